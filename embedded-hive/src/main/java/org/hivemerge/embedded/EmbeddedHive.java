@@ -1,0 +1,194 @@
+package org.hivemerge.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * A stock HiveServer2 with ACID tables and Tez, in a process of its own, on loopback, in a
+ * temporary folder. Hive Merge's jar is not on its classpath.
+ */
+public final class EmbeddedHive implements AutoCloseable {
+  private static final String HOST = "127.0.0.1";
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
+
+  private final HiveRelease release;
+  private final List<Path> jars;
+  private final ServerFolder folder;
+  private final int port;
+  private final Process process;
+  private final JdbcDriver driver;
+  private boolean closed;
+
+  /**
+   * Starts a server and waits until it listens. It ends with {@link #close} or with this JVM.
+   *
+   * @param home the built project
+   * @param settings additions to hive-site.xml
+   */
+  public static EmbeddedHive start(Path home, HiveRelease release, Map<String, String> settings)
+      throws IOException, InterruptedException {
+    EmbeddedHive hive = new EmbeddedHive(home.toAbsolutePath(), release, settings);
+    Runtime.getRuntime().addShutdownHook(new Thread(hive::close));
+    hive.awaitListening();
+    return hive;
+  }
+
+  private EmbeddedHive(Path home, HiveRelease release, Map<String, String> settings)
+      throws IOException {
+    List<String> command = release.java();
+    this.release = release;
+    jars = release.jars(home);
+    port = freePort();
+    folder = new ServerFolder();
+    folder.configure(siteSettings(release, port, settings));
+
+    command.addAll(
+        Arrays.asList(
+            "-XX:+UseParallelGC",
+            "-XX:MaxRAMPercentage=40.0",
+            "-Djava.io.tmpdir=" + Files.createDirectory(folder.root().resolve("tmp")),
+            "-cp",
+            classpath(folder.serverConfiguration(), ownClasses()),
+            ServerMain.class.getName(),
+            release.name(),
+            release.buildFolder(home).toString()));
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.root().toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output().toFile())
+            .start();
+    driver = new JdbcDriver(withJars(folder.clientConfiguration()));
+  }
+
+  public String url() {
+    return "jdbc:hive2://" + HOST + ":" + port + "/default";
+  }
+
+  /** A folder that the server can read, and that goes with it. */
+  public Path folder() {
+    return folder.root();
+  }
+
+  public HiveSession connect(String user) throws SQLException {
+    return new HiveSession(driver.connect(url(), user));
+  }
+
+  /** The command that runs the real Beeline against this server. */
+  public ProcessBuilder beeline(String user, List<String> arguments) throws IOException {
+    List<String> command = release.java();
+    command.addAll(
+        Arrays.asList(
+            "-XX:TieredStopAtLevel=1",
+            "-Djline.terminal=jline.UnsupportedTerminal",
+            // Beeline keeps a history file in the user's home.
+            "-Duser.home=" + folder.root(),
+            "-cp",
+            classpath(folder.clientConfiguration()),
+            "org.apache.hive.beeline.BeeLine",
+            "-u",
+            url(),
+            "-n",
+            user));
+    command.addAll(arguments);
+    return new ProcessBuilder(command);
+  }
+
+  /** Ends the server and deletes its folder. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try {
+      process.destroyForcibly().waitFor();
+      folder.delete();
+    } catch (IOException e) {
+      System.err.println("Could not delete " + folder.root() + ": " + e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static Map<String, String> siteSettings(
+      HiveRelease release, int port, Map<String, String> given) {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("hive.server2.thrift.port", Integer.toString(port));
+    if (release == HiveRelease.HIVE3) {
+      // No schema script is published for 3.1.3, so the metastore creates its own tables.
+      settings.put("datanucleus.schema.autoCreateAll", "true");
+      settings.put("hive.metastore.schema.verification", "false");
+    }
+    settings.putAll(given);
+    return settings;
+  }
+
+  private void awaitListening() throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
+    while (!listening()) {
+      if (!process.isAlive() || System.nanoTime() - deadline > 0) {
+        String said = new String(Files.readAllBytes(output()), UTF_8);
+        close();
+        throw new IOException("HiveServer2 " + release.version() + " did not start:\n" + said);
+      }
+      Thread.sleep(200);
+    }
+  }
+
+  private boolean listening() {
+    try (Socket probe = new Socket(HOST, port)) {
+      return probe.isConnected();
+    } catch (IOException notYet) {
+      return false;
+    }
+  }
+
+  private Path output() {
+    return folder.root().resolve("server.out");
+  }
+
+  private List<Path> withJars(Path... first) {
+    List<Path> entries = new ArrayList<>(Arrays.asList(first));
+    entries.addAll(jars);
+    return entries;
+  }
+
+  private String classpath(Path... first) {
+    return withJars(first).stream()
+        .map(Path::toString)
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+
+  private static Path ownClasses() throws IOException {
+    try {
+      return Paths.get(
+          ServerMain.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+      return socket.getLocalPort();
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package org.hivemerge.embedded;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** The temporary folder that holds a server's configuration, data and log. */
+final class ServerFolder {
+  private final Path root;
+
+  ServerFolder() throws IOException {
+    root = Files.createTempDirectory("hive-merge-").toRealPath();
+  }
+
+  Path root() {
+    return root;
+  }
+
+  Path serverConfiguration() {
+    return root.resolve("server-conf");
+  }
+
+  Path clientConfiguration() {
+    return root.resolve("client-conf");
+  }
+
+  void configure(Map<String, String> overrides) throws IOException {
+    copy("server-log4j2.properties", serverConfiguration(), "log4j2.properties");
+    copy("client-log4j2.properties", clientConfiguration(), "log4j2.properties");
+    Properties settings = new Properties();
+    try (InputStream defaults = resource("server.properties")) {
+      settings.load(defaults);
+    }
+    overrides.forEach(settings::setProperty);
+    writeHiveSite(settings);
+  }
+
+  void delete() throws IOException {
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  private void writeHiveSite(Properties settings) throws IOException {
+    try (OutputStream file =
+        Files.newOutputStream(serverConfiguration().resolve("hive-site.xml"))) {
+      XMLStreamWriter xml = XMLOutputFactory.newInstance().createXMLStreamWriter(file, "UTF-8");
+      xml.writeStartElement("configuration");
+      for (String name : settings.stringPropertyNames()) {
+        xml.writeStartElement("property");
+        element(xml, "name", name);
+        element(xml, "value", settings.getProperty(name).replace("@FOLDER@", root.toString()));
+        xml.writeEndElement();
+      }
+      xml.writeEndElement();
+      xml.close();
+    } catch (XMLStreamException e) {
+      throw new IOException("Cannot write hive-site.xml", e);
+    }
+  }
+
+  private static void element(XMLStreamWriter xml, String name, String text)
+      throws XMLStreamException {
+    xml.writeStartElement(name);
+    xml.writeCharacters(text);
+    xml.writeEndElement();
+  }
+
+  private static void copy(String resource, Path folder, String name) throws IOException {
+    try (InputStream content = resource(resource)) {
+      Files.copy(content, Files.createDirectories(folder).resolve(name));
+    }
+  }
+
+  private static InputStream resource(String name) {
+    return Objects.requireNonNull(ServerFolder.class.getResourceAsStream(name), name);
+  }
+}
