@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>core</module>
     <module>runtimes/hive4</module>
     <module>embedded-hive</module>
   </modules>

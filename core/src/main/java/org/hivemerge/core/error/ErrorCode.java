@@ -1,0 +1,18 @@
+package org.hivemerge.core.error;
+
+/** The stable codes that start each refusal. Users' scripts match on them, so none is renamed. */
+public enum ErrorCode {
+  MERGE_BAD_OPTION,
+  MERGE_BAD_TARGET,
+  MERGE_SCHEMA_MISMATCH,
+  MERGE_LOSSY_CAST,
+  MERGE_NULL_KEY,
+  MERGE_DUPLICATE_KEY,
+  MERGE_STALE_BATCH,
+  MERGE_CONFLICT;
+
+  /** Words a refusal as one line that starts with this code. */
+  public String message(String detail) {
+    return name() + ": " + Messages.oneLine(detail);
+  }
+}

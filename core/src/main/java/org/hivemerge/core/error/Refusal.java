@@ -1,0 +1,17 @@
+package org.hivemerge.core.error;
+
+/** A merge that must not go ahead. Its message is one line, which says why and what to do. */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final ErrorCode code;
+
+  public Refusal(ErrorCode code, String detail) {
+    super(code.message(detail));
+    this.code = code;
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+}
