@@ -1,0 +1,22 @@
+package org.hivemerge.core.timeline;
+
+import org.jspecify.annotations.Nullable;
+
+/** What an event does to a key. */
+public enum Outcome {
+  INSERT,
+  UPDATE,
+  UNCHANGED,
+  DELETE;
+
+  /** Compares the wanted state of a key with the stored one. A null hash stands for no row. */
+  public static <H> Outcome of(@Nullable H wanted, @Nullable H stored) {
+    if (wanted == null) {
+      return stored == null ? UNCHANGED : DELETE;
+    }
+    if (stored == null) {
+      return INSERT;
+    }
+    return wanted.equals(stored) ? UNCHANGED : UPDATE;
+  }
+}

@@ -1,0 +1,142 @@
+package org.hivemerge.core.timeline;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.hivemerge.core.timeline.Edit.Action;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored versions of one key, and the rule that decides what an event does to them. An event is
+ * the hash of a value, or null for a delete.
+ */
+public final class Timeline<T> {
+  private final List<Version<T>> stored;
+  private final Comparator<? super T> order;
+
+  /**
+   * Takes the versions in any order. Those that ended before the event may be left out: they do not
+   * change the verdict.
+   */
+  public Timeline(List<Version<T>> stored, Comparator<? super T> order) {
+    this.stored = stored;
+    this.order = order;
+  }
+
+  /** Type 1: the key keeps only the event's value. */
+  public Verdict<T> overwrite(@Nullable Long hash) {
+    if (stored.size() > 1) {
+      return Verdict.refused(Problem.TWO_OPEN_ROWS);
+    }
+    Version<T> row = stored.isEmpty() ? null : stored.get(0);
+    Outcome outcome = Outcome.of(hash, hashOf(row));
+    if (outcome == Outcome.UNCHANGED) {
+      return Verdict.unchanged();
+    }
+    List<Edit<T>> edits = new ArrayList<>(2);
+    if (row != null) {
+      edits.add(new Edit<>(Action.REMOVE, row));
+    }
+    if (hash != null) {
+      edits.add(new Edit<>(Action.ADD, new Version<>(hash, null, null)));
+    }
+    return Verdict.of(outcome, edits);
+  }
+
+  /** Type 2: the key has the event's value from {@code time} on, and keeps its earlier history. */
+  public Verdict<T> extend(@Nullable Long hash, T time) {
+    Version<T> open = null;
+    for (Version<T> version : stored) {
+      if (version.isOpen()) {
+        if (open != null) {
+          return Verdict.refused(Problem.TWO_OPEN_ROWS);
+        }
+        open = version;
+      }
+    }
+    Version<T> holding = open != null && holdsAt(open, time) ? open : closedHoldingAt(time);
+    Outcome outcome = Outcome.of(hash, hashOf(holding));
+    if (outcome == Outcome.UNCHANGED) {
+      return Verdict.unchanged();
+    }
+    for (Version<T> version : stored) {
+      if (isAfter(version.from(), time) || isAfter(version.to(), time)) {
+        return Verdict.refused(Problem.STALE);
+      }
+    }
+    return Verdict.of(outcome, edits(open, hash, time));
+  }
+
+  private List<Edit<T>> edits(@Nullable Version<T> open, @Nullable Long hash, T time) {
+    List<Edit<T>> edits = new ArrayList<>(2);
+    // A version that began at this very time is being corrected: closing it would leave it empty.
+    boolean closes = open != null && !isAt(start(open), time);
+    if (open != null) {
+      edits.add(new Edit<>(closes ? Action.CLOSE : Action.REMOVE, open));
+    }
+    if (hash != null) {
+      Version<T> before = closes ? null : soleEndingAt(time);
+      edits.add(
+          before != null && before.hash() == hash
+              ? new Edit<>(Action.REOPEN, before)
+              : new Edit<>(Action.ADD, new Version<>(hash, time, null)));
+    }
+    return edits;
+  }
+
+  private @Nullable Version<T> closedHoldingAt(T time) {
+    for (Version<T> version : stored) {
+      if (isAfter(version.to(), time) && holdsAt(version, time)) {
+        return version;
+      }
+    }
+    return null;
+  }
+
+  /** Another script's empty intervals can share an end. None of those is safe to reopen. */
+  private @Nullable Version<T> soleEndingAt(T time) {
+    Version<T> ending = null;
+    for (Version<T> version : stored) {
+      if (isAt(version.to(), time)) {
+        if (ending != null) {
+          return null;
+        }
+        ending = version;
+      }
+    }
+    return ending;
+  }
+
+  private boolean holdsAt(Version<T> version, T time) {
+    return !isAfter(start(version), time) && (version.isOpen() || isAfter(version.to(), time));
+  }
+
+  /** Returns null for a first version without a stored start, which is older than any event. */
+  private @Nullable T start(Version<T> version) {
+    if (version.from() != null) {
+      return version.from();
+    }
+    T latestEarlierEnd = null;
+    for (Version<T> other : stored) {
+      T end = other.to();
+      if (end != null
+          && (version.isOpen() || isAfter(version.to(), end))
+          && !isAfter(latestEarlierEnd, end)) {
+        latestEarlierEnd = end;
+      }
+    }
+    return latestEarlierEnd;
+  }
+
+  private boolean isAfter(@Nullable T boundary, T time) {
+    return boundary != null && order.compare(boundary, time) > 0;
+  }
+
+  private boolean isAt(@Nullable T boundary, T time) {
+    return boundary != null && order.compare(boundary, time) == 0;
+  }
+
+  private @Nullable Long hashOf(@Nullable Version<T> version) {
+    return version == null ? null : version.hash();
+  }
+}
