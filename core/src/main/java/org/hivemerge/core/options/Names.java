@@ -1,0 +1,61 @@
+package org.hivemerge.core.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.schema.TableName;
+
+/** Reads names as people type them: in any letter case, with spaces around, in backticks or not. */
+final class Names {
+  private static final Pattern NAME =
+      Pattern.compile("\\s*+(?:`((?:[^`]++|``)++)`\\s*+|([^`,.]++))");
+
+  private Names() {}
+
+  static TableName table(Option option, String text, String currentDatabase) {
+    String expected = "a table, as name or database.name";
+    List<String> parts = split(option, text, '.', expected);
+    if (parts.size() > 2) {
+      throw malformed(option, text, expected);
+    }
+    return new TableName(
+        parts.size() == 2 ? parts.get(0) : currentDatabase, parts.get(parts.size() - 1));
+  }
+
+  static List<String> columns(Option option, String text) {
+    return split(option, text, ',', "column names, with commas between them");
+  }
+
+  static String column(Option option, String text) {
+    String expected = "one column's name";
+    List<String> names = split(option, text, ',', expected);
+    if (names.size() > 1) {
+      throw malformed(option, text, expected);
+    }
+    return names.get(0);
+  }
+
+  private static List<String> split(Option option, String text, char separator, String expected) {
+    List<String> names = new ArrayList<>();
+    Matcher name = NAME.matcher(text);
+    for (int at = 0; name.region(at, text.length()).lookingAt(); at = name.end() + 1) {
+      String found =
+          name.group(1) != null ? name.group(1).replace("``", "`") : name.group(2).trim();
+      names.add(found.toLowerCase(Locale.ROOT));
+      if (name.end() == text.length()) {
+        return names;
+      }
+      if (text.charAt(name.end()) != separator) {
+        break;
+      }
+    }
+    throw malformed(option, text, expected);
+  }
+
+  private static RuntimeException malformed(Option option, String text, String expected) {
+    return option.refuse("is " + Messages.quote(text) + ", but must be " + expected + ".");
+  }
+}

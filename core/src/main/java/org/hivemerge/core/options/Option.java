@@ -1,0 +1,71 @@
+package org.hivemerge.core.options;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** The names that may follow {@code merge.} in a variable. */
+public enum Option {
+  TARGET,
+  SOURCE,
+  KEY,
+  SCD,
+  AS_OF,
+  HASH,
+  VALID_FROM,
+  VALID_TO,
+  DRY_RUN,
+  JAR,
+  RUN,
+  LEDGER;
+
+  public static final String PREFIX = "merge.";
+
+  /** Tells whether a variable is meant as an option, be it a known one or not. */
+  public static boolean claims(String variable) {
+    return variable.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+  }
+
+  /** Tells whether a variable belongs to the whole script, and so outlives one merge. */
+  public static boolean outlivesMerge(String variable) {
+    Option option = find(variable);
+    return option == JAR || option == RUN || option == LEDGER;
+  }
+
+  /** Finds the option that a variable sets, in any letter case. */
+  public static @Nullable Option find(String variable) {
+    for (Option option : values()) {
+      if (option.toString().equalsIgnoreCase(variable.trim())) {
+        return option;
+      }
+    }
+    return null;
+  }
+
+  static Option named(String variable) {
+    Option option = find(variable);
+    if (option != null) {
+      return option;
+    }
+    String nearest =
+        Spelling.nearest(
+            variable, Arrays.stream(values()).map(Option::toString).collect(Collectors.toList()));
+    throw new Refusal(
+        ErrorCode.MERGE_BAD_OPTION,
+        variable + " is not an option. The nearest known one is " + nearest + ".");
+  }
+
+  /** Refuses this option. The detail continues a sentence that starts with the option's name. */
+  public Refusal refuse(String detail) {
+    return new Refusal(ErrorCode.MERGE_BAD_OPTION, this + " " + detail);
+  }
+
+  /** The variable's name, such as {@code merge.as_of}. */
+  @Override
+  public String toString() {
+    return PREFIX + name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,122 @@
+package org.hivemerge.core.plan;
+
+import static org.hivemerge.core.plan.JudgeSql.stored;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.plan.StagedEdit.Joins;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.timeline.Edit.Action;
+
+/**
+ * The one MERGE that writes the target. It fails as a whole unless each key is as the verdict saw
+ * it. A type 1 update is a delete and an insert, which never reads the target's wide columns and
+ * lets a row move between partitions.
+ */
+final class ApplySql {
+  private final Target target;
+  private final WorkTables work;
+
+  ApplySql(Target target, WorkTables work) {
+    this.target = target;
+    this.work = work;
+  }
+
+  String apply(Findings findings) {
+    Target.History history = target.history();
+    boolean updates = findings.keys(Action.CLOSE) + findings.keys(Action.REOPEN) > 0;
+    String removes = "e.edit = " + Sql.word(Action.REMOVE);
+    List<String> clauses = new ArrayList<>();
+    if (history != null && updates) {
+      clauses.add(
+          "WHEN MATCHED AND " + guard(rowIsAsSeen(), "e.edit <> " + Sql.word(Action.REMOVE)));
+      clauses.add(
+          "  THEN UPDATE SET "
+              + Sql.name(history.validTo)
+              + (" = IF(e.edit = " + Sql.word(Action.CLOSE) + ", " + history.asOf + ", NULL)"));
+      if (findings.keys(Action.REMOVE) > 0) {
+        clauses.add("WHEN MATCHED AND " + removes + " THEN DELETE");
+      }
+    } else {
+      clauses.add("WHEN MATCHED AND " + guard(rowIsAsSeen(), removes));
+      clauses.add("  THEN DELETE");
+    }
+    return Sql.lines(
+        "MERGE INTO " + Sql.name(target.table().name()) + " t",
+        "USING " + Sql.name(work.edits()) + " e",
+        "ON " + String.join("\n  AND ", joinConditions()),
+        String.join("\n", clauses),
+        "WHEN NOT MATCHED AND " + guard(expectsNoRow(), "e.edit = " + Sql.word(Action.ADD)),
+        "  THEN INSERT VALUES (",
+        Sql.indent("  " + Sql.list(Sql.each(target.table().columns(), this::newValue)) + ")"));
+  }
+
+  private List<String> joinConditions() {
+    List<String> conditions =
+        Sql.each(target.key(), key -> stored(key) + " = e." + Batch.stagedName(key));
+    Target.History history = target.history();
+    if (history == null) {
+      conditions.add("e.joins = " + Sql.word(Joins.OPEN));
+    } else {
+      conditions.add(JudgeSql.notEndedEarlier(history));
+      conditions.add(
+          String.format(
+              "IF(%s = %s, %s, %s) = e.joins",
+              stored(history.validTo), history.asOf, Sql.word(Joins.ENDED), Sql.word(Joins.OPEN)));
+    }
+    return conditions;
+  }
+
+  /** Hive evaluates each clause's condition on all joined rows, so a guard must pass the others. */
+  private String rowIsAsSeen() {
+    List<String> checks = new ArrayList<>();
+    checks.add("NOT " + addsOrProbes());
+    checks.add(stored(target.hash()) + " = e.version_hash");
+    Target.History history = target.history();
+    if (history != null) {
+      if (history.validFrom != null) {
+        checks.add(stored(history.validFrom) + " <=> e.version_from");
+      }
+      checks.add(
+          "(" + stored(history.validTo) + " IS NULL OR e.edit = " + Sql.word(Action.REOPEN) + ")");
+    }
+    return firstKey() + " IS NULL OR (" + String.join("\n  AND ", checks) + ")";
+  }
+
+  private String expectsNoRow() {
+    return firstKey() + " IS NOT NULL OR " + addsOrProbes();
+  }
+
+  private String firstKey() {
+    return stored(target.key().get(0));
+  }
+
+  private static String addsOrProbes() {
+    return "e.edit IN (" + Sql.word(Action.ADD) + ", " + Sql.text(StagedEdit.PROBE) + ")";
+  }
+
+  /** The guard comes first, so that no short cut of the AND can pass it by. */
+  private String guard(String holds, String condition) {
+    String message =
+        ErrorCode.MERGE_CONFLICT.message(
+            target.table()
+                + " changed during the merge, and nothing was written. Run the merge again. Key:");
+    String key = Sql.list(Sql.each(target.key(), column -> "e." + Batch.stagedName(column)));
+    return Sql.lines(
+        "merge_guard(",
+        Sql.indent(Sql.indent(holds + ",\n" + Sql.text(message) + ", " + key + ")")),
+        "  AND " + condition);
+  }
+
+  private String newValue(Column column) {
+    Target.History history = target.history();
+    if (column.equals(target.hash())) {
+      return "e.version_hash";
+    }
+    if (history != null && column.equals(history.validFrom)) {
+      return history.asOf;
+    }
+    return target.isBookkeeping(column) ? "NULL" : "e." + Batch.stagedName(column);
+  }
+}

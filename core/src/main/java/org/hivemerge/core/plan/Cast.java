@@ -1,0 +1,101 @@
+package org.hivemerge.core.plan;
+
+import java.util.EnumSet;
+import java.util.Set;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.ColumnType.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** How a source column becomes a target column, and whether its values need watching. */
+final class Cast {
+  private static final Set<Kind> NUMBERS =
+      EnumSet.of(Kind.BOOLEAN, Kind.INTEGER, Kind.DECIMAL, Kind.FLOATING);
+  private static final Set<Kind> TIMES = EnumSet.of(Kind.DATE, Kind.TIMESTAMP);
+  private static final ColumnType STRING = ColumnType.parse("string");
+
+  private final ColumnType from;
+  private final Column target;
+  private final ColumnType to;
+
+  Cast(ColumnType from, Column target) {
+    this.from = from;
+    this.target = target;
+    this.to = target.type();
+  }
+
+  Column target() {
+    return target;
+  }
+
+  /** False where Hive has no cast, or one whose meaning depends on settings, as number to time. */
+  boolean isPossible() {
+    if (from.equals(to)) {
+      return true;
+    }
+    if (from.kind() == Kind.OTHER || to.kind() == Kind.OTHER) {
+      return false;
+    }
+    if (from.kind() == Kind.VOID) {
+      return true;
+    }
+    if (from.kind() == Kind.INSTANT || to.kind() == Kind.INSTANT) {
+      return false;
+    }
+    return from.kind() == Kind.TEXT
+        || to.kind() == Kind.TEXT
+        || (NUMBERS.contains(from.kind()) && NUMBERS.contains(to.kind()))
+        || (TIMES.contains(from.kind()) && TIMES.contains(to.kind()));
+  }
+
+  String apply(String value) {
+    return from.equals(to) ? value : "CAST(" + value + " AS " + to + ")";
+  }
+
+  /** The arguments of merge_loss for this column, or null if every value survives. */
+  @Nullable String lossArguments(String value) {
+    // Hive files '' under the partition of NULL.
+    boolean losesEmptyText = target.isPartition() && to.kind() == Kind.TEXT;
+    if (from.kind() == Kind.VOID || (isWidening() && !losesEmptyText)) {
+      return null;
+    }
+    boolean printed =
+        to.kind() == Kind.TEXT && from.kind() != Kind.TEXT && from.kind() != Kind.BINARY;
+    String original = printed ? "CAST(" + value + " AS STRING)" : value;
+    String cast = apply(value);
+    String stored = losesEmptyText ? "IF(length(" + cast + ") = 0, NULL, " + cast + ")" : cast;
+    String label = (target.isPartition() ? "partition column " : "column ") + target + " " + to;
+    return Sql.text(label) + ", " + original + ", " + stored;
+  }
+
+  private boolean isWidening() {
+    if (from.equals(to)) {
+      return true;
+    }
+    switch (to.kind()) {
+      case TEXT:
+        return from.kind() == Kind.TEXT
+            ? from.size() <= to.size()
+            : to.equals(STRING) && from.kind() != Kind.BINARY;
+      case BINARY:
+        return true;
+      case INTEGER:
+      case FLOATING:
+        return from.kind() == to.kind() && from.size() <= to.size();
+      case DECIMAL:
+        return (from.kind() == Kind.INTEGER || from.kind() == Kind.DECIMAL)
+            && from.scale() <= to.scale()
+            && wholeDigits(from) <= wholeDigits(to);
+      case TIMESTAMP:
+        return from.kind() == Kind.DATE;
+      default:
+        return false;
+    }
+  }
+
+  private static int wholeDigits(ColumnType type) {
+    return type.kind() == Kind.INTEGER
+        ? Long.toString(type.largestInteger()).length()
+        : type.size() - type.scale();
+  }
+}

@@ -1,0 +1,150 @@
+package org.hivemerge.core.plan;
+
+import java.util.EnumMap;
+import java.util.Map;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.timeline.Edit.Action;
+import org.hivemerge.core.timeline.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The planner: turns options and two schemas into statements. They come in three phases, and each
+ * later one is handed out only once the findings so far allow it. A step left out is not needed.
+ */
+public final class MergePlan {
+  private final MergeOptions options;
+  private final TableSchema source;
+  private final Target target;
+  private final Batch batch;
+  private final WorkTables work;
+
+  /** Checks the options against the tables, and throws a {@link Refusal} if they do not fit. */
+  public MergePlan(MergeOptions options, Catalog catalog, WorkTables work) {
+    this.options = options;
+    this.work = work;
+    TableSchema targetTable = existing(catalog, Option.TARGET, options.target());
+    source = existing(catalog, Option.SOURCE, options.source());
+    target = new Target(targetTable, options);
+    batch = new Batch(source, Pairing.pair(source, target), work);
+  }
+
+  /** Gives each key its verdict. */
+  public Phase judge() {
+    JudgeSql sql = new JudgeSql(target, batch, work);
+    Target.History history = target.history();
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    putIfNeeded(steps, Step.COPY_VIEW, batch.copyStatement());
+    steps.put(Step.CREATE_SUMMARY, sql.createSummary());
+    steps.put(Step.CREATE_WANTED, sql.createWanted());
+    steps.put(Step.CREATE_EDITS, sql.createEdits());
+    steps.put(Step.JUDGE, sql.judge());
+    String kind = history == null ? "type 1" : "type 2, as of " + history.asOf;
+    return new Phase(
+        "Comparing " + source + " with " + target.table() + " (" + kind + ")",
+        steps,
+        Settings.forWorkTables());
+  }
+
+  /** Refuses the batch if any key has a problem, and otherwise fetches the rows to write. */
+  public Phase fetch(Findings findings) {
+    new ProblemReport(source.name(), target, findings).refuseFirstProblem();
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    if (!writes(findings)) {
+      return new Phase("The batch passed all checks", steps, Settings.forWorkTables());
+    }
+    FetchSql sql = new FetchSql(target, batch, work);
+    long rows = findings.keys(Action.ADD);
+    putIfNeeded(steps, Step.WIDEN_EDITS, sql.widenEdits());
+    if (rows > 0) {
+      steps.put(Step.FETCH, sql.fetch(findings.sourceRows(Action.ADD) > rows));
+    }
+    return new Phase(
+        "The batch passed all checks. Fetching " + Messages.count(rows, "row"),
+        steps,
+        Settings.forWorkTables());
+  }
+
+  /**
+   * Refuses a source that changed between its two reads, and otherwise writes the target.
+   *
+   * @param finish a condition that is true, with which the report lets its caller clean up
+   */
+  public Phase apply(Findings findings, String finish) {
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    steps.put(Step.REPORT, report(findings, finish));
+    if (!writes(findings)) {
+      String why = options.dryRun() ? "Dry run" : "Nothing changed";
+      return new Phase(
+          why + ": " + target.table() + " is not written", steps, Settings.forTarget());
+    }
+    if (!findings.fetchedWhatWasJudged()) {
+      throw conflict(source + " changed during the merge");
+    }
+    steps.put(Step.APPLY, new ApplySql(target, work).apply(findings));
+    return new Phase(
+        "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
+        steps,
+        Settings.forTarget());
+  }
+
+  /** Differs between two plans if either table was altered in a way that matters. */
+  public int schemaFingerprint() {
+    StringBuilder schemas = new StringBuilder(source.kind().name());
+    for (TableSchema table : new TableSchema[] {source, target.table()}) {
+      for (Column column : table.columns()) {
+        schemas.append('\n').append(column).append(column.type()).append(column.layout());
+      }
+    }
+    return schemas.toString().hashCode();
+  }
+
+  public void requireSchemaFingerprint(int expected) {
+    if (schemaFingerprint() != expected) {
+      throw conflict(
+          "The columns of " + source + " or " + target.table() + " changed during the merge");
+    }
+  }
+
+  private boolean writes(Findings findings) {
+    return !options.dryRun() && findings.changedKeys() > 0;
+  }
+
+  private static String report(Findings findings, String finish) {
+    return Sql.lines(
+        "SELECT " + findings.sourceRows() + "L AS source_rows,",
+        "  " + (findings.sourceRows() - findings.sourceKeys()) + "L AS copies_collapsed,",
+        "  " + findings.keys(Outcome.INSERT) + "L AS inserted,",
+        "  " + findings.keys(Outcome.UPDATE) + "L AS updated,",
+        "  " + findings.keys(Outcome.UNCHANGED) + "L AS unchanged,",
+        "  " + findings.keys(Outcome.DELETE) + "L AS deleted",
+        "WHERE " + finish);
+  }
+
+  private static Refusal conflict(String what) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT, what + ", and nothing was written. Run the merge again.");
+  }
+
+  private static TableSchema existing(Catalog catalog, Option option, TableName name) {
+    TableSchema table = catalog.find(name);
+    if (table == null) {
+      throw option.refuse(
+          "is " + name + ", but there is no such table. Check the name and its database.");
+    }
+    return table;
+  }
+
+  private static void putIfNeeded(Map<Step, String> steps, Step step, @Nullable String sql) {
+    if (sql != null) {
+      steps.put(step, sql);
+    }
+  }
+}

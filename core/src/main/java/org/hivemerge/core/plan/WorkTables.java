@@ -1,0 +1,49 @@
+package org.hivemerge.core.plan;
+
+import java.util.regex.Pattern;
+import org.hivemerge.core.schema.TableName;
+
+/** The names of a merge's temporary tables. They are unique, so that none hides a user's table. */
+public final class WorkTables {
+  /** The second name is Hive's own, for MERGE's cardinality check. Hive recreates it on demand. */
+  private static final Pattern NAME =
+      Pattern.compile("hive_merge_[0-9a-f]{16}_[a-z]+|merge_tmp_table");
+
+  private final String database;
+  private final String prefix;
+
+  /** Takes a random number that is new for each merge. */
+  public WorkTables(String database, long mergeId) {
+    this.database = database;
+    this.prefix = String.format("hive_merge_%016x_", mergeId);
+  }
+
+  /** Tells whether a temporary table's name is one that some merge made. */
+  public static boolean isWorkTable(String table) {
+    return NAME.matcher(table).matches();
+  }
+
+  /** The copy of a source that is a view. */
+  TableName batch() {
+    return named("batch");
+  }
+
+  /** A few rows of totals: see {@link Findings}. */
+  public TableName summary() {
+    return named("summary");
+  }
+
+  /** The keys whose source rows must be fetched. */
+  TableName wanted() {
+    return named("wanted");
+  }
+
+  /** One row for each row of the target to add or change. */
+  TableName edits() {
+    return named("edits");
+  }
+
+  private TableName named(String role) {
+    return new TableName(database, prefix + role);
+  }
+}

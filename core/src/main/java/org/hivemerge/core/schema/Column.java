@@ -1,0 +1,44 @@
+package org.hivemerge.core.schema;
+
+import java.util.Locale;
+
+/** A column of a table or view. Its name is in lower case, as in Hive. */
+public final class Column {
+  /** The part that a column plays in the table's files. */
+  public enum Layout {
+    PLAIN,
+    BUCKET,
+    PARTITION
+  }
+
+  private final String name;
+  private final ColumnType type;
+  private final Layout layout;
+
+  public Column(String name, ColumnType type, Layout layout) {
+    this.name = name.toLowerCase(Locale.ROOT);
+    this.type = type;
+    this.layout = layout;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public ColumnType type() {
+    return type;
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public boolean isPartition() {
+    return layout == Layout.PARTITION;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,39 @@
+package org.hivemerge.core.schema;
+
+import java.util.Locale;
+
+/** A table's database and name, in lower case, as in Hive. */
+public final class TableName {
+  private final String database;
+  private final String table;
+
+  public TableName(String database, String table) {
+    this.database = database.toLowerCase(Locale.ROOT);
+    this.table = table.toLowerCase(Locale.ROOT);
+  }
+
+  public String database() {
+    return database;
+  }
+
+  public String table() {
+    return table;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof TableName
+        && database.equals(((TableName) other).database)
+        && table.equals(((TableName) other).table);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * database.hashCode() + table.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return database + "." + table;
+  }
+}

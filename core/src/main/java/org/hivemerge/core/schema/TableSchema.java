@@ -1,0 +1,51 @@
+package org.hivemerge.core.schema;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the planner knows of a table or view. */
+public final class TableSchema {
+  /** What may be done with a table. */
+  public enum Kind {
+    FULL_ACID,
+    OTHER_TABLE,
+    VIEW
+  }
+
+  private final TableName name;
+  private final Kind kind;
+  private final Map<String, Column> columns = new LinkedHashMap<>();
+
+  /** Takes the columns in the order of {@code SELECT *}, which has partition columns last. */
+  public TableSchema(TableName name, Kind kind, List<Column> columns) {
+    this.name = name;
+    this.kind = kind;
+    columns.forEach(column -> this.columns.put(column.name(), column));
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public List<Column> columns() {
+    return Collections.unmodifiableList(new ArrayList<>(columns.values()));
+  }
+
+  /** Finds a column by its name in lower case. */
+  public @Nullable Column column(String columnName) {
+    return columns.get(columnName);
+  }
+
+  @Override
+  public String toString() {
+    return name.toString();
+  }
+}
