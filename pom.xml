@@ -18,6 +18,8 @@
 
   <modules>
     <module>core</module>
+    <module>udf</module>
+    <module>bundle</module>
     <module>runtimes/hive4</module>
     <module>embedded-hive</module>
   </modules>

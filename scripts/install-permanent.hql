@@ -1,0 +1,20 @@
+-- Creates Hive Merge's functions for good, in the current database, replacing earlier ones.
+-- Sessions that USE that database then need no install.hql.
+--   merge.jar  where the server finds hive-merge.jar, such as hdfs:///apps/hive-merge.jar
+
+DROP FUNCTION IF EXISTS row_hash;
+CREATE FUNCTION row_hash AS 'org.hivemerge.udf.RowHash' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS row_hash128;
+CREATE FUNCTION row_hash128 AS 'org.hivemerge.udf.RowHash128' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS dispatch;
+CREATE FUNCTION dispatch AS 'org.hivemerge.udf.Dispatch' USING JAR '${hivevar:merge.jar}';
+
+-- The shipped scripts call these.
+DROP FUNCTION IF EXISTS merge_phase;
+CREATE FUNCTION merge_phase AS 'org.hivemerge.udf.MergePhase' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_verdict;
+CREATE FUNCTION merge_verdict AS 'org.hivemerge.udf.MergeVerdict' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_loss;
+CREATE FUNCTION merge_loss AS 'org.hivemerge.udf.MergeLoss' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_guard;
+CREATE FUNCTION merge_guard AS 'org.hivemerge.udf.MergeGuard' USING JAR '${hivevar:merge.jar}';

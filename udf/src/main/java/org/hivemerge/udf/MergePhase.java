@@ -1,0 +1,54 @@
+package org.hivemerge.udf;
+
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.io.Text;
+import org.hivemerge.udf.session.MergeRun;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The function merge_phase. It works while its statement compiles: only then does it surely run in
+ * the user's session, and only then does an error reach the client as one line.
+ */
+@Description(
+    name = "merge_phase",
+    value =
+        "_FUNC_(phase) - Prepares the next statements of merge.hql, and says what they will do.",
+    extended =
+        "Used by merge.hql, for the phases judge, fetch, apply and finish. The last one clears"
+            + " whatever a merge left in the session.\n"
+            + "Example:\n"
+            + "  > SELECT _FUNC_('finish');\n"
+            + "  finished")
+public final class MergePhase extends GenericUDF {
+  /** Not transient: a copy that reaches a task must answer without a session. */
+  private @Nullable String progress;
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
+    Arguments arguments = new Arguments("merge_phase(phase)", inspectors);
+    arguments.requireCount(arguments.count() == 1, "one argument");
+    MergeRun.Stage stage = MergeRun.Stage.named(arguments.constantText(0));
+    if (stage == null) {
+      throw arguments.wrong(0, "'judge', 'fetch', 'apply' or 'finish'");
+    }
+    if (progress == null) {
+      progress = new MergeRun(SessionState.get()).enter(stage);
+    }
+    return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
+  }
+
+  @Override
+  public Object evaluate(DeferredObject[] arguments) {
+    return new Text(progress);
+  }
+
+  @Override
+  public String getDisplayString(String[] children) {
+    return getStandardDisplayString("merge_phase", children);
+  }
+}

@@ -1,0 +1,69 @@
+package org.hivemerge.udf;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.common.type.Date;
+import org.apache.hadoop.hive.common.type.HiveChar;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
+import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.hivemerge.core.values.PlainValues;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Hive's values into those of {@link PlainValues}. */
+final class Values {
+  private Values() {}
+
+  static boolean isNull(@Nullable Object value, PrimitiveObjectInspector type) {
+    return value == null || type.getPrimitiveCategory() == PrimitiveCategory.VOID;
+  }
+
+  static @Nullable Long asLong(@Nullable Object value, PrimitiveObjectInspector type) {
+    return isNull(value, type) ? null : PrimitiveObjectInspectorUtils.getLong(value, type);
+  }
+
+  static @Nullable Object plain(@Nullable Object value, PrimitiveObjectInspector type) {
+    Object java = isNull(value, type) ? null : type.getPrimitiveJavaObject(value);
+    if (java == null) {
+      return null;
+    }
+    switch (type.getPrimitiveCategory()) {
+      case BYTE:
+      case SHORT:
+      case INT:
+      case LONG:
+        return BigDecimal.valueOf(((Number) java).longValue());
+      case DECIMAL:
+        return ((HiveDecimal) java).bigDecimalValue();
+      case CHAR:
+        return ((HiveChar) java).getStrippedValue();
+      case DATE:
+        return LocalDate.ofEpochDay(((Date) java).toEpochDay());
+      case TIMESTAMP:
+        Timestamp time = (Timestamp) java;
+        return LocalDateTime.ofEpochSecond(time.toEpochSecond(), time.getNanos(), ZoneOffset.UTC);
+      case BOOLEAN:
+      case FLOAT:
+      case DOUBLE:
+      case BINARY:
+        return java;
+      default:
+        return java.toString();
+    }
+  }
+
+  /** Shows the key that the last arguments of a call hold, one for each of the types. */
+  static String showKey(@Nullable Object[] arguments, PrimitiveObjectInspector[] types) {
+    List<@Nullable Object> key = new ArrayList<>();
+    for (int i = 0; i < types.length; i++) {
+      key.add(plain(arguments[arguments.length - types.length + i], types[i]));
+    }
+    return PlainValues.showKey(key);
+  }
+}

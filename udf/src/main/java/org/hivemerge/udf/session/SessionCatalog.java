@@ -1,0 +1,113 @@
+package org.hivemerge.udf.session;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.WorkTables;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.Column.Layout;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a session, temporary ones included. */
+final class SessionCatalog implements Catalog {
+  private final SessionState session;
+
+  SessionCatalog(SessionState session) {
+    this.session = session;
+  }
+
+  @Override
+  public String currentDatabase() {
+    return session.getCurrentDatabase();
+  }
+
+  @Override
+  public @Nullable TableSchema find(TableName name) {
+    try {
+      Table table = Hive.get().getTable(name.database(), name.table(), false);
+      if (table == null) {
+        return null;
+      }
+      DescribeRight.require(session, table);
+      return new TableSchema(name, kind(table), columns(table));
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  Findings readFindings(TableName summary) {
+    Table table =
+        session
+            .getTempTables()
+            .getOrDefault(summary.database(), Collections.emptyMap())
+            .get(summary.table());
+    if (table == null) {
+      throw new Refusal(
+          ErrorCode.MERGE_CONFLICT,
+          "The merge's temporary table " + summary + " is missing. Run the merge again.");
+    }
+    try {
+      return SummaryReader.read(table.getPath(), session.getConf());
+    } catch (IOException e) {
+      throw new SessionException("read " + summary, e);
+    }
+  }
+
+  void dropWorkTables() {
+    List<Table> temporary = new ArrayList<>();
+    for (Map<String, Table> ofOneDatabase : session.getTempTables().values()) {
+      temporary.addAll(ofOneDatabase.values());
+    }
+    for (Table table : temporary) {
+      if (WorkTables.isWorkTable(table.getTableName())) {
+        try {
+          // Purged, so that no copy of the rows lingers in the trash.
+          Hive.get().dropTable(table.getDbName(), table.getTableName(), true, true, true);
+        } catch (HiveException e) {
+          throw new SessionException("drop " + table.getTableName(), e);
+        }
+      }
+    }
+  }
+
+  private static TableSchema.Kind kind(Table table) {
+    if (table.isView()) {
+      return TableSchema.Kind.VIEW;
+    }
+    return AcidUtils.isFullAcidTable(table) && !table.isMaterializedView()
+        ? TableSchema.Kind.FULL_ACID
+        : TableSchema.Kind.OTHER_TABLE;
+  }
+
+  private static List<Column> columns(Table table) {
+    List<String> bucketed = table.getBucketCols();
+    List<Column> columns = new ArrayList<>();
+    for (FieldSchema field : table.getCols()) {
+      boolean buckets = bucketed != null && bucketed.contains(field.getName());
+      columns.add(column(field, buckets ? Layout.BUCKET : Layout.PLAIN));
+    }
+    for (FieldSchema field : table.getPartCols()) {
+      columns.add(column(field, Layout.PARTITION));
+    }
+    return columns;
+  }
+
+  private static Column column(FieldSchema field, Layout layout) {
+    return new Column(field.getName(), ColumnType.parse(field.getType()), layout);
+  }
+}

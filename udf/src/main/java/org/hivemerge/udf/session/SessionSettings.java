@@ -1,0 +1,51 @@
+package org.hivemerge.udf.session;
+
+import java.util.Map;
+import org.apache.hadoop.hive.conf.HiveConf;
+
+/** Changes a session's settings for a while, as far as its administrator allows. */
+final class SessionSettings {
+  private static final String CHANGED = "setting.changed.";
+  private static final String ORIGINAL = "setting.original.";
+
+  private final HiveConf conf;
+  private final RunVariables variables;
+
+  SessionSettings(HiveConf conf, RunVariables variables) {
+    this.conf = conf;
+    this.variables = variables;
+  }
+
+  /** Skips a setting that this Hive does not have. */
+  void apply(Map<String, String> settings) {
+    for (Map.Entry<String, String> setting : settings.entrySet()) {
+      String name = setting.getKey();
+      String original = conf.getRaw(name);
+      if (original != null) {
+        variables.put(ORIGINAL + name, original);
+        variables.put(CHANGED + name, setting.getValue());
+        setIfAllowed(name, setting.getValue());
+      }
+    }
+  }
+
+  /** Leaves alone a setting that the user has changed again since. */
+  void restore() {
+    for (Map.Entry<String, String> original : variables.getAll(ORIGINAL).entrySet()) {
+      String name = original.getKey();
+      if (variables.get(CHANGED + name).equals(conf.getRaw(name))) {
+        setIfAllowed(name, original.getValue());
+      }
+    }
+    variables.removeAll(CHANGED);
+    variables.removeAll(ORIGINAL);
+  }
+
+  private void setIfAllowed(String name, String value) {
+    try {
+      conf.verifyAndSet(name, value);
+    } catch (IllegalArgumentException restricted) {
+      // The merge is right without it, only slower.
+    }
+  }
+}
