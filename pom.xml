@@ -22,6 +22,7 @@
     <module>bundle</module>
     <module>runtimes/hive4</module>
     <module>embedded-hive</module>
+    <module>cli</module>
   </modules>
 
   <properties>

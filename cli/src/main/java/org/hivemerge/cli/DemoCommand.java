@@ -1,0 +1,37 @@
+package org.hivemerge.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.embedded.HiveSession;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Runs the demo on a Hive of its own. */
+@Command(
+    name = "demo",
+    description =
+        "Starts a real Hive in a temporary folder, and loads twelve years of time zone data into it"
+            + " as type 2.")
+final class DemoCommand implements Callable<Integer> {
+  @Override
+  public Integer call() throws IOException, InterruptedException, SQLException {
+    Path home = Paths.get(System.getProperty("project.home", "."));
+    HiveRelease release = HiveRelease.HIVE4;
+    System.out.println(
+        "Starting Hive " + release.version() + " on loopback, in a temporary folder");
+    try (EmbeddedHive hive = EmbeddedHive.start(home, release, Collections.emptyMap());
+        HiveSession session = hive.connect("demo")) {
+      new Demo(session, home, hive.folder(), System.out).run();
+    }
+    System.out.println();
+    System.out.println(
+        "Hive has stopped and its folder is gone. For your own tables, see README.md.");
+    return CommandLine.ExitCode.OK;
+  }
+}
