@@ -23,6 +23,7 @@
     <module>runtimes/hive4</module>
     <module>embedded-hive</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
