@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.embedded.Tuning;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,7 +45,7 @@ public final class Benchmark implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     Workload workload = new Workload(scale);
-    try (EmbeddedHive hive = EmbeddedHive.start(home, HiveRelease.HIVE4, settings());
+    try (EmbeddedHive hive = EmbeddedHive.start(home, HiveRelease.HIVE4, Tuning.NONE, settings());
         HiveSession session = hive.connect("benchmark")) {
       session.install(home);
       System.out.println("Generating " + workload.targetRows() + " rows");

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.embedded.Tuning;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -25,7 +26,8 @@ final class DemoCommand implements Callable<Integer> {
     HiveRelease release = HiveRelease.HIVE4;
     System.out.println(
         "Starting Hive " + release.version() + " on loopback, in a temporary folder");
-    try (EmbeddedHive hive = EmbeddedHive.start(home, release, Collections.emptyMap());
+    try (EmbeddedHive hive =
+            EmbeddedHive.start(home, release, Tuning.SMALL_DATA, Collections.emptyMap());
         HiveSession session = hive.connect("demo")) {
       new Demo(session, home, hive.folder(), System.out).run();
     }

@@ -42,22 +42,28 @@ public final class EmbeddedHive implements AutoCloseable {
    * @param home the built project
    * @param settings additions to hive-site.xml
    */
-  public static EmbeddedHive start(Path home, HiveRelease release, Map<String, String> settings)
+  public static EmbeddedHive start(
+      Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
       throws IOException, InterruptedException {
-    EmbeddedHive hive = new EmbeddedHive(home.toAbsolutePath(), release, settings);
+    EmbeddedHive hive = new EmbeddedHive(home.toAbsolutePath(), release, tuning, settings);
     Runtime.getRuntime().addShutdownHook(new Thread(hive::close));
     hive.awaitListening();
     return hive;
   }
 
-  private EmbeddedHive(Path home, HiveRelease release, Map<String, String> settings)
+  private EmbeddedHive(Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
       throws IOException {
     List<String> command = release.java();
     this.release = release;
     jars = release.jars(home);
     port = freePort();
     folder = new ServerFolder();
-    folder.configure(siteSettings(release, port, settings));
+    Map<String, String> site = siteSettings(release, port, settings);
+    if (tuning == Tuning.SMALL_DATA) {
+      command.add("-XX:TieredStopAtLevel=1");
+      startTasksQuickly(site);
+    }
+    folder.configure(site);
 
     command.addAll(
         Arrays.asList(
@@ -141,6 +147,19 @@ public final class EmbeddedHive implements AutoCloseable {
     return settings;
   }
 
+  private void startTasksQuickly(Map<String, String> site) throws IOException {
+    site.put("tez.task.get-task.sleep.interval-ms.max", "5");
+    site.put("tez.task.am.heartbeat.interval-ms.max", "10");
+    site.put("tez.dag.status.pollinterval-ms", "20");
+    site.put("tez.runtime.io.sort.mb", "32");
+    if (release == HiveRelease.HIVE4) {
+      // Local Tez copies the 80 MB of hive-exec for each task, although it is on the classpath.
+      // If that file's name does not end in .jar, Hive ships the jar of this setting instead.
+      jars.set(0, Files.copy(jars.get(0), folder.root().resolve("hive-exec.zip")));
+      site.put("hive.jar.path", folder.emptyJar().toUri().toString());
+    }
+  }
+
   private void awaitListening() throws IOException, InterruptedException {
     long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
     while (!listening()) {
@@ -154,7 +173,7 @@ public final class EmbeddedHive implements AutoCloseable {
   }
 
   private boolean listening() {
-    try (Socket probe = new Socket(HOST, port)) {
+    try (Socket probe = new Socket(loopback(), port)) {
       return probe.isConnected();
     } catch (IOException notYet) {
       return false;
@@ -186,8 +205,12 @@ public final class EmbeddedHive implements AutoCloseable {
     }
   }
 
+  private static InetAddress loopback() throws IOException {
+    return InetAddress.getAllByName(HOST)[0];
+  }
+
   private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket socket = new ServerSocket(0, 1, loopback())) {
       return socket.getLocalPort();
     }
   }

@@ -42,13 +42,14 @@ public enum HiveRelease {
     return home.resolve(module).resolve("target");
   }
 
+  /** The server's and the client's jars, hive-exec first. */
   List<Path> jars(Path home) throws IOException {
     byte[] listed = Files.readAllBytes(buildFolder(home).resolve("classpath.txt"));
     return Arrays.stream(new String(listed, UTF_8).trim().split(File.pathSeparator, -1))
         .map(Paths::get)
         .filter(jar -> !named(jar, CLASHING_JAR))
         .sorted(Comparator.comparing(jar -> named(jar, LOG4J_1_JAR)))
-        .collect(Collectors.toList());
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** The start of a command line that runs this release's classes. */

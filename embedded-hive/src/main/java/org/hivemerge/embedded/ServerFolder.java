@@ -9,6 +9,8 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
@@ -44,6 +46,12 @@ final class ServerFolder {
     }
     overrides.forEach(settings::setProperty);
     writeHiveSite(settings);
+  }
+
+  Path emptyJar() throws IOException {
+    Path jar = root.resolve("empty.jar");
+    new JarOutputStream(Files.newOutputStream(jar), new Manifest()).close();
+    return jar;
   }
 
   void delete() throws IOException {
