@@ -14,6 +14,11 @@ import org.hivemerge.core.error.ErrorCode;
 
 /** Checks a function's arguments while the statement compiles. */
 final class Arguments {
+  static {
+    // Every function comes here first.
+    JarPreloader.loadAll();
+  }
+
   private final String usage;
   private final List<ObjectInspector> inspectors;
 
