@@ -9,9 +9,12 @@
 
 SET hivevar:hive_merge.phase=new;
 
+-- Check the options and the columns. Copy a source that is a view, or that needs casts.
+SELECT merge_phase('prepare') AS progress;
+${hivevar:hive_merge.copy};
+
 -- Decide on each key, from keys, hashes and times alone.
 SELECT merge_phase('judge') AS progress;
-${hivevar:hive_merge.copy_view};
 ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.create_wanted};
 ${hivevar:hive_merge.create_edits};

@@ -106,7 +106,7 @@ public final class MergeVerdict extends GenericUDTF {
 
   private Verdict<Object> decide(Long hash, Object[] arguments) {
     for (int i = 0; i < keyTypes.length; i++) {
-      if (Values.isNull(arguments[KEY + i], keyTypes[i])) {
+      if (Values.isUnfitForKey(arguments[KEY + i], keyTypes[i])) {
         return Verdict.refused(Problem.NULL_KEY);
       }
     }

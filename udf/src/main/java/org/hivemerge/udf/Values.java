@@ -24,6 +24,19 @@ final class Values {
     return value == null || type.getPrimitiveCategory() == PrimitiveCategory.VOID;
   }
 
+  /** True for NULL, and for NaN and -0.0, on which Hive's joins, groups and filters disagree. */
+  static boolean isUnfitForKey(@Nullable Object value, PrimitiveObjectInspector type) {
+    if (isNull(value, type)) {
+      return true;
+    }
+    PrimitiveCategory category = type.getPrimitiveCategory();
+    if (category != PrimitiveCategory.FLOAT && category != PrimitiveCategory.DOUBLE) {
+      return false;
+    }
+    double number = PrimitiveObjectInspectorUtils.getDouble(value, type);
+    return Double.isNaN(number) || Double.compare(number, -0.0) == 0;
+  }
+
   static @Nullable Long asLong(@Nullable Object value, PrimitiveObjectInspector type) {
     return isNull(value, type) ? null : PrimitiveObjectInspectorUtils.getLong(value, type);
   }

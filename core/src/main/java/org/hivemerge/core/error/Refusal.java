@@ -4,14 +4,7 @@ package org.hivemerge.core.error;
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final ErrorCode code;
-
   public Refusal(ErrorCode code, String detail) {
     super(code.message(detail));
-    this.code = code;
-  }
-
-  public ErrorCode code() {
-    return code;
   }
 }

@@ -46,22 +46,29 @@ public final class AsOf {
     return new AsOf(description, time, null);
   }
 
-  /** The value as a SQL literal for a DATE, TIMESTAMP or integer column. A DATE takes the day. */
-  public String literalFor(Column column) {
+  /** The value for a DATE, TIMESTAMP or integer column. A DATE takes the day. */
+  public String textFor(Column column) {
     ColumnType type = column.type();
     if (type.kind() == ColumnType.Kind.INTEGER) {
       if (integer == null
           || integer.abs().compareTo(BigInteger.valueOf(type.largestInteger())) > 0) {
         throw unsuited(column, "an integer that fits it");
       }
-      return integer + "L";
+      return integer.toString();
     }
     if (time == null) {
       throw unsuited(column, "a date such as 2026-01-31, or a time");
     }
-    return type.kind() == ColumnType.Kind.DATE
-        ? "DATE '" + time.toLocalDate() + "'"
-        : "TIMESTAMP '" + time.toLocalDate() + " " + TIME_OF_DAY.format(time) + "'";
+    String day = time.toLocalDate().toString();
+    return type.kind() == ColumnType.Kind.DATE ? day : day + " " + TIME_OF_DAY.format(time);
+  }
+
+  /** The same value as a SQL literal, which is a BIGINT for any integer column. */
+  public String literalFor(Column column) {
+    String text = textFor(column);
+    return column.type().kind() == ColumnType.Kind.INTEGER
+        ? text + "L"
+        : column.type() + " '" + text + "'";
   }
 
   private RuntimeException unsuited(Column column, String wanted) {

@@ -11,8 +11,9 @@ import org.hivemerge.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The source's rows in the target's types, as SQL over the alias {@code s}. A table is read in
- * place, twice. A view is copied first, because it may be costly or answer differently each time.
+ * The source's rows in the target's types, as SQL over the alias {@code s}. A table that has those
+ * types is read in place, twice. Any other source is copied first: a view may be costly or answer
+ * differently each time, and a cast done once gives the hash and the target the very same value.
  */
 final class Batch {
   private final TableSchema source;
@@ -22,7 +23,9 @@ final class Batch {
   Batch(TableSchema source, List<Cast> casts, WorkTables work) {
     this.source = source;
     casts.forEach(cast -> this.casts.put(cast.target(), cast));
-    this.copy = source.kind() == TableSchema.Kind.VIEW ? work.batch() : null;
+    boolean readInPlace =
+        source.kind() != TableSchema.Kind.VIEW && casts.stream().noneMatch(Cast::converts);
+    this.copy = readInPlace ? null : work.batch();
   }
 
   /** The name of a target column's new value in the work tables, where it can clash with none. */
@@ -30,7 +33,7 @@ final class Batch {
     return Sql.name("new_" + column.name());
   }
 
-  /** The statement that copies a view, or null for a table. */
+  /** The statement that makes the copy, or null if there is none. */
   @Nullable String copyStatement() {
     if (copy == null) {
       return null;

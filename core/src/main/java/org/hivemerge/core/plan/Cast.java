@@ -48,8 +48,12 @@ final class Cast {
         || (TIMES.contains(from.kind()) && TIMES.contains(to.kind()));
   }
 
+  boolean converts() {
+    return !from.equals(to);
+  }
+
   String apply(String value) {
-    return from.equals(to) ? value : "CAST(" + value + " AS " + to + ")";
+    return converts() ? "CAST(" + value + " AS " + to + ")" : value;
   }
 
   /** The arguments of merge_loss for this column, or null if every value survives. */
@@ -83,19 +87,13 @@ final class Cast {
       case FLOATING:
         return from.kind() == to.kind() && from.size() <= to.size();
       case DECIMAL:
-        return (from.kind() == Kind.INTEGER || from.kind() == Kind.DECIMAL)
-            && from.scale() <= to.scale()
-            && wholeDigits(from) <= wholeDigits(to);
+        // No cast from DECIMAL is safe: vectorized, Hive 3 can misplace the point.
+        return from.kind() == Kind.INTEGER
+            && Long.toString(from.largestInteger()).length() <= to.size() - to.scale();
       case TIMESTAMP:
         return from.kind() == Kind.DATE;
       default:
         return false;
     }
-  }
-
-  private static int wholeDigits(ColumnType type) {
-    return type.kind() == Kind.INTEGER
-        ? Long.toString(type.largestInteger()).length()
-        : type.size() - type.scale();
   }
 }

@@ -16,7 +16,7 @@ import org.hivemerge.core.timeline.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The planner: turns options and two schemas into statements. They come in three phases, and each
+ * The planner: turns options and two schemas into statements. They come in four phases, and each
  * later one is handed out only once the findings so far allow it. A step left out is not needed.
  */
 public final class MergePlan {
@@ -25,6 +25,7 @@ public final class MergePlan {
   private final Target target;
   private final Batch batch;
   private final WorkTables work;
+  private final Settings settings;
 
   /** Checks the options against the tables, and throws a {@link Refusal} if they do not fit. */
   public MergePlan(MergeOptions options, Catalog catalog, WorkTables work) {
@@ -34,23 +35,30 @@ public final class MergePlan {
     source = existing(catalog, Option.SOURCE, options.source());
     target = new Target(targetTable, options);
     batch = new Batch(source, Pairing.pair(source, target), work);
+    settings = new Settings(target, catalog.checksConstraintsTooEarly(options.target()));
+  }
+
+  /** Copies the source in the target's types, unless it can be read in place. */
+  public Phase prepare() {
+    Target.History history = target.history();
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    putIfNeeded(steps, Step.COPY, batch.copyStatement());
+    String kind = history == null ? "type 1" : "type 2, as of " + history.asOfText;
+    return new Phase(
+        "Merging " + source + " into " + target.table() + " as " + kind,
+        steps,
+        settings.forCasts());
   }
 
   /** Gives each key its verdict. */
   public Phase judge() {
     JudgeSql sql = new JudgeSql(target, batch, work);
-    Target.History history = target.history();
     Map<Step, String> steps = new EnumMap<>(Step.class);
-    putIfNeeded(steps, Step.COPY_VIEW, batch.copyStatement());
     steps.put(Step.CREATE_SUMMARY, sql.createSummary());
     steps.put(Step.CREATE_WANTED, sql.createWanted());
     steps.put(Step.CREATE_EDITS, sql.createEdits());
     steps.put(Step.JUDGE, sql.judge());
-    String kind = history == null ? "type 1" : "type 2, as of " + history.asOf;
-    return new Phase(
-        "Comparing " + source + " with " + target.table() + " (" + kind + ")",
-        steps,
-        Settings.forWorkTables());
+    return new Phase("Comparing keys and hashes", steps, settings.forWorkTables());
   }
 
   /** Refuses the batch if any key has a problem, and otherwise fetches the rows to write. */
@@ -58,7 +66,7 @@ public final class MergePlan {
     new ProblemReport(source.name(), target, findings).refuseFirstProblem();
     Map<Step, String> steps = new EnumMap<>(Step.class);
     if (!writes(findings)) {
-      return new Phase("The batch passed all checks", steps, Settings.forWorkTables());
+      return new Phase("The batch passed all checks", steps, settings.forWorkTables());
     }
     FetchSql sql = new FetchSql(target, batch, work);
     long rows = findings.keys(Action.ADD);
@@ -69,7 +77,7 @@ public final class MergePlan {
     return new Phase(
         "The batch passed all checks. Fetching " + Messages.count(rows, "row"),
         steps,
-        Settings.forWorkTables());
+        settings.forWorkTables());
   }
 
   /**
@@ -83,7 +91,7 @@ public final class MergePlan {
     if (!writes(findings)) {
       String why = options.dryRun() ? "Dry run" : "Nothing changed";
       return new Phase(
-          why + ": " + target.table() + " is not written", steps, Settings.forTarget());
+          why + ": " + target.table() + " is not written", steps, settings.forTarget());
     }
     if (!findings.fetchedWhatWasJudged()) {
       throw conflict(source + " changed during the merge");
@@ -92,7 +100,7 @@ public final class MergePlan {
     return new Phase(
         "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
         steps,
-        Settings.forTarget());
+        settings.forTarget());
   }
 
   /** Differs between two plans if either table was altered in a way that matters. */

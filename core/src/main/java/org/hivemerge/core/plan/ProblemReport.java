@@ -9,6 +9,7 @@ import static org.hivemerge.core.error.ErrorCode.MERGE_STALE_BATCH;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Problem;
 
@@ -40,9 +41,14 @@ final class ProblemReport {
         return new Refusal(
             MERGE_NULL_KEY,
             String.format(
-                "%s has a NULL in the key of %s, such as %s. Fill in the key, or leave those rows"
+                "%s has %s in the key of %s, such as %s. Fill in the key, or leave those rows"
                     + " out through a view.",
-                source, Messages.count(findings.sourceRows(problem), "row"), examples(problem)));
+                source,
+                target.key().stream().anyMatch(key -> key.type().kind() == Kind.FLOATING)
+                    ? "NULL, NaN or -0.0"
+                    : "a NULL",
+                Messages.count(findings.sourceRows(problem), "row"),
+                examples(problem)));
       case DUPLICATE_KEY:
         return new Refusal(
             MERGE_DUPLICATE_KEY,
@@ -102,7 +108,7 @@ final class ProblemReport {
             "%s already has history after %s for %s, which %s would change. Load batches in"
                 + " order, or set a later %s.",
             target.table(),
-            history == null ? "this batch" : history.asOf,
+            history == null ? "this batch" : history.asOfText,
             keys(Problem.STALE),
             source,
             Option.AS_OF));

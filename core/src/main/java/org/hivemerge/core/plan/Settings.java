@@ -2,28 +2,64 @@ package org.hivemerge.core.plan;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.hivemerge.core.schema.ColumnType.Kind;
 
-/** The settings that a merge asks for. Where a server locks one, no result changes. */
+/** The settings that a merge asks for. docs/installing.md says what a locked one costs. */
 final class Settings {
-  private Settings() {}
+  private final boolean nestedColumns;
+  private final boolean earlyConstraints;
 
-  static Map<String, String> forTarget() {
+  Settings(Target target, boolean earlyConstraints) {
+    this.earlyConstraints = earlyConstraints;
+    nestedColumns =
+        target.compared().stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
+  }
+
+  Map<String, String> forTarget() {
+    Map<String, String> settings = forAll();
+    if (earlyConstraints) {
+      settings.put("hive.optimize.ppd", "false");
+    }
+    return settings;
+  }
+
+  Map<String, String> forWorkTables() {
+    Map<String, String> settings = forAll();
+    // On wide rows these statistics cost more than the write, and the tables live for seconds.
+    settings.put("hive.stats.column.autogather", "false");
+    // Vectorized, Hive 3's row_number() miscounts after a shuffle join.
+    settings.put("hive.vectorized.execution.ptf.enabled", "false");
+    return settings;
+  }
+
+  Map<String, String> forCasts() {
+    Map<String, String> settings = forWorkTables();
+    // Vectorized casts have faults that plain ones lack, and the ORC writer takes single rows
+    // anyway.
+    settings.put("hive.vectorized.execution.enabled", "false");
+    return settings;
+  }
+
+  private Map<String, String> forAll() {
     Map<String, String> settings = new LinkedHashMap<>();
     // Scripts that select columns by pattern switch this off, and backticks then stop quoting.
     settings.put("hive.support.quoted.identifiers", "column");
+    // Without it, Hive 4 cannot compile any MERGE into a partitioned table.
+    settings.put("hive.cbo.enable", "true");
+    // Otherwise a guard's error would count as NULL.
+    settings.put("hive.vectorized.adaptor.suppress.evaluate.exceptions", "false");
+    // Hive 3's default, which Hive 4 gave up: a join that spills this way fails on some types.
+    settings.put("hive.mapjoin.hybridgrace.hashtable", "false");
+    if (nestedColumns) {
+      // Hive 3's vectorized joins fail on them.
+      settings.put("hive.vectorized.complex.types.enabled", "false");
+    }
     // A bloom filter of the changed keys keeps the wide rows of other keys out of the shuffle.
     // Hive's own estimates rarely think it worth building.
     settings.put("hive.tez.bigtable.minsize.semijoin.reduction", "1");
     settings.put("hive.tez.dynamic.semijoin.reduction.threshold", "-1000000");
     // No two edits join the same row, so Hive's check for that would only add a shuffle.
     settings.put("hive.merge.cardinality.check", "false");
-    return settings;
-  }
-
-  static Map<String, String> forWorkTables() {
-    Map<String, String> settings = forTarget();
-    // On wide rows these statistics cost more than the write, and the tables live for seconds.
-    settings.put("hive.stats.column.autogather", "false");
     return settings;
   }
 }

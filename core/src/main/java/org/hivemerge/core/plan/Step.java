@@ -2,7 +2,7 @@ package org.hivemerge.core.plan;
 
 /** The statements of a merge, in the order of the lines of merge.hql that run them. */
 public enum Step {
-  COPY_VIEW,
+  COPY,
   CREATE_SUMMARY,
   CREATE_WANTED,
   CREATE_EDITS,

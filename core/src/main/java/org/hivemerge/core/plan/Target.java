@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Spelling;
@@ -31,10 +32,14 @@ final class Target {
     /** A SQL literal. */
     final String asOf;
 
-    private History(@Nullable Column validFrom, Column validTo, String asOf) {
+    /** The same for messages. */
+    final String asOfText;
+
+    private History(@Nullable Column validFrom, Column validTo, AsOf asOf) {
       this.validFrom = validFrom;
       this.validTo = validTo;
-      this.asOf = asOf;
+      this.asOf = asOf.literalFor(validTo);
+      this.asOfText = asOf.textFor(validTo);
     }
   }
 
@@ -141,7 +146,7 @@ final class Target {
     if (validFrom != null && !validFrom.type().equals(validTo.type())) {
       throw wrongType(validFrom, validTo.type() + ", like " + validTo);
     }
-    return new History(validFrom, validTo, options.asOf().literalFor(validTo));
+    return new History(validFrom, validTo, options.asOf());
   }
 
   /** Type 1 has no use for these options, but must not overwrite a table that keeps history. */

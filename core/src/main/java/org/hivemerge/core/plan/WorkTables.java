@@ -23,7 +23,7 @@ public final class WorkTables {
     return NAME.matcher(table).matches();
   }
 
-  /** The copy of a source that is a view. */
+  /** The copy of a source that is a view, or needs casts. */
   TableName batch() {
     return named("batch");
   }

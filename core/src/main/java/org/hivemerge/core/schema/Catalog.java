@@ -8,4 +8,10 @@ public interface Catalog {
 
   /** Returns null if there is no such table or view. */
   @Nullable TableSchema find(TableName name);
+
+  /**
+   * Tells whether a MERGE into the table would test its NOT NULL or CHECK constraints on rows that
+   * no clause writes, as Hive 3 does once it has pushed predicates down.
+   */
+  boolean checksConstraintsTooEarly(TableName name);
 }

@@ -141,13 +141,13 @@ public final class PlainValues {
       return false;
     }
     BigDecimal stripped = digits.stripTrailingZeros();
-    if (stripped.scale() > 0 && printed(binary).compareTo(digits) == 0) {
-      return true;
+    BigDecimal exact = new BigDecimal(read);
+    // A whole number that is written out, with no exponent for its zeros, means every digit.
+    if (digits.scale() >= 0 && stripped.scale() <= 0) {
+      return exact.compareTo(digits) == 0;
     }
-    // The last zeros of a whole number count, unless an exponent stands for them.
-    int significant =
-        stripped.precision() - (digits.scale() < 0 ? 0 : Math.min(stripped.scale(), 0));
-    return new BigDecimal(read).round(new MathContext(significant)).compareTo(digits) == 0;
+    return printed(binary).compareTo(digits) == 0
+        || exact.round(new MathContext(stripped.precision())).compareTo(digits) == 0;
   }
 
   private static BigDecimal printed(Number binary) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class MergeRun {
   /** The calls of merge_phase, in their order. */
   public enum Stage {
-    JUDGE("new"),
+    PREPARE("new"),
+    JUDGE("prepare"),
     FETCH("judge"),
     APPLY("fetch"),
     FINISH("apply");
@@ -77,7 +78,7 @@ public final class MergeRun {
       return FINISHED;
     }
     if (reached.equals(STOPPED)) {
-      throw new MergeStopped(variables.get(PROGRESS));
+      throw new MergeStopped(variables.get(PROGRESS), null);
     }
     if (!reached.equals(Findings.label(stage))) {
       try {
@@ -86,9 +87,12 @@ public final class MergeRun {
               ErrorCode.MERGE_BAD_OPTION,
               "merge_phase was called out of turn. Run merge.hql from its first line.");
         }
-        bind(stage, stage == Stage.JUDGE ? begin() : resume(stage));
+        bind(stage, stage == Stage.PREPARE ? begin() : resume(stage));
       } catch (Refusal | SessionException e) {
-        throw stop(Messages.oneLine(String.valueOf(e.getMessage())));
+        throw stop(String.valueOf(e.getMessage()), e);
+      } catch (RuntimeException e) {
+        // Hive compiles once more after an error, and would then report only the missing options.
+        throw stop(e.toString(), e);
       }
     }
     return variables.get(PROGRESS);
@@ -101,12 +105,15 @@ public final class MergeRun {
     variables.put(START, Long.toString(Instant.now().toEpochMilli()));
     MergePlan plan = plan();
     variables.put(SCHEMAS, Integer.toString(plan.schemaFingerprint()));
-    return plan.judge();
+    return plan.prepare();
   }
 
   private Phase resume(Stage stage) {
     MergePlan plan = plan();
     plan.requireSchemaFingerprint(Integer.parseInt(variables.get(SCHEMAS)));
+    if (stage == Stage.JUDGE) {
+      return plan.judge();
+    }
     Findings findings = catalog.readFindings(workTables().summary());
     return stage == Stage.FETCH
         ? plan.fetch(findings)
@@ -138,11 +145,12 @@ public final class MergeRun {
     variables.put(PROGRESS, phase.progress());
   }
 
-  private MergeStopped stop(String message) {
+  private MergeStopped stop(String reason, Exception cause) {
+    String message = Messages.oneLine(reason);
     cleanUp();
     variables.put(PHASE, STOPPED);
     variables.put(PROGRESS, message);
-    return new MergeStopped(message);
+    return new MergeStopped(message, cause);
   }
 
   /** Also clears up after an earlier merge whose statement failed, which had no chance to. */

@@ -7,10 +7,13 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hive.common.util.HiveVersionInfo;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.plan.Findings;
@@ -45,6 +48,22 @@ final class SessionCatalog implements Catalog {
       }
       DescribeRight.require(session, table);
       return new TableSchema(name, kind(table), columns(table));
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public boolean checksConstraintsTooEarly(TableName name) {
+    if (!HiveVersionInfo.getVersion().startsWith("3.")) {
+      return false;
+    }
+    try {
+      NotNullConstraint notNull =
+          Hive.get().getEnabledNotNullConstraints(name.database(), name.table());
+      CheckConstraint check = Hive.get().getEnabledCheckConstraints(name.database(), name.table());
+      return (notNull != null && !notNull.getNotNullConstraints().isEmpty())
+          || (check != null && !check.getCheckConstraints().isEmpty());
     } catch (HiveException e) {
       throw new SessionException("describe " + name, e);
     }
