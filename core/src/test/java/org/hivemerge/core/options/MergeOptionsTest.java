@@ -1,0 +1,134 @@
+package org.hivemerge.core.options;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.StringLength;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MergeOptionsTest {
+  @Test
+  void hasDefaults() {
+    MergeOptions options = with("as_of", "");
+
+    assertThat(options.source()).hasToString("current.src");
+    assertThat(options.hash()).isEqualTo("row_hash");
+    assertThat(options.validFrom()).isEqualTo("valid_from");
+    assertThat(options.validTo()).isEqualTo("valid_to");
+    assertThat(options.dryRun()).isFalse();
+    assertThat(options.asOf().literalFor(column("timestamp")))
+        .isEqualTo("TIMESTAMP '2026-03-04 23:59:58.25'");
+  }
+
+  @Test
+  void readsNamesAsPeopleTypeThem() {
+    assertThat(with("target", " `DW` . Customer ").target()).hasToString("dw.customer");
+    assertThat(with("key", "Shop ,`a,``b` , unit price").key())
+        .containsExactly("shop", "a,`b", "unit price");
+    assertThat(with("valid_from", "NONE").validFrom()).isNull();
+    assertThat(with("valid_from", "`none`").validFrom()).isEqualTo("none");
+    assertThat(with("DRY_RUN", " True ").dryRun()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          2026-01-31                       | date      | DATE '2026-01-31'
+          2026-1-5                         | timestamp | TIMESTAMP '2026-01-05 00:00:00'
+          2026-01-31T06:30Z                | timestamp | TIMESTAMP '2026-01-31 06:30:00'
+          2026-01-31 06:30:00.123456789    | timestamp | TIMESTAMP '2026-01-31 06:30:00.123456789'
+          2026-01-31T06:30+0530            | timestamp | TIMESTAMP '2026-01-31 01:00:00'
+          2026-07-01 06:30:00 Europe/Paris | timestamp | TIMESTAMP '2026-07-01 04:30:00'
+          2026-01-31T23:30:00-02:00        | date      | DATE '2026-02-01'
+          20260131                         | int       | 20260131L
+          -5                               | bigint    | -5L
+          """)
+  void fitsAsOfToTheColumn(String asOf, String type, String literal) {
+    assertThat(with("as_of", asOf).asOf().literalFor(column(type))).isEqualTo(literal);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20260131,date", "2026-01-31,bigint", "'',bigint", "3000000000,int"})
+  void refusesAnAsOfThatDoesNotSuitTheColumn(String asOf, String type) {
+    assertThatThrownBy(() -> with("as_of", asOf).asOf().literalFor(column(type)))
+        .hasMessageStartingWith("MERGE_BAD_OPTION: merge.as_of")
+        .hasMessageContaining("valid_to is " + type.toUpperCase(Locale.ROOT));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          dryrun   | true             | The nearest known one is merge.dry_run
+          keys     | id               | The nearest known one is merge.key
+          target   | ""               | merge.target is not set
+          scd      | " "              | merge.scd is not set
+          scd      | 3                | must be 1 or 2
+          SCD      | 1                | is set twice
+          dry_run  | yes              | must be false or true
+          target   | a.b.c            | database.name
+          target   | `a               | database.name
+          source   | DW.TGT           | names the target
+          key      | a,,b             | commas between them
+          key      | a,               | commas between them
+          key      | id, ID           | names a column twice
+          hash     | a,b              | one column's name
+          hash     | none             | cannot be none
+          valid_to | none             | cannot be none
+          as_of    | 03/04/2026       | '03/04/2026'
+          as_of    | 2026-02-30       | real date
+          as_of    | 2026-01-01 25:00 | real date
+          as_of    | 2026-01-01' OR 1 | real date
+          """)
+  void refuses(String name, String value, String words) {
+    assertThatThrownBy(() -> with(name, value))
+        .isInstanceOf(Refusal.class)
+        .hasMessageStartingWith("MERGE_BAD_OPTION: ")
+        .hasMessageContaining(words);
+  }
+
+  @Property(seed = "1")
+  void anyNameSurvivesBackticks(
+      @ForAll @StringLength(min = 1, max = 8) @Chars({'a', '`', ',', '.', ' ', '\'', 'é'})
+          String name) {
+    assertThat(with("key", "`" + name.replace("`", "``") + "`, z").key())
+        .containsExactly(name, "z");
+  }
+
+  private static MergeOptions with(String name, String value) {
+    Map<String, String> variables =
+        new HashMap<>(
+            Map.of(
+                "merge.target",
+                "dw.tgt",
+                "merge.source",
+                "src",
+                "merge.key",
+                "id",
+                "merge.scd",
+                "2"));
+    variables.put("merge." + name, value);
+    return new MergeOptions(variables, "current", Instant.parse("2026-03-04T23:59:58.250Z"));
+  }
+
+  private static Column column(String type) {
+    return new Column("valid_to", ColumnType.parse(type), Column.Layout.PLAIN);
+  }
+}
