@@ -24,6 +24,7 @@
     <module>embedded-hive</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>it</module>
   </modules>
 
   <properties>
@@ -118,7 +119,7 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.5.1</version>
+          <version>2.46.1</version>
           <configuration>
             <java>
               <googleJavaFormat>

@@ -1,0 +1,81 @@
+package org.hivemerge.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.hivemerge.it.HiveTest.failure;
+import static org.hivemerge.it.HiveTest.joined;
+import static org.hivemerge.it.HiveTest.parse;
+
+import java.util.List;
+import java.util.Map;
+import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.embedded.HiveSession;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The permanent functions, on a server with SQL-standard authorization and locked settings. */
+class AuthorizationIT {
+  private static EmbeddedHive hive;
+
+  @BeforeAll
+  static void installAsAdministrator() throws Exception {
+    hive =
+        Servers.start(
+            Map.of(
+                "hive.security.authorization.enabled",
+                "true",
+                "hive.security.authorization.manager",
+                "org.apache.hadoop.hive.ql.security.authorization.plugin.sqlstd.SQLStdHiveAuthorizerFactory",
+                "hive.security.authenticator.manager",
+                "org.apache.hadoop.hive.ql.security.SessionStateUserAuthenticator",
+                "hive.users.in.admin.role",
+                "boss",
+                "hive.security.authorization.sqlstd.confwhitelist",
+                "hive.server2.thrift.*"));
+    try (HiveSession boss = hive.connect("boss")) {
+      boss.run("SET ROLE admin");
+      boss.setVariables("merge.", Map.of("jar", Servers.JAR.toUri().toString()));
+      boss.runScript(Servers.script("install-permanent.hql"));
+      boss.runScript(Servers.script("install-permanent.hql"));
+      boss.runAll(
+          List.of(
+              "CREATE TABLE tgt (id INT, salary INT, row_hash BIGINT)" + HiveTest.ACID,
+              "CREATE TABLE src (id INT, salary INT)",
+              "INSERT INTO src VALUES (1, 10)",
+              "GRANT SELECT ON src TO USER loader",
+              "GRANT SELECT, INSERT, UPDATE, DELETE ON tgt TO USER loader"));
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    hive.close();
+  }
+
+  @Test
+  void anOrdinaryUserMergesAndKeepsNoTable() throws Exception {
+    try (HiveSession loader = hive.connect("loader")) {
+      assertThat(failure(() -> loader.run("SET hive.merge.cardinality.check=false")))
+          .contains("Cannot modify");
+
+      assertThat(merge(loader, "key=id")).containsExactly("1|0|1|0|0|0");
+
+      assertThat(joined(loader.run("SELECT id, salary FROM tgt"))).containsExactly("1|10");
+      assertThat(joined(loader.run("SHOW TABLES"))).containsExactlyInAnyOrder("src", "tgt");
+    }
+  }
+
+  @Test
+  void aUserWhoMayNotDescribeATableLearnsNoColumnName() throws Exception {
+    try (HiveSession stranger = hive.connect("stranger")) {
+      assertThat(failure(() -> merge(stranger, "key=salry")))
+          .contains("Permission denied")
+          .doesNotContain("salary");
+    }
+  }
+
+  private static List<String> merge(HiveSession session, String key) throws Exception {
+    session.setVariables("merge.", parse("target=tgt", "source=src", "scd=1", key));
+    return joined(session.runScript(Servers.script("merge.hql")));
+  }
+}

@@ -1,0 +1,160 @@
+package org.hivemerge.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.embedded.HqlScript;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/**
+ * Gives each test a session on the shared server, with the functions installed and a database of
+ * its own. The tables are tgt and src, and rows are written with | between their values.
+ */
+abstract class HiveTest {
+  static final String ID_NAME = "id INT, name STRING";
+  static final String HISTORY = ", row_hash BIGINT, valid_from DATE, valid_to DATE";
+  static final String ACID = " STORED AS ORC TBLPROPERTIES ('transactional'='true')";
+
+  private static final AtomicInteger DATABASES = new AtomicInteger();
+
+  final String database = "test_" + DATABASES.incrementAndGet();
+  EmbeddedHive hive;
+  HiveSession session;
+
+  /** The options of every merge in the test, unless a call overrides them. */
+  final Map<String, String> options = parse("target=tgt", "source=src", "key=id", "scd=2");
+
+  @BeforeEach
+  void connect() throws Exception {
+    hive = Servers.shared();
+    session = hive.connect("tester");
+    session.install(Servers.HOME);
+    sql("CREATE DATABASE " + database);
+    sql("USE " + database);
+  }
+
+  @AfterEach
+  void disconnect() throws SQLException {
+    session.close();
+  }
+
+  List<String> sql(String statement) throws SQLException {
+    return joined(session.run(statement));
+  }
+
+  void createTarget(String columns) throws SQLException {
+    createTarget(columns, "");
+  }
+
+  void createTarget(String columns, String layout) throws SQLException {
+    sql("CREATE TABLE tgt (" + columns + ") " + layout + ACID);
+  }
+
+  /** Replaces src by a table over a text file, in which \N is NULL. That needs no Tez job. */
+  Path stage(String columns, String... rows) throws IOException, SQLException {
+    Path file = Files.createTempDirectory(hive.folder(), "staging").resolve("rows");
+    write(file, rows);
+    sql("DROP TABLE IF EXISTS src");
+    sql(
+        "CREATE EXTERNAL TABLE src (%s) LOCATION '%s'"
+            .formatted(columns, file.getParent().toUri()));
+    return file;
+  }
+
+  static void write(Path stagedFile, String... rows) throws IOException {
+    Files.write(stagedFile, Arrays.stream(rows).map(row -> row.replace('|', '\u0001')).toList());
+  }
+
+  void setOptions(String... overrides) throws SQLException {
+    Map<String, String> all = new LinkedHashMap<>(options);
+    all.putAll(parse(overrides));
+    session.setVariables("merge.", all);
+  }
+
+  /** Returns source rows, copies collapsed, inserted, updated, unchanged and deleted. */
+  String merge(String... overrides) throws IOException, SQLException {
+    setOptions(overrides);
+    return joined(session.runScript(Servers.script("merge.hql"))).get(0);
+  }
+
+  /** Runs a merge, and lets something else happen just before the line that holds the marker. */
+  void mergeInterrupted(String marker, Interruption interruption, String... overrides)
+      throws Exception {
+    setOptions(overrides);
+    for (String statement : HqlScript.statements(Servers.script("merge.hql"))) {
+      if (statement.contains(marker)) {
+        interruption.happen();
+      }
+      session.run(statement);
+    }
+  }
+
+  interface Interruption {
+    void happen() throws Exception;
+  }
+
+  /** Checks that a merge is refused in one line, and that no file of the target is touched. */
+  void assertRefused(String code, List<String> words, String... overrides) throws IOException {
+    List<Path> before = targetFiles();
+    assertThat(failure(() -> merge(overrides)))
+        .contains(code + ": ")
+        .contains(words)
+        .hasLineCount(1);
+    assertThat(targetFiles()).isEqualTo(before);
+  }
+
+  /** Checks that a merge succeeds without writing. */
+  void assertWritesNothing(String counts, String... overrides) throws IOException, SQLException {
+    List<Path> before = targetFiles();
+    assertThat(merge(overrides)).isEqualTo(counts);
+    assertThat(targetFiles()).isEqualTo(before);
+  }
+
+  List<String> target(String columns) throws SQLException {
+    return sql("SELECT " + columns + " FROM tgt");
+  }
+
+  List<String> history() throws SQLException {
+    return target("id, name, valid_from, valid_to");
+  }
+
+  static String failure(ThrowingCallable statement) {
+    SQLException failure = catchThrowableOfType(SQLException.class, statement);
+    assertThat(failure == null).as("succeeded, but should have failed").isFalse();
+    return failure.getMessage();
+  }
+
+  static List<String> joined(List<List<String>> rows) {
+    return rows.stream().map(row -> String.join("|", row)).toList();
+  }
+
+  static Map<String, String> parse(String... assignments) {
+    Map<String, String> parsed = new LinkedHashMap<>();
+    for (String assignment : assignments) {
+      String[] sides = assignment.split("=", 2);
+      parsed.put(sides[0], sides[1]);
+    }
+    return parsed;
+  }
+
+  private List<Path> targetFiles() throws IOException {
+    try (Stream<Path> files =
+        Files.walk(hive.folder().resolve("warehouse/" + database + ".db/tgt"))) {
+      return files.sorted().toList();
+    }
+  }
+}
