@@ -32,10 +32,12 @@ final class JudgeSql {
   }
 
   String createEdits() {
+    // The column's own type, so that the apply step compares without a cast.
+    Column validFrom = target.validFrom();
     return createTable(
         Sql.name(work.edits()),
         "edit STRING, joins STRING, version_hash BIGINT, version_from "
-            + target.timeType()
+            + (validFrom == null ? target.timeType() : validFrom.type())
             + ",\n"
             + keyDefinitions());
   }
