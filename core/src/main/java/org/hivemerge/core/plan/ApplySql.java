@@ -117,6 +117,12 @@ final class ApplySql {
     if (history != null && column.equals(history.validFrom)) {
       return history.asOf;
     }
-    return target.isBookkeeping(column) ? "NULL" : "e." + Batch.stagedName(column);
+    if (target.isBookkeeping(column)) {
+      return "NULL";
+    }
+    // Hive 4's time to compile grows with the square of the names here, for each value. An alias
+    // would double them, so it is used only where the target has the same name.
+    boolean ambiguous = target.table().column(Batch.STAGED_PREFIX + column.name()) != null;
+    return (ambiguous ? "e." : "") + Batch.stagedName(column);
   }
 }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * differently each time, and a cast done once gives the hash and the target the very same value.
  */
 final class Batch {
+  static final String STAGED_PREFIX = "new_";
+
   private final TableSchema source;
   private final Map<Column, Cast> casts = new LinkedHashMap<>();
   private final @Nullable TableName copy;
@@ -30,7 +32,7 @@ final class Batch {
 
   /** The name of a target column's new value in the work tables, where it can clash with none. */
   static String stagedName(Column column) {
-    return Sql.name("new_" + column.name());
+    return Sql.name(STAGED_PREFIX + column.name());
   }
 
   /** The statement that makes the copy, or null if there is none. */
