@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Columns of every type, name and number. */
 class ColumnsIT extends HiveTest {
@@ -43,28 +45,34 @@ class ColumnsIT extends HiveTest {
             "1.50|1|2026-01-02|true", "1.50|2|NULL|true", "2.50|0|NULL|true");
   }
 
-  @Test
-  void matchesKeysOfEveryTypeInEitherKindOfJoin() throws Exception {
+  /** The second key is one that gets bloom filters. */
+  @ParameterizedTest
+  @ValueSource(strings = {"a, b, c, d, e, f, g, h, i, j, k", "b, i, k"})
+  void matchesKeysOfEveryTypeInEitherKindOfJoin(String key) throws Exception {
     String columns =
         """
         a BOOLEAN, b TINYINT, c DECIMAL(8,2), d FLOAT, e DOUBLE, f CHAR(4), g VARCHAR(4), h BINARY,
-        i DATE, j TIMESTAMP, name STRING""";
+        i DATE, j TIMESTAMP, k STRING, name STRING""";
     createTarget(columns + HISTORY);
-    options.put("key", "a, b, c, d, e, f, g, h, i, j");
-    String one = "true|-1|1.25|0.1|1e300|ab|a |AP8=|1000-03-01|2020-03-08 02:30:00.123456789|";
-    String two = "false|1|-100|-2.5|0|c||YQ==|9999-12-31|1960-01-01 00:00:00.5|";
+    options.put("key", key);
+    String one = "true|-1|1.25|0.1|1e300|ab|a |AP8=|1000-03-01|2020-03-08 02:30:00.123456789||";
+    String two = "false|1|-100|-2.5|0|c||YQ==|9999-12-31|1960-01-01 00:00:00.5|é |";
     stage(columns, one + "a", two + "a");
     merge("as_of=2026-01-01");
 
     stage(columns, one + "b", two + "a");
     assertThat(merge("as_of=2026-01-02")).isEqualTo("2|0|0|1|1|0");
     sql("SET hive.auto.convert.join=false");
-    stage(columns, one + "b", two + "c");
-    assertThat(merge("as_of=2026-01-03")).isEqualTo("2|0|0|1|1|0");
+    stage(columns, one + "c", two + "c");
+    assertThat(merge("as_of=2026-01-03")).isEqualTo("2|0|0|2|0|0");
 
     assertThat(target("c, name, valid_to"))
         .containsExactlyInAnyOrder(
-            "1.25|a|2026-01-02", "1.25|b|NULL", "-100.00|a|2026-01-03", "-100.00|c|NULL");
+            "1.25|a|2026-01-02",
+            "1.25|b|2026-01-03",
+            "1.25|c|NULL",
+            "-100.00|a|2026-01-03",
+            "-100.00|c|NULL");
   }
 
   /** So many rows that the nested columns are on the streamed side of a map join. */
@@ -114,7 +122,9 @@ class ColumnsIT extends HiveTest {
     createTarget(columns + HISTORY);
     String values = each(Integer::toString, "|");
     stage(columns, "1|" + values, "2|" + values);
-    merge("as_of=2026-01-01");
+    sql("SET hive.stats.column.autogather=false");
+    sql("INSERT INTO tgt SELECT *, row_hash(*), DATE '2026-01-01', NULL FROM src");
+    sql("SET hive.stats.column.autogather=true");
     stage(columns, "1|" + values + "0", "2|" + values, "3|" + values);
 
     assertThat(merge("as_of=2026-01-02")).isEqualTo("3|0|1|1|1|0");

@@ -12,7 +12,6 @@ final class Cast {
   private static final Set<Kind> NUMBERS =
       EnumSet.of(Kind.BOOLEAN, Kind.INTEGER, Kind.DECIMAL, Kind.FLOATING);
   private static final Set<Kind> TIMES = EnumSet.of(Kind.DATE, Kind.TIMESTAMP);
-  private static final ColumnType STRING = ColumnType.parse("string");
 
   private final ColumnType from;
   private final Column target;
@@ -80,7 +79,7 @@ final class Cast {
       case TEXT:
         return from.kind() == Kind.TEXT
             ? from.size() <= to.size()
-            : to.equals(STRING) && from.kind() != Kind.BINARY;
+            : to.equals(ColumnType.STRING) && from.kind() != Kind.BINARY;
       case BINARY:
         return true;
       case INTEGER:

@@ -2,15 +2,18 @@ package org.hivemerge.core.plan;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
 /** The settings that a merge asks for. docs/installing.md says what a locked one costs. */
 final class Settings {
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
+  private final boolean plainKey;
 
   Settings(Target target, boolean earlyConstraints) {
     this.earlyConstraints = earlyConstraints;
+    plainKey = target.key().stream().allMatch(column -> suitsBloomFilter(column.type()));
     nestedColumns =
         target.compared().stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
   }
@@ -54,12 +57,27 @@ final class Settings {
       // Hive 3's vectorized joins fail on them.
       settings.put("hive.vectorized.complex.types.enabled", "false");
     }
-    // A bloom filter of the changed keys keeps the wide rows of other keys out of the shuffle.
-    // Hive's own estimates rarely think it worth building.
-    settings.put("hive.tez.bigtable.minsize.semijoin.reduction", "1");
-    settings.put("hive.tez.dynamic.semijoin.reduction.threshold", "-1000000");
+    if (plainKey) {
+      // A bloom filter of the changed keys keeps the wide rows of other keys out of the shuffle.
+      // Hive's own estimates rarely think it worth building.
+      settings.put("hive.tez.bigtable.minsize.semijoin.reduction", "1");
+      settings.put("hive.tez.dynamic.semijoin.reduction.threshold", "-1000000");
+      settings.put("hive.tez.dynamic.semijoin.reduction.multicolumn", "false");
+    } else {
+      settings.put("hive.tez.dynamic.semijoin.reduction", "false");
+    }
     // No two edits join the same row, so Hive's check for that would only add a shuffle.
     settings.put("hive.merge.cardinality.check", "false");
     return settings;
+  }
+
+  /**
+   * Hive 4's filter over several columns can drop a row that matches, which would duplicate its
+   * key. So there is one filter for each column, and only for the types that are known to work.
+   */
+  private static boolean suitsBloomFilter(ColumnType type) {
+    return type.kind() == Kind.INTEGER
+        || type.kind() == Kind.DATE
+        || type.equals(ColumnType.STRING);
   }
 }

@@ -23,6 +23,7 @@ public final class ColumnType {
   }
 
   public static final ColumnType BIGINT = parse("bigint");
+  public static final ColumnType STRING = parse("string");
 
   private final String sql;
   private final Kind kind;
