@@ -142,6 +142,15 @@
     </profile>
 
     <profile>
+      <!-- Adds the tests on a real Oozie 5.2.1. They run against Hive 3.1.3, so use it with hive3. -->
+      <id>oozie</id>
+      <modules>
+        <module>runtimes/oozie</module>
+        <module>it-oozie</module>
+      </modules>
+    </profile>
+
+    <profile>
       <!-- Error Prone on all code; -Xlint and NullAway on the source alone. -->
       <id>lint</id>
       <build>
