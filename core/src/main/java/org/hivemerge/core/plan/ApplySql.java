@@ -1,6 +1,6 @@
 package org.hivemerge.core.plan;
 
-import static org.hivemerge.core.plan.JudgeSql.stored;
+import static org.hivemerge.core.plan.Target.stored;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,7 @@ final class ApplySql {
     if (history == null) {
       conditions.add("e.joins = " + Sql.word(Joins.OPEN));
     } else {
-      conditions.add(JudgeSql.notEndedEarlier(history));
+      conditions.add(history.notEndedEarlier());
       conditions.add(
           String.format(
               "IF(%s = %s, %s, %s) = e.joins",

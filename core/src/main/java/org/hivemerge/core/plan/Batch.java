@@ -54,7 +54,7 @@ final class Batch {
   }
 
   String value(Column column) {
-    return copy == null ? castValue(column) : "s." + stagedName(column);
+    return copy == null ? rawValue(column) : "s." + stagedName(column);
   }
 
   String hash() {

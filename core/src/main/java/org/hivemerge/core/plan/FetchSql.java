@@ -51,7 +51,7 @@ final class FetchSql {
         Sql.indent("  " + Sql.list(Sql.each(columns, Batch::stagedName))),
         "INSERT INTO " + Sql.name(work.summary()),
         "  SELECT " + Sql.text(Findings.FETCHED) + ", count(*), count(*),",
-        "    " + JudgeSql.hashSum("source_hash") + ", NULL, NULL");
+        "    " + Sql.hashSum("source_hash") + ", NULL, NULL");
   }
 
   private String wantedRows(List<Column> columns) {

@@ -1,5 +1,6 @@
 package org.hivemerge.core.plan;
 
+import static org.hivemerge.core.plan.Target.stored;
 import java.util.List;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
@@ -53,15 +54,12 @@ final class JudgeSql {
         "  SELECT finding, joins, version_hash, version_from, " + keyNames,
         "  WHERE joins IS NOT NULL AND finding <> " + add,
         "INSERT INTO " + Sql.name(work.summary()),
-        "  SELECT finding, count(*), sum(source_rows), " + hashSum("version_hash") + ",",
+        "  SELECT finding, count(*), sum(source_rows), " + Sql.hashSum("version_hash") + ",",
         "    min(example), max(example)",
         "  GROUP BY finding, pmod(hash(example), 3)");
   }
 
-  /** A checksum of a set of rows, in a type that cannot overflow. */
-  static String hashSum(String hash) {
-    return "CAST(sum(CAST(" + hash + " AS DECIMAL(19, 0))) AS STRING)";
-  }
+  
 
   private String verdicts() {
     Target.History history = target.history();
@@ -121,17 +119,7 @@ final class JudgeSql {
         "FROM " + Sql.name(target.table().name()) + " t",
         "LEFT SEMI JOIN (" + keysOfBatch + ") b",
         "  ON " + String.join(" AND ", sameKey),
-        history == null ? "" : "WHERE " + notEndedEarlier(history));
-  }
-
-  /** Versions that ended before the batch have no bearing on it. */
-  static String notEndedEarlier(Target.History history) {
-    String validTo = stored(history.validTo);
-    return "(" + validTo + " IS NULL OR " + validTo + " >= " + history.asOf + ")";
-  }
-
-  static String stored(Column column) {
-    return "t." + Sql.name(column);
+        history == null ? "" : "WHERE " + history.notEndedEarlier());
   }
 
   private String storedTime(Column column) {

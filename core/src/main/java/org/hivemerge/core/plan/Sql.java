@@ -10,7 +10,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 
 /** Quotes and lays out pieces of SQL. Users' names and text enter statements only through here. */
-final class Sql {
+public final class Sql {
   private static final int LIST_WIDTH = 90;
 
   private Sql() {}
@@ -27,7 +27,7 @@ final class Sql {
     return name(table.database()) + "." + name(table.table());
   }
 
-  static String text(String value) {
+  public static String text(String value) {
     StringBuilder literal = new StringBuilder("'");
     for (int i = 0; i < value.length(); i++) {
       char c = value.charAt(i);
@@ -74,6 +74,11 @@ final class Sql {
       }
     }
     return String.join("\n", kept);
+  }
+
+  /** A checksum of a set of rows, in a type that cannot overflow. */
+  static String hashSum(String hash) {
+    return "CAST(sum(CAST(" + hash + " AS DECIMAL(19, 0))) AS STRING)";
   }
 
   static String indent(String sql) {

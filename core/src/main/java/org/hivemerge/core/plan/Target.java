@@ -41,6 +41,11 @@ final class Target {
       this.asOf = asOf.literalFor(validTo);
       this.asOfText = asOf.textFor(validTo);
     }
+
+    /** Versions that ended before the batch have no bearing on it. */
+    String notEndedEarlier() {
+      return "(" + stored(validTo) + " IS NULL OR " + stored(validTo) + " >= " + asOf + ")";
+    }
   }
 
   Target(TableSchema table, MergeOptions options) {
@@ -76,6 +81,11 @@ final class Target {
                 + " as a variable. Rename it.");
       }
     }
+  }
+
+  /** A column in SQL, where the target has the alias {@code t}. */
+  static String stored(Column column) {
+    return "t." + Sql.name(column);
   }
 
   TableSchema table() {
