@@ -18,6 +18,9 @@
 
   <modules>
     <module>core</module>
+    <module>in-hive</module>
+    <module>storage-handler</module>
+    <module>hooks</module>
     <module>udf</module>
     <module>bundle</module>
     <module>runtimes/hive4</module>

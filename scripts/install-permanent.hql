@@ -18,3 +18,5 @@ DROP FUNCTION IF EXISTS merge_loss;
 CREATE FUNCTION merge_loss AS 'org.hivemerge.udf.MergeLoss' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_guard;
 CREATE FUNCTION merge_guard AS 'org.hivemerge.udf.MergeGuard' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_resumable;
+CREATE FUNCTION merge_resumable AS 'org.hivemerge.udf.MergeResumable' USING JAR '${hivevar:merge.jar}';

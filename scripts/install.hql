@@ -12,3 +12,4 @@ CREATE TEMPORARY FUNCTION merge_phase AS 'org.hivemerge.udf.MergePhase';
 CREATE TEMPORARY FUNCTION merge_verdict AS 'org.hivemerge.udf.MergeVerdict';
 CREATE TEMPORARY FUNCTION merge_loss AS 'org.hivemerge.udf.MergeLoss';
 CREATE TEMPORARY FUNCTION merge_guard AS 'org.hivemerge.udf.MergeGuard';
+CREATE TEMPORARY FUNCTION merge_resumable AS 'org.hivemerge.udf.MergeResumable';

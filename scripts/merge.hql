@@ -29,5 +29,9 @@ ${hivevar:hive_merge.fetch};
 SELECT merge_phase('apply') AS progress;
 ${hivevar:hive_merge.apply};
 
--- Print the counts, and leave the session as it was.
+-- Make sure that it committed. If another write overlapped with it, look for duplicates.
+SELECT merge_phase('verify') AS progress;
+${hivevar:hive_merge.recheck};
+
+-- Record the merge if there is a ledger, print the counts, and leave the session as it was.
 ${hivevar:hive_merge.report};

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
     value =
         "_FUNC_(phase) - Prepares the next statements of merge.hql, and says what they will do.",
     extended =
-        "Used by merge.hql, for the phases prepare, judge, fetch, apply and finish. The last one clears"
+        "Used by merge.hql, for the phases prepare, judge, fetch, apply and verify. The phase finish clears"
             + " whatever a merge left in the session.\n"
             + "Example:\n"
             + "  > SELECT _FUNC_('finish');\n"
@@ -34,7 +34,7 @@ public final class MergePhase extends GenericUDF {
     arguments.requireCount(arguments.count() == 1, "one argument");
     MergeRun.Stage stage = MergeRun.Stage.named(arguments.constantText(0));
     if (stage == null) {
-      throw arguments.wrong(0, "'prepare', 'judge', 'fetch', 'apply' or 'finish'");
+      throw arguments.wrong(0, "a phase of merge.hql, or 'finish'");
     }
     if (progress == null) {
       progress = new MergeRun(SessionState.get()).enter(stage);

@@ -9,7 +9,12 @@ public enum ErrorCode {
   MERGE_NULL_KEY,
   MERGE_DUPLICATE_KEY,
   MERGE_STALE_BATCH,
-  MERGE_CONFLICT;
+  MERGE_CONFLICT,
+  MERGE_DUPLICATE_WRITTEN,
+  MERGE_STEP_CHANGED,
+  MERGE_STEP_IN_DOUBT,
+  MERGE_BAD_LEDGER,
+  MERGE_NOT_RESUMABLE;
 
   /** Words a refusal as one line that starts with this code. */
   public String message(String detail) {

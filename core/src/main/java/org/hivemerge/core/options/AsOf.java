@@ -17,6 +17,8 @@ public final class AsOf {
   private static final DateTimeFormatter TIME_OF_DAY =
       DateTimeFormatter.ISO_LOCAL_TIME.withLocale(Locale.ROOT);
 
+  private static final String NOT_SET = "is not set";
+
   private final String description;
   private final @Nullable LocalDateTime time;
   private final @Nullable BigInteger integer;
@@ -28,7 +30,7 @@ public final class AsOf {
   }
 
   static AsOf startOfRun(Instant start) {
-    return new AsOf("is not set", LocalDateTime.ofInstant(start, ZoneOffset.UTC), null);
+    return new AsOf(NOT_SET, LocalDateTime.ofInstant(start, ZoneOffset.UTC), null);
   }
 
   static AsOf parse(String text) {
@@ -69,6 +71,11 @@ public final class AsOf {
     return column.type().kind() == ColumnType.Kind.INTEGER
         ? text + "L"
         : column.type() + " '" + text + "'";
+  }
+
+  /** The same for every spelling. It is empty for the default, which differs in each attempt. */
+  String meaning() {
+    return description.equals(NOT_SET) ? "" : String.valueOf(time == null ? integer : time);
   }
 
   private RuntimeException unsuited(Column column, String wanted) {

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,13 @@ public final class MergeOptions {
    * @param start the default of {@code as_of}
    */
   public MergeOptions(Map<String, String> variables, String currentDatabase, Instant start) {
-    new TreeMap<>(variables).forEach(this::accept);
+    Map<String, String> sorted = new TreeMap<>(variables);
+    sorted.forEach(
+        (variable, value) -> {
+          if (!value.trim().isEmpty()) {
+            given.computeIfAbsent(Option.named(variable), option -> option.valueIn(sorted));
+          }
+        });
     target = Names.table(Option.TARGET, required(Option.TARGET, "dw.customer"), currentDatabase);
     source = Names.table(Option.SOURCE, required(Option.SOURCE, "stg.customer"), currentDatabase);
     key = Collections.unmodifiableList(Names.columns(Option.KEY, required(Option.KEY, "id")));
@@ -97,17 +104,26 @@ public final class MergeOptions {
     return validTo;
   }
 
-  private void accept(String variable, String text) {
-    String value = text.trim();
-    if (value.isEmpty()) {
-      return;
-    }
-    Option option = Option.named(variable);
-    String other = given.put(option, value);
-    if (other != null && !other.equals(value)) {
-      throw option.refuse(
-          "is set twice, to " + Messages.quote(other) + " and " + Messages.quote(value) + ".");
-    }
+  /** The name that the user gave this merge in the ledger, if any. */
+  public @Nullable String step() {
+    return given.get(Option.STEP);
+  }
+
+  /**
+   * All that decides what the merge writes, however it was spelt. Ledgers hold its digest, so a new
+   * option may join it only when it is not at its default.
+   */
+  public String meaning() {
+    return String.join(
+        "\n",
+        target.toString(),
+        source.toString(),
+        String.join(",", new TreeSet<>(key)),
+        keepsHistory ? "2" : "1",
+        asOf.meaning(),
+        hash,
+        validFrom == null ? "" : validFrom,
+        validTo == null ? "" : validTo);
   }
 
   private String required(Option option, String example) {

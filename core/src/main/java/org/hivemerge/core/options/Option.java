@@ -2,8 +2,10 @@ package org.hivemerge.core.options;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ public enum Option {
   DRY_RUN,
   JAR,
   RUN,
+  STEP,
   LEDGER;
 
   public static final String PREFIX = "merge.";
@@ -56,6 +59,26 @@ public enum Option {
     throw new Refusal(
         ErrorCode.MERGE_BAD_OPTION,
         variable + " is not an option. The nearest known one is " + nearest + ".");
+  }
+
+  /**
+   * Returns this option's value without the spaces around it, or null if it is empty or not set.
+   */
+  public @Nullable String valueIn(Map<String, String> variables) {
+    String found = null;
+    for (Map.Entry<String, String> variable : variables.entrySet()) {
+      String value =
+          toString().equalsIgnoreCase(variable.getKey().trim()) ? variable.getValue().trim() : "";
+      if (value.isEmpty()) {
+        continue;
+      }
+      if (found != null && !found.equals(value)) {
+        throw refuse(
+            "is set twice, to " + Messages.quote(found) + " and " + Messages.quote(value) + ".");
+      }
+      found = value;
+    }
+    return found;
   }
 
   /** Refuses this option. The detail continues a sentence that starts with the option's name. */

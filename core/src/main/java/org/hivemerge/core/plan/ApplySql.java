@@ -23,7 +23,8 @@ final class ApplySql {
     this.work = work;
   }
 
-  String apply(Findings findings) {
+  /** Takes a further condition for the statement, which is true or empty. */
+  String apply(Findings findings, String claim) {
     Target.History history = target.history();
     boolean updates = findings.keys(Action.CLOSE) + findings.keys(Action.REOPEN) > 0;
     String removes = "e.edit = " + Sql.word(Action.REMOVE);
@@ -48,13 +49,39 @@ final class ApplySql {
         "ON " + String.join("\n  AND ", joinConditions()),
         String.join("\n", clauses),
         "WHEN NOT MATCHED AND " + guard(expectsNoRow(), "e.edit = " + Sql.word(Action.ADD)),
+        claim.isEmpty() ? "" : "  AND " + claim,
         "  THEN INSERT VALUES (",
         Sql.indent("  " + Sql.list(Sql.each(target.table().columns(), this::newValue)) + ")"));
   }
 
+  /** Finds the written keys to which another writer added a row at the same time. */
+  String recheck() {
+    Target.History history = target.history();
+    List<String> key = Sql.each(target.key(), Target::stored);
+    String example =
+        "concat_ws(', ', " + Sql.list(Sql.each(key, part -> "CAST(" + part + " AS STRING)")) + ")";
+    String doubled =
+        Sql.lines(
+            "SELECT "
+                + (key.size() == 1 ? example : "concat('(', " + example + ", ')')")
+                + " AS example",
+            "FROM " + Sql.name(target.table().name()) + " t",
+            "LEFT SEMI JOIN " + Sql.name(work.edits()) + " e ON " + String.join(" AND ", sameKey()),
+            history == null ? "" : "WHERE " + stored(history.validTo) + " IS NULL",
+            "GROUP BY " + Sql.list(key),
+            "HAVING count(*) > 1");
+    return Sql.lines(
+        "INSERT INTO " + Sql.name(work.summary()),
+        "SELECT " + Sql.text(Findings.DOUBLED) + ", count(*), 0, NULL, min(example), max(example)",
+        "FROM " + Sql.subquery(doubled, "doubled"));
+  }
+
+  private List<String> sameKey() {
+    return Sql.each(target.key(), key -> stored(key) + " = e." + Batch.stagedName(key));
+  }
+
   private List<String> joinConditions() {
-    List<String> conditions =
-        Sql.each(target.key(), key -> stored(key) + " = e." + Batch.stagedName(key));
+    List<String> conditions = sameKey();
     Target.History history = target.history();
     if (history == null) {
       conditions.add("e.joins = " + Sql.word(Joins.OPEN));

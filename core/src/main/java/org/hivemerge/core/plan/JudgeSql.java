@@ -1,6 +1,7 @@
 package org.hivemerge.core.plan;
 
 import static org.hivemerge.core.plan.Target.stored;
+
 import java.util.List;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
@@ -54,17 +55,18 @@ final class JudgeSql {
         "  SELECT finding, joins, version_hash, version_from, " + keyNames,
         "  WHERE joins IS NOT NULL AND finding <> " + add,
         "INSERT INTO " + Sql.name(work.summary()),
-        "  SELECT finding, count(*), sum(source_rows), " + Sql.hashSum("version_hash") + ",",
+        "  SELECT finding, count(*), sum(source_rows), "
+            + Sql.hashSum("coalesce(version_hash, least_hash)")
+            + ",",
         "    min(example), max(example)",
         "  GROUP BY finding, pmod(hash(example), 3)");
   }
 
-  
-
   private String verdicts() {
     Target.History history = target.history();
     return Sql.lines(
-        "SELECT " + keyNames + ", source_rows, finding, joins, version_hash, version_from, example",
+        "SELECT " + keyNames + ", source_rows, least_hash,",
+        "  finding, joins, version_hash, version_from, example",
         "FROM " + Sql.subquery(evidenceByKey(), "evidence"),
         "LATERAL VIEW merge_verdict("
             + (history == null ? noTime() : history.asOf)

@@ -1,10 +1,12 @@
 package org.hivemerge.core.plan;
 
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
@@ -12,7 +14,6 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.timeline.Edit.Action;
-import org.hivemerge.core.timeline.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,8 +87,17 @@ public final class MergePlan {
    * @param finish a condition that is true, with which the report lets its caller clean up
    */
   public Phase apply(Findings findings, String finish) {
+    return apply(findings, "", finish);
+  }
+
+  /**
+   * The same for a caller that must act inside the write's transaction.
+   *
+   * @param claim a condition that is true, which becomes part of the write
+   */
+  public Phase apply(Findings findings, String claim, String finish) {
     Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.REPORT, report(findings, finish));
+    steps.put(Step.REPORT, Report.select(findings.countInto(StepRecord.EMPTY), finish));
     if (!writes(findings)) {
       String why = options.dryRun() ? "Dry run" : "Nothing changed";
       return new Phase(
@@ -96,11 +106,24 @@ public final class MergePlan {
     if (!findings.fetchedWhatWasJudged()) {
       throw conflict(source + " changed during the merge");
     }
-    steps.put(Step.APPLY, new ApplySql(target, work).apply(findings));
+    steps.put(Step.APPLY, new ApplySql(target, work).apply(findings, claim));
     return new Phase(
         "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
         steps,
         settings.forTarget());
+  }
+
+  /** Looks at the written keys again, after a write that overlapped with another. */
+  public Phase recheck() {
+    return new Phase(
+        "Another writer changed " + target.table() + " at the same time. Looking for duplicates",
+        Collections.singletonMap(Step.RECHECK, new ApplySql(target, work).recheck()),
+        settings.forWorkTables());
+  }
+
+  /** Throws a {@link Refusal} if that second look found any. */
+  public void requireNoDuplicates(Findings findings) {
+    new ProblemReport(source.name(), target, findings).reportDoubledKeys();
   }
 
   /** Differs between two plans if either table was altered in a way that matters. */
@@ -123,17 +146,6 @@ public final class MergePlan {
 
   private boolean writes(Findings findings) {
     return !options.dryRun() && findings.changedKeys() > 0;
-  }
-
-  private static String report(Findings findings, String finish) {
-    return Sql.lines(
-        "SELECT " + findings.sourceRows() + "L AS source_rows,",
-        "  " + (findings.sourceRows() - findings.sourceKeys()) + "L AS copies_collapsed,",
-        "  " + findings.keys(Outcome.INSERT) + "L AS inserted,",
-        "  " + findings.keys(Outcome.UPDATE) + "L AS updated,",
-        "  " + findings.keys(Outcome.UNCHANGED) + "L AS unchanged,",
-        "  " + findings.keys(Outcome.DELETE) + "L AS deleted",
-        "WHERE " + finish);
   }
 
   private static Refusal conflict(String what) {

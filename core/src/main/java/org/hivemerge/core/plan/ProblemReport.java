@@ -6,6 +6,7 @@ import static org.hivemerge.core.error.ErrorCode.MERGE_LOSSY_CAST;
 import static org.hivemerge.core.error.ErrorCode.MERGE_NULL_KEY;
 import static org.hivemerge.core.error.ErrorCode.MERGE_STALE_BATCH;
 
+import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
@@ -33,6 +34,16 @@ final class ProblemReport {
     }
   }
 
+  void reportDoubledKeys() {
+    if (findings.keys(Findings.DOUBLED) > 0) {
+      throw new Refusal(
+          ErrorCode.MERGE_DUPLICATE_WRITTEN,
+          String.format(
+              "The merge is committed, but another writer added rows at the same time, and %s now has more than one open row for %s. Run repair.hql, and then the merge again.",
+              target.table(), keys(Findings.DOUBLED)));
+    }
+  }
+
   private Refusal refusal(Problem problem) {
     switch (problem) {
       case LOSSY_CAST:
@@ -48,7 +59,7 @@ final class ProblemReport {
                     ? "NULL, NaN or -0.0"
                     : "a NULL",
                 Messages.count(findings.sourceRows(problem), "row"),
-                examples(problem)));
+                examples(Findings.label(problem))));
       case DUPLICATE_KEY:
         return new Refusal(
             MERGE_DUPLICATE_KEY,
@@ -115,13 +126,17 @@ final class ProblemReport {
   }
 
   private String keys(Problem problem) {
-    return Messages.count(findings.keys(problem), "key") + ", such as " + examples(problem);
+    return keys(Findings.label(problem));
   }
 
-  private String examples(Problem problem) {
+  private String keys(String finding) {
+    return Messages.count(findings.keys(finding), "key") + ", such as " + examples(finding);
+  }
+
+  private String examples(String finding) {
     String columns = Messages.list(target.key());
     return (target.key().size() == 1 ? columns : "(" + columns + ")")
         + " = "
-        + Messages.list(findings.examples(problem));
+        + Messages.list(findings.examples(finding));
   }
 }

@@ -10,5 +10,6 @@ public enum Step {
   WIDEN_EDITS,
   FETCH,
   APPLY,
+  RECHECK,
   REPORT
 }

@@ -7,5 +7,10 @@ public enum Problem {
   DUPLICATE_KEY,
   NULL_STORED_HASH,
   TWO_OPEN_ROWS,
-  STALE
+  STALE;
+
+  /** Tells whether the source is at fault, whatever the target holds. */
+  public boolean isOfBatchAlone() {
+    return this == LOSSY_CAST || this == NULL_KEY || this == DUPLICATE_KEY;
+  }
 }

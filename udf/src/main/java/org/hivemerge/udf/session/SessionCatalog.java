@@ -3,8 +3,10 @@ package org.hivemerge.udf.session;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
@@ -24,6 +26,10 @@ import org.hivemerge.core.schema.Column.Layout;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.hooks.Rights;
+import org.hivemerge.hooks.SessionException;
+import org.hivemerge.hooks.SyntaxTree;
+import org.hivemerge.hooks.Tables;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a session, temporary ones included. */
@@ -41,12 +47,12 @@ final class SessionCatalog implements Catalog {
 
   @Override
   public @Nullable TableSchema find(TableName name) {
+    Table table = Tables.find(name);
+    if (table == null) {
+      return null;
+    }
     try {
-      Table table = Hive.get().getTable(name.database(), name.table(), false);
-      if (table == null) {
-        return null;
-      }
-      DescribeRight.require(session, table);
+      Rights.requireDescribe(session, table);
       return new TableSchema(name, kind(table), columns(table));
     } catch (HiveException e) {
       throw new SessionException("describe " + name, e);
@@ -66,6 +72,29 @@ final class SessionCatalog implements Catalog {
           || (check != null && !check.getCheckConstraints().isEmpty());
     } catch (HiveException e) {
       throw new SessionException("describe " + name, e);
+    }
+  }
+
+  boolean isPartitioned(TableName name) {
+    Table table = Tables.find(name);
+    return table == null || table.isPartitioned();
+  }
+
+  /** The table itself and, for a view, all that it reads. It is empty if there is no such table. */
+  Set<TableName> tablesBehind(TableName name) {
+    Set<TableName> found = new HashSet<>();
+    addTablesBehind(name, found);
+    return found;
+  }
+
+  private void addTablesBehind(TableName name, Set<TableName> found) {
+    Table table = Tables.find(name);
+    if (table != null && found.add(name) && table.isView()) {
+      for (TableName read : SyntaxTree.tablesOf(table.getViewExpandedText(), name.database())) {
+        // Even one that is gone, because a later step may have dropped it.
+        addTablesBehind(read, found);
+        found.add(read);
+      }
     }
   }
 

@@ -1,0 +1,21 @@
+package org.hivemerge.core.ledger;
+
+import java.util.Locale;
+
+/** How far a step has come. Records and the table merge_steps hold these names in lower case. */
+public enum StepState {
+  /** Hive is about to execute it. */
+  STARTED,
+  /** Nothing but its transaction's commit is still to come. */
+  COMMITTING,
+  DONE,
+  /** It failed, and is known to be safe to run again. */
+  FAILED,
+  /** An operator wants it to run again. */
+  REDO;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,112 @@
+package org.hivemerge.hooks;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.ledger.Resumption;
+import org.hivemerge.core.ledger.StatementText;
+import org.hivemerge.core.ledger.StepField;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.ledger.StepState;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.plan.Sql;
+
+/**
+ * Looks a statement up before Hive analyzes it, and replaces a completed one by a query that says
+ * so. Settings hold this class's name.
+ */
+public final class SkipHook extends AbstractSemanticAnalyzerHook {
+  /** merge.hql's write, which that script records itself. */
+  private static final String MERGE_WRITE = "hive_merge.apply";
+
+  private static final int DIGITS_IN_NAME = 12;
+
+  @Override
+  public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree)
+      throws SemanticException {
+    SessionState session = SessionState.get();
+    Attempt attempt = new Attempt(context.getConf());
+    // Hive compiles a statement again after a rival's commit, and after some failures.
+    StepRecord earlier = attempt.record();
+    if (!HookLists.areOn(session) || (attempt.isExamined() && earlier == null)) {
+      return tree;
+    }
+    try {
+      String text = StatementText.normalize(context.getCommand());
+      Writes writes = new Writes(tree, session);
+      if (!writes.isDurable() || isMergeWrite(text, session)) {
+        attempt.ignore();
+        return tree;
+      }
+      requireResumable(writes, context.getConf());
+      Run run = Run.of(session);
+      String token = HookLists.requireToken(session);
+      String digest = Digest.of(text);
+      StepRecord last =
+          run.lookUp(token, earlier != null ? earlier.step() : name(run, token, digest, session));
+      if (last.is(StepState.DONE)) {
+        Resumption.requireSame(last, StepField.DIGEST, digest, "a different statement");
+        Resumption.requireSame(last, StepField.TARGET, writes.target(), "another current database");
+        attempt.set(last);
+        return announce(Resumption.skipped(last), context.getConf());
+      }
+      attempt.set(
+          run.attemptAfter(last)
+              .with(StepField.DIGEST, digest)
+              .with(StepField.TARGET, writes.target())
+              .with(StepField.KIND, writes.kind())
+              .with(StepField.QUERY_ID, attempt.queryId()));
+      return tree;
+    } catch (Refusal | SessionException e) {
+      // Hive would add a stack trace to the message of any other exception.
+      throw new SemanticException(e.getMessage(), e);
+    }
+  }
+
+  private static boolean isMergeWrite(String text, SessionState session) {
+    return text.equals(
+        StatementText.normalize(session.getHiveVariables().getOrDefault(MERGE_WRITE, "")));
+  }
+
+  private static void requireResumable(Writes writes, Configuration conf) {
+    HookLists.requireComplete(conf);
+    if (writes.includesTemporaryTable()) {
+      throw new Refusal(
+          ErrorCode.MERGE_NOT_RESUMABLE,
+          "This statement writes both temporary and lasting data, so a rerun could neither skip nor repeat it. Split it in two.");
+    }
+  }
+
+  private static String name(Run run, String token, String digest, SessionState session) {
+    String given = Option.STEP.valueIn(session.getHiveVariables());
+    session.getHiveVariables().keySet().removeIf(name -> Option.find(name) == Option.STEP);
+    if (given == null) {
+      return run.nextName(token, digest.substring(0, DIGITS_IN_NAME));
+    }
+    if (run.hasPassed(token, given)) {
+      throw new Refusal(
+          ErrorCode.MERGE_STEP_CHANGED,
+          Option.STEP
+              + " is "
+              + Messages.quote(given)
+              + ", like an earlier step of this script. Give each step its own name.");
+    }
+    return given;
+  }
+
+  /** A row reaches every client, which the server's log does not. */
+  private static ASTNode announce(String message, Configuration statement) {
+    statement.set("hive.fetch.task.conversion", "more");
+    // These two would take the replaced statement's text for the query's.
+    statement.setBoolean("hive.query.results.cache.enabled", false);
+    statement.setBoolean("hive.materializedview.rewriting.sql", false);
+    return SyntaxTree.parse("SELECT " + Sql.text(message) + " AS skipped");
+  }
+}

@@ -1,0 +1,80 @@
+package org.hivemerge.hooks;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.hivemerge.core.schema.TableName;
+
+/**
+ * Reads Hive's syntax trees by their tokens' names, because their numbers differ in each release.
+ */
+public final class SyntaxTree {
+  private SyntaxTree() {}
+
+  /** Every table that a query names, such as a view's. */
+  public static List<TableName> tablesOf(String query, String database) {
+    return tables(parse(query), database);
+  }
+
+  static ASTNode parse(String sql) {
+    try {
+      return ParseUtils.parse(sql, null);
+    } catch (ParseException e) {
+      throw new SessionException("parse a query", e);
+    }
+  }
+
+  static List<ASTNode> children(ASTNode node) {
+    List<ASTNode> children = new ArrayList<>();
+    for (int i = 0; i < node.getChildCount(); i++) {
+      children.add((ASTNode) node.getChild(i));
+    }
+    return children;
+  }
+
+  /** The outermost nodes with one of the names, in the order of the text. */
+  static List<ASTNode> find(ASTNode root, String... names) {
+    List<ASTNode> found = new ArrayList<>();
+    // Not recursive, because a long chain of OR or UNION makes a deep tree.
+    Deque<ASTNode> open = new ArrayDeque<>(Collections.singleton(root));
+    while (!open.isEmpty()) {
+      ASTNode node = open.pop();
+      // An identifier can have a token's name, but it has no children.
+      if (node.getChildCount() > 0 && Arrays.asList(names).contains(node.getText())) {
+        found.add(node);
+      } else {
+        List<ASTNode> children = children(node);
+        Collections.reverse(children);
+        children.forEach(open::push);
+      }
+    }
+    return found;
+  }
+
+  static List<TableName> tables(ASTNode root, String database) {
+    List<TableName> tables = new ArrayList<>();
+    for (ASTNode name : find(root, "TOK_TABNAME")) {
+      List<String> parts = new ArrayList<>();
+      // Hive also takes `database.table` for two names.
+      children(name)
+          .forEach(part -> parts.addAll(Arrays.asList(identifier(part).split("\\.", -1))));
+      tables.add(
+          parts.size() == 1
+              ? new TableName(database, parts.get(0))
+              : new TableName(parts.get(0), parts.get(1)));
+    }
+    return tables;
+  }
+
+  static String identifier(ASTNode node) {
+    return BaseSemanticAnalyzer.unescapeIdentifier(node.getText()).toLowerCase(Locale.ROOT);
+  }
+}
