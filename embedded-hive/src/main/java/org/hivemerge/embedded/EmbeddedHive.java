@@ -32,8 +32,10 @@ public final class EmbeddedHive implements AutoCloseable {
   private final List<Path> jars;
   private final ServerFolder folder;
   private final int port;
-  private final Process process;
+  private final List<String> java;
+  private final Path buildFolder;
   private final JdbcDriver driver;
+  private Process process;
   private boolean closed;
 
   /**
@@ -53,34 +55,23 @@ public final class EmbeddedHive implements AutoCloseable {
 
   private EmbeddedHive(Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
       throws IOException {
-    List<String> command = release.java();
+    java = release.java();
+    buildFolder = release.buildFolder(home);
     this.release = release;
     jars = release.jars(home);
     port = freePort();
     folder = new ServerFolder();
     Map<String, String> site = siteSettings(release, port, settings);
     if (tuning == Tuning.SMALL_DATA) {
-      command.add("-XX:TieredStopAtLevel=1");
+      java.add("-XX:TieredStopAtLevel=1");
       startTasksQuickly(site);
     }
     folder.configure(site);
 
-    command.addAll(
-        Arrays.asList(
-            "-XX:+UseParallelGC",
-            "-XX:MaxRAMPercentage=40.0",
-            "-Djava.io.tmpdir=" + Files.createDirectory(folder.root().resolve("tmp")),
-            "-cp",
-            classpath(folder.serverConfiguration(), ownClasses()),
-            ServerMain.class.getName(),
-            release.name(),
-            release.buildFolder(home).toString()));
-    process =
-        new ProcessBuilder(command)
-            .directory(folder.root().toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(output().toFile())
-            .start();
+    java.add("-XX:+UseParallelGC");
+    java.add("-XX:MaxRAMPercentage=40.0");
+    java.add("-Djava.io.tmpdir=" + Files.createDirectory(folder.root().resolve("tmp")));
+    process = launch();
     driver = new JdbcDriver(withJars(folder.clientConfiguration()));
   }
 
@@ -117,6 +108,18 @@ public final class EmbeddedHive implements AutoCloseable {
     return new ProcessBuilder(command);
   }
 
+  /**
+   * Kills the server as a crash would, and starts it again on the same data and port.
+   *
+   * @param libraries jars that an administrator has meanwhile put on its classpath
+   */
+  public synchronized void restart(Path... libraries) throws IOException, InterruptedException {
+    process.destroyForcibly().waitFor();
+    jars.addAll(Arrays.asList(libraries));
+    process = launch();
+    awaitListening();
+  }
+
   /** Ends the server and deletes its folder. */
   @Override
   public synchronized void close() {
@@ -132,6 +135,22 @@ public final class EmbeddedHive implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private Process launch() throws IOException {
+    List<String> command = new ArrayList<>(java);
+    command.addAll(
+        Arrays.asList(
+            "-cp",
+            classpath(folder.serverConfiguration(), ownClasses()),
+            ServerMain.class.getName(),
+            release.name(),
+            buildFolder.toString()));
+    return new ProcessBuilder(command)
+        .directory(folder.root().toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(output().toFile())
+        .start();
   }
 
   private static Map<String, String> siteSettings(

@@ -25,11 +25,12 @@ public final class ServerMain {
     Class<?> confType = Class.forName("org.apache.hadoop.hive.conf.HiveConf");
     Object conf = confType.getConstructor().newInstance();
     HiveRelease release = HiveRelease.valueOf(args[0]);
-    if (release == HiveRelease.HIVE3) {
+    boolean isNew = !Files.exists(Paths.get("metastore"));
+    if (isNew && release == HiveRelease.HIVE3) {
       Class.forName("org.apache.hadoop.hive.metastore.txn.TxnDbUtil")
           .getMethod("prepDb", Class.forName("org.apache.hadoop.conf.Configuration"))
           .invoke(null, conf);
-    } else {
+    } else if (isNew) {
       createMetastore(Paths.get(args[1], "schema.sql"));
     }
 

@@ -29,7 +29,8 @@ final class FailedPlan {
     context.getCompleteTaskList().forEach(runner -> open.add(runner.getTask()));
     while (!open.isEmpty()) {
       Task<?> task = open.pop();
-      if (seen.add(task) && task.started()) {
+      // started() holds only while the task runs.
+      if (seen.add(task) && (task.started() || task.done())) {
         if (!is(COMPUTING, task) && !(is(DDL, task) && failed(task, context))) {
           return false;
         }

@@ -5,6 +5,9 @@ import static org.hivemerge.it.HiveTest.failure;
 import static org.hivemerge.it.HiveTest.joined;
 import static org.hivemerge.it.HiveTest.parse;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.embedded.EmbeddedHive;
@@ -58,7 +61,12 @@ class AuthorizationIT {
       assertThat(failure(() -> loader.run("SET hive.merge.cardinality.check=false")))
           .contains("Cannot modify");
 
+      Path ledger = Files.createDirectory(hive.folder().resolve("ledger"));
+      Files.setPosixFilePermissions(ledger, PosixFilePermissions.fromString("rwxrwxrwx"));
+      loader.setVariables("merge.", Map.of("run", "night", "ledger", ledger.toString()));
+
       assertThat(merge(loader, "key=id")).containsExactly("1|0|1|0|0|0");
+      assertThat(ledger).isNotEmptyDirectory();
 
       assertThat(joined(loader.run("SELECT id, salary FROM tgt"))).containsExactly("1|10");
       assertThat(joined(loader.run("SHOW TABLES"))).containsExactlyInAnyOrder("src", "tgt");
@@ -72,6 +80,21 @@ class AuthorizationIT {
           .contains("Permission denied")
           .doesNotContain("salary");
     }
+  }
+
+  @Test
+  void aLedgerNeedsTheUsersOwnRightToItsFolder() throws Exception {
+    Path closed = Files.createDirectory(hive.folder().resolve("closed"));
+    Files.setPosixFilePermissions(closed, PosixFilePermissions.fromString("rwx------"));
+    try (HiveSession loader = hive.connect("loader")) {
+      loader.setVariables("merge.", Map.of("run", "night", "ledger", closed + "/ledger"));
+
+      assertThat(failure(() -> merge(loader, "key=id")))
+          .contains("MERGE_BAD_LEDGER", "Permission denied");
+      assertThat(failure(() -> loader.runScript(Servers.script("resumable.hql"))))
+          .contains("MERGE_NOT_RESUMABLE", "administrator");
+    }
+    assertThat(closed).isEmptyDirectory();
   }
 
   private static List<String> merge(HiveSession session, String key) throws Exception {

@@ -40,11 +40,22 @@ abstract class HiveTest {
 
   @BeforeEach
   void connect() throws Exception {
-    hive = Servers.shared();
+    hive = server();
     session = hive.connect("tester");
     session.install(Servers.HOME);
     sql("CREATE DATABASE " + database);
     sql("USE " + database);
+  }
+
+  EmbeddedHive server() throws Exception {
+    return Servers.shared();
+  }
+
+  HiveSession newSession() throws IOException, SQLException {
+    HiveSession fresh = hive.connect("tester");
+    fresh.install(Servers.HOME);
+    fresh.run("USE " + database);
+    return fresh;
   }
 
   @AfterEach
@@ -80,15 +91,23 @@ abstract class HiveTest {
   }
 
   void setOptions(String... overrides) throws SQLException {
+    setOptions(session, overrides);
+  }
+
+  void setOptions(HiveSession in, String... overrides) throws SQLException {
     Map<String, String> all = new LinkedHashMap<>(options);
     all.putAll(parse(overrides));
-    session.setVariables("merge.", all);
+    in.setVariables("merge.", all);
   }
 
   /** Returns source rows, copies collapsed, inserted, updated, unchanged and deleted. */
   String merge(String... overrides) throws IOException, SQLException {
-    setOptions(overrides);
-    return joined(session.runScript(Servers.script("merge.hql"))).get(0);
+    return merge(session, overrides);
+  }
+
+  String merge(HiveSession in, String... overrides) throws IOException, SQLException {
+    setOptions(in, overrides);
+    return joined(in.runScript(Servers.script("merge.hql"))).get(0);
   }
 
   /** Runs a merge, and lets something else happen just before the line that holds the marker. */
@@ -151,7 +170,7 @@ abstract class HiveTest {
     return parsed;
   }
 
-  private List<Path> targetFiles() throws IOException {
+  List<Path> targetFiles() throws IOException {
     try (Stream<Path> files =
         Files.walk(hive.folder().resolve("warehouse/" + database + ".db/tgt"))) {
       return files.sorted().toList();

@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.embedded.HqlScript;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class RecipeIT extends HiveTest {
+class RecipeIT extends RerunTest {
   private static final String SOURCE = ID_NAME + ", created DATE";
   private static final String COMPLETE = "dispatch-complete.hql";
   private static final String SIMPLIFIED = "dispatch-simplified.hql";
@@ -70,6 +72,34 @@ class RecipeIT extends HiveTest {
       assertThat(target("shop, id, name"))
           .containsExactlyInAnyOrder("x|1|b", "x|2|b", "x|3|b", "y|1|c");
     }
+  }
+
+  @ParameterizedTest(name = "type {0}")
+  @ValueSource(ints = {1, 2})
+  void resumesUnderTheHooks(int type) throws Exception {
+    Change change = new Change(this, type);
+    String row =
+        "row=id, name, row_hash(region, id, name), "
+            + (type == 2 ? "DATE '2026-01-02', NULL, region" : "region");
+    List<String> script = recipe(COMPLETE, "upsert-type" + type + ".hql");
+    String[] variables = {
+      row, "valid_to=" + (type == 2 ? "valid_to" : "NULL"), "as_of=DATE '2026-01-02'"
+    };
+    setVariables(variables);
+    resumable("night");
+    Fault.ABORT.inject(session, Fault.Point.BEFORE_COMMIT, "INSERT INTO tgt");
+    assertThat(failure(() -> session.runAll(script))).contains("aborted");
+
+    // Type 1 finds the failed attempt's temporary tables, and type 2 does not.
+    if (type == 2) {
+      reconnect();
+      setVariables(variables);
+    }
+    resumable("night");
+    String trace = script(script.toArray(String[]::new));
+
+    assertThat(trace).as("the first write is skipped, and the second runs").endsWith("srrrr");
+    change.assertMade();
   }
 
   @Test

@@ -112,6 +112,15 @@ class MergeOptionsTest {
         .containsExactly(name, "z");
   }
 
+  @Test
+  void theMeaningThatLedgersHoldIsTheSameInEverySpellingAndRelease() {
+    assertThat(with("key", "B, `a`").meaning())
+        .isEqualTo("dw.tgt\ncurrent.src\na,b\n2\n\nrow_hash\nvalid_from\nvalid_to");
+    assertThat(with("as_of", "2026-01-31").meaning())
+        .contains("\n2026-01-31T00:00\n")
+        .isEqualTo(with("as_of", "2026-01-31T01:00+01:00").meaning());
+  }
+
   private static MergeOptions with(String name, String value) {
     Map<String, String> variables =
         new HashMap<>(

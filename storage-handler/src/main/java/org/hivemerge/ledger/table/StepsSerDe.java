@@ -18,6 +18,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
+import org.hivemerge.core.JarPreloader;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
@@ -27,6 +28,11 @@ import org.jspecify.annotations.Nullable;
  * Turns records, which travel as their text, into rows and back. Columns find their fields by name.
  */
 public final class StepsSerDe extends AbstractSerDe {
+  static {
+    // Every use of the table comes here.
+    JarPreloader.loadAll();
+  }
+
   private final List<StepField> columns = new ArrayList<>();
 
   /** Hive 3 and Hive 4 both call this one. */

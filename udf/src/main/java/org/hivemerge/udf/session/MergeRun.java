@@ -262,9 +262,17 @@ public final class MergeRun {
 
   private MergeStopped stop(Stage stage, String reason, Exception cause) {
     String message = Messages.oneLine(reason);
-    // Hive would compile the write once more, and then report only its missing work table.
-    if (stage != Stage.WRITE) {
+    // Hive compiles a failed statement once more, and reports only the second error. Hive 3 needs
+    // the
+    // write's tables for that. Hive 4 reads the variable anew, and would fail on the write without
+    // CBO.
+    if (stage == Stage.WRITE) {
+      variables.put(Findings.label(Step.APPLY), "SELECT " + stage.call());
+    } else {
       cleanUp();
+      if (stage == Stage.REPORT) {
+        variables.put(Findings.label(Step.REPORT), "SELECT " + stage.call());
+      }
     }
     variables.put(PHASE, STOPPED);
     variables.put(PROGRESS, message);

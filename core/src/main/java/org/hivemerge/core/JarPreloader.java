@@ -1,4 +1,4 @@
-package org.hivemerge.udf;
+package org.hivemerge.core;
 
 import java.io.IOException;
 import java.security.CodeSource;
@@ -7,15 +7,15 @@ import java.util.zip.ZipInputStream;
 
 /**
  * Loads all of the jar's classes while the session that added it is open. HiveServer2 closes that
- * session's class loader in the end, but its pooled Kryo instances go on handing out the function
- * classes to later sessions. A class that such a function first needed then would not be found.
+ * session's class loader in the end, but its pooled Kryo instances go on handing out our classes to
+ * later sessions. A class that one of them first needed then would not be found.
  */
-final class JarPreloader {
+public final class JarPreloader {
   private static final String SUFFIX = ".class";
 
   private JarPreloader() {}
 
-  static void loadAll() {
+  public static void loadAll() {
     CodeSource jar = JarPreloader.class.getProtectionDomain().getCodeSource();
     if (jar == null) {
       return;

@@ -1,0 +1,88 @@
+package org.hivemerge.core.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import org.hivemerge.core.error.Refusal;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResumptionTest {
+  private static final StepRecord STEP =
+      StepRecord.blank("it's night", "load")
+          .with(StepField.TARGET, "db.t")
+          .with(StepField.WRITES_BEFORE, 4);
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          DONE       | PLAIN         | FORGOTTEN | 9 | skip
+          FAILED     | PLAIN         | FORGOTTEN | 9 | run
+          REDO       | PLAIN         | COMMITTED | 9 | run
+          STARTED    | TRANSACTIONAL | OPEN      | 9 | run
+          STARTED    | TRANSACTIONAL | FORGOTTEN | 9 | run
+          STARTED    | PLAIN         | OPEN      | 9 | MERGE_CONFLICT
+          STARTED    | PLAIN         | ABORTED   | 9 | MERGE_STEP_IN_DOUBT
+          STARTED    | FOREIGN       | FORGOTTEN | 9 | MERGE_STEP_IN_DOUBT
+          COMMITTING | TRANSACTIONAL | COMMITTED | 9 | skip
+          COMMITTING | TRANSACTIONAL | ABORTED   | 9 | run
+          COMMITTING | TRANSACTIONAL | OPEN      | 9 | MERGE_CONFLICT
+          COMMITTING | TRANSACTIONAL | FORGOTTEN | 4 | MERGE_STEP_IN_DOUBT
+          COMMITTING | PLAIN         | COMMITTED | 9 | skip
+          COMMITTING | PLAIN         | ABORTED   | 9 | MERGE_STEP_IN_DOUBT
+          COMMITTING | MERGE         | COMMITTED | 9 | skip
+          COMMITTING | MERGE         | ABORTED   | 9 | run
+          COMMITTING | MERGE         | FORGOTTEN | 5 | run
+          COMMITTING | MERGE         | FORGOTTEN | 6 | MERGE_STEP_IN_DOUBT
+          """)
+  void skipsOnlyWhatIsProvedAndRepeatsOnlyWhatIsSafe(
+      StepState state, StepKind kind, TransactionState transaction, long writes, String expected) {
+    StepRecord last =
+        STEP.with(StepField.KIND, kind)
+            .with(StepField.TRANSACTION_ID, 7)
+            .next(state, Instant.EPOCH);
+
+    assertThat(decide(last, new Metastore(transaction, writes))).isEqualTo(expected);
+  }
+
+  @Test
+  void needsNoMetastoreForANewStepOrOneWithoutATransaction() {
+    assertThat(decide(STEP, null)).isEqualTo("run");
+    assertThat(decide(STEP.next(StepState.COMMITTING, Instant.EPOCH), null)).isEqualTo("skip");
+  }
+
+  @Test
+  void aChangedStepIsRefusedUnlessAnOperatorMarkedIt() {
+    StepRecord done = STEP.with(StepField.DIGEST, "old");
+
+    assertThatThrownBy(() -> Resumption.requireSame(done, StepField.DIGEST, "new", "other text"))
+        .hasMessageStartingWith("MERGE_STEP_CHANGED")
+        .hasMessageContaining("VALUES ('it\\'s night', 'load', 'done')");
+    org.assertj.core.api.Assertions.assertThatNoException()
+        .isThrownBy(() -> Resumption.requireSame(STEP, StepField.DIGEST, "new", "other text"));
+  }
+
+  private static String decide(StepRecord last, Metastore metastore) {
+    try {
+      return Resumption.isDone(last, metastore) ? "skip" : "run";
+    } catch (Refusal refusal) {
+      return refusal.getMessage().substring(0, refusal.getMessage().indexOf(':'));
+    }
+  }
+
+  private record Metastore(TransactionState state, long writes) implements Resumption.Evidence {
+    @Override
+    public TransactionState stateOf(long transaction) {
+      return state;
+    }
+
+    @Override
+    public long committedWrites(String table) {
+      return writes;
+    }
+  }
+}

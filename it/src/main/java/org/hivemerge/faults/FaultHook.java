@@ -1,0 +1,82 @@
+package org.hivemerge.faults;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.hive.ql.HiveDriverRunHook;
+import org.apache.hadoop.hive.ql.HiveDriverRunHookContext;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
+import org.apache.hadoop.hive.ql.hooks.HookContext;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.session.SessionState;
+
+/**
+ * Disturbs a real statement at a chosen point. The Hive variable {@code fault.<point>} holds the
+ * action, a space, and the start of the statement. A fault happens once.
+ */
+public final class FaultHook extends AbstractSemanticAnalyzerHook
+    implements ExecuteWithHookContext, HiveDriverRunHook {
+  @Override
+  public void postAnalyze(
+      HiveSemanticAnalyzerHookContext context, List<Task<? extends Serializable>> tasks)
+      throws SemanticException {
+    try {
+      reach("COMPILED", context.getCommand());
+    } catch (Exception e) {
+      throw new SemanticException(e);
+    }
+  }
+
+  @Override
+  public void run(HookContext context) throws Exception {
+    boolean before = context.getHookType() == HookContext.HookType.PRE_EXEC_HOOK;
+    reach(before ? "STARTING" : "EXECUTED", context.getQueryPlan().getQueryStr());
+  }
+
+  @Override
+  public void preDriverRun(HiveDriverRunHookContext context) {}
+
+  @Override
+  public void postDriverRun(HiveDriverRunHookContext context) throws Exception {
+    reach("COMMITTED", context.getCommand());
+  }
+
+  private static void reach(String point, String statement) throws Exception {
+    SessionState session = SessionState.get();
+    String[] fault = session.getHiveVariables().getOrDefault("fault." + point, "").split(" ", 2);
+    if (fault.length < 2 || !statement.trim().startsWith(fault[1])) {
+      return;
+    }
+    session.getHiveVariables().remove("fault." + point);
+    switch (fault[0]) {
+      case "FAIL":
+        throw new HiveException("injected fault");
+      case "ABORT":
+        Hive.get()
+            .getMSC()
+            .abortTxns(Collections.singletonList(session.getTxnMgr().getCurrentTxnId()));
+        break;
+      case "PAUSE":
+        pauseWhileItExists(Paths.get(session.getHiveVariables().get("fault.gate")));
+        break;
+      default:
+        Housekeeping.run(fault[0], session.getConf());
+    }
+  }
+
+  private static void pauseWhileItExists(Path gate) throws IOException, InterruptedException {
+    Files.createFile(gate);
+    while (Files.exists(gate)) {
+      Thread.sleep(20);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package org.hivemerge.faults;
+
+import java.lang.reflect.Method;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.txn.TxnStore;
+import org.apache.hadoop.hive.metastore.txn.TxnUtils;
+
+/** Does at once what a metastore's background threads do in minutes. */
+final class Housekeeping {
+  private Housekeeping() {}
+
+  static void run(String chore, HiveConf session)
+      throws ReflectiveOperationException, InterruptedException {
+    // Hive leaves the transactions of the last second alone.
+    Thread.sleep(1100);
+    HiveConf conf = new HiveConf(session);
+    conf.set("metastore.txn.timeout", "1s");
+    TxnStore store = TxnUtils.getTxnStore(conf);
+    if (chore.equals("TIME_OUT")) {
+      store.performTimeOuts();
+      return;
+    }
+    for (Method method : TxnStore.class.getMethods()) {
+      // The name goes on differently in each release.
+      if (method.getName().startsWith("cleanEmptyAborted")) {
+        method.invoke(store);
+      }
+    }
+  }
+}
