@@ -1,0 +1,58 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Runs one merge. docs/oozie.md explains the parameters. -->
+<workflow-app xmlns="uri:oozie:workflow:1.0" name="hive-merge">
+  <parameters>
+    <property><name>resourceManager</name></property>
+    <property><name>nameNode</name></property>
+    <property><name>jdbcUrl</name></property>
+    <property><name>database</name></property>
+    <property><name>jar</name></property>
+    <property><name>target</name></property>
+    <property><name>source</name></property>
+    <property><name>key</name></property>
+    <property><name>scd</name></property>
+    <!-- Three is a stock Oozie's limit. Retries need a server setting: see docs/oozie.md. -->
+    <property><name>retryMax</name><value>3</value></property>
+    <!-- Longer than Hive keeps the transaction of a crashed server open. -->
+    <property><name>retryMinutes</name><value>10</value></property>
+  </parameters>
+
+  <start to="merge"/>
+
+  <action name="merge" retry-max="${retryMax}" retry-interval="${retryMinutes}">
+    <hive2 xmlns="uri:oozie:hive2-action:1.0">
+      <resource-manager>${resourceManager}</resource-manager>
+      <name-node>${nameNode}</name-node>
+      <jdbc-url>${jdbcUrl}</jdbc-url>
+      <!-- Not -i: Beeline carries on after an error in such a script. -->
+      <query>
+USE ${database};
+!run install.hql
+!run merge.hql
+      </query>
+      <param>merge.jar=${jar}</param>
+      <param>merge.target=${target}</param>
+      <param>merge.source=${source}</param>
+      <param>merge.key=${key}</param>
+      <param>merge.scd=${scd}</param>
+      <!-- Optional. Oozie drops a parameter whose default is empty, but wf:conf needs none. -->
+      <param>merge.as_of=${wf:conf('as_of')}</param>
+      <param>merge.hash=${wf:conf('hash')}</param>
+      <param>merge.valid_from=${wf:conf('valid_from')}</param>
+      <param>merge.valid_to=${wf:conf('valid_to')}</param>
+      <param>merge.dry_run=${wf:conf('dry_run')}</param>
+      <param>merge.run=${wf:conf('run')}</param>
+      <param>merge.ledger=${wf:conf('ledger')}</param>
+      <file>../install.hql</file>
+      <file>../merge.hql</file>
+    </hive2>
+    <ok to="end"/>
+    <error to="fail"/>
+  </action>
+
+  <kill name="fail">
+    <message>The merge into ${target} failed. The launcher's stderr says why. ${wf:errorMessage('merge')}</message>
+  </kill>
+
+  <end name="end"/>
+</workflow-app>
