@@ -1,0 +1,2 @@
+INSERT INTO orders VALUES (1);
+INSERT INTO payments VALUES (2);

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A user's own workflow, as docs/oozie.md describes it. -->
+<workflow-app xmlns="uri:oozie:workflow:1.0" name="own-script">
+  <start to="load"/>
+
+  <action name="load">
+    <hive2 xmlns="uri:oozie:hive2-action:1.0">
+      <resource-manager>${resourceManager}</resource-manager>
+      <name-node>${nameNode}</name-node>
+      <jdbc-url>${jdbcUrl}</jdbc-url>
+      <query>
+USE ${database};
+!run install.hql
+!run resumable.hql
+!run load.hql
+      </query>
+      <param>merge.jar=${jar}</param>
+      <param>merge.ledger=${ledger}</param>
+      <file>${hiveMerge}/install.hql</file>
+      <file>${hiveMerge}/resumable.hql</file>
+      <file>load.hql</file>
+    </hive2>
+    <ok to="end"/>
+    <error to="fail"/>
+  </action>
+
+  <kill name="fail">
+    <message>The load failed.</message>
+  </kill>
+
+  <end name="end"/>
+</workflow-app>
