@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.apache.oozie.client.OozieClient;
 import org.apache.oozie.client.WorkflowAction;
@@ -21,7 +20,6 @@ import org.apache.oozie.client.WorkflowAction;
 final class EmbeddedOozie implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
-  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(15);
 
   private final OozieFolder folder;
   private final int port;
@@ -123,10 +121,7 @@ final class EmbeddedOozie implements AutoCloseable {
     closed = true;
     try {
       List<ProcessHandle> launchers = process.descendants().toList();
-      process.getOutputStream().close();
-      if (!process.waitFor(STOP_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
-        process.destroyForcibly().waitFor();
-      }
+      process.destroyForcibly().waitFor();
       launchers.forEach(ProcessHandle::destroyForcibly);
       folder.delete();
     } catch (IOException e) {
