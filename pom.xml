@@ -38,6 +38,7 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <hive3.version>3.1.3</hive3.version>
     <hive4.version>4.0.1</hive4.version>
+    <hadoop.version>3.3.6</hadoop.version>
   </properties>
 
   <dependencyManagement>

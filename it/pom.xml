@@ -12,7 +12,6 @@
 
   <properties>
     <hive.release>HIVE4</hive.release>
-    <hadoop.version>3.3.6</hadoop.version>
   </properties>
 
   <dependencies>

@@ -13,7 +13,6 @@
   <description>Lists the jars of a stock HiveServer2 4.0.1 with Tez, and of Beeline, in target/classpath.txt.</description>
 
   <properties>
-    <hadoop.version>3.3.6</hadoop.version>
     <tez.version>0.10.4</tez.version>
   </properties>
 

@@ -64,6 +64,9 @@ public final class EmbeddedHive implements AutoCloseable {
     Map<String, String> site = siteSettings(release, port, settings);
     if (tuning == Tuning.SMALL_DATA) {
       java.add("-XX:TieredStopAtLevel=1");
+      java.add("-Dderby.system.durability=test");
+      java.add("-Dderby.language.statementCacheSize=2000");
+      folder.useQuickLocalFiles();
       startTasksQuickly(site);
     }
     folder.configure(site);

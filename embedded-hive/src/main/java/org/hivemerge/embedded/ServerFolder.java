@@ -45,7 +45,18 @@ final class ServerFolder {
       settings.load(defaults);
     }
     overrides.forEach(settings::setProperty);
-    writeHiveSite(settings);
+    writeSite("hive-site.xml", settings);
+  }
+
+  /** Hadoop's own file, because Tez opens local files without Hive's settings. */
+  void useQuickLocalFiles() throws IOException {
+    // By name, because only the server has Hadoop's classes.
+    String files = "org.hivemerge.embedded.QuickLocalFiles";
+    Properties settings = new Properties();
+    settings.setProperty("fs.file.impl", files + "$AsFileSystem");
+    settings.setProperty("fs.AbstractFileSystem.file.impl", files + "$AsFileContext");
+    Files.createDirectories(serverConfiguration());
+    writeSite("core-site.xml", settings);
   }
 
   Path emptyJar() throws IOException {
@@ -62,9 +73,8 @@ final class ServerFolder {
     }
   }
 
-  private void writeHiveSite(Properties settings) throws IOException {
-    try (OutputStream file =
-        Files.newOutputStream(serverConfiguration().resolve("hive-site.xml"))) {
+  private void writeSite(String fileName, Properties settings) throws IOException {
+    try (OutputStream file = Files.newOutputStream(serverConfiguration().resolve(fileName))) {
       XMLStreamWriter xml = XMLOutputFactory.newInstance().createXMLStreamWriter(file, "UTF-8");
       xml.writeStartElement("configuration");
       for (String name : settings.stringPropertyNames()) {
@@ -76,7 +86,7 @@ final class ServerFolder {
       xml.writeEndElement();
       xml.close();
     } catch (XMLStreamException e) {
-      throw new IOException("Cannot write hive-site.xml", e);
+      throw new IOException("Cannot write " + fileName, e);
     }
   }
 
