@@ -1,6 +1,7 @@
 package org.hivemerge.hooks;
 
 import java.time.Instant;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.ErrorCode;
@@ -25,7 +26,8 @@ public final class Run {
     this.session = session;
     ledger = new Ledger(folder, session.getConf());
     try {
-      Rights.requireWrite(session, ledger.root());
+      // A name that does not exist, or SQL-standard authorization would visit every record.
+      Rights.requireWrite(session, new Path(ledger.root(), "new-record"));
     } catch (HiveException denied) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_LEDGER,

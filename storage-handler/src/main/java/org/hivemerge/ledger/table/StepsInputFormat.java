@@ -1,5 +1,6 @@
 package org.hivemerge.ledger.table;
 
+import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Set;
@@ -13,6 +14,7 @@ import org.apache.hadoop.mapred.InputSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.ledger.Ledger;
 
@@ -48,12 +50,17 @@ public final class StepsInputFormat implements InputFormat<NullWritable, Text> {
     }
 
     @Override
-    public boolean next(NullWritable key, Text value) {
+    public boolean next(NullWritable key, Text value) throws IOException {
       while (!steps.hasNext()) {
         if (!runs.hasNext()) {
           return false;
         }
-        steps = ledger.stepsIn(runs.next()).iterator();
+        try {
+          steps = ledger.stepsIn(runs.next()).iterator();
+        } catch (Refusal unreadable) {
+          // Hive 3 hides the message of any other exception.
+          throw new IOException(unreadable.getMessage(), unreadable);
+        }
       }
       value.set(steps.next().toString());
       return true;
