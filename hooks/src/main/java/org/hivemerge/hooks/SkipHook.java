@@ -77,6 +77,11 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
 
   private static void requireResumable(Writes writes, Configuration conf) {
     HookLists.requireComplete(conf);
+    if (writes.isPrepared()) {
+      throw new Refusal(
+          ErrorCode.MERGE_NOT_RESUMABLE,
+          "A prepared statement that writes cannot be recorded. Run it directly, with variables for its parameters.");
+    }
     if (writes.includesTemporaryTable()) {
       throw new Refusal(
           ErrorCode.MERGE_NOT_RESUMABLE,

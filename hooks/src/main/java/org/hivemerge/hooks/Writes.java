@@ -24,7 +24,7 @@ final class Writes {
   private static final Pattern FLEETING =
       Pattern.compile(
           "TOK_(SHOW.*|DESC.*|EXPLAIN.*|SWITCHDATABASE|SET_.*|(UN)?LOCK.*|(CREATE|DROP)MACRO|RELOADFUNCTIONS?"
-              + "|START_TRANSACTION|COMMIT|ROLLBACK|ABORT_.*|KILL_QUERY|PREPARE|EXECUTE|REPL_STATUS|CACHE_METADATA)");
+              + "|START_TRANSACTION|COMMIT|ROLLBACK|ABORT_.*|KILL_QUERY|EXECUTE|REPL_STATUS|CACHE_METADATA)");
 
   private static final Pattern CHANGES_ROWS =
       Pattern.compile("TOK_(QUERY|MERGE|UPDATE_TABLE|DELETE_FROM)");
@@ -45,7 +45,7 @@ final class Writes {
   Writes(ASTNode tree, SessionState session) {
     this.session = session;
     statement = String.valueOf(tree.getText());
-    if (statement.equals("TOK_QUERY")) {
+    if (statement.equals("TOK_QUERY") || isPrepared()) {
       SyntaxTree.find(tree, "TOK_INSERT_INTO", "TOK_DESTINATION").forEach(this::addDestination);
     } else if (!FLEETING.matcher(statement).matches() && !declaresTemporary(tree)) {
       addSubject(tree);
@@ -54,6 +54,11 @@ final class Writes {
 
   boolean isDurable() {
     return durable && !onlyMarksSteps();
+  }
+
+  /** Hive 4 carries such a statement out later, under a name that shows none of its writes. */
+  boolean isPrepared() {
+    return statement.equals("TOK_PREPARE");
   }
 
   boolean includesTemporaryTable() {

@@ -57,7 +57,34 @@ class BeelineIT extends HiveTest {
     assertThat(target("id, name")).containsExactly("2|r");
   }
 
-  private Run beeline(Path script) throws Exception {
+  @Test
+  void rerunsAScriptAndSaysWhatItSkips() throws Exception {
+    Path script = Files.createTempFile(hive.folder(), "nightly", ".hql");
+    Files.writeString(
+        script,
+        Files.readString(Servers.script("resumable.hql"))
+            + """
+        USE %s;
+        INSERT INTO tgt (id) -- the first step
+        VALUES (1);
+        INSERT INTO tgt (id) VALUES (${hivevar:id});
+        """
+                .formatted(database));
+    String ledger = "merge.ledger=" + hive.folder().resolve(database + "_ledger");
+
+    assertThat(beeline(script, ledger, "merge.run=night", "id=oops").exitCode()).isNotZero();
+    Run rerun = beeline(script, ledger, "merge.run=night", "id=2");
+
+    assertThat(rerun.exitCode()).as(rerun.lastLines(20)).isZero();
+    assertThat(rerun.lines())
+        .filteredOn(line -> line.startsWith("| Step"))
+        .singleElement()
+        .asString()
+        .contains("is skipped");
+    assertThat(target("id")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  private Run beeline(Path script, String... variables) throws Exception {
     List<String> arguments =
         new ArrayList<>(
             List.of("-i", Servers.script("install.hql").toString(), "-f", script.toString()));
@@ -69,6 +96,9 @@ class BeelineIT extends HiveTest {
             "key=id",
             "scd=2")) {
       arguments.addAll(List.of("--hivevar", "merge." + option));
+    }
+    for (String variable : variables) {
+      arguments.addAll(List.of("--hivevar", variable));
     }
     Process process = hive.beeline("tester", arguments).redirectErrorStream(true).start();
     process.getOutputStream().close();

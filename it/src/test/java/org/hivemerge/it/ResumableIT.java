@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Which statements of a user's own script are steps, and how they are known. */
 class ResumableIT extends RerunTest {
@@ -180,5 +181,21 @@ class ResumableIT extends RerunTest {
     assertThat(asOperator("SELECT state, target FROM merge_steps WHERE run = 'night'"))
         .containsExactlyInAnyOrder(
             "done|%s.a".formatted(database), "done|%1$s.a,%1$s.b".formatted(database), "done|NULL");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = "hive.release",
+      matches = "HIVE4",
+      disabledReason = "Hive 3 has no PREPARE")
+  void refusesAPreparedWrite() throws Exception {
+    createTarget("id INT");
+    resumable("night");
+
+    assertThat(script("PREPARE reading FROM SELECT * FROM tgt WHERE id = ?")).isEqualTo("r");
+    assertThat(
+            failure(
+                () -> sql("PREPARE writing FROM INSERT INTO tgt SELECT * FROM tgt WHERE id = ?")))
+        .contains("MERGE_NOT_RESUMABLE", "prepared");
   }
 }

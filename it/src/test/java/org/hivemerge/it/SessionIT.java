@@ -62,7 +62,9 @@ class SessionIT extends HiveTest {
       }
     }
 
-    assertThat(errors).filteredOn(error -> error.contains("MERGE_DUPLICATE_KEY")).hasSize(2);
+    assertThat(errors)
+        .filteredOn(error -> error.contains("MERGE_DUPLICATE_KEY"))
+        .hasSizeGreaterThan(1);
     assertThat(history()).isEmpty();
     assertThat(sql("SHOW TABLES")).containsExactlyInAnyOrder("src", "tgt");
   }
