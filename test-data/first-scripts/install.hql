@@ -1,0 +1,14 @@
+-- Adds the jar and creates Hive Merge's functions for this session.
+--   merge.jar  where the server finds hive-merge.jar, such as hdfs:///apps/hive-merge.jar
+
+ADD JAR ${hivevar:merge.jar};
+
+CREATE TEMPORARY FUNCTION row_hash AS 'org.hivemerge.udf.RowHash';
+CREATE TEMPORARY FUNCTION row_hash128 AS 'org.hivemerge.udf.RowHash128';
+CREATE TEMPORARY FUNCTION dispatch AS 'org.hivemerge.udf.Dispatch';
+
+-- The shipped scripts call these.
+CREATE TEMPORARY FUNCTION merge_phase AS 'org.hivemerge.udf.MergePhase';
+CREATE TEMPORARY FUNCTION merge_verdict AS 'org.hivemerge.udf.MergeVerdict';
+CREATE TEMPORARY FUNCTION merge_loss AS 'org.hivemerge.udf.MergeLoss';
+CREATE TEMPORARY FUNCTION merge_guard AS 'org.hivemerge.udf.MergeGuard';

@@ -1,0 +1,33 @@
+-- Merges a table or view into a full ACID table, in one transaction, and prints the counts.
+-- Run install.hql first. The options are Hive variables, which the merge clears:
+--   merge.target, merge.source  the tables
+--   merge.key                   the business key's columns, with commas between them
+--   merge.scd                   1 keeps the latest state, 2 keeps the history
+-- docs/merging.md has the others.
+--
+-- Each merge_phase checks what is known so far, and writes the statements of the lines below it.
+
+SET hivevar:hive_merge.phase=new;
+
+-- Check the options and the columns. Copy a source that is a view, or that needs casts.
+SELECT merge_phase('prepare') AS progress;
+${hivevar:hive_merge.copy};
+
+-- Decide on each key, from keys, hashes and times alone.
+SELECT merge_phase('judge') AS progress;
+${hivevar:hive_merge.create_summary};
+${hivevar:hive_merge.create_wanted};
+${hivevar:hive_merge.create_edits};
+${hivevar:hive_merge.judge};
+
+-- Refuse a bad batch. Otherwise fetch the whole rows of the new and changed keys.
+SELECT merge_phase('fetch') AS progress;
+${hivevar:hive_merge.widen_edits};
+${hivevar:hive_merge.fetch};
+
+-- The only write to the target.
+SELECT merge_phase('apply') AS progress;
+${hivevar:hive_merge.apply};
+
+-- Print the counts, and leave the session as it was.
+${hivevar:hive_merge.report};
