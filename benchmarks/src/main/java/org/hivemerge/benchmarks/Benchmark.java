@@ -3,7 +3,6 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +21,7 @@ import picocli.CommandLine.Option;
 /** Times the contenders in turns on one warm server, and checks that they give the same table. */
 @Command(
     name = "benchmarks/run",
+    subcommands = LedgerBenchmark.class,
     description = "Times a type 2 increment with merge.hql and with the hand-written recipe.")
 public final class Benchmark implements Callable<Integer> {
   private final Path home = Path.of(System.getProperty("project.home", ".")).toAbsolutePath();
@@ -57,7 +57,7 @@ public final class Benchmark implements Callable<Integer> {
         checkpoints.put(contender, new TableCheckpoint(folder));
       }
 
-      Map<Contender, List<Double>> seconds = new EnumMap<>(Contender.class);
+      Map<Contender, Times> seconds = new EnumMap<>(Contender.class);
       for (int run = 0; run <= Math.max(runs, 1); run++) {
         for (Map.Entry<Contender, TableCheckpoint> turn : checkpoints.entrySet()) {
           turn.getValue().restore();
@@ -66,7 +66,7 @@ public final class Benchmark implements Callable<Integer> {
           double taken = (System.nanoTime() - start) / 1e9;
           print("%-8s %-10s %6.1f s", run == 0 ? "warm-up" : "run " + run, turn.getKey(), taken);
           if (run > 0) {
-            seconds.computeIfAbsent(turn.getKey(), unused -> new ArrayList<>()).add(taken);
+            seconds.computeIfAbsent(turn.getKey(), unused -> new Times()).add(taken);
           }
         }
       }
@@ -101,15 +101,9 @@ public final class Benchmark implements Callable<Integer> {
     return digests.size() == 1;
   }
 
-  private static int report(Map<Contender, List<Double>> seconds) {
+  private static int report(Map<Contender, Times> seconds) {
     seconds.forEach(
-        (contender, times) -> {
-          List<Double> sorted = times.stream().sorted().toList();
-          double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-          print(
-              "%-10s median %.1f s, from %.1f to %.1f",
-              contender, median, sorted.get(0), sorted.get(sorted.size() - 1));
-        });
+        (contender, times) -> print("%-10s %s", contender, times.medianAndRange("%.1f")));
     return 0;
   }
 

@@ -1,0 +1,97 @@
+package org.hivemerge.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.embedded.Tuning;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Times the look-ups of one run in turns, in a ledger with that run alone and in a full one. */
+@Command(name = "ledger", description = "Times the look-up of a step among many.")
+final class LedgerBenchmark implements Callable<Integer> {
+  private static final int STEPS_PER_RUN = 10;
+  private static final int WARM_UP = 20;
+  private static final int TIMED = 100;
+  private static final List<String> LEDGERS = List.of("small", "large");
+  private static final String STEP = "CREATE TABLE loaded (id INT)";
+  private static final String QUERY = "SELECT step FROM merge_steps WHERE run = 'night'";
+
+  private final Path home = Path.of(System.getProperty("project.home", ".")).toAbsolutePath();
+
+  @Option(
+      names = "--steps",
+      description = "Steps of other runs in the large ledger. Default: 100000.")
+  int steps = 100_000;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException, SQLException {
+    try (EmbeddedHive hive =
+            EmbeddedHive.start(home, HiveRelease.HIVE4, Tuning.SMALL_DATA, Map.of());
+        HiveSession session = hive.connect("benchmark")) {
+      session.install(home);
+      for (String ledger : LEDGERS) {
+        session.run("CREATE DATABASE " + ledger);
+        open(session, hive, ledger);
+        session.runScript(home.resolve("scripts/ledger.hql"));
+      }
+      fill(session);
+      Map<String, Times> times = new TreeMap<>();
+      for (int round = -WARM_UP; round < TIMED; round++) {
+        for (String ledger : LEDGERS) {
+          open(session, hive, ledger);
+          session.runScript(home.resolve("scripts/resumable.hql"));
+          if (round == -WARM_UP) {
+            session.run(STEP);
+            continue;
+          }
+          double skip = timeOneRow(session, STEP);
+          double query = timeOneRow(session, QUERY);
+          if (round >= 0) {
+            times.computeIfAbsent("skip a step,  " + ledger, unused -> new Times()).add(skip);
+            times.computeIfAbsent("select a run, " + ledger, unused -> new Times()).add(query);
+          }
+        }
+      }
+      times.forEach(
+          (what, taken) -> System.out.println(what + " ledger: " + taken.medianAndRange("%.3f")));
+      return 0;
+    }
+  }
+
+  private static void open(HiveSession session, EmbeddedHive hive, String ledger)
+      throws SQLException {
+    session.run("USE " + ledger);
+    session.setVariables(
+        "merge.", Map.of("run", "night", "ledger", hive.folder().resolve(ledger).toString()));
+  }
+
+  private void fill(HiveSession session) throws SQLException {
+    session.run(
+        "INSERT INTO large.merge_steps (run, step, state)"
+            + (" SELECT concat('run ', n DIV " + STEPS_PER_RUN + "), concat('step ', n), 'done'")
+            + (" FROM (SELECT posexplode(split(space("
+                + (steps - 1)
+                + "), ' ')) AS (n, blank)) numbers"));
+    System.out.println(
+        "The large ledger has "
+            + session.run("SELECT step FROM large.merge_steps").size()
+            + " steps");
+  }
+
+  private static double timeOneRow(HiveSession session, String statement) throws SQLException {
+    long start = System.nanoTime();
+    List<List<String>> rows = session.run(statement);
+    if (rows.size() != 1) {
+      throw new IllegalStateException(statement + " gave " + rows);
+    }
+    return (System.nanoTime() - start) / 1e9;
+  }
+}
