@@ -64,6 +64,8 @@ public final class EmbeddedHive implements AutoCloseable {
     Map<String, String> site = siteSettings(release, port, settings);
     if (tuning == Tuning.SMALL_DATA) {
       java.add("-XX:TieredStopAtLevel=1");
+      // The option above cuts the default to 48 MB, which Hive overflows.
+      java.add("-XX:ReservedCodeCacheSize=400m");
       java.add("-Dderby.system.durability=test");
       java.add("-Dderby.language.statementCacheSize=2000");
       folder.useQuickLocalFiles();
@@ -174,6 +176,7 @@ public final class EmbeddedHive implements AutoCloseable {
     site.put("tez.task.am.heartbeat.interval-ms.max", "10");
     site.put("tez.dag.status.pollinterval-ms", "20");
     site.put("tez.runtime.io.sort.mb", "32");
+    site.put("tez.dag.recovery.enabled", "false");
     if (release == HiveRelease.HIVE4) {
       // Local Tez copies the 80 MB of hive-exec for each task, although it is on the classpath.
       // If that file's name does not end in .jar, Hive ships the jar of this setting instead.
