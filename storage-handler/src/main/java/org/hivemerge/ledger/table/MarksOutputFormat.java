@@ -40,7 +40,13 @@ public final class MarksOutputFormat implements HiveOutputFormat<NullWritable, T
     return new FileSinkOperator.RecordWriter() {
       @Override
       public void write(Writable row) {
-        changes.add(change(StepRecord.parse(row.toString()), ledger, job));
+        try {
+          changes.add(change(StepRecord.parse(row.toString()), ledger, job));
+        } catch (Refusal badRow) {
+          // Hive 3 closes a failed task's writer like any other.
+          changes.clear();
+          throw badRow;
+        }
       }
 
       /** Only now, so that a bad row stops the task before it has changed anything. */
