@@ -20,3 +20,7 @@ DROP FUNCTION IF EXISTS merge_guard;
 CREATE FUNCTION merge_guard AS 'org.hivemerge.udf.MergeGuard' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_resumable;
 CREATE FUNCTION merge_resumable AS 'org.hivemerge.udf.MergeResumable' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_order;
+CREATE FUNCTION merge_order AS 'org.hivemerge.udf.MergeOrder' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_search;
+CREATE FUNCTION merge_search AS 'org.hivemerge.udf.MergeSearch' USING JAR '${hivevar:merge.jar}';

@@ -13,3 +13,5 @@ CREATE TEMPORARY FUNCTION merge_verdict AS 'org.hivemerge.udf.MergeVerdict';
 CREATE TEMPORARY FUNCTION merge_loss AS 'org.hivemerge.udf.MergeLoss';
 CREATE TEMPORARY FUNCTION merge_guard AS 'org.hivemerge.udf.MergeGuard';
 CREATE TEMPORARY FUNCTION merge_resumable AS 'org.hivemerge.udf.MergeResumable';
+CREATE TEMPORARY FUNCTION merge_order AS 'org.hivemerge.udf.MergeOrder';
+CREATE TEMPORARY FUNCTION merge_search AS 'org.hivemerge.udf.MergeSearch';

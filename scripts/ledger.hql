@@ -6,7 +6,7 @@
 CREATE EXTERNAL TABLE IF NOT EXISTS merge_steps (
   run STRING, step STRING, state STRING, target STRING,
   source_rows BIGINT, copies_collapsed BIGINT,
-  inserted BIGINT, updated BIGINT, unchanged BIGINT, deleted BIGINT,
+  inserted BIGINT, updated BIGINT, unchanged BIGINT, deleted BIGINT, suppressed BIGINT,
   started_at TIMESTAMP, recorded_at TIMESTAMP,
   user_name STRING, query_id STRING, transaction_id BIGINT,
   digest STRING, fingerprint STRING)

@@ -9,7 +9,7 @@
 
 SET hivevar:hive_merge.phase=new;
 
--- Check the options and the columns. Copy a source that is a view, or that needs casts.
+-- Check the options and the columns. Copy a source that is a view, needs casts, or holds events.
 SELECT merge_phase('prepare') AS progress;
 ${hivevar:hive_merge.copy};
 
@@ -24,14 +24,24 @@ ${hivevar:hive_merge.judge};
 SELECT merge_phase('fetch') AS progress;
 ${hivevar:hive_merge.widen_edits};
 ${hivevar:hive_merge.fetch};
+${hivevar:hive_merge.fetch_stored};
+
+-- With merge.sequence, note the batch's events in <target>__events.
+SELECT merge_phase('remember') AS progress;
+${hivevar:hive_merge.drop_memory};
+${hivevar:hive_merge.create_memory};
+${hivevar:hive_merge.remember};
 
 -- The only write to the target.
 SELECT merge_phase('apply') AS progress;
 ${hivevar:hive_merge.apply};
 
 -- Make sure that it committed. If another write overlapped with it, look for duplicates.
+-- Drop the events before merge.oldest_event.
 SELECT merge_phase('verify') AS progress;
 ${hivevar:hive_merge.recheck};
+${hivevar:hive_merge.bound_memory};
+${hivevar:hive_merge.prune_memory};
 
 -- Record the merge if there is a ledger, print the counts, and leave the session as it was.
 ${hivevar:hive_merge.report};

@@ -40,6 +40,12 @@ USE ${database};
       <param>merge.hash=${wf:conf('hash')}</param>
       <param>merge.valid_from=${wf:conf('valid_from')}</param>
       <param>merge.valid_to=${wf:conf('valid_to')}</param>
+      <param>merge.delete_when=${wf:conf('delete_when')}</param>
+      <param>merge.snapshot=${wf:conf('snapshot')}</param>
+      <param>merge.scope=${wf:conf('scope')}</param>
+      <param>merge.max_delete=${wf:conf('max_delete')}</param>
+      <param>merge.sequence=${wf:conf('sequence')}</param>
+      <param>merge.oldest_event=${wf:conf('oldest_event')}</param>
       <param>merge.dry_run=${wf:conf('dry_run')}</param>
       <param>merge.run=${wf:conf('run')}</param>
       <param>merge.ledger=${wf:conf('ledger')}</param>

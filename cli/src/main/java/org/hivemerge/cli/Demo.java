@@ -46,7 +46,7 @@ public final class Demo {
     List<Path> snapshots = snapshots();
     heading(
         "Merging releases of the IANA time zone list. Each is one run of scripts/merge.hql with");
-    out.println("target=tz.zones source=tz.staging key=name scd=2 as_of=<its date>");
+    out.println("target=tz.zones source=tz.staging key=name scd=2 snapshot=true as_of=<its date>");
     printCountsHeader();
     for (Path snapshot : snapshots) {
       stage(snapshot);
@@ -87,6 +87,7 @@ public final class Demo {
     options.put("source", "tz.staging");
     options.put("key", "name");
     options.put("scd", "2");
+    options.put("snapshot", "true");
     options.put("as_of", date);
     session.setVariables("merge.", options);
     List<String> row = new ArrayList<>(session.runScript(home.resolve("scripts/merge.hql")).get(0));
@@ -106,7 +107,8 @@ public final class Demo {
       out.printf(HISTORY, row.toArray());
     }
     out.println();
-    out.println("Europe/Kiev stays open after its renaming: a merge never deletes absent keys.");
+    out.println(
+        "Europe/Kiev closes when Europe/Kyiv opens, because a snapshot deletes the keys it lacks.");
   }
 
   private void printCountsHeader() {

@@ -1,6 +1,7 @@
 package org.hivemerge.hooks;
 
 import java.util.Collections;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.metadata.AuthorizationException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -12,6 +13,7 @@ import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObje
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObject.HivePrivilegeObjectType;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.plan.Sql;
+import org.hivemerge.core.schema.TableName;
 
 /** Asks for the user's rights where our code would otherwise act with the server's own. */
 public final class Rights {
@@ -41,6 +43,31 @@ public final class Rights {
           .authorize(table, HiveOperation.DESCTABLE.getInputRequiredPrivileges(), null);
     } catch (AuthorizationException denied) {
       throw new HiveException(denied.getMessage(), denied);
+    }
+  }
+
+  /**
+   * Asks an authorization plugin whether the user may run such a statement on a table, if that
+   * exists.
+   */
+  public static void require(
+      SessionState session, TableName table, HiveOperationType operation, String statement) {
+    if (enforced(session) && session.isAuthorizationModeV2() && Tables.find(table) != null) {
+      List<HivePrivilegeObject> objects =
+          Collections.singletonList(
+              new HivePrivilegeObject(
+                  HivePrivilegeObjectType.TABLE_OR_VIEW, table.database(), table.table()));
+      try {
+        session
+            .getAuthorizerV2()
+            .checkPrivileges(
+                operation,
+                objects,
+                operation == HiveOperationType.QUERY ? Collections.emptyList() : objects,
+                context(session, statement + table));
+      } catch (HiveException denied) {
+        throw new SessionException("use " + table, denied);
+      }
     }
   }
 

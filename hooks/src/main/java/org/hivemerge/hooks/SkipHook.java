@@ -1,5 +1,6 @@
 package org.hivemerge.hooks;
 
+import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
@@ -16,15 +17,15 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.Sql;
+import org.hivemerge.core.plan.Step;
 
 /**
  * Looks a statement up before Hive analyzes it, and replaces a completed one by a query that says
  * so. Settings hold this class's name.
  */
 public final class SkipHook extends AbstractSemanticAnalyzerHook {
-  /** merge.hql's write, which that script records itself. */
-  private static final String MERGE_WRITE = "hive_merge.apply";
 
   private static final int DIGITS_IN_NAME = 12;
 
@@ -41,7 +42,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
     try {
       String text = StatementText.normalize(context.getCommand());
       Writes writes = new Writes(tree, session);
-      if (!writes.isDurable() || isMergeWrite(text, session)) {
+      if (!writes.isDurable() || isOfShippedScript(text, session)) {
         attempt.ignore();
         return tree;
       }
@@ -70,9 +71,13 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
     }
   }
 
-  private static boolean isMergeWrite(String text, SessionState session) {
-    return text.equals(
-        StatementText.normalize(session.getHiveVariables().getOrDefault(MERGE_WRITE, "")));
+  /** merge.hql records itself as one step, and erase.hql is safe to repeat. */
+  private static boolean isOfShippedScript(String text, SessionState session) {
+    return Arrays.stream(Step.values())
+        .map(
+            slot ->
+                session.getHiveVariables().getOrDefault("hive_merge." + Findings.label(slot), ""))
+        .anyMatch(statement -> text.equals(StatementText.normalize(statement)));
   }
 
   private static void requireResumable(Writes writes, Configuration conf) {

@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseException;
@@ -22,6 +24,29 @@ public final class SyntaxTree {
   /** Every table that a query names, such as a view's. */
   public static List<TableName> tablesOf(String query, String database) {
     return tables(parse(query), database);
+  }
+
+  /**
+   * The columns that a predicate reads.
+   *
+   * @throws IllegalArgumentException if it is no plain predicate, with the reason
+   */
+  public static Set<String> columnsOf(String predicate) {
+    ASTNode query;
+    try {
+      query = ParseUtils.parse("SELECT 1 FROM t WHERE " + predicate, null);
+      // The first alone would take a following clause, and this alone "a) OR (b".
+      ParseUtils.parse("SELECT (" + predicate + ") IS NULL FROM t", null);
+    } catch (ParseException | RuntimeException e) {
+      throw new IllegalArgumentException("Hive cannot parse it", e);
+    }
+    if (find(query, "TOK_TABREF").size() > 1
+        || !find(query, "TOK_SUBQUERY_EXPR", "TOK_WINDOWSPEC").isEmpty()) {
+      throw new IllegalArgumentException("a subquery or a window belongs in a view");
+    }
+    Set<String> columns = new TreeSet<>();
+    find(query, "TOK_TABLE_OR_COL").forEach(name -> columns.add(identifier(children(name).get(0))));
+    return columns;
   }
 
   static ASTNode parse(String sql) {

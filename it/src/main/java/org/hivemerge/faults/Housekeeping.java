@@ -2,6 +2,7 @@ package org.hivemerge.faults;
 
 import java.lang.reflect.Method;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.txn.TxnStore;
 import org.apache.hadoop.hive.metastore.txn.TxnUtils;
 
@@ -10,10 +11,18 @@ final class Housekeeping {
   private Housekeeping() {}
 
   static void run(String chore, HiveConf session)
-      throws ReflectiveOperationException, InterruptedException {
+      throws ReflectiveOperationException, InterruptedException, MetaException {
     // Hive leaves the transactions of the last second alone.
     Thread.sleep(1100);
     HiveConf conf = new HiveConf(session);
+    if (chore.equals("COMPACT")) {
+      Compactor.work(conf);
+      return;
+    }
+    if (chore.equals("CLEAN")) {
+      Compactor.clean(conf);
+      return;
+    }
     conf.set("metastore.txn.timeout", "1s");
     TxnStore store = TxnUtils.getTxnStore(conf);
     if (chore.equals("TIME_OUT")) {

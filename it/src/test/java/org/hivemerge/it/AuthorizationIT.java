@@ -65,7 +65,7 @@ class AuthorizationIT {
       Files.setPosixFilePermissions(ledger, PosixFilePermissions.fromString("rwxrwxrwx"));
       loader.setVariables("merge.", Map.of("run", "night", "ledger", ledger.toString()));
 
-      assertThat(merge(loader, "key=id")).containsExactly("1|0|1|0|0|0");
+      assertThat(merge(loader, "key=id")).containsExactly("1|0|1|0|0|0|0");
       assertThat(ledger).isNotEmptyDirectory();
 
       assertThat(joined(loader.run("SELECT id, salary FROM tgt"))).containsExactly("1|10");

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class DemoIT extends HiveTest {
   @Test
-  void theTableAsOfEachDateHasEveryRowOfThatDatesFile() throws Exception {
+  void theTableAsOfEachDateIsThatDatesFile() throws Exception {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
 
     new Demo(session, Servers.HOME, hive.folder(), new PrintStream(printed, true, UTF_8)).run();
@@ -26,12 +26,14 @@ class DemoIT extends HiveTest {
               WHERE valid_from <= DATE '%s' AND (valid_to IS NULL OR valid_to > DATE '%1$s')"""
                   .formatted(date));
       assertThat(rows)
-          .containsAll(Files.readAllLines(Servers.HOME.resolve("test-data/tz/" + date + ".tsv")));
-      assertThat(rows.stream().map(row -> row.split("\t", -1)[2])).doesNotHaveDuplicates();
+          .containsExactlyInAnyOrderElementsOf(
+              Files.readAllLines(Servers.HOME.resolve("test-data/tz/" + date + ".tsv")));
     }
     assertThat(printed.toString(UTF_8).replaceAll(" +", " "))
         .containsSubsequence(
             "2014-03-07 415 0 415 0 0 0",
+            "Europe/Kiev",
+            " 2023-03-22 UA",
             "Europe/Kyiv 2023-03-22 NULL UA",
             "changes nothing",
             "2026-03-01 418 0 0 0 418 0");

@@ -15,7 +15,11 @@ enum Fault {
   /** Lets the metastore abort the transactions that have no heartbeat. */
   TIME_OUT,
   /** Lets the metastore forget the ended transactions that left nothing to clean. */
-  FORGET;
+  FORGET,
+  /** Lets Hive's compactor carry out all requests. */
+  COMPACT,
+  /** Lets Hive's cleaner delete the files that compactions have replaced. */
+  CLEAN;
 
   private static final String HOOK = "org.hivemerge.faults.FaultHook";
 

@@ -15,7 +15,9 @@ class FunctionsIT extends HiveTest {
     assertThat(functions).contains("row_hash", "row_hash128", "dispatch");
     assertThat(functionsCreatedBy("install-permanent.hql")).isEqualTo(functions);
 
-    for (String function : functions) {
+    // The example of merge_resumable shows its user's own token and folder.
+    for (String function :
+        functions.stream().filter(name -> !name.equals("merge_resumable")).toList()) {
       List<String> description = sql("DESCRIBE FUNCTION EXTENDED " + function);
       int example = description.indexOf("Example:") + 1;
       assertThat(description.get(example)).contains("> SELECT " + function + "(");
@@ -41,7 +43,11 @@ class FunctionsIT extends HiveTest {
             "merge_phase('nope')",
             "merge_phase(1)",
             "merge_verdict(1L)",
-            "merge_verdict(1L, 1L, 1L, NULL, array(1L), 1)",
+            "merge_verdict(named_struct('scd', 1, 'versions', array(1L)), 1)",
+            "merge_order()",
+            "merge_order(array(1))",
+            "merge_search(1)",
+            "merge_resumable(1)",
             "merge_loss('a', 1)",
             "merge_loss('a', array(1), 1)",
             "merge_guard(true)",

@@ -100,7 +100,9 @@ abstract class HiveTest {
     in.setVariables("merge.", all);
   }
 
-  /** Returns source rows, copies collapsed, inserted, updated, unchanged and deleted. */
+  /**
+   * Returns source rows, copies collapsed, inserted, updated, unchanged, deleted and suppressed.
+   */
   String merge(String... overrides) throws IOException, SQLException {
     return merge(session, overrides);
   }

@@ -44,7 +44,7 @@ class MergeFaultsIT extends RerunTest {
 
     reconnect();
     begin(help);
-    assertWritesNothing(help == Help.NO_LEDGER ? "3|0|0|0|3|0" : Change.COUNTS);
+    assertWritesNothing(help == Help.NO_LEDGER ? "3|0|0|0|3|0|0" : Change.COUNTS);
     change.assertMade();
   }
 

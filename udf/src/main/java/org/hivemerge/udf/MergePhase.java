@@ -7,7 +7,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
-import org.hivemerge.udf.session.MergeRun;
+import org.hivemerge.udf.session.ScriptRun;
+import org.hivemerge.udf.session.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Description(
     name = "merge_phase",
-    value =
-        "_FUNC_(phase) - Prepares the next statements of merge.hql, and says what they will do.",
+    value = "_FUNC_(phase) - Prepares the next statements of a script, and says what they will do.",
     extended =
-        "Used by merge.hql, for the phases prepare, judge, fetch, apply and verify. The phase finish clears"
-            + " whatever a merge left in the session.\n"
+        "Used by the shipped scripts. The phase finish clears whatever one of them left in the session.\n"
             + "Example:\n"
             + "  > SELECT _FUNC_('finish');\n"
             + "  finished")
@@ -32,12 +31,12 @@ public final class MergePhase extends GenericUDF {
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
     Arguments arguments = new Arguments("merge_phase(phase)", inspectors);
     arguments.requireCount(arguments.count() == 1, "one argument");
-    MergeRun.Stage stage = MergeRun.Stage.named(arguments.constantText(0));
+    Stage stage = Stage.named(arguments.constantText(0));
     if (stage == null) {
-      throw arguments.wrong(0, "a phase of merge.hql, or 'finish'");
+      throw arguments.wrong(0, "a phase of a shipped script, or 'finish'");
     }
     if (progress == null) {
-      progress = new MergeRun(SessionState.get()).enter(stage);
+      progress = new ScriptRun(SessionState.get()).enter(stage);
     }
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }

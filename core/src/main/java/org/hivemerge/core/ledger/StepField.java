@@ -16,6 +16,7 @@ public enum StepField {
   UPDATED(Type.NUMBER),
   UNCHANGED(Type.NUMBER),
   DELETED(Type.NUMBER),
+  SUPPRESSED(Type.NUMBER),
   STARTED_AT(Type.TIME),
   RECORDED_AT(Type.TIME),
   USER_NAME(Type.TEXT),

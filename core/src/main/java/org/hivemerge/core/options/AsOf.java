@@ -1,5 +1,6 @@
 package org.hivemerge.core.options;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -12,57 +13,78 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.TimeText;
 import org.jspecify.annotations.Nullable;
 
-/** When a batch takes effect: a time or an integer, which the target's columns give a type. */
+/** A point in a history: a time or an integer, which the target's columns give a type. */
 public final class AsOf {
   private static final DateTimeFormatter TIME_OF_DAY =
       DateTimeFormatter.ISO_LOCAL_TIME.withLocale(Locale.ROOT);
 
   private static final String NOT_SET = "is not set";
 
+  private final Option option;
   private final String description;
   private final @Nullable LocalDateTime time;
   private final @Nullable BigInteger integer;
 
-  private AsOf(String description, @Nullable LocalDateTime time, @Nullable BigInteger integer) {
+  private AsOf(
+      Option option,
+      String description,
+      @Nullable LocalDateTime time,
+      @Nullable BigInteger integer) {
+    this.option = option;
     this.description = description;
     this.time = time;
     this.integer = integer;
   }
 
   static AsOf startOfRun(Instant start) {
-    return new AsOf(NOT_SET, LocalDateTime.ofInstant(start, ZoneOffset.UTC), null);
+    return new AsOf(Option.AS_OF, NOT_SET, LocalDateTime.ofInstant(start, ZoneOffset.UTC), null);
   }
 
-  static AsOf parse(String text) {
+  public static AsOf parse(Option option, String text) {
     String description = "is " + Messages.quote(text);
     if (text.matches("[+-]?\\d{1,30}")) {
-      return new AsOf(description, null, new BigInteger(text));
+      return new AsOf(option, description, null, new BigInteger(text));
     }
     LocalDateTime time = TimeText.parse(text);
     if (time == null || time.getYear() < 1 || time.getYear() > 9999) {
-      throw Option.AS_OF.refuse(
+      throw option.refuse(
           description
               + ", but must be a real date with the year first (2026-01-31), a time"
               + " (2026-01-31 06:30:00 or 2026-01-31T06:30Z) or an integer.");
     }
-    return new AsOf(description, time, null);
+    return new AsOf(option, description, time, null);
+  }
+
+  /**
+   * The exact value, as a BigDecimal for a column of numbers and a LocalDateTime for one of times.
+   */
+  public Object valueFor(Column column) {
+    ColumnType type = column.type();
+    if (type.isTime()) {
+      if (time == null) {
+        throw unsuited(column, "a date such as 2026-01-31, or a time");
+      }
+      return time;
+    }
+    if (integer == null
+        || (type.kind() == ColumnType.Kind.INTEGER
+            && integer.abs().compareTo(BigInteger.valueOf(type.largestInteger())) > 0)) {
+      throw unsuited(column, "an integer that fits it");
+    }
+    return new BigDecimal(integer);
   }
 
   /** The value for a DATE, TIMESTAMP or integer column. A DATE takes the day. */
   public String textFor(Column column) {
-    ColumnType type = column.type();
-    if (type.kind() == ColumnType.Kind.INTEGER) {
-      if (integer == null
-          || integer.abs().compareTo(BigInteger.valueOf(type.largestInteger())) > 0) {
-        throw unsuited(column, "an integer that fits it");
-      }
-      return integer.toString();
+    Object value = valueFor(column);
+    if (!(value instanceof LocalDateTime)) {
+      return value.toString();
     }
-    if (time == null) {
-      throw unsuited(column, "a date such as 2026-01-31, or a time");
-    }
-    String day = time.toLocalDate().toString();
-    return type.kind() == ColumnType.Kind.DATE ? day : day + " " + TIME_OF_DAY.format(time);
+    LocalDateTime moment = (LocalDateTime) value;
+    String day = moment.toLocalDate().toString();
+    return column.type().kind() == ColumnType.Kind.DATE
+        ? day
+        : day + " " + TIME_OF_DAY.format(moment);
   }
 
   /** The same value as a SQL literal, which is a BIGINT for any integer column. */
@@ -79,7 +101,7 @@ public final class AsOf {
   }
 
   private RuntimeException unsuited(Column column, String wanted) {
-    return Option.AS_OF.refuse(
+    return option.refuse(
         description + ", but " + column + " is " + column.type() + ". Set it to " + wanted + ".");
   }
 }

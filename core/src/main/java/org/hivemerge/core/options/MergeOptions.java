@@ -1,14 +1,13 @@
 package org.hivemerge.core.options;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.ledger.StatementText;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +15,15 @@ import org.jspecify.annotations.Nullable;
 public final class MergeOptions {
   private static final String NONE = "none";
 
-  private final Map<Option, String> given = new EnumMap<>(Option.class);
-  private final TableName target;
-  private final TableName source;
-  private final List<String> key;
+  private final GivenOptions given;
   private final boolean keepsHistory;
   private final AsOf asOf;
-  private final boolean dryRun;
   private final String hash;
   private final @Nullable String validFrom;
   private final @Nullable String validTo;
+  private final boolean snapshot;
+  private final BigDecimal maxDelete;
+  private final List<String> sequence;
 
   /**
    * Reads the options, or refuses them.
@@ -34,49 +32,35 @@ public final class MergeOptions {
    * @param start the default of {@code as_of}
    */
   public MergeOptions(Map<String, String> variables, String currentDatabase, Instant start) {
-    Map<String, String> sorted = new TreeMap<>(variables);
-    sorted.forEach(
-        (variable, value) -> {
-          if (!value.trim().isEmpty()) {
-            given.computeIfAbsent(Option.named(variable), option -> option.valueIn(sorted));
-          }
-        });
-    target = Names.table(Option.TARGET, required(Option.TARGET, "dw.customer"), currentDatabase);
-    source = Names.table(Option.SOURCE, required(Option.SOURCE, "stg.customer"), currentDatabase);
-    key = Collections.unmodifiableList(Names.columns(Option.KEY, required(Option.KEY, "id")));
-    keepsHistory = choice(Option.SCD, required(Option.SCD, "2"), "1", "2");
-    dryRun = choice(Option.DRY_RUN, given.getOrDefault(Option.DRY_RUN, "false"), "false", "true");
+    given = new GivenOptions(variables, currentDatabase);
+    keepsHistory =
+        GivenOptions.choice(Option.SCD, given.required(Option.SCD, "2"), "1", "2").equals("2");
     String asOfText = given.get(Option.AS_OF);
-    asOf = asOfText == null ? AsOf.startOfRun(start) : AsOf.parse(asOfText);
+    asOf = asOfText == null ? AsOf.startOfRun(start) : AsOf.parse(Option.AS_OF, asOfText);
     validFrom = columnOrNone(Option.VALID_FROM, keepsHistory ? "valid_from" : NONE);
     validTo = columnOrNone(Option.VALID_TO, keepsHistory ? "valid_to" : NONE);
     String hashColumn = columnOrNone(Option.HASH, "row_hash");
-
     if (hashColumn == null) {
-      throw Option.HASH.refuse("cannot be none: " + target + " needs a BIGINT column for hashes.");
+      throw Option.HASH.refuse(
+          "cannot be none: " + target() + " needs a BIGINT column for hashes.");
     }
     hash = hashColumn;
-    if (keepsHistory && validTo == null) {
-      throw Option.VALID_TO.refuse("cannot be none, because type 2 must be able to end a version.");
-    }
-    if (target.equals(source)) {
-      throw Option.SOURCE.refuse("names the target, " + target + ". Name the staging table.");
-    }
-    if (new HashSet<>(key).size() < key.size()) {
-      throw Option.KEY.refuse("names a column twice: " + Messages.list(key) + ".");
-    }
+    snapshot = given.flag(Option.SNAPSHOT, false);
+    maxDelete = share(Option.MAX_DELETE, given.get(Option.MAX_DELETE, "0.1"));
+    sequence = columns(Option.SEQUENCE);
+    refuseContradictions();
   }
 
   public TableName target() {
-    return target;
+    return given.target();
   }
 
   public TableName source() {
-    return source;
+    return given.source();
   }
 
   public List<String> key() {
-    return key;
+    return given.key();
   }
 
   /** True for type 2, false for type 1. */
@@ -89,7 +73,7 @@ public final class MergeOptions {
   }
 
   public boolean dryRun() {
-    return dryRun;
+    return given.dryRun();
   }
 
   public String hash() {
@@ -104,6 +88,31 @@ public final class MergeOptions {
     return validTo;
   }
 
+  public @Nullable String deleteWhen() {
+    return predicate(Option.DELETE_WHEN);
+  }
+
+  public boolean snapshot() {
+    return snapshot;
+  }
+
+  public @Nullable String scope() {
+    return predicate(Option.SCOPE);
+  }
+
+  public BigDecimal maxDelete() {
+    return maxDelete;
+  }
+
+  /** Empty if a batch holds one event for each key. */
+  public List<String> sequence() {
+    return sequence;
+  }
+
+  public @Nullable String oldestEvent() {
+    return given.get(Option.OLDEST_EVENT);
+  }
+
   /** The name that the user gave this merge in the ledger, if any. */
   public @Nullable String step() {
     return given.get(Option.STEP);
@@ -115,37 +124,69 @@ public final class MergeOptions {
    */
   public String meaning() {
     return String.join(
-        "\n",
-        target.toString(),
-        source.toString(),
-        String.join(",", new TreeSet<>(key)),
-        keepsHistory ? "2" : "1",
-        asOf.meaning(),
-        hash,
-        validFrom == null ? "" : validFrom,
-        validTo == null ? "" : validTo);
+            "\n",
+            target().toString(),
+            source().toString(),
+            String.join(",", new TreeSet<>(key())),
+            keepsHistory ? "2" : "1",
+            asOf.meaning(),
+            hash,
+            validFrom == null ? "" : validFrom,
+            validTo == null ? "" : validTo)
+        + unlessDefault(Option.DELETE_WHEN, deleteWhen())
+        + unlessDefault(Option.SNAPSHOT, snapshot ? "true" : null)
+        + unlessDefault(Option.SCOPE, scope())
+        + unlessDefault(Option.SEQUENCE, String.join(",", sequence));
   }
 
-  private String required(Option option, String example) {
-    String value = given.get(option);
-    if (value == null) {
-      throw option.refuse(
-          "is not set. Set it for each merge, as in --hivevar " + option + "=" + example + ".");
+  private void refuseContradictions() {
+    if (keepsHistory && validTo == null) {
+      throw Option.VALID_TO.refuse("cannot be none, because type 2 must be able to end a version.");
     }
-    return value;
+    if (keepsHistory && validFrom == null && !sequence.isEmpty()) {
+      throw Option.VALID_FROM.refuse(
+          "cannot be none with "
+              + Option.SEQUENCE
+              + ", because a late event must be able to start a version.");
+    }
+    if (!Collections.disjoint(sequence, key())) {
+      throw Option.SEQUENCE.refuse("names a column of the key, which cannot order a key's events.");
+    }
+    given.requireOnlyIf(Option.SCOPE, snapshot, Option.SNAPSHOT + " is true");
+    given.requireOnlyIf(Option.MAX_DELETE, snapshot, Option.SNAPSHOT + " is true");
+    given.requireOnlyIf(Option.OLDEST_EVENT, !sequence.isEmpty(), Option.SEQUENCE + " is set");
   }
 
   /** A column that is itself named none takes backticks. */
   private @Nullable String columnOrNone(Option option, String byDefault) {
-    String text = given.getOrDefault(option, byDefault);
+    String text = given.get(option, byDefault);
     return text.equalsIgnoreCase(NONE) ? null : Names.column(option, text);
   }
 
-  private static boolean choice(Option option, String value, String no, String yes) {
-    if (!value.equalsIgnoreCase(no) && !value.equalsIgnoreCase(yes)) {
-      throw option.refuse(
-          "is " + Messages.quote(value) + ", but must be " + no + " or " + yes + ".");
+  private List<String> columns(Option option) {
+    String text = given.get(option, NONE);
+    return text.equalsIgnoreCase(NONE) ? Collections.emptyList() : Names.columns(option, text);
+  }
+
+  /** On one line and without comments, so that it can stand anywhere in a statement. */
+  private @Nullable String predicate(Option option) {
+    String text = given.get(option);
+    return text == null ? null : StatementText.normalize(text).replace("\n", "\\n");
+  }
+
+  private static BigDecimal share(Option option, String text) {
+    if (text.matches("(\\d{1,3}(\\.\\d{0,30})?|\\.\\d{1,30}) ?%?")) {
+      BigDecimal share =
+          new BigDecimal(text.replaceAll("[ %]", "")).movePointLeft(text.endsWith("%") ? 2 : 0);
+      if (share.compareTo(BigDecimal.ONE) <= 0) {
+        return share;
+      }
     }
-    return value.equalsIgnoreCase(yes);
+    throw option.refuse(
+        "is " + Messages.quote(text) + ", but must be a share from 0 to 1, such as 0.25 or 25%.");
+  }
+
+  private static String unlessDefault(Option option, @Nullable String value) {
+    return value == null || value.isEmpty() ? "" : "\n" + option + "=" + value;
   }
 }

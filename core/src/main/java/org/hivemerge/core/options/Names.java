@@ -1,6 +1,8 @@
 package org.hivemerge.core.options;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -26,7 +28,11 @@ final class Names {
   }
 
   static List<String> columns(Option option, String text) {
-    return split(option, text, ',', "column names, with commas between them");
+    List<String> names = split(option, text, ',', "column names, with commas between them");
+    if (new HashSet<>(names).size() < names.size()) {
+      throw option.refuse("names a column twice: " + Messages.list(names) + ".");
+    }
+    return Collections.unmodifiableList(names);
   }
 
   static String column(Option option, String text) {

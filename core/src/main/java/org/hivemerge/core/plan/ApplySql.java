@@ -5,7 +5,6 @@ import static org.hivemerge.core.plan.Target.stored;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.core.plan.StagedEdit.Joins;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
 
@@ -23,19 +22,16 @@ final class ApplySql {
     this.work = work;
   }
 
-  /** Takes a further condition for the statement, which is true or empty. */
+  /** Takes a further condition for the statement, which is true. */
   String apply(Findings findings, String claim) {
-    Target.History history = target.history();
+    History history = target.history();
     boolean updates = findings.keys(Action.CLOSE) + findings.keys(Action.REOPEN) > 0;
     String removes = "e.edit = " + Sql.word(Action.REMOVE);
     List<String> clauses = new ArrayList<>();
     if (history != null && updates) {
       clauses.add(
           "WHEN MATCHED AND " + guard(rowIsAsSeen(), "e.edit <> " + Sql.word(Action.REMOVE)));
-      clauses.add(
-          "  THEN UPDATE SET "
-              + Sql.name(history.validTo)
-              + (" = IF(e.edit = " + Sql.word(Action.CLOSE) + ", " + history.asOf + ", NULL)"));
+      clauses.add("  THEN UPDATE SET " + Sql.name(history.validTo) + " = e.next_to");
       if (findings.keys(Action.REMOVE) > 0) {
         clauses.add("WHEN MATCHED AND " + removes + " THEN DELETE");
       }
@@ -46,18 +42,18 @@ final class ApplySql {
     return Sql.lines(
         "MERGE INTO " + Sql.name(target.table().name()) + " t",
         "USING " + Sql.name(work.edits()) + " e",
-        "ON " + String.join("\n  AND ", joinConditions()),
+        "ON " + String.join("\n  AND ", target.rowsOf("e", "e.joins", "e.version_from")),
         String.join("\n", clauses),
         "WHEN NOT MATCHED AND " + guard(expectsNoRow(), "e.edit = " + Sql.word(Action.ADD)),
-        claim.isEmpty() ? "" : "  AND " + claim,
+        "  AND " + claim,
         "  THEN INSERT VALUES (",
         Sql.indent("  " + Sql.list(Sql.each(target.table().columns(), this::newValue)) + ")"));
   }
 
   /** Finds the written keys to which another writer added a row at the same time. */
   String recheck() {
-    Target.History history = target.history();
-    List<String> key = Sql.each(target.key(), Target::stored);
+    History history = target.history();
+    List<String> key = Sql.each(target.key().columns(), Target::stored);
     String example =
         "concat_ws(', ', " + Sql.list(Sql.each(key, part -> "CAST(" + part + " AS STRING)")) + ")";
     String doubled =
@@ -66,33 +62,19 @@ final class ApplySql {
                 + (key.size() == 1 ? example : "concat('(', " + example + ", ')')")
                 + " AS example",
             "FROM " + Sql.name(target.table().name()) + " t",
-            "LEFT SEMI JOIN " + Sql.name(work.edits()) + " e ON " + String.join(" AND ", sameKey()),
-            history == null ? "" : "WHERE " + stored(history.validTo) + " IS NULL",
+            "LEFT SEMI JOIN "
+                + Sql.name(work.edits())
+                + " e ON "
+                + String.join(" AND ", target.key().joins(Target::stored, "e")),
+            history == null ? "" : "WHERE " + history.isOpen(),
             "GROUP BY " + Sql.list(key),
             "HAVING count(*) > 1");
     return Sql.lines(
         "INSERT INTO " + Sql.name(work.summary()),
-        "SELECT " + Sql.text(Findings.DOUBLED) + ", count(*), 0, NULL, min(example), max(example)",
+        "SELECT "
+            + Sql.text(Findings.DOUBLED)
+            + ", count(*), 0, 0, 0, NULL, min(example), max(example)",
         "FROM " + Sql.subquery(doubled, "doubled"));
-  }
-
-  private List<String> sameKey() {
-    return Sql.each(target.key(), key -> stored(key) + " = e." + Batch.stagedName(key));
-  }
-
-  private List<String> joinConditions() {
-    List<String> conditions = sameKey();
-    Target.History history = target.history();
-    if (history == null) {
-      conditions.add("e.joins = " + Sql.word(Joins.OPEN));
-    } else {
-      conditions.add(history.notEndedEarlier());
-      conditions.add(
-          String.format(
-              "IF(%s = %s, %s, %s) = e.joins",
-              stored(history.validTo), history.asOf, Sql.word(Joins.ENDED), Sql.word(Joins.OPEN)));
-    }
-    return conditions;
   }
 
   /** Hive evaluates each clause's condition on all joined rows, so a guard must pass the others. */
@@ -100,13 +82,12 @@ final class ApplySql {
     List<String> checks = new ArrayList<>();
     checks.add("NOT " + addsOrProbes());
     checks.add(stored(target.hash()) + " = e.version_hash");
-    Target.History history = target.history();
+    History history = target.history();
     if (history != null) {
       if (history.validFrom != null) {
         checks.add(stored(history.validFrom) + " <=> e.version_from");
       }
-      checks.add(
-          "(" + stored(history.validTo) + " IS NULL OR e.edit = " + Sql.word(Action.REOPEN) + ")");
+      checks.add(history.end() + " <=> e.version_to");
     }
     return firstKey() + " IS NULL OR (" + String.join("\n  AND ", checks) + ")";
   }
@@ -116,7 +97,7 @@ final class ApplySql {
   }
 
   private String firstKey() {
-    return stored(target.key().get(0));
+    return stored(target.key().columns().get(0));
   }
 
   private static String addsOrProbes() {
@@ -129,7 +110,8 @@ final class ApplySql {
         ErrorCode.MERGE_CONFLICT.message(
             target.table()
                 + " changed during the merge, and nothing was written. Run the merge again. Key:");
-    String key = Sql.list(Sql.each(target.key(), column -> "e." + Batch.stagedName(column)));
+    String key =
+        Sql.list(Sql.each(target.key().columns(), column -> "e." + Batch.stagedName(column)));
     return Sql.lines(
         "merge_guard(",
         Sql.indent(Sql.indent(holds + ",\n" + Sql.text(message) + ", " + key + ")")),
@@ -137,15 +119,15 @@ final class ApplySql {
   }
 
   private String newValue(Column column) {
-    Target.History history = target.history();
+    History history = target.history();
     if (column.equals(target.hash())) {
       return "e.version_hash";
     }
     if (history != null && column.equals(history.validFrom)) {
-      return history.asOf;
+      return "e.next_from";
     }
     if (target.isBookkeeping(column)) {
-      return "NULL";
+      return "e.next_to";
     }
     // Hive 4's time to compile grows with the square of the names here, for each value. An alias
     // would double them, so it is used only where the target has the same name.

@@ -1,10 +1,12 @@
 package org.hivemerge.core.plan;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -13,21 +15,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * The source's rows in the target's types, as SQL over the alias {@code s}. A table that has those
  * types is read in place, twice. Any other source is copied first: a view may be costly or answer
- * differently each time, and a cast done once gives the hash and the target the very same value.
+ * differently each time, and a cast done once gives the hash and the target the very same value. So
+ * are deletes and events.
  */
 final class Batch {
   static final String STAGED_PREFIX = "new_";
 
   private final TableSchema source;
-  private final Map<Column, Cast> casts = new LinkedHashMap<>();
+  private final Target target;
+  private final List<Cast> casts;
+  private final @Nullable String deleteWhen;
+  private final @Nullable Sequence sequence;
   private final @Nullable TableName copy;
 
-  Batch(TableSchema source, List<Cast> casts, WorkTables work) {
+  Batch(MergeOptions options, TableSchema source, Target target, Catalog catalog, WorkTables work) {
     this.source = source;
-    casts.forEach(cast -> this.casts.put(cast.target(), cast));
+    this.target = target;
+    deleteWhen = options.deleteWhen();
+    sequence = options.sequence().isEmpty() ? null : new Sequence(options, source, target);
+    Set<String> named = new HashSet<>(options.sequence());
+    named.addAll(
+        Sql.each(Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, deleteWhen), Column::name));
+    casts = Pairing.pair(source, target, named);
     boolean readInPlace =
-        source.kind() != TableSchema.Kind.VIEW && casts.stream().noneMatch(Cast::converts);
-    this.copy = readInPlace ? null : work.batch();
+        source.kind() != TableSchema.Kind.VIEW
+            && casts.stream().noneMatch(Cast::converts)
+            && deleteWhen == null
+            && sequence == null;
+    copy = readInPlace ? null : work.batch();
   }
 
   /** The name of a target column's new value in the work tables, where it can clash with none. */
@@ -35,17 +50,34 @@ final class Batch {
     return Sql.name(STAGED_PREFIX + column.name());
   }
 
+  @Nullable Sequence sequence() {
+    return sequence;
+  }
+
+  /** Tells whether rows have the BOOLEAN {@code s.deletes}. */
+  boolean hasDeletes() {
+    return deleteWhen != null;
+  }
+
   /** The statement that makes the copy, or null if there is none. */
   @Nullable String copyStatement() {
     if (copy == null) {
       return null;
     }
-    List<String> selected =
-        Sql.each(casts.keySet(), column -> castValue(column) + " AS " + stagedName(column));
+    List<String> selected = new ArrayList<>();
+    selected.add(
+        Sql.list(Sql.each(casts, cast -> cast.ofSource() + " AS " + stagedName(cast.target()))));
+    if (deleteWhen != null) {
+      selected.add("(" + deleteWhen + ") AS deletes");
+    }
+    if (sequence != null) {
+      selected.add(sequence.order() + " AS event_order");
+      selected.add(sequence.time() + " AS event_time");
+    }
     selected.add(firstLoss() + " AS loss");
     return Sql.lines(
         "CREATE TEMPORARY TABLE " + Sql.name(copy) + " STORED AS ORC AS",
-        "SELECT " + Sql.list(selected),
+        Sql.select(selected),
         "FROM " + Sql.name(source.name()) + " s");
   }
 
@@ -54,11 +86,22 @@ final class Batch {
   }
 
   String value(Column column) {
-    return copy == null ? rawValue(column) : "s." + stagedName(column);
+    return "s." + (copy == null ? Sql.name(column) : stagedName(column));
   }
 
   String hash() {
-    return "row_hash(" + Sql.list(Sql.each(casts.keySet(), this::value)) + ")";
+    return "row_hash(" + Sql.list(Sql.each(target.compared(), this::value)) + ")";
+  }
+
+  /** The same for any row. Deletes of one key are all alike, whatever their other columns hold. */
+  String hashOrDelete() {
+    return deleteWhen == null
+        ? hash()
+        : "IF(s.deletes, row_hash('delete', "
+            + Sql.list(Sql.each(target.key().sorted(), this::value))
+            + "),\n  "
+            + hash()
+            + ")";
   }
 
   /** Describes the row's first value that its cast spoils, and is NULL if there is none. */
@@ -66,24 +109,18 @@ final class Batch {
     return copy == null ? firstLoss() : "s.loss";
   }
 
-  private String castValue(Column column) {
-    return Objects.requireNonNull(casts.get(column)).apply(rawValue(column));
-  }
-
   private String firstLoss() {
-    List<String> watched = new ArrayList<>();
-    for (Cast cast : casts.values()) {
-      String arguments = cast.lossArguments(rawValue(cast.target()));
-      if (arguments != null) {
-        watched.add(arguments);
-      }
+    List<Cast> ofDelete = new ArrayList<>(casts);
+    ofDelete.removeIf(cast -> !target.key().columns().contains(cast.target()));
+    List<Cast> ofValue = new ArrayList<>(casts);
+    if (sequence != null) {
+      ofDelete.addAll(sequence.casts());
+      ofValue.addAll(sequence.casts());
     }
-    return watched.isEmpty()
-        ? "CAST(NULL AS STRING)"
-        : "merge_loss(\n" + Sql.indent(String.join(",\n", watched)) + ")";
-  }
-
-  private static String rawValue(Column column) {
-    return "s." + Sql.name(column);
+    String deleteLoss = Cast.firstLoss(ofDelete);
+    String valueLoss = Cast.firstLoss(ofValue);
+    return deleteWhen == null || deleteLoss.equals(valueLoss)
+        ? valueLoss
+        : "IF((" + deleteWhen + "),\n" + Sql.indent(deleteLoss + ",\n" + valueLoss) + ")";
   }
 }

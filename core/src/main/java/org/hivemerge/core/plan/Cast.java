@@ -1,6 +1,8 @@
 package org.hivemerge.core.plan;
 
+import java.util.Collection;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
@@ -53,6 +55,34 @@ final class Cast {
 
   String apply(String value) {
     return converts() ? "CAST(" + value + " AS " + to + ")" : value;
+  }
+
+  /**
+   * The cast value of the source's column of that name, where the source has the alias {@code s}.
+   */
+  String ofSource() {
+    return apply(sourceColumn());
+  }
+
+  String sourceColumn() {
+    return "s." + Sql.name(target);
+  }
+
+  /**
+   * Describes a source row's first value that one of the casts spoils, and is NULL if there is
+   * none.
+   */
+  static String firstLoss(Collection<Cast> casts) {
+    Set<String> watched = new LinkedHashSet<>();
+    for (Cast cast : casts) {
+      String arguments = cast.lossArguments(cast.sourceColumn());
+      if (arguments != null) {
+        watched.add(arguments);
+      }
+    }
+    return watched.isEmpty()
+        ? "CAST(NULL AS STRING)"
+        : "merge_loss(\n" + Sql.indent(String.join(",\n", watched)) + ")";
   }
 
   /** The arguments of merge_loss for this column, or null if every value survives. */

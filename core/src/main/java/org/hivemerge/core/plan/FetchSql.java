@@ -1,12 +1,14 @@
 package org.hivemerge.core.plan;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
 
-/** The step that adds the wide source rows of the new and changed keys to the edits. */
+/** The steps that add the wide rows to the edits: those of the source, and stored ones to copy. */
 final class FetchSql {
   private final Target target;
   private final Batch batch;
@@ -17,8 +19,8 @@ final class FetchSql {
     this.target = target;
     this.batch = batch;
     this.work = work;
-    this.values = target.compared();
-    values.removeAll(target.key());
+    this.values = target.values();
+    values.removeAll(target.key().columns());
   }
 
   /**
@@ -38,42 +40,72 @@ final class FetchSql {
 
   /** Collapsing copies shuffles the wide rows, so it is asked for only when there are some. */
   String fetch(boolean collapseCopies) {
-    List<Column> columns = new ArrayList<>(target.key());
-    columns.addAll(values);
-    String rows = wantedRows(columns);
-    if (collapseCopies) {
-      rows = firstCopies(rows);
+    List<String> conditions = target.key().joins(batch::value, "w");
+    if (batch.sequence() != null) {
+      conditions.add("s.event_order = w.event_order");
     }
+    String rows = wantedRows(Action.ADD, batch.hash(), batch::value, batch.from(), conditions);
+    return insert(collapseCopies ? firstCopies(rows) : rows);
+  }
+
+  String fetchStored() {
+    String donor =
+        String.format(
+            "IF(w.version_to IS NULL, %s, %s)",
+            Sql.word(StagedEdit.Joins.OPEN), Sql.word(StagedEdit.Joins.ENDED));
+    return insert(
+        wantedRows(
+            Action.COPY,
+            Target.stored(target.hash()),
+            Target::stored,
+            Sql.name(target.table().name()) + " t",
+            target.rowsOf("w", donor, "w.version_from")));
+  }
+
+  private String insert(String rows) {
     return Sql.lines(
         "FROM " + Sql.subquery(rows, "fetched"),
         "INSERT INTO " + Sql.name(work.edits()),
-        "  SELECT " + Sql.word(Action.ADD) + ", joins, source_hash, NULL,",
-        Sql.indent("  " + Sql.list(Sql.each(columns, Batch::stagedName))),
+        "  SELECT " + Sql.word(Action.ADD) + ", joins, found_hash, NULL, NULL, next_from, next_to,",
+        Sql.indent("  " + Sql.list(Sql.each(columns(), Batch::stagedName))),
         "INSERT INTO " + Sql.name(work.summary()),
-        "  SELECT " + Sql.text(Findings.FETCHED) + ", count(*), count(*),",
-        "    " + Sql.hashSum("source_hash") + ", NULL, NULL");
+        "  SELECT " + Sql.text(Findings.FETCHED) + ", count(*), 0, 0, 0,",
+        "    " + Sql.hashSum("found_hash") + ", NULL, NULL");
   }
 
-  private String wantedRows(List<Column> columns) {
-    List<String> selected =
-        Sql.each(columns, column -> batch.value(column) + " AS " + Batch.stagedName(column));
-    List<String> sameKey =
-        Sql.each(target.key(), key -> batch.value(key) + " = w." + Batch.stagedName(key));
+  private String wantedRows(
+      Action action,
+      String hash,
+      Function<Column, String> value,
+      String from,
+      List<String> conditions) {
     return Sql.lines(
-        "SELECT w.joins,",
-        Sql.indent(batch.hash()) + " AS source_hash,",
-        "  " + Sql.list(selected),
-        "FROM " + batch.from(),
-        "JOIN " + Sql.name(work.wanted()) + " w ON " + String.join(" AND ", sameKey));
+        Sql.select(
+            Arrays.asList(
+                "w.joins, w.next_from, w.next_to",
+                hash + " AS found_hash",
+                Sql.list(
+                    Sql.each(
+                        columns(),
+                        column -> value.apply(column) + " AS " + Batch.stagedName(column))))),
+        "FROM " + from,
+        "JOIN " + Sql.name(work.wanted()) + " w ON " + String.join("\n  AND ", conditions),
+        "WHERE w.edit = " + Sql.word(action));
   }
 
   private String firstCopies(String rows) {
-    String key = Sql.list(Sql.each(target.key(), Batch::stagedName));
+    String version = target.key().stagedNames() + (target.splices() ? ", next_from" : "");
     String numbered =
         Sql.lines(
-            "SELECT *, row_number() OVER (PARTITION BY " + key + ") AS copy_number",
+            "SELECT *, row_number() OVER (PARTITION BY " + version + ") AS copy_number",
             "FROM " + Sql.subquery(rows, "copies"));
     return Sql.lines(
         "SELECT * FROM " + Sql.subquery(numbered, "numbered"), "WHERE copy_number = 1");
+  }
+
+  private List<Column> columns() {
+    List<Column> columns = new ArrayList<>(target.key().columns());
+    columns.addAll(values);
+    return columns;
   }
 }

@@ -1,7 +1,6 @@
 package org.hivemerge.core.plan;
 
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -10,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.ToLongFunction;
 import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
@@ -26,11 +26,29 @@ public final class Findings {
   /** The finding that counts the written keys which turned out to have several open rows. */
   static final String DOUBLED = "doubled";
 
-  private static final class Total {
-    long keys;
-    long sourceRows;
-    BigDecimal hashSum = BigDecimal.ZERO;
-    final SortedSet<String> examples = new TreeSet<>();
+  /**
+   * The findings of keys that a snapshot lacks: those that it deletes, and those that it need not.
+   */
+  static final String ABSENT = "absent";
+
+  private static final String SPARED = "spared";
+
+  /** The finding of erased keys, whose rows are left out. */
+  public static final String SUPPRESSED = "suppressed";
+
+  /** A row of the summary table, or the sum of several. Its reader fills it in. */
+  public static final class Total {
+    public long keys;
+    public long sourceRows;
+
+    /** The source rows without their copies. */
+    public long events;
+
+    /** The keys that a snapshot covers. */
+    public long covered;
+
+    public BigDecimal hashSum = BigDecimal.ZERO;
+    public final SortedSet<String> examples = new TreeSet<>();
   }
 
   private final Map<String, Total> totals = new HashMap<>();
@@ -40,35 +58,29 @@ public final class Findings {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  /** Adds a row of the summary table. */
-  public void add(
-      String finding,
-      long keys,
-      long sourceRows,
-      @Nullable String hashSum,
-      @Nullable String... examples) {
-    Total total = totals.computeIfAbsent(finding, unused -> new Total());
-    total.keys += keys;
-    total.sourceRows += sourceRows;
-    if (hashSum != null) {
-      total.hashSum = total.hashSum.add(new BigDecimal(hashSum));
+  public static String ofOutcome(Outcome outcome, boolean inSource) {
+    if (inSource) {
+      return label(outcome);
     }
-    for (String example : examples) {
-      if (example != null) {
-        total.examples.add(example);
-      }
-    }
+    return outcome == Outcome.UNCHANGED ? SPARED : ABSENT;
+  }
+
+  /** The total to which a row of the summary table is to be added. */
+  public Total total(String finding) {
+    return totals.computeIfAbsent(finding, unused -> new Total());
   }
 
   /** Sets a record's counts and its batch's fingerprint. */
   public StepRecord countInto(StepRecord record) {
+    long suppressed = total(SUPPRESSED).sourceRows;
     return record
-        .with(StepField.SOURCE_ROWS, sourceRows())
-        .with(StepField.COPIES_COLLAPSED, sourceRows() - sourceKeys())
+        .with(StepField.SOURCE_ROWS, ofOutcomes(total -> total.sourceRows) + suppressed)
+        .with(StepField.COPIES_COLLAPSED, copies())
         .with(StepField.INSERTED, keys(Outcome.INSERT))
         .with(StepField.UPDATED, keys(Outcome.UPDATE))
         .with(StepField.UNCHANGED, keys(Outcome.UNCHANGED))
-        .with(StepField.DELETED, keys(Outcome.DELETE))
+        .with(StepField.DELETED, keys(Outcome.DELETE) + keys(ABSENT))
+        .with(StepField.SUPPRESSED, suppressed)
         .with(StepField.FINGERPRINT, fingerprint());
   }
 
@@ -77,20 +89,21 @@ public final class Findings {
    * no target would take has none.
    */
   public @Nullable String fingerprint() {
-    List<Enum<?>> verdicts = new ArrayList<>(Arrays.asList(Outcome.values()));
+    List<String> verdicts = Sql.each(Arrays.asList(Outcome.values()), Findings::label);
+    verdicts.add(SUPPRESSED);
     for (Problem problem : Problem.values()) {
       if (problem.isOfBatchAlone() && keys(problem) > 0) {
         return null;
       }
-      verdicts.add(problem);
+      verdicts.add(label(problem));
     }
-    long keys = 0;
+    long events = 0;
     BigDecimal hashSum = BigDecimal.ZERO;
-    for (Enum<?> verdict : verdicts) {
-      keys += keys(verdict);
-      hashSum = hashSum.add(total(label(verdict)).hashSum);
+    for (String verdict : verdicts) {
+      events += total(verdict).events;
+      hashSum = hashSum.add(total(verdict).hashSum);
     }
-    return Digest.of(keys + " " + hashSum.toBigInteger());
+    return Digest.of(events + " " + hashSum.toBigInteger());
   }
 
   /** How many keys have this outcome, action or problem. */
@@ -115,30 +128,38 @@ public final class Findings {
     return Collections.unmodifiableSortedSet(total(finding).examples);
   }
 
-  long sourceRows() {
-    long rows = 0;
-    for (Outcome outcome : Outcome.values()) {
-      rows += sourceRows(outcome);
-    }
-    return rows;
+  /** How many source rows repeat another. */
+  long copies() {
+    return ofOutcomes(total -> total.sourceRows - total.events);
   }
 
-  long sourceKeys() {
-    return changedKeys() + keys(Outcome.UNCHANGED);
+  /** Tells whether a row to fetch may be among them. */
+  boolean fetchMeetsCopies() {
+    Total unchanged = total(label(Outcome.UNCHANGED));
+    return copies() > unchanged.sourceRows - unchanged.events;
   }
 
   long changedKeys() {
-    return keys(Outcome.INSERT) + keys(Outcome.UPDATE) + keys(Outcome.DELETE);
+    return keys(Outcome.INSERT) + keys(Outcome.UPDATE) + keys(Outcome.DELETE) + keys(ABSENT);
   }
 
-  /** Tells whether the second read of the source gave the very rows that the first one judged. */
+  long coveredKeys() {
+    return totals.values().stream().mapToLong(total -> total.covered).sum();
+  }
+
+  /** Tells whether the second read gave the very rows that the first one judged. */
   boolean fetchedWhatWasJudged() {
-    Total judged = total(label(Edit.Action.ADD));
+    Total added = total(label(Edit.Action.ADD));
+    Total copied = total(label(Edit.Action.COPY));
     Total fetched = total(FETCHED);
-    return judged.keys == fetched.keys && judged.hashSum.compareTo(fetched.hashSum) == 0;
+    return added.keys + copied.keys == fetched.keys
+        && added.hashSum.add(copied.hashSum).compareTo(fetched.hashSum) == 0;
   }
 
-  private Total total(String finding) {
-    return totals.getOrDefault(finding, new Total());
+  private long ofOutcomes(ToLongFunction<Total> count) {
+    return Arrays.stream(Outcome.values())
+        .map(outcome -> total(label(outcome)))
+        .mapToLong(count)
+        .sum();
   }
 }

@@ -2,7 +2,10 @@ package org.hivemerge.core.plan;
 
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -17,14 +20,17 @@ import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The planner: turns options and two schemas into statements. They come in four phases, and each
- * later one is handed out only once the findings so far allow it. A step left out is not needed.
+ * The planner: turns options and two schemas into statements. They come in phases, and each later
+ * one is handed out only once the findings so far allow it. A step left out is not needed.
  */
 public final class MergePlan {
   private final MergeOptions options;
   private final TableSchema source;
   private final Target target;
   private final Batch batch;
+  private final ErasedKeys erased;
+  private final @Nullable EventMemory memory;
+  private final Map<String, String> constants;
   private final WorkTables work;
   private final Settings settings;
 
@@ -32,70 +38,118 @@ public final class MergePlan {
   public MergePlan(MergeOptions options, Catalog catalog, WorkTables work) {
     this.options = options;
     this.work = work;
-    TableSchema targetTable = existing(catalog, Option.TARGET, options.target());
-    source = existing(catalog, Option.SOURCE, options.source());
+    TableSchema targetTable = Lookup.table(catalog, Option.TARGET, options.target());
+    source = Lookup.table(catalog, Option.SOURCE, options.source());
     target = new Target(targetTable, options);
-    batch = new Batch(source, Pairing.pair(source, target), work);
-    settings = new Settings(target, catalog.checksConstraintsTooEarly(options.target()));
+    batch = new Batch(options, source, target, catalog, work);
+    Lookup.columnsOf(catalog, targetTable, Option.SCOPE, options.scope());
+    erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
+    Sequence sequence = batch.sequence();
+    memory =
+        sequence == null ? null : new EventMemory(catalog, target, sequence, options.oldestEvent());
+    constants = constants();
+    settings =
+        new Settings(
+            target.key(), target.values(), catalog.checksConstraintsTooEarly(options.target()));
   }
 
   /** Copies the source in the target's types, unless it can be read in place. */
   public Phase prepare() {
-    Target.History history = target.history();
+    History history = target.history();
     Map<Step, String> steps = new EnumMap<>(Step.class);
     putIfNeeded(steps, Step.COPY, batch.copyStatement());
-    String kind = history == null ? "type 1" : "type 2, as of " + history.asOfText;
+    String kind =
+        history == null ? "type 1" : "type 2" + (usesAsOf() ? ", as of " + history.asOfText() : "");
     return new Phase(
         "Merging " + source + " into " + target.table() + " as " + kind,
         steps,
         settings.forCasts());
   }
 
+  /**
+   * The tables that nobody else may write between the verdicts and the merge's own writes, because
+   * no guard on single rows would notice.
+   */
+  public Set<TableName> watched() {
+    Set<TableName> watched = new HashSet<>(Collections.singleton(erased.name()));
+    if (memory != null) {
+      watched.add(memory.name());
+      watched.add(options.target());
+    }
+    return watched;
+  }
+
+  /** Tells whether the verdicts read a table, as opposed to one that is yet to be made. */
+  public boolean reads(TableName table) {
+    if (table.equals(erased.name())) {
+      return erased.exists();
+    }
+    return memory == null || !table.equals(memory.name()) || memory.isUsable();
+  }
+
   /** Gives each key its verdict. */
   public Phase judge() {
-    JudgeSql sql = new JudgeSql(target, batch, work);
+    JudgeSql sql = new JudgeSql(target, work);
     Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.CREATE_SUMMARY, sql.createSummary());
+    steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
     steps.put(Step.CREATE_WANTED, sql.createWanted());
     steps.put(Step.CREATE_EDITS, sql.createEdits());
-    steps.put(Step.JUDGE, sql.judge());
+    steps.put(
+        Step.JUDGE, sql.judge(new EvidenceSql(options, target, batch, erased, memory), constants));
     return new Phase("Comparing keys and hashes", steps, settings.forWorkTables());
   }
 
   /** Refuses the batch if any key has a problem, and otherwise fetches the rows to write. */
   public Phase fetch(Findings findings) {
-    new ProblemReport(source.name(), target, findings).refuseFirstProblem();
+    new ProblemReport(options, target, memory, findings).refuseFirstProblem();
     Map<Step, String> steps = new EnumMap<>(Step.class);
     if (!writes(findings)) {
       return new Phase("The batch passed all checks", steps, settings.forWorkTables());
     }
     FetchSql sql = new FetchSql(target, batch, work);
-    long rows = findings.keys(Action.ADD);
     putIfNeeded(steps, Step.WIDEN_EDITS, sql.widenEdits());
-    if (rows > 0) {
-      steps.put(Step.FETCH, sql.fetch(findings.sourceRows(Action.ADD) > rows));
+    if (findings.keys(Action.ADD) > 0) {
+      steps.put(Step.FETCH, sql.fetch(findings.fetchMeetsCopies()));
+    }
+    if (findings.keys(Action.COPY) > 0) {
+      steps.put(Step.FETCH_STORED, sql.fetchStored());
     }
     return new Phase(
-        "The batch passed all checks. Fetching " + Messages.count(rows, "row"),
+        "The batch passed all checks. Fetching "
+            + Messages.count(findings.keys(Action.ADD) + findings.keys(Action.COPY), "row"),
         steps,
         settings.forWorkTables());
   }
 
   /**
-   * Refuses a source that changed between its two reads, and otherwise writes the target.
+   * Writes the memory of events. It cannot commit with the target, so it comes first, after the
+   * last check.
    *
-   * @param finish a condition that is true, with which the report lets its caller clean up
+   * @param batchName by which a later merge can ask for this batch
+   * @param claim a condition that is true, which becomes part of the write
    */
-  public Phase apply(Findings findings, String finish) {
-    return apply(findings, "", finish);
+  public Phase remember(Findings findings, String batchName, String claim) {
+    requireFetched(findings);
+    long events = findings.keys(EventMemory.REMEMBER);
+    boolean forgets = findings.keys(EventMemory.FORGET) > 0;
+    if (memory == null || options.dryRun() || (events == 0 && !forgets)) {
+      return Phase.idle("No events to remember");
+    }
+    return new Phase(
+            "Remembering " + Messages.count(events, "event") + " in " + memory.name(),
+            memory.write(work, forgets, batchName, claim),
+            settings.forTarget())
+        .writing(Step.REMEMBER, memory.name());
   }
 
   /**
-   * The same for a caller that must act inside the write's transaction.
+   * Writes the target.
    *
    * @param claim a condition that is true, which becomes part of the write
+   * @param finish a condition that is true, with which the report lets its caller clean up
    */
   public Phase apply(Findings findings, String claim, String finish) {
+    requireFetched(findings);
     Map<Step, String> steps = new EnumMap<>(Step.class);
     steps.put(Step.REPORT, Report.select(findings.countInto(StepRecord.EMPTY), finish));
     if (!writes(findings)) {
@@ -103,27 +157,36 @@ public final class MergePlan {
       return new Phase(
           why + ": " + target.table() + " is not written", steps, settings.forTarget());
     }
-    if (!findings.fetchedWhatWasJudged()) {
-      throw conflict(source + " changed during the merge");
-    }
     steps.put(Step.APPLY, new ApplySql(target, work).apply(findings, claim));
     return new Phase(
-        "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
-        steps,
-        settings.forTarget());
+            "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
+            steps,
+            settings.forTarget())
+        .writing(Step.APPLY, options.target());
   }
 
-  /** Looks at the written keys again, after a write that overlapped with another. */
-  public Phase recheck() {
+  /** Drops old events, and looks at the written keys again if the write overlapped with another. */
+  public Phase verify(boolean overlapped) {
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    if (memory != null && !options.dryRun()) {
+      steps.putAll(memory.prune());
+    }
+    if (overlapped) {
+      steps.put(Step.RECHECK, new ApplySql(target, work).recheck());
+    }
     return new Phase(
-        "Another writer changed " + target.table() + " at the same time. Looking for duplicates",
-        Collections.singletonMap(Step.RECHECK, new ApplySql(target, work).recheck()),
+        overlapped
+            ? "Another writer changed "
+                + target.table()
+                + " at the same time. Looking for duplicates"
+            : "Finished",
+        steps,
         settings.forWorkTables());
   }
 
   /** Throws a {@link Refusal} if that second look found any. */
   public void requireNoDuplicates(Findings findings) {
-    new ProblemReport(source.name(), target, findings).reportDoubledKeys();
+    new ProblemReport(options, target, memory, findings).reportDoubledKeys();
   }
 
   /** Differs between two plans if either table was altered in a way that matters. */
@@ -144,6 +207,37 @@ public final class MergePlan {
     }
   }
 
+  /** What merge_verdict must know besides each key's evidence. */
+  private Map<String, String> constants() {
+    Map<String, String> known = new LinkedHashMap<>();
+    History history = target.history();
+    known.put("scd", history == null ? "1" : "2");
+    if (history != null && usesAsOf()) {
+      known.put("as_of", history.asOf());
+    }
+    Sequence sequence = batch.sequence();
+    if (sequence != null && options.snapshot()) {
+      known.put("absence", Sql.text(sequence.absence(options.asOf())));
+    }
+    if (memory != null && !memory.oldestOrder().isEmpty()) {
+      known.put("oldest", Sql.text(memory.oldestOrder()));
+    }
+    return known;
+  }
+
+  private boolean usesAsOf() {
+    return options.sequence().isEmpty() || options.snapshot();
+  }
+
+  private void requireFetched(Findings findings) {
+    if (writes(findings) && !findings.fetchedWhatWasJudged()) {
+      throw conflict(
+          source
+              + (findings.keys(Action.COPY) > 0 ? " or " + target.table() : "")
+              + " changed during the merge");
+    }
+  }
+
   private boolean writes(Findings findings) {
     return !options.dryRun() && findings.changedKeys() > 0;
   }
@@ -151,15 +245,6 @@ public final class MergePlan {
   private static Refusal conflict(String what) {
     return new Refusal(
         ErrorCode.MERGE_CONFLICT, what + ", and nothing was written. Run the merge again.");
-  }
-
-  private static TableSchema existing(Catalog catalog, Option option, TableName name) {
-    TableSchema table = catalog.find(name);
-    if (table == null) {
-      throw option.refuse(
-          "is " + name + ", but there is no such table. Check the name and its database.");
-    }
-    return table;
   }
 
   private static void putIfNeeded(Map<Step, String> steps, Step step, @Nullable String sql) {

@@ -4,6 +4,7 @@ import static org.hivemerge.core.error.ErrorCode.MERGE_SCHEMA_MISMATCH;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
@@ -14,37 +15,56 @@ import org.hivemerge.core.schema.TableSchema;
 final class Pairing {
   private Pairing() {}
 
-  /** Returns a cast for each compared column, in the order of hashing, or refuses the schemas. */
-  static List<Cast> pair(TableSchema source, Target target) {
-    for (Column key : target.key()) {
-      if (source.column(key.name()) == null) {
-        throw Option.KEY.refuse(
-            "names " + key + ", but " + source + " has no such column. Add it through a view.");
-      }
-    }
-    refuseOneSidedColumns(source, target);
+  /**
+   * Returns a cast for each of the target's values, or refuses the schemas.
+   *
+   * @param named source columns that options name, which the target need not have
+   */
+  static List<Cast> pair(TableSchema source, Target target, Set<String> named) {
+    target.key().columns().forEach(key -> keyIn(source, key));
+    refuseOneSidedColumns(source, target, named);
     List<Cast> casts = new ArrayList<>();
-    for (Column column : target.compared()) {
+    for (Column column : target.values()) {
       Column paired = source.column(column.name());
       if (paired != null) {
-        casts.add(cast(source, paired, target, column));
+        casts.add(cast(source, paired, target.table(), column));
       }
     }
     return casts;
   }
 
-  private static void refuseOneSidedColumns(TableSchema source, Target target) {
+  static List<Cast> keyCasts(TableSchema source, TableSchema target, Key key) {
+    List<Cast> casts = new ArrayList<>();
+    for (Column column : key.columns()) {
+      casts.add(cast(source, keyIn(source, column), target, column));
+    }
+    return casts;
+  }
+
+  private static Column keyIn(TableSchema source, Column key) {
+    Column paired = source.column(key.name());
+    if (paired == null) {
+      throw Option.KEY.refuse(
+          "names " + key + ", but " + source + " has no such column. Add it through a view.");
+    }
+    return paired;
+  }
+
+  private static void refuseOneSidedColumns(TableSchema source, Target target, Set<String> named) {
     List<Column> sourceOnly = new ArrayList<>();
     List<Column> reserved = new ArrayList<>();
     for (Column column : source.columns()) {
       Column paired = target.table().column(column.name());
+      if (named.contains(column.name())) {
+        continue;
+      }
       if (paired == null) {
         sourceOnly.add(column);
       } else if (target.isBookkeeping(paired)) {
         reserved.add(column);
       }
     }
-    List<Column> targetOnly = target.compared();
+    List<Column> targetOnly = target.values();
     targetOnly.removeIf(column -> source.column(column.name()) != null);
 
     List<String> faults = new ArrayList<>();
@@ -70,7 +90,7 @@ final class Pairing {
     }
   }
 
-  private static Cast cast(TableSchema source, Column from, Target target, Column to) {
+  private static Cast cast(TableSchema source, Column from, TableSchema target, Column to) {
     Cast cast = new Cast(from.type(), to);
     if (!cast.isPossible()) {
       throw new Refusal(
@@ -84,7 +104,7 @@ final class Pairing {
               + " and "
               + to.type()
               + " in "
-              + target.table()
+              + target
               + ", and no safe cast joins them. Convert it in a view.");
     }
     return cast;

@@ -3,14 +3,29 @@ package org.hivemerge.core.plan;
 import java.util.Collections;
 import java.util.Map;
 import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.schema.TableName;
+import org.jspecify.annotations.Nullable;
 
 /** Statements that may run now, the settings to run them with, and a line for the user. */
 public final class Phase {
   private final String progress;
   private final Map<Step, String> statements;
   private final Map<String, String> settings;
+  private final @Nullable Step write;
+  private final @Nullable TableName written;
 
   Phase(String progress, Map<Step, String> statements, Map<String, String> settings) {
+    this(progress, statements, settings, null, null);
+  }
+
+  private Phase(
+      String progress,
+      Map<Step, String> statements,
+      Map<String, String> settings,
+      @Nullable Step write,
+      @Nullable TableName written) {
+    this.write = write;
+    this.written = written;
     this.progress = progress;
     this.statements = Collections.unmodifiableMap(statements);
     this.settings = Collections.unmodifiableMap(settings);
@@ -23,10 +38,25 @@ public final class Phase {
 
   /** A phase that only prints the counts of an earlier attempt. */
   public static Phase reporting(String progress, StepRecord counts, String finish) {
+    return reporting(progress, Report.select(counts, finish));
+  }
+
+  static Phase reporting(String progress, String report) {
     return new Phase(
-        progress,
-        Collections.singletonMap(Step.REPORT, Report.select(counts, finish)),
-        Collections.emptyMap());
+        progress, Collections.singletonMap(Step.REPORT, report), Collections.emptyMap());
+  }
+
+  /** The same phase, of which one statement holds its caller's claim and writes a lasting table. */
+  Phase writing(Step step, TableName table) {
+    return new Phase(progress, statements, settings, step, table);
+  }
+
+  public @Nullable Step write() {
+    return write;
+  }
+
+  public @Nullable TableName written() {
+    return written;
   }
 
   public String progress() {

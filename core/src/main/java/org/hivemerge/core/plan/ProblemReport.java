@@ -6,22 +6,33 @@ import static org.hivemerge.core.error.ErrorCode.MERGE_LOSSY_CAST;
 import static org.hivemerge.core.error.ErrorCode.MERGE_NULL_KEY;
 import static org.hivemerge.core.error.ErrorCode.MERGE_STALE_BATCH;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Objects;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** Words the problems that the judge step found in the data. */
 final class ProblemReport {
   private final TableName source;
   private final Target target;
   private final Findings findings;
+  private final MergeOptions options;
+  private final @Nullable EventMemory memory;
 
-  ProblemReport(TableName source, Target target, Findings findings) {
-    this.source = source;
+  ProblemReport(
+      MergeOptions options, Target target, @Nullable EventMemory memory, Findings findings) {
+    this.options = options;
+    this.memory = memory;
+    this.source = options.source();
     this.target = target;
     this.findings = findings;
   }
@@ -31,6 +42,22 @@ final class ProblemReport {
       if (findings.keys(problem) > 0) {
         throw refusal(problem);
       }
+    }
+    BigDecimal absent = BigDecimal.valueOf(findings.keys(Findings.ABSENT));
+    BigDecimal covered = BigDecimal.valueOf(findings.coveredKeys());
+    if (absent.compareTo(covered.multiply(options.maxDelete())) > 0) {
+      throw new Refusal(
+          ErrorCode.MERGE_TOO_MANY_DELETES,
+          String.format(
+              "The snapshot %s would delete %s of the %s open rows of %s%s, but %s allows a share of %s. Check that the extract is whole. If it is, set %6$s to %8$s or more.",
+              source,
+              absent,
+              covered,
+              target.table(),
+              options.scope() == null ? "" : " in its scope",
+              Option.MAX_DELETE,
+              options.maxDelete().toPlainString(),
+              absent.divide(covered, new MathContext(2, RoundingMode.UP)).toPlainString()));
     }
   }
 
@@ -55,7 +82,7 @@ final class ProblemReport {
                 "%s has %s in the key of %s, such as %s. Fill in the key, or leave those rows"
                     + " out through a view.",
                 source,
-                target.key().stream().anyMatch(key -> key.type().kind() == Kind.FLOATING)
+                target.key().columns().stream().anyMatch(key -> key.type().kind() == Kind.FLOATING)
                     ? "NULL, NaN or -0.0"
                     : "a NULL",
                 Messages.count(findings.sourceRows(problem), "row"),
@@ -64,9 +91,8 @@ final class ProblemReport {
         return new Refusal(
             MERGE_DUPLICATE_KEY,
             String.format(
-                "%s has different rows for %s. Keep one row for each key, or name more columns in"
-                    + " %s.",
-                source, keys(problem), Option.KEY));
+                "%s has different rows for %s. Keep one row for each key, name more columns in %s, or order the rows by %s.",
+                source, keys(problem), Option.KEY, Option.SEQUENCE));
       case NULL_STORED_HASH:
         return new Refusal(
             MERGE_BAD_TARGET,
@@ -78,8 +104,56 @@ final class ProblemReport {
         return twoOpenRows();
       case STALE:
         return stale();
+      default:
+        return refusalOfEvents(problem, Objects.requireNonNull(memory));
     }
-    throw new AssertionError(problem);
+  }
+
+  private Refusal refusalOfEvents(Problem problem, EventMemory events) {
+    String sequence = Messages.list(options.sequence());
+    switch (problem) {
+      case NULL_SEQUENCE:
+        return new Refusal(
+            ErrorCode.MERGE_NULL_SEQUENCE,
+            String.format(
+                "%s has a NULL in its sequence (%s) for %s. Fill it in, or leave those rows out through a view.",
+                source, sequence, keys(problem)));
+      case SEQUENCE_TIE:
+        return new Refusal(
+            ErrorCode.MERGE_SEQUENCE_TIE,
+            String.format(
+                "%s has an event that differs from another with the same sequence (%s), in this batch or an earlier one, for %s. Correct it, or add a tie-break column to %s.",
+                source, sequence, keys(problem), Option.SEQUENCE));
+      case NUMBERS_AS_TEXT:
+        return Option.SEQUENCE.refuse(
+            String.format(
+                "(%s) holds numbers as text in %s, where '10' comes before '9', for %s. Cast that column in a view, and drop %s if it exists.",
+                sequence, source, keys(problem), events.name()));
+      case OVERLAP:
+        return new Refusal(
+            MERGE_BAD_TARGET,
+            String.format(
+                "%s has versions that overlap or lack their %s for %s, so no event can be placed among them. Correct those rows.",
+                target.table(), target.validFrom(), keys(problem)));
+      case TOO_OLD:
+        return new Refusal(
+            MERGE_STALE_BATCH,
+            String.format(
+                "%s has events before %s for %s. By %s, %s reaches back no further. Leave them out through a view.",
+                source,
+                Messages.quote(events.oldestEvent()),
+                keys(problem),
+                Option.OLDEST_EVENT,
+                events.name()));
+      case UNFINISHED:
+        return new Refusal(
+            ErrorCode.MERGE_CONFLICT,
+            String.format(
+                "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one. If the table was changed or emptied on purpose, drop %s instead.",
+                target.table(), keys(problem), events.name()));
+      default:
+        throw new AssertionError(problem);
+    }
   }
 
   private Refusal lossyCast() {
@@ -98,7 +172,7 @@ final class ProblemReport {
   }
 
   private Refusal twoOpenRows() {
-    Target.History history = target.history();
+    History history = target.history();
     String rows = history == null ? "row" : "open row (" + history.validTo + " IS NULL)";
     return new Refusal(
         MERGE_BAD_TARGET,
@@ -112,14 +186,14 @@ final class ProblemReport {
   }
 
   private Refusal stale() {
-    Target.History history = target.history();
+    History history = target.history();
     return new Refusal(
         MERGE_STALE_BATCH,
         String.format(
             "%s already has history after %s for %s, which %s would change. Load batches in"
                 + " order, or set a later %s.",
             target.table(),
-            history == null ? "this batch" : history.asOfText,
+            history == null ? "this batch" : history.asOfText(),
             keys(Problem.STALE),
             source,
             Option.AS_OF));
@@ -134,8 +208,8 @@ final class ProblemReport {
   }
 
   private String examples(String finding) {
-    String columns = Messages.list(target.key());
-    return (target.key().size() == 1 ? columns : "(" + columns + ")")
+    String columns = Messages.list(target.key().columns());
+    return (target.key().columns().size() == 1 ? columns : "(" + columns + ")")
         + " = "
         + Messages.list(findings.examples(finding));
   }

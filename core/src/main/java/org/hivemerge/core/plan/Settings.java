@@ -1,7 +1,9 @@
 package org.hivemerge.core.plan;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
@@ -11,11 +13,11 @@ final class Settings {
   private final boolean earlyConstraints;
   private final boolean plainKey;
 
-  Settings(Target target, boolean earlyConstraints) {
+  /** Takes the columns that the statements carry. */
+  Settings(Key key, List<Column> carried, boolean earlyConstraints) {
     this.earlyConstraints = earlyConstraints;
-    plainKey = target.key().stream().allMatch(column -> suitsBloomFilter(column.type()));
-    nestedColumns =
-        target.compared().stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
+    plainKey = key.columns().stream().allMatch(column -> suitsBloomFilter(column.type()));
+    nestedColumns = carried.stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
   }
 
   Map<String, String> forTarget() {
@@ -23,6 +25,13 @@ final class Settings {
     if (earlyConstraints) {
       settings.put("hive.optimize.ppd", "false");
     }
+    return settings;
+  }
+
+  Map<String, String> forErasure() {
+    Map<String, String> settings = forAll();
+    // Hive 3's cannot carry a row's id through an inner join.
+    settings.put("hive.vectorized.execution.mapjoin.native.enabled", "false");
     return settings;
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.hivemerge.core.schema.Column;
@@ -63,6 +64,25 @@ public final class Sql {
       list.append(item);
     }
     return list.toString();
+  }
+
+  /** A select list with one entry, or group of entries, on each line. */
+  static String select(List<String> entries) {
+    return "SELECT " + String.join(",\n", entries).replace("\n", "\n  ");
+  }
+
+  /** ORC, because the default text format corrupts line breaks and the text \N. */
+  static String temporaryTable(TableName name, String... columns) {
+    return lines(
+        "CREATE TEMPORARY TABLE " + name(name) + " (",
+        indent(String.join(",\n", columns)),
+        ") STORED AS ORC");
+  }
+
+  static String properties(Map<String, String> properties) {
+    return String.join(
+        ",\n",
+        each(properties.entrySet(), entry -> text(entry.getKey()) + "=" + text(entry.getValue())));
   }
 
   /** Joins lines, leaving out the empty ones. */

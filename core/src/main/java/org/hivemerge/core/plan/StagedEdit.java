@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Verdict;
-import org.hivemerge.core.timeline.Version;
 
 /**
  * An edit as the apply step gets it: with the stored rows that it must be joined to, so that the
@@ -20,35 +19,37 @@ public final class StagedEdit<T> {
     OPEN,
     /** Those that end at as_of. */
     ENDED,
-    /** None, because another edit of the key stands guard. */
+    /** The one with the edited version's start. */
+    START,
+    /** None, because another edit of the key stands guard, or the merge watches the whole table. */
     NOTHING
   }
 
   private final String action;
   private final Joins joins;
-  private final Version<T> version;
+  private final Edit<T> edit;
 
-  private StagedEdit(String action, Joins joins, Version<T> version) {
+  private StagedEdit(String action, Joins joins, Edit<T> edit) {
     this.action = action;
     this.joins = joins;
-    this.version = version;
+    this.edit = edit;
   }
 
-  /** Stages a verdict's edits so that exactly one row, if there is any, looks at the open rows. */
-  public static <T> List<StagedEdit<T>> of(Verdict<T> verdict) {
+  /** Unless events are spliced, exactly one of the staged rows looks at the key's open rows. */
+  public static <T> List<StagedEdit<T>> of(Verdict<T> verdict, boolean spliced) {
     List<StagedEdit<T>> staged = new ArrayList<>(2);
     boolean alone = verdict.edits().size() == 1;
     for (Edit<T> edit : verdict.edits()) {
-      Joins joins = Joins.OPEN;
-      if (edit.action() == Edit.Action.ADD && !alone) {
+      Joins joins = spliced ? Joins.START : Joins.OPEN;
+      if (edit.addsRow() && (spliced || !alone)) {
         joins = Joins.NOTHING;
-      } else if (edit.action() == Edit.Action.REOPEN) {
+      } else if (edit.action() == Edit.Action.REOPEN && !spliced) {
         joins = Joins.ENDED;
         if (alone) {
-          staged.add(new StagedEdit<>(PROBE, Joins.OPEN, edit.version()));
+          staged.add(new StagedEdit<>(PROBE, Joins.OPEN, edit));
         }
       }
-      staged.add(new StagedEdit<>(Findings.label(edit.action()), joins, edit.version()));
+      staged.add(new StagedEdit<>(Findings.label(edit.action()), joins, edit));
     }
     return staged;
   }
@@ -61,7 +62,7 @@ public final class StagedEdit<T> {
     return Findings.label(joins);
   }
 
-  public Version<T> version() {
-    return version;
+  public Edit<T> edit() {
+    return edit;
   }
 }

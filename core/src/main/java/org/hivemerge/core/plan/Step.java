@@ -1,6 +1,6 @@
 package org.hivemerge.core.plan;
 
-/** The statements of a merge, in the order of the lines of merge.hql that run them. */
+/** The statements of the shipped scripts, in the order of the lines that run them. */
 public enum Step {
   COPY,
   CREATE_SUMMARY,
@@ -9,7 +9,20 @@ public enum Step {
   JUDGE,
   WIDEN_EDITS,
   FETCH,
+  FETCH_STORED,
+  DROP_MEMORY,
+  CREATE_MEMORY,
+  REMEMBER,
   APPLY,
   RECHECK,
-  REPORT
+  BOUND_MEMORY,
+  PRUNE_MEMORY,
+  REPORT,
+
+  // Only in erase.hql and erase-status.hql.
+  COUNT,
+  CREATE_ERASED,
+  SUPPRESS,
+  FORGET,
+  COPY_DIGESTS
 }

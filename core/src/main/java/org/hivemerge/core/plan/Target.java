@@ -3,13 +3,13 @@ package org.hivemerge.core.plan;
 import static org.hivemerge.core.error.ErrorCode.MERGE_BAD_TARGET;
 
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.options.Spelling;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
@@ -20,43 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class Target {
   private final TableSchema table;
   private final List<Column> bookkeeping = new ArrayList<>();
-  private final List<Column> key = new ArrayList<>();
+  private final Set<String> uncompared = new HashSet<>();
+  private final Key key;
   private final Column hash;
   private final @Nullable History history;
-
-  /** The columns and the time of a type 2 merge. */
-  static final class History {
-    final @Nullable Column validFrom;
-    final Column validTo;
-
-    /** A SQL literal. */
-    final String asOf;
-
-    /** The same for messages. */
-    final String asOfText;
-
-    private History(@Nullable Column validFrom, Column validTo, AsOf asOf) {
-      this.validFrom = validFrom;
-      this.validTo = validTo;
-      this.asOf = asOf.literalFor(validTo);
-      this.asOfText = asOf.textFor(validTo);
-    }
-
-    /** Versions that ended before the batch have no bearing on it. */
-    String notEndedEarlier() {
-      return "(" + stored(validTo) + " IS NULL OR " + stored(validTo) + " >= " + asOf + ")";
-    }
-  }
+  private final boolean splices;
 
   Target(TableSchema table, MergeOptions options) {
-    this.table = table;
-    if (table.kind() != TableSchema.Kind.FULL_ACID) {
-      throw new Refusal(
-          MERGE_BAD_TARGET,
-          table
-              + " is not a full ACID table. Create the target STORED AS ORC, with"
-              + " TBLPROPERTIES ('transactional'='true').");
-    }
+    this.table = Lookup.requireFullAcid(table);
     hash = bookkeepingColumn(Option.HASH, options.hash());
     if (!hash.type().equals(ColumnType.BIGINT)) {
       throw wrongType(hash, "BIGINT, to hold row_hash");
@@ -64,12 +35,15 @@ final class Target {
     String validTo = options.validTo();
     if (options.keepsHistory() && validTo != null) {
       history = history(options, validTo);
+      uncompared.addAll(options.sequence());
     } else {
       history = null;
       refuseHistoryColumn(Option.VALID_FROM, options.validFrom());
       refuseHistoryColumn(Option.VALID_TO, validTo);
     }
-    options.key().forEach(name -> key.add(keyColumn(name)));
+    splices = history != null && !options.sequence().isEmpty();
+    options.key().forEach(name -> unclaimedColumn(Option.KEY, name));
+    key = new Key(table, options.key());
     for (Column column : table.columns()) {
       if (column.name().contains("${")) {
         throw new Refusal(
@@ -92,8 +66,8 @@ final class Target {
     return table;
   }
 
-  List<Column> key() {
-    return Collections.unmodifiableList(key);
+  Key key() {
+    return key;
   }
 
   Column hash() {
@@ -105,11 +79,18 @@ final class Target {
     return history;
   }
 
+  /** Tells whether events can change any version of a key, and not just its last. */
+  boolean splices() {
+    return splices;
+  }
+
   @Nullable Column validFrom() {
     return history == null ? null : history.validFrom;
   }
 
-  /** The type of the versions' boundaries. Type 1 has none, and any type serves for its NULLs. */
+  /**
+   * The type in which the rule sees boundaries. Type 1 has none, and any type serves for its NULLs.
+   */
   ColumnType timeType() {
     return history == null || history.validTo.type().kind() == Kind.INTEGER
         ? ColumnType.BIGINT
@@ -121,10 +102,10 @@ final class Target {
   }
 
   /**
-   * The columns that come from the source, in the order that they are hashed. Partition columns go
-   * first, so that a column added to the table comes last and its NULLs leave the hashes alone.
+   * The columns that come from the source. Partition columns go first, so that a column added to
+   * the table comes last and its NULLs leave the hashes alone.
    */
-  List<Column> compared() {
+  List<Column> values() {
     List<Column> partitions = new ArrayList<>();
     List<Column> others = new ArrayList<>();
     for (Column column : table.columns()) {
@@ -136,10 +117,45 @@ final class Target {
     return partitions;
   }
 
+  /** Those of them that are hashed, in that order. */
+  List<Column> compared() {
+    List<Column> compared = values();
+    compared.removeIf(column -> uncompared.contains(column.name()));
+    return compared;
+  }
+
+  /**
+   * The conditions that join stored rows to a work table's row, which names them by its key and by
+   * one of these two.
+   *
+   * @param joins a {@link StagedEdit.Joins}
+   * @param start a version's start, if events are spliced
+   */
+  List<String> rowsOf(String alias, String joins, String start) {
+    List<String> conditions = key.joins(Target::stored, alias);
+    if (history == null) {
+      conditions.add(joins + " = " + Sql.word(StagedEdit.Joins.OPEN));
+    } else if (splices) {
+      // An equality, because a busy key has many rows on both sides.
+      String from = stored(Objects.requireNonNull(history.validFrom));
+      conditions.add(String.format("IF(%s <= %s, NULL, %2$s) = %s", history.end(), from, start));
+    } else {
+      conditions.add(history.notEndedEarlier());
+      conditions.add(
+          String.format(
+              "IF(%s = %s, %s, %s) = %s",
+              history.end(),
+              history.asOf(),
+              Sql.word(StagedEdit.Joins.ENDED),
+              Sql.word(StagedEdit.Joins.OPEN),
+              joins));
+    }
+    return conditions;
+  }
+
   private History history(MergeOptions options, String validToName) {
     Column validTo = bookkeepingColumn(Option.VALID_TO, validToName);
-    Kind kind = validTo.type().kind();
-    if (kind != Kind.DATE && kind != Kind.TIMESTAMP && kind != Kind.INTEGER) {
+    if (!validTo.type().isTime() && validTo.type().kind() != Kind.INTEGER) {
       throw wrongType(validTo, "DATE, TIMESTAMP or an integer type");
     }
     if (validTo.layout() != Column.Layout.PLAIN) {
@@ -163,15 +179,9 @@ final class Target {
   private void refuseHistoryColumn(Option option, @Nullable String name) {
     if (name != null && table.column(name) != null) {
       throw option.refuse(
-          "says that "
-              + table
-              + " keeps history in "
-              + name
-              + ", but "
-              + Option.SCD
-              + " is 1. Set it to 2, or leave "
-              + option
-              + " out.");
+          String.format(
+              "says that %s keeps history in %s, but %s is 1. Set it to 2, or leave %s out.",
+              table, name, Option.SCD, option));
     }
   }
 
@@ -181,28 +191,8 @@ final class Target {
     return column;
   }
 
-  private Column keyColumn(String name) {
-    Column column = unclaimedColumn(Option.KEY, name);
-    if (column.type().kind() == Kind.OTHER) {
-      throw Option.KEY.refuse(
-          "names " + table + "'s column " + column + ", which is nested. Use plain columns.");
-    }
-    return column;
-  }
-
   private Column unclaimedColumn(Option option, String name) {
-    Column column = table.column(name);
-    if (column == null) {
-      throw option.refuse(
-          "is "
-              + name
-              + ", but "
-              + table
-              + " has no such column. The nearest name is "
-              + Spelling.nearest(name, Sql.each(table.columns(), Column::name))
-              + ". Name the right column"
-              + (option == Option.VALID_FROM ? ", or none." : "."));
-    }
+    Column column = Lookup.column(table, option, name);
     if (isBookkeeping(column)) {
       throw option.refuse(
           "names " + table + "'s column " + name + ", which another option uses. Name another.");
@@ -213,13 +203,8 @@ final class Target {
   private Refusal wrongType(Column column, String wanted) {
     return new Refusal(
         MERGE_BAD_TARGET,
-        table
-            + "'s column "
-            + column
-            + " is "
-            + column.type()
-            + ", but must be "
-            + wanted
-            + ". Change the table, or name another column.");
+        String.format(
+            "%s's column %s is %s, but must be %s. Change the table, or name another column.",
+            table, column, column.type(), wanted));
   }
 }

@@ -33,7 +33,12 @@ public final class WorkTables {
     return named("summary");
   }
 
-  /** The keys whose source rows must be fetched. */
+  /** The digests of all erased keys. */
+  public TableName digests() {
+    return named("digests");
+  }
+
+  /** The rows that must be fetched, and the changes to the memory of events. */
   TableName wanted() {
     return named("wanted");
   }

@@ -1,5 +1,6 @@
 package org.hivemerge.core.schema;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a session can see. */
@@ -14,4 +15,11 @@ public interface Catalog {
    * no clause writes, as Hive 3 does once it has pushed predicates down.
    */
   boolean checksConstraintsTooEarly(TableName name);
+
+  /**
+   * The columns that a predicate names, by Hive's own parser.
+   *
+   * @throws IllegalArgumentException if it is no plain predicate, with the reason
+   */
+  Set<String> columnsOf(String predicate);
 }

@@ -23,6 +23,7 @@ public final class ColumnType {
   }
 
   public static final ColumnType BIGINT = parse("bigint");
+  public static final ColumnType TIMESTAMP = parse("timestamp");
   public static final ColumnType STRING = parse("string");
 
   private final String sql;
@@ -84,6 +85,17 @@ public final class ColumnType {
 
   public Kind kind() {
     return kind;
+  }
+
+  public boolean isTime() {
+    return kind == Kind.DATE || kind == Kind.TIMESTAMP;
+  }
+
+  /** Types of one family give a value the same row hash. */
+  public String family() {
+    return kind == Kind.INTEGER || kind == Kind.DECIMAL
+        ? "number"
+        : kind.name().toLowerCase(Locale.ROOT);
   }
 
   /** Bits of an integer or floating type, digits of a decimal, characters of a text. */

@@ -20,6 +20,10 @@ public final class TableName {
     return table;
   }
 
+  public TableName withSuffix(String suffix) {
+    return new TableName(database, table + suffix);
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof TableName

@@ -18,11 +18,20 @@ public final class TableSchema {
 
   private final TableName name;
   private final Kind kind;
+  private final Map<String, String> properties;
+  private final long createdAt;
   private final Map<String, Column> columns = new LinkedHashMap<>();
 
   /** Takes the columns in the order of {@code SELECT *}, which has partition columns last. */
-  public TableSchema(TableName name, Kind kind, List<Column> columns) {
+  public TableSchema(
+      TableName name,
+      Kind kind,
+      List<Column> columns,
+      Map<String, String> properties,
+      long createdAt) {
     this.name = name;
+    this.properties = Collections.unmodifiableMap(properties);
+    this.createdAt = createdAt;
     this.kind = kind;
     columns.forEach(column -> this.columns.put(column.name(), column));
   }
@@ -37,6 +46,15 @@ public final class TableSchema {
 
   public List<Column> columns() {
     return Collections.unmodifiableList(new ArrayList<>(columns.values()));
+  }
+
+  public Map<String, String> properties() {
+    return properties;
+  }
+
+  /** In seconds since 1970. */
+  public long createdAt() {
+    return createdAt;
   }
 
   /** Finds a column by its name in lower case. */

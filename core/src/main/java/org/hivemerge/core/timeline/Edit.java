@@ -1,12 +1,16 @@
 package org.hivemerge.core.timeline;
 
+import org.jspecify.annotations.Nullable;
+
 /** One change to one row of the target. */
 public final class Edit<T> {
-  /** The kinds of change. Times are the event's. */
+  /** The kinds of change. */
   public enum Action {
-    /** Adds the version, open. */
+    /** Adds the version, with the values of a source row. */
     ADD,
-    /** Ends the open version. */
+    /** Adds the version, with the values of a stored row. */
+    COPY,
+    /** Gives the version an end, or another one. */
     CLOSE,
     /** Takes away the version's end. */
     REOPEN,
@@ -15,24 +19,66 @@ public final class Edit<T> {
   }
 
   private final Action action;
-  private final Version<T> version;
+  private final @Nullable Version<T> stored;
+  private final @Nullable Version<T> result;
+  private final @Nullable String event;
 
-  Edit(Action action, Version<T> version) {
+  private Edit(
+      Action action,
+      @Nullable Version<T> stored,
+      @Nullable Version<T> result,
+      @Nullable String event) {
     this.action = action;
-    this.version = version;
+    this.stored = stored;
+    this.result = result;
+    this.event = event;
+  }
+
+  /** Takes the order of the event whose row has the values, or null if the key has just one. */
+  static <T> Edit<T> add(Version<T> version, @Nullable String event) {
+    return new Edit<>(Action.ADD, null, version, event);
+  }
+
+  static <T> Edit<T> copy(Version<T> donor, Version<T> version) {
+    return new Edit<>(Action.COPY, donor, version, null);
+  }
+
+  static <T> Edit<T> end(Version<T> stored, @Nullable T end) {
+    return new Edit<>(
+        end == null ? Action.REOPEN : Action.CLOSE,
+        stored,
+        new Version<>(stored.hash(), stored.from(), end),
+        null);
+  }
+
+  static <T> Edit<T> remove(Version<T> stored) {
+    return new Edit<>(Action.REMOVE, stored, null, null);
   }
 
   public Action action() {
     return action;
   }
 
-  /** The version to add, or the stored one to change. */
-  public Version<T> version() {
-    return version;
+  /** The row to change, remove or copy. */
+  public @Nullable Version<T> stored() {
+    return stored;
+  }
+
+  /** The row that the edit leaves in the target. */
+  public @Nullable Version<T> result() {
+    return result;
+  }
+
+  public @Nullable String event() {
+    return event;
+  }
+
+  public boolean addsRow() {
+    return action == Action.ADD || action == Action.COPY;
   }
 
   @Override
   public String toString() {
-    return action + " " + version;
+    return action + " " + (addsRow() ? result : stored);
   }
 }

@@ -4,13 +4,22 @@ package org.hivemerge.core.timeline;
 public enum Problem {
   LOSSY_CAST,
   NULL_KEY,
+  NULL_SEQUENCE,
   DUPLICATE_KEY,
+  SEQUENCE_TIE,
+  /** A sequence column holds numbers as text, which puts them in another order. */
+  NUMBERS_AS_TEXT,
   NULL_STORED_HASH,
   TWO_OPEN_ROWS,
-  STALE;
+  OVERLAP,
+  STALE,
+  /** An event is older than the memory reaches. */
+  TOO_OLD,
+  /** A remembered event's values never reached the target. */
+  UNFINISHED;
 
   /** Tells whether the source is at fault, whatever the target holds. */
   public boolean isOfBatchAlone() {
-    return this == LOSSY_CAST || this == NULL_KEY || this == DUPLICATE_KEY;
+    return compareTo(SEQUENCE_TIE) <= 0;
   }
 }

@@ -3,7 +3,6 @@ package org.hivemerge.core.timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +34,10 @@ public final class Timeline<T> {
     }
     List<Edit<T>> edits = new ArrayList<>(2);
     if (row != null) {
-      edits.add(new Edit<>(Action.REMOVE, row));
+      edits.add(Edit.remove(row));
     }
     if (hash != null) {
-      edits.add(new Edit<>(Action.ADD, new Version<>(hash, null, null)));
+      edits.add(Edit.add(new Version<>(hash, null, null), null));
     }
     return Verdict.of(outcome, edits);
   }
@@ -72,14 +71,14 @@ public final class Timeline<T> {
     // A version that began at this very time is being corrected: closing it would leave it empty.
     boolean closes = open != null && !isAt(start(open), time);
     if (open != null) {
-      edits.add(new Edit<>(closes ? Action.CLOSE : Action.REMOVE, open));
+      edits.add(closes ? Edit.end(open, time) : Edit.remove(open));
     }
     if (hash != null) {
       Version<T> before = closes ? null : soleEndingAt(time);
       edits.add(
           before != null && before.hash() == hash
-              ? new Edit<>(Action.REOPEN, before)
-              : new Edit<>(Action.ADD, new Version<>(hash, time, null)));
+              ? Edit.end(before, null)
+              : Edit.add(new Version<>(hash, time, null), null));
     }
     return edits;
   }

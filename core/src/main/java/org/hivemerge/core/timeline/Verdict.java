@@ -1,6 +1,7 @@
 package org.hivemerge.core.timeline;
 
-import java.util.Collections;
+import static java.util.Collections.emptyList;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,24 +9,51 @@ import org.jspecify.annotations.Nullable;
 public final class Verdict<T> {
   private final Outcome outcome;
   private final List<Edit<T>> edits;
+  private final List<Event<T>> toRemember;
+  private final List<Event<T>> toForget;
   private final @Nullable Problem problem;
+  private final @Nullable String unfinishedBatch;
 
-  private Verdict(Outcome outcome, List<Edit<T>> edits, @Nullable Problem problem) {
+  private Verdict(
+      Outcome outcome,
+      List<Edit<T>> edits,
+      List<Event<T>> toRemember,
+      List<Event<T>> toForget,
+      @Nullable Problem problem,
+      @Nullable String unfinishedBatch) {
     this.outcome = outcome;
-    this.edits = Collections.unmodifiableList(edits);
+    this.edits = edits;
+    this.toRemember = toRemember;
+    this.toForget = toForget;
     this.problem = problem;
+    this.unfinishedBatch = unfinishedBatch;
   }
 
   static <T> Verdict<T> of(Outcome outcome, List<Edit<T>> edits) {
-    return new Verdict<>(outcome, edits, null);
+    return of(outcome, edits, emptyList(), emptyList());
+  }
+
+  static <T> Verdict<T> of(
+      Outcome outcome, List<Edit<T>> edits, List<Event<T>> toRemember, List<Event<T>> toForget) {
+    return new Verdict<>(outcome, edits, toRemember, toForget, null, null);
   }
 
   static <T> Verdict<T> unchanged() {
-    return of(Outcome.UNCHANGED, Collections.emptyList());
+    return of(Outcome.UNCHANGED, emptyList());
   }
 
   public static <T> Verdict<T> refused(Problem problem) {
-    return new Verdict<>(Outcome.UNCHANGED, Collections.emptyList(), problem);
+    return new Verdict<>(Outcome.UNCHANGED, emptyList(), emptyList(), emptyList(), problem, null);
+  }
+
+  static <T> Verdict<T> unfinished(Event<T> event) {
+    return new Verdict<>(
+        Outcome.UNCHANGED,
+        emptyList(),
+        emptyList(),
+        emptyList(),
+        Problem.UNFINISHED,
+        event.batch());
   }
 
   public Outcome outcome() {
@@ -36,7 +64,19 @@ public final class Verdict<T> {
     return edits;
   }
 
+  public List<Event<T>> toRemember() {
+    return toRemember;
+  }
+
+  public List<Event<T>> toForget() {
+    return toForget;
+  }
+
   public @Nullable Problem problem() {
     return problem;
+  }
+
+  public @Nullable String unfinishedBatch() {
+    return unfinishedBatch;
   }
 }

@@ -1,6 +1,7 @@
 package org.hivemerge.core.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.hivemerge.core.plan.Plans.add;
 
 import org.junit.jupiter.api.Test;
 
@@ -10,9 +11,9 @@ class FindingsTest {
     String first = fingerprint("insert", 2, "30");
 
     Findings later = new Findings();
-    later.add("unchanged", 1, 5, "10");
-    later.add("stale", 1, 1, "20");
-    later.add("add", 1, 1, "99");
+    add(later, "unchanged", 1, 5, "10");
+    add(later, "stale", 1, 1, "20");
+    add(later, "add", 1, 1, "99");
 
     assertThat(later.fingerprint()).isEqualTo(first);
     assertThat(fingerprint("insert", 2, "31")).isNotEqualTo(first);
@@ -22,7 +23,7 @@ class FindingsTest {
 
   private static String fingerprint(String finding, long keys, String hashSum) {
     Findings findings = new Findings();
-    findings.add(finding, keys, keys, hashSum);
+    add(findings, finding, keys, keys, hashSum);
     return findings.fingerprint();
   }
 }

@@ -2,18 +2,11 @@ package org.hivemerge.core.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.hivemerge.core.plan.Plans.add;
+import static org.hivemerge.core.plan.Plans.plan;
 
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.schema.Catalog;
-import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.schema.Column.Layout;
-import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.schema.TableSchema.Kind;
 import org.junit.jupiter.api.Test;
@@ -42,6 +35,15 @@ class MergePlanTest {
           hash=id                     | MERGE_BAD_TARGET      | id is INT, but must be BIGINT
           valid_to=name               | MERGE_BAD_TARGET      | name is STRING
           valid_from=id key=name      | MERGE_BAD_TARGET      | must be DATE, like valid_to
+          sequence=nmae               | MERGE_BAD_OPTION      | The nearest name is name
+          sequence=id                 | MERGE_BAD_OPTION      | a column of the key
+          sequence=id key=name        | MERGE_BAD_OPTION      | valid_from takes its values and is DATE
+          sequence=name valid_from=none | MERGE_BAD_OPTION    | cannot be none with merge.sequence
+          sequence=name oldest_event=7 | MERGE_BAD_OPTION     | merge.oldest_event is '7'
+          oldest_event=7              | MERGE_BAD_OPTION      | unless merge.sequence is set
+          scope=id>7                  | MERGE_BAD_OPTION      | unless merge.snapshot is true
+          max_delete=1                | MERGE_BAD_OPTION      | unless merge.snapshot is true
+          snapshot=true max_delete=10 | MERGE_BAD_OPTION      | a share from 0 to 1
           scd=1                       | MERGE_SCHEMA_MISMATCH | set merge.scd to 2
           valid_from=none             | MERGE_SCHEMA_MISMATCH | db.tgt has valid_from
           """)
@@ -87,6 +89,34 @@ class MergePlanTest {
   }
 
   @Test
+  void leavesAloneASideTableThatItCannotRead() {
+    assertThatThrownBy(
+            () ->
+                plan(
+                    TARGET,
+                    SOURCE,
+                    "",
+                    Plans.table("tgt__erased", Kind.FULL_ACID, SOURCE, Map.of())))
+        .hasMessageContainingAll("MERGE_BAD_TARGET", "not Hive Merge's table");
+    TableSchema later =
+        Plans.table("tgt__events", Kind.FULL_ACID, SOURCE, Map.of("hive_merge.format", "2"));
+    assertThatThrownBy(() -> plan(TARGET, SOURCE, "sequence=name", later))
+        .hasMessageContainingAll("MERGE_BAD_TARGET", "needs a later Hive Merge");
+  }
+
+  @Test
+  void aSnapshotMayDeleteExactlyItsShare() {
+    MergePlan plan = plan(TARGET, SOURCE, "snapshot=true");
+    Findings findings = add(new Findings(), "absent", 3, 0, null);
+    findings.total("unchanged").covered = 30;
+    assertThat(plan.fetch(findings).progress()).contains("passed");
+
+    findings.total("unchanged").covered = 29;
+    assertThatThrownBy(() -> plan.fetch(findings))
+        .hasMessageContainingAll("MERGE_TOO_MANY_DELETES", "3 of the 29", "0.11 or more");
+  }
+
+  @Test
   void keepsTextAsText() {
     assertThat(Sql.text("it's \\ ${x};\n")).isEqualTo("'it\\'s \\\\ $\\173x}\\073\\012'");
     assertThat(Sql.name("a`b")).isEqualTo("`a``b`");
@@ -95,87 +125,46 @@ class MergePlanTest {
   @Test
   void writesNothingForADryRunOrAnUnchangedBatch() {
     Findings unchanged = new Findings();
-    unchanged.add("unchanged", 2, 3, null);
+    add(unchanged, "unchanged", 2, 3, null);
 
     for (MergePlan plan : List.of(plan(TARGET, SOURCE, ""), plan(TARGET, SOURCE, "dry_run=true"))) {
       assertThat(plan.fetch(unchanged).statements()).isEmpty();
-      assertThat(plan.apply(unchanged, "true").statements()).containsOnlyKeys(Step.REPORT);
+      assertThat(plan.apply(unchanged, "true", "true").statements()).containsOnlyKeys(Step.REPORT);
     }
     MergePlan dryRun = plan(TARGET, SOURCE, "dry_run=true");
     assertThat(dryRun.fetch(twoNewKeys()).statements()).isEmpty();
-    assertThat(dryRun.apply(twoNewKeys(), "true").statements()).containsOnlyKeys(Step.REPORT);
+    assertThat(dryRun.apply(twoNewKeys(), "true", "true").statements())
+        .containsOnlyKeys(Step.REPORT);
   }
 
   @ParameterizedTest
   @CsvSource({"1, 30", "3, 30", "2, 31"})
   void refusesASecondReadThatDiffersFromTheFirst(long rows, String hashSum) {
     Findings findings = twoNewKeys();
-    findings.add("fetched", rows, rows, hashSum);
+    add(findings, "fetched", rows, rows, hashSum);
 
-    assertThatThrownBy(() -> plan(TARGET, SOURCE, "").apply(findings, "true"))
+    assertThatThrownBy(() -> plan(TARGET, SOURCE, "").apply(findings, "true", "true"))
         .hasMessageStartingWith("MERGE_CONFLICT: db.src changed");
   }
 
   @Test
   void reportsACauseBeforeTheProblemThatItBringsAbout() {
     Findings findings = new Findings();
-    findings.add("duplicate_key", 3, 6, null, "7", "9");
+    add(findings, "duplicate_key", 3, 6, null, "7", "9");
     MergePlan plan = plan(TARGET, SOURCE, "");
     assertThatThrownBy(() -> plan.fetch(findings))
         .hasMessageStartingWith(
             "MERGE_DUPLICATE_KEY: db.src has different rows for 3 keys, such as id = 7, 9.");
 
-    findings.add("lossy_cast", 1, 1, null, "column id INT cannot hold 'null' at key NULL");
+    add(findings, "lossy_cast", 1, 1, null, "column id INT cannot hold 'null' at key NULL");
     assertThatThrownBy(() -> plan.fetch(findings))
         .hasMessageContainingAll("MERGE_LOSSY_CAST", "Sqoop", "serialization.null.format");
   }
 
   private static Findings twoNewKeys() {
     Findings findings = new Findings();
-    findings.add("insert", 2, 2, null);
-    findings.add("add", 2, 2, "30");
+    add(findings, "insert", 2, 2, null);
+    add(findings, "add", 2, 2, "30");
     return findings;
-  }
-
-  private static MergePlan plan(String target, String source, String moreOptions) {
-    Map<String, String> options = new HashMap<>();
-    for (String option :
-        ("target=tgt source=src key=id scd=2 " + moreOptions).trim().split(" ", -1)) {
-      options.put("merge." + option.split("=", 2)[0], option.split("=", 2)[1]);
-    }
-    List<TableSchema> tables =
-        List.of(table("tgt", Kind.FULL_ACID, target), table("src", Kind.OTHER_TABLE, source));
-    Catalog catalog =
-        new Catalog() {
-          @Override
-          public String currentDatabase() {
-            return "db";
-          }
-
-          @Override
-          public boolean checksConstraintsTooEarly(TableName name) {
-            return false;
-          }
-
-          @Override
-          public TableSchema find(TableName name) {
-            return tables.stream()
-                .filter(table -> table.name().equals(name))
-                .findAny()
-                .orElse(null);
-          }
-        };
-    return new MergePlan(
-        new MergeOptions(options, "db", Instant.EPOCH), catalog, new WorkTables("db", 1));
-  }
-
-  private static TableSchema table(String name, Kind kind, String definitions) {
-    List<Column> columns = new ArrayList<>();
-    for (String definition : definitions.split("; ", -1)) {
-      String[] words = definition.split(" ", -1);
-      Layout layout = words.length > 2 ? Layout.valueOf(words[2]) : Layout.PLAIN;
-      columns.add(new Column(words[0], ColumnType.parse(words[1]), layout));
-    }
-    return new TableSchema(new TableName("db", name), kind, columns);
   }
 }

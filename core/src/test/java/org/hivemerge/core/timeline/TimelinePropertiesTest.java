@@ -21,34 +21,34 @@ class TimelinePropertiesTest {
   private static final int TICKS = 50;
 
   /** A step of the clock, which may go back, and a value, or null for a delete. */
-  record Event(int step, Long value) {}
+  record Tick(int step, Long value) {}
 
   @Provide
-  Arbitrary<List<Event>> events() {
+  Arbitrary<List<Tick>> events() {
     return Combinators.combine(
             Arbitraries.of(-3, -1, 0, 0, 1, 1, 2), Arbitraries.of(1L, 2L, 3L).injectNull(0.2))
-        .as(Event::new)
+        .as(Tick::new)
         .list()
         .ofMaxSize(12);
   }
 
   @Property(seed = "1", tries = 5_000)
-  void type2GivesTheModelsRows(@ForAll("events") List<Event> events, @ForAll Random random) {
+  void type2GivesTheModelsRows(@ForAll("events") List<Tick> events, @ForAll Random random) {
     compareWithModel(events, true, random);
   }
 
   @Property(seed = "2", tries = 5_000)
   void type2WithoutStartsGivesTheModelsRows(
-      @ForAll("events") List<Event> events, @ForAll Random random) {
+      @ForAll("events") List<Tick> events, @ForAll Random random) {
     compareWithModel(
         events.stream().filter(event -> event.value() != null).toList(), false, random);
   }
 
   @Property(seed = "3")
-  void type1HoldsTheLastValue(@ForAll("events") List<Event> events) {
+  void type1HoldsTheLastValue(@ForAll("events") List<Tick> events) {
     List<Version<Integer>> table = new ArrayList<>();
-    for (Event event : events) {
-      apply(timeline(table).overwrite(event.value()), table, 0, false);
+    for (Tick event : events) {
+      apply(timeline(table).overwrite(event.value()), table, false);
 
       assertThat(table.stream().map(Version::hash).toList())
           .isEqualTo(event.value() == null ? List.of() : List.of(event.value()));
@@ -56,11 +56,11 @@ class TimelinePropertiesTest {
     }
   }
 
-  private static void compareWithModel(List<Event> events, boolean keepsStarts, Random random) {
+  private static void compareWithModel(List<Tick> events, boolean keepsStarts, Random random) {
     Long[] model = new Long[TICKS];
     List<Version<Integer>> table = new ArrayList<>();
     int clock = 10;
-    for (Event event : events) {
+    for (Tick event : events) {
       clock = Math.max(1, clock + event.step());
       int time = clock;
       Long before = model[time];
@@ -77,7 +77,7 @@ class TimelinePropertiesTest {
       Verdict<Integer> verdict = timeline(read).extend(event.value(), time);
       assertThat(verdict.edits())
           .hasToString(timeline(table).extend(event.value(), time).edits().toString());
-      apply(verdict, table, time, keepsStarts);
+      apply(verdict, table, keepsStarts);
 
       assertThat(verdict.problem()).isEqualTo(stale ? Problem.STALE : null);
       assertThat(verdict.outcome()).isEqualTo(outcome(before, model[time]));
@@ -111,13 +111,12 @@ class TimelinePropertiesTest {
   }
 
   private static void apply(
-      Verdict<Integer> verdict, List<Version<Integer>> table, int time, boolean keepsStarts) {
+      Verdict<Integer> verdict, List<Version<Integer>> table, boolean keepsStarts) {
     for (Edit<Integer> edit : verdict.edits()) {
-      Version<Integer> row = edit.version();
-      assertThat(table.remove(row)).isEqualTo(edit.action() != Edit.Action.ADD);
-      if (edit.action() != Edit.Action.REMOVE) {
-        Integer end = edit.action() == Edit.Action.CLOSE ? time : null;
-        table.add(new Version<>(row.hash(), keepsStarts ? row.from() : null, end));
+      assertThat(table.remove(edit.stored())).isEqualTo(!edit.addsRow());
+      Version<Integer> row = edit.result();
+      if (row != null) {
+        table.add(new Version<>(row.hash(), keepsStarts ? row.from() : null, row.to()));
       }
     }
   }

@@ -1,8 +1,6 @@
 package org.hivemerge.udf.session;
 
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +12,9 @@ import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hive.common.util.HiveVersionInfo;
-import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.WorkTables;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
@@ -53,7 +49,12 @@ final class SessionCatalog implements Catalog {
     }
     try {
       Rights.requireDescribe(session, table);
-      return new TableSchema(name, kind(table), columns(table));
+      return new TableSchema(
+          name,
+          kind(table),
+          columns(table),
+          table.getParameters(),
+          table.getTTable().getCreateTime());
     } catch (HiveException e) {
       throw new SessionException("describe " + name, e);
     }
@@ -75,9 +76,18 @@ final class SessionCatalog implements Catalog {
     }
   }
 
-  boolean isPartitioned(TableName name) {
-    Table table = Tables.find(name);
-    return table == null || table.isPartitioned();
+  @Override
+  public Set<String> columnsOf(String predicate) {
+    return SyntaxTree.columnsOf(predicate);
+  }
+
+  /** For work on a table's files or in the metastore, which Hive's own checks do not see. */
+  void requireSelect(TableName name) {
+    Rights.require(session, name, HiveOperationType.QUERY, "SELECT * FROM ");
+  }
+
+  void requireCompact(TableName name) {
+    Rights.require(session, name, HiveOperationType.ALTERTABLE_COMPACT, "ALTER TABLE ");
   }
 
   /** The table itself and, for a view, all that it reads. It is empty if there is no such table. */
@@ -95,24 +105,6 @@ final class SessionCatalog implements Catalog {
         addTablesBehind(read, found);
         found.add(read);
       }
-    }
-  }
-
-  Findings readFindings(TableName summary) {
-    Table table =
-        session
-            .getTempTables()
-            .getOrDefault(summary.database(), Collections.emptyMap())
-            .get(summary.table());
-    if (table == null) {
-      throw new Refusal(
-          ErrorCode.MERGE_CONFLICT,
-          "The merge's temporary table " + summary + " is missing. Run the merge again.");
-    }
-    try {
-      return SummaryReader.read(table.getPath(), session.getConf());
-    } catch (IOException e) {
-      throw new SessionException("read " + summary, e);
     }
   }
 

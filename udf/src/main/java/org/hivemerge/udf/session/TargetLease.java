@@ -10,12 +10,14 @@ import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.SessionException;
+import org.hivemerge.hooks.Tables;
 
 /**
  * Keeps two merges from writing one target at once. The lease is a metastore lock that belongs to
@@ -35,8 +37,12 @@ final class TargetLease {
   /**
    * Hive 4 makes the second merge into an unpartitioned table wait, and then lets it see the first.
    */
-  static boolean isNeeded(boolean partitioned, Configuration conf) {
-    return partitioned || !conf.getBoolean("hive.txn.xlock.write", false);
+  static boolean isNeeded(TableName name, boolean isTarget, Configuration conf) {
+    Table table = Tables.find(name);
+    return !isTarget
+        || table == null
+        || table.isPartitioned()
+        || !conf.getBoolean("hive.txn.xlock.write", false);
   }
 
   /** It does not wait, because its caller holds the lock that the rival needs to compile. */

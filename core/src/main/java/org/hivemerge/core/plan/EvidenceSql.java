@@ -1,0 +1,211 @@
+package org.hivemerge.core.plan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.schema.Column;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers all narrow rows of each key: those of the source, of the target and of the memory. */
+final class EvidenceSql {
+  private final MergeOptions options;
+  private final Target target;
+  private final Key key;
+  private final Batch batch;
+  private final ErasedKeys erased;
+  private final @Nullable EventMemory memory;
+
+  /** The columns that the sides have in common, with their types. */
+  private final Map<String, Object> columns = new LinkedHashMap<>();
+
+  /** What merge_verdict gets of each key, by name. */
+  private final Map<String, String> aggregates = new LinkedHashMap<>();
+
+  EvidenceSql(
+      MergeOptions options,
+      Target target,
+      Batch batch,
+      ErasedKeys erased,
+      @Nullable EventMemory memory) {
+    this.options = options;
+    this.target = target;
+    this.key = target.key();
+    this.batch = batch;
+    this.erased = erased;
+    this.memory = memory;
+    columns.put("source_hash", "BIGINT");
+    columns.put("loss", "STRING");
+    columns.put("stored_hash", "BIGINT");
+    columns.put("stored_from", target.timeType());
+    columns.put("stored_to", target.timeType());
+    aggregates.put("least_hash", "min(source_hash)");
+    aggregates.put("greatest_hash", "max(source_hash)");
+    aggregates.put("loss", "min(loss)");
+    String isStored = "source_hash IS NULL" + (memory == null ? "" : " AND event_order IS NULL");
+    aggregates.put(
+        "versions",
+        "collect_list(IF(" + isStored + ",\n  struct(stored_hash, stored_from, stored_to), NULL))");
+    if (memory != null) {
+      columns.put("event_hash", "BIGINT");
+      columns.put("event_time", target.timeType());
+      columns.put("event_order", "STRING");
+      columns.put("event_batch", "STRING");
+      aggregates.put(
+          "events",
+          "collect_list(IF("
+              + isStored
+              + ", NULL,\n  struct(event_hash, event_time, event_order, event_batch)))");
+    }
+    addFlag("deletes", batch.hasDeletes() && memory == null);
+    addFlag("erased", erased.exists());
+    addFlag("covered", options.snapshot());
+  }
+
+  Set<String> names() {
+    return aggregates.keySet();
+  }
+
+  /**
+   * CLUSTER BY moves the grouping behind the shuffle. Before it, collect_list would turn the wide
+   * scan of the source from vectors to single rows.
+   */
+  String byKey() {
+    List<String> sides = new ArrayList<>(Arrays.asList(sourceRows(), storedRows()));
+    if (memory != null && memory.isUsable()) {
+      sides.add(rememberedRows(memory));
+    }
+    String clustered =
+        Sql.lines(
+            "SELECT * FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides), "sides"),
+            "CLUSTER BY " + key.stagedNames());
+    List<String> selected = new ArrayList<>();
+    selected.add(key.stagedNames() + ", count(source_hash) AS source_rows");
+    aggregates.forEach((name, aggregate) -> selected.add(aggregate + " AS " + name));
+    return Sql.lines(
+        Sql.select(selected),
+        "FROM " + Sql.subquery(clustered, "clustered"),
+        "GROUP BY " + key.stagedNames());
+  }
+
+  private void addFlag(String name, boolean needed) {
+    if (needed) {
+      columns.put(name, "BOOLEAN");
+      aggregates.put(name, "max(" + name + ")");
+    }
+  }
+
+  private String sourceRows() {
+    Map<String, String> values = new HashMap<>();
+    values.put("source_hash", batch.hashOrDelete());
+    values.put("loss", batch.loss());
+    values.put("deletes", "s.deletes");
+    values.put("erased", "x.hive_merge_digest IS NOT NULL");
+    values.put(
+        "event_hash",
+        batch.hasDeletes() ? "IF(s.deletes, NULL, " + batch.hash() + ")" : batch.hash());
+    values.put("event_time", "s.event_time");
+    values.put("event_order", "s.event_order");
+    return Sql.lines(
+        select(batch::value, values),
+        "FROM " + batch.from(),
+        erased.exists()
+            ? "LEFT JOIN "
+                + erased.digests()
+                + " x\n  ON x.hive_merge_digest = "
+                + key.digest(batch::value)
+            : "");
+  }
+
+  private String storedRows() {
+    History history = target.history();
+    Column validFrom = target.validFrom();
+    Map<String, String> values = new HashMap<>();
+    values.put("stored_hash", Target.stored(target.hash()));
+    if (validFrom != null) {
+      values.put("stored_from", asTime(validFrom, Target.stored(validFrom)));
+    }
+    if (history != null) {
+      values.put("stored_to", asTime(history.validTo, history.end()));
+    }
+    if (options.snapshot()) {
+      values.put("covered", isCovered());
+    }
+    boolean allKeys = options.snapshot() && options.scope() == null;
+    return Sql.lines(
+        select(Target::stored, values),
+        "FROM " + Sql.name(target.table().name()) + " t",
+        allKeys
+            ? ""
+            : "LEFT SEMI JOIN "
+                + Sql.subquery(keys(), "b")
+                + " ON "
+                + String.join(" AND ", key.joins(Target::stored, "b")),
+        history == null || target.splices() ? "" : "WHERE " + history.notEndedEarlier());
+  }
+
+  private String rememberedRows(EventMemory events) {
+    Map<String, String> values = new HashMap<>();
+    values.put("event_hash", "m.event_hash");
+    values.put("event_time", "m.event_time");
+    values.put("event_order", "m.event_order");
+    values.put("event_batch", "m.batch");
+    Function<Column, String> ofKeys = column -> "k." + Batch.stagedName(column);
+    String distinct =
+        "SELECT DISTINCT " + key.stagedNames() + " FROM " + Sql.subquery(keys(), "repeated");
+    return Sql.lines(
+        select(ofKeys, values),
+        "FROM " + Sql.name(events.name()) + " m",
+        "JOIN " + Sql.subquery(distinct, "k") + " ON m.key_digest = " + key.digest(ofKeys));
+  }
+
+  /**
+   * The keys that get a verdict. The scope stands in a WHERE, so that Hive prunes partitions by it.
+   */
+  private String keys() {
+    String ofBatch = "SELECT " + key.select(batch::value) + " FROM " + batch.from();
+    return options.snapshot()
+        ? Sql.lines(
+            ofBatch,
+            "UNION ALL",
+            "SELECT "
+                + key.select(Target::stored)
+                + " FROM "
+                + Sql.name(target.table().name())
+                + " t",
+            "WHERE " + isCovered())
+        : ofBatch;
+  }
+
+  private String isCovered() {
+    History history = target.history();
+    List<String> conditions = new ArrayList<>();
+    if (options.scope() != null) {
+      conditions.add("(" + options.scope() + ")");
+    }
+    if (history != null) {
+      conditions.add(history.endsLater());
+    }
+    return conditions.isEmpty() ? "true" : String.join(" AND ", conditions);
+  }
+
+  private String select(Function<Column, String> keyValue, Map<String, String> values) {
+    List<String> selected = new ArrayList<>();
+    selected.add(key.select(keyValue));
+    columns.forEach(
+        (name, type) ->
+            selected.add(values.getOrDefault(name, "CAST(NULL AS " + type + ")") + " AS " + name));
+    return Sql.select(selected);
+  }
+
+  private String asTime(Column column, String value) {
+    return column.type().equals(target.timeType())
+        ? value
+        : "CAST(" + value + " AS " + target.timeType() + ")";
+  }
+}

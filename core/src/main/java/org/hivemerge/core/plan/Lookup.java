@@ -1,0 +1,85 @@
+package org.hivemerge.core.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Spelling;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tables and columns that options name, or refuses the option. */
+final class Lookup {
+  private Lookup() {}
+
+  static TableSchema table(Catalog catalog, Option option, TableName name) {
+    TableSchema table = catalog.find(name);
+    if (table == null) {
+      throw option.refuse(
+          "is " + name + ", but there is no such table. Check the name and its database.");
+    }
+    return table;
+  }
+
+  static TableSchema requireFullAcid(TableSchema table) {
+    if (table.kind() != TableSchema.Kind.FULL_ACID) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          table
+              + " is not a full ACID table. Create the target STORED AS ORC, with TBLPROPERTIES ('transactional'='true').");
+    }
+    return table;
+  }
+
+  static Column column(TableSchema table, Option option, String name) {
+    Column column = table.column(name);
+    if (column == null) {
+      throw option.refuse(
+          String.format(
+              "names %s, but %s has no such column. The nearest name is %s. Name the right column%s.",
+              name,
+              table,
+              Spelling.nearest(name, Sql.each(table.columns(), Column::name)),
+              option == Option.VALID_FROM ? ", or none" : ""));
+    }
+    return column;
+  }
+
+  /** Checks a predicate on one table, and returns the columns that it reads. */
+  static List<Column> columnsOf(
+      Catalog catalog, TableSchema table, Option option, @Nullable String predicate) {
+    if (predicate == null) {
+      return Collections.emptyList();
+    }
+    Set<String> names;
+    try {
+      names = catalog.columnsOf(predicate);
+    } catch (IllegalArgumentException malformed) {
+      throw option.refuse(
+          String.format(
+              "is %s, but must be a SQL predicate on the columns of %s: %s.",
+              Messages.quote(predicate), table, malformed.getMessage()));
+    }
+    List<Column> columns = new ArrayList<>();
+    names.forEach(name -> columns.add(column(table, option, name)));
+    Column alone = table.column(predicate.replace("`", "").toLowerCase(Locale.ROOT));
+    if (alone != null && alone.type().kind() != ColumnType.Kind.BOOLEAN) {
+      throw option.refuse(
+          "names "
+              + alone
+              + ", which is "
+              + alone.type()
+              + " and not BOOLEAN. Compare it with a value.");
+    }
+    return columns;
+  }
+}

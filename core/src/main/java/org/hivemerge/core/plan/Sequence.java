@@ -1,0 +1,125 @@
+package org.hivemerge.core.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.ColumnType.Kind;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.timeline.SequenceOrder;
+
+/** The source columns that order a key's events, in the types in which they are compared. */
+final class Sequence {
+  private final List<Cast> casts = new ArrayList<>();
+  private final Target target;
+
+  /** Takes options that name at least one such column. */
+  Sequence(MergeOptions options, TableSchema source, Target target) {
+    this.target = target;
+    for (String name : options.sequence()) {
+      Column column = Lookup.column(source, Option.SEQUENCE, name);
+      Column validFrom = casts.isEmpty() ? target.validFrom() : null;
+      ColumnType type = validFrom == null ? comparedType(column) : timeType(column, validFrom);
+      Cast cast = new Cast(column.type(), new Column(name, type, Column.Layout.PLAIN));
+      if (!cast.isPossible()
+          || EnumSet.of(Kind.OTHER, Kind.INSTANT, Kind.VOID).contains(type.kind())) {
+        throw Option.SEQUENCE.refuse(
+            "names "
+                + column
+                + ", which is "
+                + column.type()
+                + " and cannot order events. Convert it in a view.");
+      }
+      casts.add(cast);
+    }
+  }
+
+  List<Cast> casts() {
+    return Collections.unmodifiableList(casts);
+  }
+
+  List<Column> columns() {
+    return casts.stream().map(Cast::target).collect(Collectors.toList());
+  }
+
+  /** An event's {@link SequenceOrder}, as SQL over the source. */
+  String order() {
+    return "merge_order(" + Sql.list(Sql.each(casts, Cast::ofSource)) + ")";
+  }
+
+  /** An event's time in the history. */
+  String time() {
+    return target.splices()
+        ? new Cast(first().type(), new Column("time", target.timeType(), Column.Layout.PLAIN))
+            .apply(casts.get(0).ofSource())
+        : "CAST(NULL AS " + target.timeType() + ")";
+  }
+
+  /** The order of a snapshot's deletes, which follow all events of their time. */
+  String absence(AsOf asOf) {
+    if (isText(first())) {
+      throw Option.SEQUENCE.refuse(
+          "starts with "
+              + first()
+              + ", which is text, so a snapshot cannot date its deletes by "
+              + Option.AS_OF
+              + ". Convert it in a view.");
+    }
+    return SequenceOrder.after(asOf.valueFor(first()));
+  }
+
+  /** The order at which a value of oldest_event lies. */
+  String bound(String oldestEvent) {
+    return SequenceOrder.before(
+        isText(first())
+            ? oldestEvent
+            : AsOf.parse(Option.OLDEST_EVENT, oldestEvent).valueFor(first()));
+  }
+
+  /** Orders of two sequences with one signature can be compared. */
+  String signature() {
+    String type = target.splices() ? "type 2 in " + target.timeType() : "type 1";
+    return type + " by " + String.join(", ", Sql.each(columns(), Sequence::family));
+  }
+
+  private Column first() {
+    return casts.get(0).target();
+  }
+
+  /** The target's type, so that a staging table of text does not order numbers as text. */
+  private ColumnType comparedType(Column column) {
+    Column stored = target.table().column(column.name());
+    return stored == null || target.isBookkeeping(stored) ? column.type() : stored.type();
+  }
+
+  private ColumnType timeType(Column column, Column validFrom) {
+    Kind kind = column.type().kind();
+    boolean times = validFrom.type().isTime();
+    if (kind != Kind.TEXT
+        && (times ? !column.type().isTime() : kind != Kind.INTEGER && kind != Kind.DECIMAL)) {
+      throw Option.SEQUENCE.refuse(
+          String.format(
+              "starts with %s, which is %s, but %s's column %s takes its values and is %s. Convert it in a view, or name another column first.",
+              column, column.type(), target.table(), validFrom, validFrom.type()));
+    }
+    // The time of day still orders the events of one DATE.
+    return times ? ColumnType.TIMESTAMP : validFrom.type();
+  }
+
+  private static boolean isText(Column column) {
+    return column.type().kind() == Kind.TEXT || column.type().kind() == Kind.BINARY;
+  }
+
+  private static String family(Column column) {
+    if (column.type().isTime()) {
+      return "time";
+    }
+    return isText(column) ? "text" : "number";
+  }
+}

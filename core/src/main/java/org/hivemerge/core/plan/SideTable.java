@@ -1,0 +1,78 @@
+package org.hivemerge.core.plan;
+
+import java.util.Map;
+import java.util.TreeMap;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** A table that Hive Merge keeps beside a target. Its properties say what its rows mean. */
+final class SideTable {
+  static final String KEY = "hive_merge.key";
+
+  private static final String FORMAT = "hive_merge.format";
+  private static final String THIS_FORMAT = "1";
+
+  private final TableName name;
+  private final @Nullable TableSchema table;
+
+  SideTable(Catalog catalog, TableName name) {
+    this.name = name;
+    table = catalog.find(name);
+    if (table == null) {
+      return;
+    }
+    String format = table.properties().get(FORMAT);
+    if (format == null || table.kind() != TableSchema.Kind.FULL_ACID) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          name + " is not Hive Merge's table, but has the name of one. Rename it.");
+    }
+    if (!format.equals(THIS_FORMAT)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          name + " has format " + format + ", which needs a later Hive Merge.");
+    }
+  }
+
+  TableName name() {
+    return name;
+  }
+
+  /** Null if it does not exist yet. */
+  @Nullable TableSchema table() {
+    return table;
+  }
+
+  /** Returns the empty text for one that is not set. */
+  String property(String property) {
+    return table == null ? "" : table.properties().getOrDefault(property, "");
+  }
+
+  /** Refuses an option under which the table's rows would mean something else. */
+  void requireProperty(String property, String wanted, Option option, String advice) {
+    if (!property(property).equals(wanted)) {
+      throw option.refuse(
+          String.format(
+              "gives %s, but the property %s of %s is %s. %s",
+              wanted, property, name, property(property), advice));
+    }
+  }
+
+  String create(String columns, String comment, Map<String, String> properties) {
+    Map<String, String> all = new TreeMap<>(properties);
+    all.put(FORMAT, THIS_FORMAT);
+    all.put("transactional", "true");
+    all.put("transactional_properties", "default");
+    return Sql.lines(
+        "CREATE TABLE IF NOT EXISTS " + Sql.name(name) + " (",
+        Sql.indent(columns) + ")",
+        "COMMENT " + Sql.text(comment),
+        "STORED AS ORC TBLPROPERTIES (",
+        Sql.indent(Sql.properties(all)) + ")");
+  }
+}

@@ -1,0 +1,190 @@
+package org.hivemerge.core.timeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.hivemerge.core.hash.RowEncoder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All known events of one key, from the batch and from memory, and the rule that turns them into
+ * rows. The wanted rows depend only on the set of events, and are compared with the stored ones.
+ */
+public final class EventLog<T> {
+  private final NavigableMap<String, Event<T>> remembered = new TreeMap<>();
+  private final NavigableMap<String, Event<T>> batch = new TreeMap<>();
+  private final NavigableMap<String, Event<T>> all = new TreeMap<>();
+  private final List<Event<T>> implied = new ArrayList<>();
+
+  /** For each hash, the first event of the batch that has it. */
+  private final Map<Long, String> donors = new HashMap<>();
+
+  private final @Nullable Problem problem;
+
+  /**
+   * Takes the events in any order, with repeats.
+   *
+   * @param oldest the order before which events are refused, or the empty text
+   */
+  public EventLog(List<Event<T>> events, String oldest) {
+    boolean tie = false;
+    for (Event<T> event : events) {
+      if (event.order().equals(Event.IMPLIED)) {
+        implied.add(event);
+      } else {
+        (event.isRemembered() ? remembered : batch).put(event.order(), event);
+        Event<T> same = all.put(event.order(), event);
+        tie |= same != null && !Objects.equals(same.hash(), event.hash());
+      }
+    }
+    all.putAll(remembered);
+    for (Event<T> event : batch.values()) {
+      if (event.hash() != null) {
+        donors.putIfAbsent(event.hash(), event.order());
+      }
+    }
+    problem = tie ? Problem.SEQUENCE_TIE : problemOfOrder(oldest);
+  }
+
+  /** How many distinct events the batch has. */
+  public long batchSize() {
+    return batch.size();
+  }
+
+  /** A hash of those events, given one of their key. It is part of a batch's fingerprint. */
+  public long checksum(long ofKey) {
+    RowEncoder row = new RowEncoder();
+    row.startRow();
+    row.putInteger(ofKey);
+    for (Event<T> event : batch.values()) {
+      byte[] text = (event.order() + event.hash()).getBytes(UTF_8);
+      row.putText(text, text.length);
+    }
+    return row.hash64();
+  }
+
+  /** Type 1: the key keeps the last event's value. A stored row counts as older than any event. */
+  public Verdict<T> overwrite(List<Version<T>> stored) {
+    if (problem != null) {
+      return Verdict.refused(problem);
+    }
+    Event<T> last = all.lastEntry().getValue();
+    Verdict<T> plain = new Timeline<>(stored, (a, b) -> 0).overwrite(last.hash());
+    if (plain.problem() != null) {
+      return plain;
+    }
+    List<Edit<T>> edits = new ArrayList<>();
+    for (Edit<T> edit : plain.edits()) {
+      Version<T> added = edit.result();
+      Edit<T> withDonor = added == null ? edit : add(added, last, Collections.emptyMap());
+      if (withDonor == null) {
+        return Verdict.unfinished(last);
+      }
+      edits.add(withDonor);
+    }
+    return Verdict.of(
+        plain.outcome(),
+        edits,
+        last.isRemembered() ? Collections.emptyList() : Collections.singletonList(last),
+        new ArrayList<>(remembered.headMap(last.order()).values()));
+  }
+
+  /**
+   * Type 2: each event takes its place in the history. Takes all of the key's versions, in any
+   * order.
+   */
+  public Verdict<T> splice(List<Version<T>> versions, Comparator<? super T> timeOrder) {
+    StoredHistory<T> stored = new StoredHistory<>(versions, timeOrder);
+    Problem found = problem != null ? problem : stored.problem();
+    if (found != null) {
+      return Verdict.refused(found);
+    }
+    List<Event<T>> toRemember = new ArrayList<>(batch.values());
+    toRemember.removeIf(event -> remembered.containsKey(event.order()));
+    List<Event<T>> changes = new ArrayList<>();
+    Long value = null;
+    for (Event<T> event : lastOfEachTime(stored, timeOrder)) {
+      if (!Objects.equals(event.hash(), value)) {
+        changes.add(event);
+        value = event.hash();
+      } else if (event.order().equals(Event.IMPLIED) && !event.isRemembered()) {
+        // This boundary is about to vanish, and a later event may need it back.
+        toRemember.add(event);
+      }
+    }
+    List<Edit<T>> edits = new ArrayList<>();
+    NavigableMap<T, Version<T>> surplus = stored.byStart();
+    Map<Long, Version<T>> storedDonors = stored.byHash();
+    for (int i = 0; i < changes.size(); i++) {
+      Event<T> start = changes.get(i);
+      Long hash = start.hash();
+      if (hash == null) {
+        continue;
+      }
+      T end = i + 1 < changes.size() ? changes.get(i + 1).time() : null;
+      Version<T> row = surplus.get(start.time());
+      if (row != null && row.hash() == hash) {
+        surplus.remove(start.time());
+        if (Comparator.<T>nullsLast(timeOrder).compare(row.to(), end) != 0) {
+          edits.add(Edit.end(row, end));
+        }
+      } else {
+        Edit<T> edit = add(new Version<>(hash, start.time(), end), start, storedDonors);
+        if (edit == null) {
+          return Verdict.unfinished(start);
+        }
+        edits.add(edit);
+      }
+    }
+    surplus.values().forEach(row -> edits.add(Edit.remove(row)));
+    Outcome outcome = edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(value != null);
+    return Verdict.of(outcome, edits, toRemember, Collections.emptyList());
+  }
+
+  /**
+   * History that no event explains, such as that of an adopted table, stays through its boundaries.
+   */
+  private Collection<Event<T>> lastOfEachTime(
+      StoredHistory<T> stored, Comparator<? super T> timeOrder) {
+    Map<T, Event<T>> byTime = new TreeMap<>(timeOrder);
+    implied.forEach(event -> byTime.put(event.time(), event));
+    for (Event<T> boundary : stored.boundaries()) {
+      byTime.merge(
+          boundary.time(),
+          boundary,
+          (known, fresh) -> Objects.equals(known.hash(), fresh.hash()) ? known : fresh);
+    }
+    all.values().forEach(event -> byTime.put(event.time(), event));
+    return byTime.values();
+  }
+
+  /** Returns null if the version's values are in neither the batch nor the target. */
+  private @Nullable Edit<T> add(Version<T> version, Event<T> start, Map<Long, Version<T>> stored) {
+    String event = batch.containsKey(start.order()) ? start.order() : donors.get(version.hash());
+    if (event != null) {
+      return Edit.add(version, event);
+    }
+    Version<T> donor = stored.get(version.hash());
+    return donor == null ? null : Edit.copy(donor, version);
+  }
+
+  private @Nullable Problem problemOfOrder(String oldest) {
+    String earlier = Event.IMPLIED;
+    for (String order : all.keySet()) {
+      if (SequenceOrder.sortsAgainstItsNumbers(earlier, order)) {
+        return Problem.NUMBERS_AS_TEXT;
+      }
+      earlier = order;
+    }
+    return batch.headMap(oldest).isEmpty() ? null : Problem.TOO_OLD;
+  }
+}

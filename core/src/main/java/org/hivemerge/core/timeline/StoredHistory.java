@@ -1,0 +1,79 @@
+package org.hivemerge.core.timeline;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All stored versions of one key. Those that hold at no time are left out, and so left alone. */
+final class StoredHistory<T> {
+  private final NavigableMap<T, Version<T>> byStart;
+  private final Comparator<? super T> order;
+  private int open;
+  private boolean overlaps;
+
+  StoredHistory(List<Version<T>> versions, Comparator<? super T> order) {
+    this.order = order;
+    byStart = new TreeMap<>(order);
+    for (Version<T> version : versions) {
+      open += version.isOpen() ? 1 : 0;
+      T from = version.from();
+      if (from == null) {
+        overlaps = true;
+      } else if (endsAfter(version, from)) {
+        overlaps |= byStart.put(from, version) != null;
+      }
+    }
+    Version<T> previous = null;
+    for (Map.Entry<T, Version<T>> next : byStart.entrySet()) {
+      overlaps |= previous != null && endsAfter(previous, next.getKey());
+      previous = next.getValue();
+    }
+  }
+
+  @Nullable Problem problem() {
+    if (open > 1) {
+      return Problem.TWO_OPEN_ROWS;
+    }
+    return overlaps ? Problem.OVERLAP : null;
+  }
+
+  /** Returns a copy. */
+  NavigableMap<T, Version<T>> byStart() {
+    return new TreeMap<>(byStart);
+  }
+
+  Map<Long, Version<T>> byHash() {
+    Map<Long, Version<T>> byHash = new HashMap<>();
+    byStart.values().forEach(version -> byHash.putIfAbsent(version.hash(), version));
+    return byHash;
+  }
+
+  /** The events that this history implies: a value at each start, and a delete before each gap. */
+  List<Event<T>> boundaries() {
+    List<Event<T>> events = new ArrayList<>();
+    for (Version<T> version : byStart.values()) {
+      events.add(new Event<>(Event.IMPLIED, version.from(), version.hash(), null));
+      if (!version.isOpen() && !byStart.containsKey(version.to())) {
+        events.add(new Event<>(Event.IMPLIED, version.to(), null, null));
+      }
+    }
+    return events;
+  }
+
+  Outcome outcomeOfChange(boolean openAfterwards) {
+    if (open > 0) {
+      return openAfterwards ? Outcome.UPDATE : Outcome.DELETE;
+    }
+    return openAfterwards || byStart.isEmpty() ? Outcome.INSERT : Outcome.UPDATE;
+  }
+
+  private boolean endsAfter(Version<T> version, T time) {
+    T end = version.to();
+    return end == null || order.compare(end, time) > 0;
+  }
+}

@@ -1,0 +1,95 @@
+package org.hivemerge.core.timeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class EventLogTest {
+  private static final long A = 1;
+  private static final long B = 2;
+
+  @Test
+  void aLateEventSplitsAVersionAndItsRestIsCopiedFromTheTarget() {
+    Verdict<Integer> verdict =
+        splice(
+            List.of(new Version<>(A, 5, null)), remembered(5, A), remembered(15, A), fresh(12, B));
+
+    assertThat(verdict.edits()).hasToString("[CLOSE 1[5,null), ADD 2[12,15), COPY 1[15,null)]");
+    assertThat(verdict.toRemember()).hasToString("[2@12]");
+    assertThat(verdict.outcome()).isEqualTo(Outcome.UPDATE);
+  }
+
+  @Test
+  void valuesThatAreNowhereNameTheirBatch() {
+    Verdict<Integer> verdict = splice(List.of(), remembered(5, A), fresh(3, B));
+
+    assertThat(verdict.problem()).isEqualTo(Problem.UNFINISHED);
+    assertThat(verdict.unfinishedBatch()).isEqualTo("earlier");
+  }
+
+  @Test
+  void emptyVersionsAreLeftAloneAndOverlappingOnesRefused() {
+    assertThat(
+            splice(List.of(new Version<>(B, 5, 5), new Version<>(A, 5, null)), fresh(6, A)).edits())
+        .isEmpty();
+    assertThat(
+            splice(List.of(new Version<>(B, 1, 6), new Version<>(A, 5, null)), fresh(6, A))
+                .problem())
+        .isEqualTo(Problem.OVERLAP);
+    assertThat(splice(List.of(new Version<>(A, null, null)), fresh(6, A)).problem())
+        .isEqualTo(Problem.OVERLAP);
+  }
+
+  @Test
+  void differentEventsInOnePlaceAreATieEvenIfALaterOneHidesThem() {
+    assertThat(splice(List.of(), remembered(5, A), fresh(5, null), fresh(6, A)).problem())
+        .isEqualTo(Problem.SEQUENCE_TIE);
+    assertThat(
+            new EventLog<>(List.of(fresh(5, A), fresh(5, B), fresh(6, A)), "")
+                .overwrite(List.of())
+                .problem())
+        .isEqualTo(Problem.SEQUENCE_TIE);
+  }
+
+  @Test
+  void numbersAsTextAreRefusedWhereTheirOrderDiffers() {
+    assertThat(problemOfTexts("9", "10")).isEqualTo(Problem.NUMBERS_AS_TEXT);
+    assertThat(problemOfTexts("09", "10", "100", "9a")).isNull();
+  }
+
+  @Test
+  void theChecksumIgnoresOrderCopiesAndMemory() {
+    long checksum = new EventLog<>(List.of(fresh(1, A), fresh(2, null)), "").checksum(7);
+
+    assertThat(
+            new EventLog<>(List.of(fresh(2, null), remembered(3, B), fresh(1, A), fresh(1, A)), "")
+                .checksum(7))
+        .isEqualTo(checksum);
+    assertThat(new EventLog<>(List.of(fresh(1, A), fresh(3, null)), "").checksum(7))
+        .isNotEqualTo(checksum);
+  }
+
+  private static Problem problemOfTexts(String... texts) {
+    List<Event<Integer>> events =
+        Stream.of(texts)
+            .map(text -> new Event<Integer>(SequenceOrder.before(text), null, A, null))
+            .toList();
+    return new EventLog<>(events, "").overwrite(List.of()).problem();
+  }
+
+  @SafeVarargs
+  private static Verdict<Integer> splice(List<Version<Integer>> stored, Event<Integer>... events) {
+    return new EventLog<>(List.of(events), "").splice(stored, Comparator.naturalOrder());
+  }
+
+  private static Event<Integer> fresh(int time, Long hash) {
+    return new Event<>(SequenceOrder.before(time), time, hash, null);
+  }
+
+  private static Event<Integer> remembered(int time, Long hash) {
+    return new Event<>(SequenceOrder.before(time), time, hash, "earlier");
+  }
+}

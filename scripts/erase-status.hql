@@ -1,0 +1,12 @@
+-- Says whether all erased keys of a table have left the disk. It reads the keys in all of its files.
+-- Run install.hql first.
+--   merge.target  the table
+
+SET hivevar:hive_merge.phase=new;
+
+SELECT merge_phase('audit') AS progress;
+${hivevar:hive_merge.copy_digests};
+SELECT merge_search() AS progress;
+SELECT merge_phase('status') AS progress;
+
+${hivevar:hive_merge.report};

@@ -1,0 +1,38 @@
+-- Turns Debezium's change events for a PostgreSQL table into a source. Run merge.hql after this.
+-- It expects customer_topic (message STRING), with each message's JSON value, and the target
+-- customer (id INT, name STRING, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP).
+-- Each event must carry the whole row: see docs/events.md.
+
+CREATE VIEW IF NOT EXISTS customer_events AS
+SELECT
+  get_json_object(image, '$.id') AS id,
+  get_json_object(image, '$.name') AS name,
+  op,
+  -- Plain arithmetic, because Hive's casts from numbers to times depend on its settings.
+  TIMESTAMP '1970-01-01 00:00:00' + interval_day_time(concat(
+    millis DIV 86400000, ' ', millis DIV 3600000 % 24, ':', millis DIV 60000 % 60, ':',
+    millis DIV 1000 % 60, '.', lpad(millis % 1000, 3, '0'))) AS changed_at,
+  lsn
+FROM (
+  SELECT
+    get_json_object(event, '$.op') AS op,
+    coalesce(get_json_object(event, '$.after'), get_json_object(event, '$.before')) AS image,
+    CAST(get_json_object(event, '$.source.ts_ms') AS BIGINT) AS millis,
+    CAST(get_json_object(event, '$.source.lsn') AS BIGINT) AS lsn
+  FROM (
+    -- The payload has a wrapper if the converter writes schemas.
+    SELECT coalesce(get_json_object(message, '$.payload'), message) AS event
+    FROM customer_topic
+    -- A tombstone follows each delete.
+    WHERE message IS NOT NULL
+  ) unwrapped
+) fields
+-- Anything else stays in, so that the merge refuses a broken message or a truncate.
+WHERE coalesce(op, '') <> 'm';
+
+SET hivevar:merge.target=customer;
+SET hivevar:merge.source=customer_events;
+SET hivevar:merge.key=id;
+SET hivevar:merge.scd=2;
+SET hivevar:merge.sequence=changed_at, lsn;
+SET hivevar:merge.delete_when=op = 'd';

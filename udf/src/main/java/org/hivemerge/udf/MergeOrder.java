@@ -1,0 +1,51 @@
+package org.hivemerge.udf;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.io.Text;
+import org.hivemerge.core.timeline.SequenceOrder;
+import org.jspecify.annotations.Nullable;
+
+/** The function merge_order. */
+@Description(
+    name = "merge_order",
+    value =
+        "_FUNC_(value, ...) - A text that sorts as the values do, or NULL if one of them is NULL.",
+    extended =
+        "Used by merge.hql, for the sequence of an event.\n"
+            + "Example:\n"
+            + "  > SELECT _FUNC_(12, 'a');\n"
+            + "  P500212.T61.")
+public final class MergeOrder extends GenericUDF {
+  private transient PrimitiveObjectInspector[] types = {};
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
+    Arguments arguments = new Arguments("merge_order(value, ...)", inspectors);
+    arguments.requireCount(arguments.count() > 0, "at least one argument");
+    types = arguments.primitivesFrom(0);
+    return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
+  }
+
+  @Override
+  public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
+    List<@Nullable Object> values = new ArrayList<>(types.length);
+    for (int i = 0; i < types.length; i++) {
+      values.add(Values.plain(arguments[i].get(), types[i]));
+    }
+    String order = SequenceOrder.of(values);
+    return order == null ? null : new Text(order);
+  }
+
+  @Override
+  public String getDisplayString(String[] children) {
+    return getStandardDisplayString("merge_order", children);
+  }
+}

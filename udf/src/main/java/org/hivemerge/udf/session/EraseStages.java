@@ -1,0 +1,122 @@
+package org.hivemerge.udf.session;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.plan.ErasePlan;
+import org.hivemerge.core.plan.EventMemory;
+import org.hivemerge.core.plan.Phase;
+import org.hivemerge.core.plan.SearchPlan;
+import org.hivemerge.core.schema.TableName;
+
+/** The work of the stages of erase.hql and erase-status.hql. */
+final class EraseStages {
+  private static final String DIGESTS = "search.digests";
+  private static final String PLACES = "search.place.";
+
+  private final ScriptState state;
+
+  EraseStages(ScriptState state) {
+    this.state = state;
+  }
+
+  Phase enter(Stage stage) {
+    String claim = Stage.WRITE.call();
+    switch (stage) {
+      case LIST:
+        return begin();
+      case SUPPRESS:
+        return plan().suppress(state.findings(), state.start(), claim);
+      case FORGET:
+        return plan().forget(state.findings(), claim);
+      case DELETE:
+        return plan().delete(state.findings(), claim);
+      case SEARCH:
+        return options().dryRun()
+            ? Phase.idle("Dry run: no files are read")
+            : searchPlan().prepare();
+      case COMPACT:
+        return ErasePlan.report(
+            state.findings(), options().dryRun() ? 0 : compact(), Stage.REPORT.call());
+      case AUDIT:
+        SearchPlan plan = searchPlan();
+        state.catalog.requireSelect(target());
+        return plan.prepare();
+      case STATUS:
+        search();
+        List<String> places = places().stream().map(Place::toString).collect(Collectors.toList());
+        return SearchPlan.report(
+            Long.parseLong(state.variables.get(DIGESTS)), places, Stage.REPORT.call());
+      default:
+        throw new AssertionError(stage);
+    }
+  }
+
+  /** Finds the places whose files hold an erased key, unless that is done. */
+  String search() {
+    if (state.variables.get(DIGESTS).isEmpty()) {
+      SearchPlan plan = searchPlan();
+      boolean audit = state.isAt(Stage.AUDIT);
+      Set<String> digests =
+          plan.isNeeded() && (audit || !options().dryRun())
+              ? new WorkTableReader(state.session).texts(state.workTables().digests())
+              : Collections.emptySet();
+      if (!digests.isEmpty()) {
+        // After an erasure's own delete, no erased key is in a row that queries can see.
+        FileSearch search = new FileSearch(state.session.getConf(), digests, audit);
+        List<Place> found = new ArrayList<>(search.byKey(target(), plan.digested()));
+        TableName memory = plan.memory();
+        if (memory != null) {
+          found.addAll(search.byDigest(memory));
+        }
+        found.forEach(
+            place -> state.variables.put(PLACES + Digest.of(place.toString()), place.toString()));
+      }
+      state.variables.put(DIGESTS, Integer.toString(digests.size()));
+    }
+    return "Tables and partitions whose files hold erased keys: " + places().size();
+  }
+
+  private Phase begin() {
+    Phase first = plan().prepare();
+    if (!options().dryRun()) {
+      state.catalog.requireCompact(target());
+      state.catalog.requireCompact(EventMemory.nameFor(target()));
+    }
+    return first;
+  }
+
+  private int compact() {
+    search();
+    List<Place> places = places();
+    places.forEach(Place::requestMajorCompaction);
+    return places.size();
+  }
+
+  private List<Place> places() {
+    return state.variables.getAll(PLACES).values().stream()
+        .sorted()
+        .map(Place::parse)
+        .collect(Collectors.toList());
+  }
+
+  private TableName target() {
+    return GivenOptions.targetOf(state.options(), state.catalog.currentDatabase());
+  }
+
+  private GivenOptions options() {
+    return new GivenOptions(state.options(), state.catalog.currentDatabase());
+  }
+
+  private ErasePlan plan() {
+    return new ErasePlan(options(), state.catalog, state.workTables());
+  }
+
+  private SearchPlan searchPlan() {
+    return new SearchPlan(target(), state.catalog, state.workTables());
+  }
+}

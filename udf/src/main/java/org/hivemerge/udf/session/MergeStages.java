@@ -1,0 +1,137 @@
+package org.hivemerge.udf.session;
+
+import java.util.Collections;
+import java.util.Set;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.Resumption;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.MergePlan;
+import org.hivemerge.core.plan.Phase;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hooks.Run;
+import org.jspecify.annotations.Nullable;
+
+/** The work of merge.hql's stages. */
+final class MergeStages {
+  private static final String SCHEMAS = "schemas";
+
+  private final ScriptState state;
+  private final SessionCatalog catalog;
+  private final GuardedWrite write;
+  private final MergeStep step;
+
+  MergeStages(ScriptState state, GuardedWrite write) {
+    this.state = state;
+    this.write = write;
+    catalog = state.catalog;
+    step = new MergeStep(state.session, state.variables);
+  }
+
+  Phase enter(Stage stage) {
+    if (stage == Stage.PREPARE) {
+      return begin();
+    }
+    if (stage == Stage.VERIFY) {
+      boolean busy = !step.wasDone() && (overlapped() || options().oldestEvent() != null);
+      return busy ? plan().verify(overlapped()) : Phase.idle("Finished");
+    }
+    return step.needsPlan() ? resume(stage) : skipped();
+  }
+
+  void complete() {
+    if (overlapped() && state.isAt(Stage.VERIFY)) {
+      try {
+        plan().requireNoDuplicates(state.findings());
+      } catch (Refusal duplicates) {
+        step.failed();
+        throw duplicates;
+      }
+    }
+    step.done();
+  }
+
+  private Phase begin() {
+    MergeOptions options = options();
+    step.open(options, "untitled-" + Long.toHexString(state.id()));
+    MergePlan plan = step.wasDone() ? planToCompareBatches(options) : plan();
+    if (plan == null) {
+      step.skipWithoutPlan();
+      return skipped();
+    }
+    state.variables.put(SCHEMAS, Integer.toString(plan.schemaFingerprint()));
+    return plan.prepare();
+  }
+
+  /** Returns null if there is no batch to compare, because the run itself has moved on from it. */
+  private @Nullable MergePlan planToCompareBatches(MergeOptions options) {
+    Set<TableName> sources = catalog.tablesBehind(options.source());
+    if (!step.needsPlan()
+        || sources.isEmpty()
+        || sources.contains(options.target())
+        || step.laterStepChanged(sources)) {
+      return null;
+    }
+    try {
+      return plan();
+    } catch (Refusal targetWasAltered) {
+      if (step.laterStepChanged(Collections.singleton(options.target()))) {
+        return null;
+      }
+      throw targetWasAltered;
+    }
+  }
+
+  private Phase resume(Stage stage) {
+    MergePlan plan = plan();
+    plan.requireSchemaFingerprint(Integer.parseInt(state.variables.get(SCHEMAS)));
+    if (stage == Stage.JUDGE) {
+      plan.watched().forEach(table -> write.watch(table, plan.reads(table)));
+      return plan.judge();
+    }
+    Findings findings = state.findings();
+    if (step.wasDone()) {
+      step.requireSameBatch(findings);
+      return skipped();
+    }
+    if (stage == Stage.FETCH) {
+      return plan.fetch(findings);
+    }
+    if (stage == Stage.REMEMBER) {
+      return plan.remember(findings, batchName(), Stage.WRITE.call());
+    }
+    if (!state.isAt(Stage.REMEMBER) && !options().sequence().isEmpty()) {
+      throw Option.SEQUENCE.refuse("needs the merge.hql that came with this jar.");
+    }
+    step.count(findings);
+    return plan.apply(findings, Stage.WRITE.call(), Stage.REPORT.call());
+  }
+
+  private String batchName() {
+    String token = Run.options(state.session).token();
+    return options().source()
+        + " as merged at "
+        + state.start()
+        + (token == null ? "" : " in run " + Messages.quote(token));
+  }
+
+  private Phase skipped() {
+    StepRecord done = step.record();
+    return Phase.reporting(Resumption.skipped(done), done, Stage.REPORT.call());
+  }
+
+  private boolean overlapped() {
+    return write.overlapped(options().target());
+  }
+
+  private MergeOptions options() {
+    return new MergeOptions(state.options(), catalog.currentDatabase(), state.start());
+  }
+
+  private MergePlan plan() {
+    return new MergePlan(options(), catalog, state.workTables());
+  }
+}

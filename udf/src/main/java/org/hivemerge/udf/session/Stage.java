@@ -1,0 +1,73 @@
+package org.hivemerge.udf.session;
+
+import java.util.Arrays;
+import java.util.List;
+import org.hivemerge.core.plan.Findings;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of merge_phase, each with the stages that it may follow. */
+public enum Stage {
+  // merge.hql
+  PREPARE,
+  JUDGE(PREPARE),
+  FETCH(JUDGE),
+  /** A script may leave it out, and then takes no sequence. */
+  REMEMBER(FETCH),
+  APPLY(FETCH, REMEMBER),
+  /** A script may leave it out, and then looks for no duplicates after the write. */
+  VERIFY(APPLY),
+
+  // erase.hql
+  LIST,
+  SUPPRESS(LIST),
+  FORGET(SUPPRESS),
+  DELETE(FORGET),
+  SEARCH(DELETE),
+  COMPACT(SEARCH),
+
+  // erase-status.hql
+  AUDIT,
+  STATUS(AUDIT),
+
+  /** Called by each statement that writes a lasting table. */
+  WRITE(REMEMBER, APPLY, SUPPRESS, FORGET, DELETE),
+  /** Called by the statement that prints the counts. */
+  REPORT(APPLY, VERIFY, COMPACT, STATUS),
+  /** Clears up at any time. */
+  FINISH;
+
+  static final String FINISHED = "finished";
+
+  @SuppressWarnings("ImmutableEnumChecker") // It never leaves this class.
+  private final List<Stage> predecessors;
+
+  Stage(Stage... predecessors) {
+    this.predecessors = Arrays.asList(predecessors);
+  }
+
+  public static @Nullable Stage named(String name) {
+    for (Stage stage : values()) {
+      if (Findings.label(stage).equals(name)) {
+        return stage;
+      }
+    }
+    return null;
+  }
+
+  /** A condition that is true, and enters this stage while it compiles. */
+  String call() {
+    return "merge_phase('" + Findings.label(this) + "') = '" + FINISHED + "'";
+  }
+
+  boolean startsScript() {
+    return predecessors.isEmpty();
+  }
+
+  boolean isOfErasure() {
+    return compareTo(LIST) >= 0 && compareTo(STATUS) <= 0;
+  }
+
+  boolean follows(String reached) {
+    return startsScript() ? reached.equals("new") : predecessors.contains(named(reached));
+  }
+}
