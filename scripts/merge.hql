@@ -20,14 +20,20 @@ ${hivevar:hive_merge.create_wanted};
 ${hivevar:hive_merge.create_edits};
 ${hivevar:hive_merge.judge};
 
--- Refuse a bad batch. Otherwise fetch the whole rows of the new and changed keys.
+-- Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.
+SELECT merge_phase('sample') AS progress;
+${hivevar:hive_merge.sample_hashes};
+
+-- Fetch the whole rows of the new and changed keys.
 SELECT merge_phase('fetch') AS progress;
+${hivevar:hive_merge.search_hashes};
 ${hivevar:hive_merge.widen_edits};
 ${hivevar:hive_merge.fetch};
 ${hivevar:hive_merge.fetch_stored};
 
--- With merge.sequence, note the batch's events in <target>__events.
+-- After the last check, add any new columns, and note any new events in <target>__events.
 SELECT merge_phase('remember') AS progress;
+${hivevar:hive_merge.add_columns};
 ${hivevar:hive_merge.drop_memory};
 ${hivevar:hive_merge.create_memory};
 ${hivevar:hive_merge.remember};

@@ -46,6 +46,11 @@ USE ${database};
       <param>merge.max_delete=${wf:conf('max_delete')}</param>
       <param>merge.sequence=${wf:conf('sequence')}</param>
       <param>merge.oldest_event=${wf:conf('oldest_event')}</param>
+      <param>merge.current=${wf:conf('current')}</param>
+      <param>merge.open_end=${wf:conf('open_end')}</param>
+      <param>merge.ignore=${wf:conf('ignore')}</param>
+      <param>merge.new_columns=${wf:conf('new_columns')}</param>
+      <param>merge.show_keys=${wf:conf('show_keys')}</param>
       <param>merge.dry_run=${wf:conf('dry_run')}</param>
       <param>merge.run=${wf:conf('run')}</param>
       <param>merge.ledger=${wf:conf('ledger')}</param>

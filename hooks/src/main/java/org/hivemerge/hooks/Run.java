@@ -1,6 +1,8 @@
 package org.hivemerge.hooks;
 
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -17,6 +19,9 @@ import org.hivemerge.ledger.Ledger;
 
 /** A session's attempt at a run: its ledger, and the steps that it has passed so far. */
 public final class Run {
+  /** Set by a merge whose target names a ledger, for as long as it runs. */
+  public static final String DEFAULT_LEDGER = "hive_merge.default_ledger";
+
   private static final String PASSED = "hive_merge_run.passed.";
 
   private final SessionState session;
@@ -36,7 +41,11 @@ public final class Run {
   }
 
   public static RunOptions options(SessionState session) {
-    return new RunOptions(session.getHiveVariables(), session.getConf()::getRaw);
+    Map<String, String> variables = new HashMap<>(session.getHiveVariables());
+    if (Option.LEDGER.valueIn(variables) == null) {
+      variables.put(Option.LEDGER.toString(), variables.getOrDefault(DEFAULT_LEDGER, ""));
+    }
+    return new RunOptions(variables, session.getConf()::getRaw);
   }
 
   /** Refuses a session that names no ledger. */

@@ -103,7 +103,7 @@ public final class MergeVerdict extends GenericUDTF {
       send(Findings.label(problem));
     } else {
       send(Findings.ofOutcome(verdict.outcome(), key.leastHash != null));
-      sendChanges(verdict, keepsHistory && log != null);
+      sendChanges(verdict, keepsHistory && log != null, facts.is(given, "rewrites"));
     }
   }
 
@@ -122,11 +122,12 @@ public final class MergeVerdict extends GenericUDTF {
     }
     return verdict.unfinishedBatch() == null
         ? key
-        : key + " (from " + verdict.unfinishedBatch() + ")";
+        : key + Findings.FROM_BATCH + verdict.unfinishedBatch() + ")";
   }
 
-  private void sendChanges(Verdict<Object> verdict, boolean spliced) throws HiveException {
-    for (StagedEdit<Object> staged : StagedEdit.of(verdict, spliced)) {
+  private void sendChanges(Verdict<Object> verdict, boolean spliced, boolean rewrites)
+      throws HiveException {
+    for (StagedEdit<Object> staged : StagedEdit.of(verdict, spliced, rewrites)) {
       Version<Object> stored = staged.edit().stored();
       if (stored != null) {
         setVersion(stored, Out.VERSION_FROM, Out.VERSION_TO);

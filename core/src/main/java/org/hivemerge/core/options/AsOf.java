@@ -95,6 +95,13 @@ public final class AsOf {
         : column.type() + " '" + text + "'";
   }
 
+  /** Compares the two as the column would hold them. */
+  public boolean isBefore(AsOf other, Column column) {
+    return column.type().isTime()
+        ? textFor(column).compareTo(other.textFor(column)) < 0
+        : ((BigDecimal) valueFor(column)).compareTo((BigDecimal) other.valueFor(column)) < 0;
+  }
+
   /** The same for every spelling. It is empty for the default, which differs in each attempt. */
   String meaning() {
     return description.equals(NOT_SET) ? "" : String.valueOf(time == null ? integer : time);

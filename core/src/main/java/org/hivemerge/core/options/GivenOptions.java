@@ -1,45 +1,60 @@
 package org.hivemerge.core.options;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
-/** The options' texts, and the options that a merge and an erasure share. */
+/**
+ * The options' texts, from variables and from the target's properties, and the options that all
+ * scripts share.
+ */
 public final class GivenOptions {
-  private final Map<Option, String> given = new EnumMap<>(Option.class);
+  private static final Pattern QUOTED = Pattern.compile("(['\"])([^'\"]*+)\\1");
+
+  private final Map<Option, String> given;
+  private final Map<Option, String> defaults;
+  private final String currentDatabase;
   private final TableName target;
-  private final TableName source;
   private final List<String> key;
   private final boolean dryRun;
 
-  /** Takes names such as {@code merge.key}, with their values. An empty one is not set. */
-  public GivenOptions(Map<String, String> variables, String currentDatabase) {
-    Map<String, String> sorted = new TreeMap<>(variables);
-    sorted.forEach(
-        (variable, value) -> {
-          if (!value.trim().isEmpty()) {
-            given.computeIfAbsent(Option.named(variable), option -> option.valueIn(sorted));
-          }
-        });
-    target = Names.table(Option.TARGET, required(Option.TARGET, "dw.customer"), currentDatabase);
-    source = Names.table(Option.SOURCE, required(Option.SOURCE, "stg.customer"), currentDatabase);
+  /**
+   * Reads the options, or refuses them.
+   *
+   * @param variables names such as {@code merge.key}, with their values; an empty one is not set
+   * @param properties gives the properties of a table
+   */
+  public GivenOptions(
+      Map<String, String> variables,
+      String currentDatabase,
+      Function<TableName, Map<String, String>> properties) {
+    this.currentDatabase = currentDatabase;
+    given = read(variables);
+    target = targetOf(variables, currentDatabase);
+    defaults = defaultsOf(target, properties.apply(target));
     key = Names.columns(Option.KEY, required(Option.KEY, "id"));
-    dryRun = flag(Option.DRY_RUN, false);
-    if (target.equals(source)) {
-      throw Option.SOURCE.refuse("names the target, " + target + ". Name the staging table.");
+    if (key.size() > Limits.KEY_COLUMNS) {
+      throw Option.KEY.refuse(
+          "names " + key.size() + " columns, but the limit is " + Limits.KEY_COLUMNS + ".");
     }
+    dryRun = flag(Option.DRY_RUN, false);
   }
 
   /** For a script that needs no other option. */
   public static TableName targetOf(Map<String, String> variables, String currentDatabase) {
-    String text = Option.TARGET.valueIn(variables);
+    String text = read(variables).get(Option.TARGET);
     if (text == null) {
       throw missing(Option.TARGET, "dw.customer");
     }
@@ -50,8 +65,19 @@ public final class GivenOptions {
     return target;
   }
 
+  /** Refuses options that name none. */
   public TableName source() {
+    TableName source =
+        Names.table(Option.SOURCE, required(Option.SOURCE, "stg.customer"), currentDatabase);
+    if (target.equals(source)) {
+      throw Option.SOURCE.refuse("names the target, " + target + ". Name the staging table.");
+    }
     return source;
+  }
+
+  /** The options that variables set. */
+  public Map<Option, String> explicit() {
+    return Collections.unmodifiableMap(given);
   }
 
   public List<String> key() {
@@ -62,16 +88,17 @@ public final class GivenOptions {
     return dryRun;
   }
 
-  @Nullable String get(Option option) {
-    return given.get(option);
+  public @Nullable String get(Option option) {
+    return given.containsKey(option) ? given.get(option) : defaults.get(option);
   }
 
   String get(Option option, String byDefault) {
-    return given.getOrDefault(option, byDefault);
+    String value = get(option);
+    return value == null ? byDefault : value;
   }
 
   String required(Option option, String example) {
-    String value = given.get(option);
+    String value = get(option);
     if (value == null) {
       throw missing(option, example);
     }
@@ -82,7 +109,10 @@ public final class GivenOptions {
     return choice(option, get(option, Boolean.toString(byDefault)), "false", "true").equals("true");
   }
 
-  /** Refuses an option that would have no effect, because its user expects one. */
+  /**
+   * Refuses an option that would have no effect, because its user expects one. A default may wait
+   * for its turn.
+   */
   void requireOnlyIf(Option option, boolean inEffect, String condition) {
     if (!inEffect && given.containsKey(option)) {
       throw option.refuse("has no effect unless " + condition + ". Set that, or leave it out.");
@@ -96,6 +126,46 @@ public final class GivenOptions {
           "is " + Messages.quote(value) + ", but must be " + String.join(" or ", choices) + ".");
     }
     return lowerCase;
+  }
+
+  private static Map<Option, String> read(Map<String, String> variables) {
+    Map<Option, String> options = new EnumMap<>(Option.class);
+    Map<String, String> sorted = new TreeMap<>(variables);
+    sorted.forEach(
+        (variable, value) -> {
+          if (!value.trim().isEmpty()) {
+            options.computeIfAbsent(
+                Option.named(variable),
+                option -> plain(option, String.valueOf(option.valueIn(sorted))));
+          }
+        });
+    return options;
+  }
+
+  /** Hive's SET keeps the quotes that people put around a value. */
+  private static String plain(Option option, String value) {
+    if (value.length() > Limits.OPTION_LENGTH) {
+      throw option.refuse(
+          "has " + value.length() + " characters, but the limit is " + Limits.OPTION_LENGTH + ".");
+    }
+    Matcher quoted = QUOTED.matcher(value);
+    return !option.isPredicate() && quoted.matches() ? quoted.group(2).trim() : value;
+  }
+
+  private static Map<Option, String> defaultsOf(TableName target, Map<String, String> properties) {
+    Map<String, String> claimed = new HashMap<>(properties);
+    claimed.keySet().removeIf(name -> !Option.claims(name));
+    try {
+      Map<Option, String> defaults = read(claimed);
+      for (Option option : defaults.keySet()) {
+        if (!option.suitsTable()) {
+          throw option.refuse("cannot have a default.");
+        }
+      }
+      return defaults;
+    } catch (Refusal refusal) {
+      throw refusal.followedBy("It is a property of " + target + ": correct it with ALTER TABLE.");
+    }
   }
 
   private static Refusal missing(Option option, String example) {

@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.TreeSet;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.ledger.StatementText;
@@ -15,40 +15,59 @@ import org.jspecify.annotations.Nullable;
 public final class MergeOptions {
   private static final String NONE = "none";
 
+  /** What happens to source columns that the target lacks. */
+  public enum NewColumns {
+    REFUSE,
+    IGNORE,
+    ADD
+  }
+
   private final GivenOptions given;
   private final boolean keepsHistory;
   private final AsOf asOf;
-  private final String hash;
+  private final @Nullable String hash;
   private final @Nullable String validFrom;
   private final @Nullable String validTo;
+  private final @Nullable String current;
+  private final @Nullable AsOf openEnd;
+  private final List<String> ignore;
   private final boolean snapshot;
   private final BigDecimal maxDelete;
   private final List<String> sequence;
+  private final NewColumns newColumns;
+  private final boolean showKeys;
 
   /**
-   * Reads the options, or refuses them.
-   *
-   * @param variables names such as {@code merge.key}, with their values; an empty one is not set
-   * @param start the default of {@code as_of}
+   * Takes the default of {@code as_of}, and refuses options that are malformed or contradict each
+   * other.
    */
-  public MergeOptions(Map<String, String> variables, String currentDatabase, Instant start) {
-    given = new GivenOptions(variables, currentDatabase);
+  public MergeOptions(GivenOptions given, Instant start) {
+    this.given = given;
     keepsHistory =
         GivenOptions.choice(Option.SCD, given.required(Option.SCD, "2"), "1", "2").equals("2");
     String asOfText = given.get(Option.AS_OF);
     asOf = asOfText == null ? AsOf.startOfRun(start) : AsOf.parse(Option.AS_OF, asOfText);
     validFrom = columnOrNone(Option.VALID_FROM, keepsHistory ? "valid_from" : NONE);
     validTo = columnOrNone(Option.VALID_TO, keepsHistory ? "valid_to" : NONE);
-    String hashColumn = columnOrNone(Option.HASH, "row_hash");
-    if (hashColumn == null) {
-      throw Option.HASH.refuse(
-          "cannot be none: " + target() + " needs a BIGINT column for hashes.");
-    }
-    hash = hashColumn;
+    hash = columnOrNone(Option.HASH, "row_hash");
+    current = columnOrNone(Option.CURRENT, NONE);
+    String openEndText = given.get(Option.OPEN_END, NONE);
+    openEnd =
+        openEndText.matches("(?i)none|null") ? null : AsOf.parse(Option.OPEN_END, openEndText);
+    ignore = columns(Option.IGNORE);
+    String newColumnsText =
+        GivenOptions.choice(
+            Option.NEW_COLUMNS, given.get(Option.NEW_COLUMNS, "refuse"), "refuse", "ignore", "add");
+    newColumns = NewColumns.valueOf(newColumnsText.toUpperCase(Locale.ROOT));
+    showKeys = given.flag(Option.SHOW_KEYS, true);
     snapshot = given.flag(Option.SNAPSHOT, false);
     maxDelete = share(Option.MAX_DELETE, given.get(Option.MAX_DELETE, "0.1"));
     sequence = columns(Option.SEQUENCE);
     refuseContradictions();
+  }
+
+  public GivenOptions given() {
+    return given;
   }
 
   public TableName target() {
@@ -76,7 +95,8 @@ public final class MergeOptions {
     return given.dryRun();
   }
 
-  public String hash() {
+  /** Null if the target stores none, and its rows are hashed as they are read. */
+  public @Nullable String hash() {
     return hash;
   }
 
@@ -88,6 +108,26 @@ public final class MergeOptions {
     return validTo;
   }
 
+  public @Nullable String current() {
+    return current;
+  }
+
+  public @Nullable AsOf openEnd() {
+    return openEnd;
+  }
+
+  public List<String> ignore() {
+    return ignore;
+  }
+
+  public NewColumns newColumns() {
+    return newColumns;
+  }
+
+  public boolean showKeys() {
+    return showKeys;
+  }
+
   public @Nullable String deleteWhen() {
     return predicate(Option.DELETE_WHEN);
   }
@@ -97,7 +137,7 @@ public final class MergeOptions {
   }
 
   public @Nullable String scope() {
-    return predicate(Option.SCOPE);
+    return snapshot ? predicate(Option.SCOPE) : null;
   }
 
   public BigDecimal maxDelete() {
@@ -110,7 +150,7 @@ public final class MergeOptions {
   }
 
   public @Nullable String oldestEvent() {
-    return given.get(Option.OLDEST_EVENT);
+    return sequence.isEmpty() ? null : given.get(Option.OLDEST_EVENT);
   }
 
   /** The name that the user gave this merge in the ledger, if any. */
@@ -123,20 +163,34 @@ public final class MergeOptions {
    * option may join it only when it is not at its default.
    */
   public String meaning() {
+    return meaning(asOf.meaning());
+  }
+
+  /** The same for any as_of. Written plans hold its digest. */
+  public String timelessMeaning() {
+    return meaning("");
+  }
+
+  private String meaning(String time) {
     return String.join(
             "\n",
             target().toString(),
             source().toString(),
             String.join(",", new TreeSet<>(key())),
             keepsHistory ? "2" : "1",
-            asOf.meaning(),
-            hash,
+            time,
+            hash == null ? "" : hash,
             validFrom == null ? "" : validFrom,
             validTo == null ? "" : validTo)
         + unlessDefault(Option.DELETE_WHEN, deleteWhen())
         + unlessDefault(Option.SNAPSHOT, snapshot ? "true" : null)
         + unlessDefault(Option.SCOPE, scope())
-        + unlessDefault(Option.SEQUENCE, String.join(",", sequence));
+        + unlessDefault(Option.SEQUENCE, String.join(",", sequence))
+        + unlessDefault(Option.CURRENT, current)
+        + unlessDefault(Option.OPEN_END, openEnd == null ? null : openEnd.meaning())
+        + unlessDefault(Option.IGNORE, String.join(",", new TreeSet<>(ignore)))
+        + unlessDefault(
+            Option.NEW_COLUMNS, newColumns == NewColumns.REFUSE ? null : newColumns.name());
   }
 
   private void refuseContradictions() {
@@ -152,6 +206,11 @@ public final class MergeOptions {
     if (!Collections.disjoint(sequence, key())) {
       throw Option.SEQUENCE.refuse("names a column of the key, which cannot order a key's events.");
     }
+    if (!Collections.disjoint(ignore, key())) {
+      throw Option.IGNORE.refuse("names a column of the key, which always counts.");
+    }
+    given.requireOnlyIf(Option.CURRENT, keepsHistory || current == null, Option.SCD + " is 2");
+    given.requireOnlyIf(Option.OPEN_END, keepsHistory || openEnd == null, Option.SCD + " is 2");
     given.requireOnlyIf(Option.SCOPE, snapshot, Option.SNAPSHOT + " is true");
     given.requireOnlyIf(Option.MAX_DELETE, snapshot, Option.SNAPSHOT + " is true");
     given.requireOnlyIf(Option.OLDEST_EVENT, !sequence.isEmpty(), Option.SEQUENCE + " is set");

@@ -19,13 +19,18 @@ public enum Option {
   HASH,
   VALID_FROM,
   VALID_TO,
+  CURRENT,
+  OPEN_END,
+  IGNORE,
   DELETE_WHEN,
   SNAPSHOT,
   SCOPE,
   MAX_DELETE,
   SEQUENCE,
   OLDEST_EVENT,
+  NEW_COLUMNS,
   DRY_RUN,
+  SHOW_KEYS,
   JAR,
   RUN,
   STEP,
@@ -42,6 +47,16 @@ public enum Option {
   public static boolean outlivesMerge(String variable) {
     Option option = find(variable);
     return option == JAR || option == RUN || option == LEDGER;
+  }
+
+  /** Only these are SQL. The values of all others stay text. */
+  public boolean isPredicate() {
+    return this == DELETE_WHEN || this == SCOPE;
+  }
+
+  /** Tells whether a property of the target may give this option's default. */
+  public boolean suitsTable() {
+    return this != TARGET && this != JAR && this != RUN && this != STEP;
   }
 
   /** Finds the option that a variable sets, in any letter case. */
@@ -64,7 +79,10 @@ public enum Option {
             variable, Arrays.stream(values()).map(Option::toString).collect(Collectors.toList()));
     throw new Refusal(
         ErrorCode.MERGE_BAD_OPTION,
-        variable + " is not an option. The nearest known one is " + nearest + ".");
+        (variable.length() > Limits.NAME ? Messages.quote(variable) : variable)
+            + " is not an option. The nearest known one is "
+            + nearest
+            + ".");
   }
 
   /**

@@ -10,7 +10,8 @@ public final class Spelling {
   private Spelling() {}
 
   public static String nearest(String typed, Collection<String> known) {
-    String lowerCase = typed.toLowerCase(Locale.ROOT);
+    String lowerCase =
+        typed.substring(0, Math.min(typed.length(), Limits.NAME)).toLowerCase(Locale.ROOT);
     return Collections.min(known, Comparator.comparingInt(name -> editDistance(lowerCase, name)));
   }
 

@@ -4,6 +4,7 @@ import static org.hivemerge.core.plan.Target.stored;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
@@ -16,27 +17,39 @@ import org.hivemerge.core.timeline.Edit.Action;
 final class ApplySql {
   private final Target target;
   private final WorkTables work;
+  private final boolean showKeys;
 
-  ApplySql(Target target, WorkTables work) {
+  /** The SQL for a new row's value, for each column that the source lacks. */
+  private final Map<Column, String> defaults;
+
+  ApplySql(Target target, WorkTables work, boolean showKeys, Map<Column, String> defaults) {
     this.target = target;
     this.work = work;
+    this.showKeys = showKeys;
+    this.defaults = defaults;
   }
 
-  /** Takes a further condition for the statement, which is true. */
+  /** Takes a further condition for each clause. */
   String apply(Findings findings, String claim) {
     History history = target.history();
-    boolean updates = findings.keys(Action.CLOSE) + findings.keys(Action.REOPEN) > 0;
     String removes = "e.edit = " + Sql.word(Action.REMOVE);
     List<String> clauses = new ArrayList<>();
-    if (history != null && updates) {
+    if (history != null && findings.keys(Action.CLOSE) + findings.keys(Action.REOPEN) > 0) {
       clauses.add(
-          "WHEN MATCHED AND " + guard(rowIsAsSeen(), "e.edit <> " + Sql.word(Action.REMOVE)));
-      clauses.add("  THEN UPDATE SET " + Sql.name(history.validTo) + " = e.next_to");
+          "WHEN MATCHED AND "
+              + guard(rowIsAsSeen(), "e.edit <> " + Sql.word(Action.REMOVE), claim));
+      clauses.add(
+          "  THEN UPDATE SET "
+              + String.join(
+                  ", ",
+                  Sql.each(
+                      history.endColumns("e.next_to").entrySet(),
+                      set -> Sql.name(set.getKey()) + " = " + set.getValue())));
       if (findings.keys(Action.REMOVE) > 0) {
-        clauses.add("WHEN MATCHED AND " + removes + " THEN DELETE");
+        clauses.add("WHEN MATCHED AND " + removes + " AND " + claim + " THEN DELETE");
       }
     } else {
-      clauses.add("WHEN MATCHED AND " + guard(rowIsAsSeen(), removes));
+      clauses.add("WHEN MATCHED AND " + guard(rowIsAsSeen(), removes, claim));
       clauses.add("  THEN DELETE");
     }
     return Sql.lines(
@@ -44,8 +57,11 @@ final class ApplySql {
         "USING " + Sql.name(work.edits()) + " e",
         "ON " + String.join("\n  AND ", target.rowsOf("e", "e.joins", "e.version_from")),
         String.join("\n", clauses),
-        "WHEN NOT MATCHED AND " + guard(expectsNoRow(), "e.edit = " + Sql.word(Action.ADD)),
-        "  AND " + claim,
+        "WHEN NOT MATCHED AND "
+            + guard(
+                firstKey() + " IS NOT NULL OR " + addsOrProbes(),
+                "e.edit IN (" + adds() + ")",
+                claim),
         "  THEN INSERT VALUES (",
         Sql.indent("  " + Sql.list(Sql.each(target.table().columns(), this::newValue)) + ")"));
   }
@@ -53,35 +69,26 @@ final class ApplySql {
   /** Finds the written keys to which another writer added a row at the same time. */
   String recheck() {
     History history = target.history();
-    List<String> key = Sql.each(target.key().columns(), Target::stored);
-    String example =
-        "concat_ws(', ', " + Sql.list(Sql.each(key, part -> "CAST(" + part + " AS STRING)")) + ")";
+    Key key = target.key();
     String doubled =
         Sql.lines(
-            "SELECT "
-                + (key.size() == 1 ? example : "concat('(', " + example + ", ')')")
-                + " AS example",
+            "SELECT " + key.example(Target::stored) + " AS example",
             "FROM " + Sql.name(target.table().name()) + " t",
             "LEFT SEMI JOIN "
                 + Sql.name(work.edits())
                 + " e ON "
-                + String.join(" AND ", target.key().joins(Target::stored, "e")),
+                + String.join(" AND ", key.joins(Target::stored, "e")),
             history == null ? "" : "WHERE " + history.isOpen(),
-            "GROUP BY " + Sql.list(key),
+            "GROUP BY " + Sql.list(Sql.each(key.columns(), Target::stored)),
             "HAVING count(*) > 1");
-    return Sql.lines(
-        "INSERT INTO " + Sql.name(work.summary()),
-        "SELECT "
-            + Sql.text(Findings.DOUBLED)
-            + ", count(*), 0, 0, 0, NULL, min(example), max(example)",
-        "FROM " + Sql.subquery(doubled, "doubled"));
+    return JudgeSql.countKeys(work, Findings.DOUBLED, doubled);
   }
 
   /** Hive evaluates each clause's condition on all joined rows, so a guard must pass the others. */
   private String rowIsAsSeen() {
     List<String> checks = new ArrayList<>();
     checks.add("NOT " + addsOrProbes());
-    checks.add(stored(target.hash()) + " = e.version_hash");
+    checks.add(target.storedHash() + " = e.version_hash");
     History history = target.history();
     if (history != null) {
       if (history.validFrom != null) {
@@ -92,30 +99,35 @@ final class ApplySql {
     return firstKey() + " IS NULL OR (" + String.join("\n  AND ", checks) + ")";
   }
 
-  private String expectsNoRow() {
-    return firstKey() + " IS NOT NULL OR " + addsOrProbes();
-  }
-
   private String firstKey() {
     return stored(target.key().columns().get(0));
   }
 
+  private static String adds() {
+    return Sql.word(Action.ADD) + ", " + Sql.text(StagedEdit.MOVE);
+  }
+
   private static String addsOrProbes() {
-    return "e.edit IN (" + Sql.word(Action.ADD) + ", " + Sql.text(StagedEdit.PROBE) + ")";
+    return "e.edit IN (" + adds() + ", " + Sql.text(StagedEdit.PROBE) + ")";
   }
 
   /** The guard comes first, so that no short cut of the AND can pass it by. */
-  private String guard(String holds, String condition) {
+  private String guard(String holds, String condition, String claim) {
     String message =
         ErrorCode.MERGE_CONFLICT.message(
             target.table()
-                + " changed during the merge, and nothing was written. Run the merge again. Key:");
+                + " changed during the merge, and nothing was written. Run the merge again."
+                + (showKeys ? " Key:" : ""));
     String key =
-        Sql.list(Sql.each(target.key().columns(), column -> "e." + Batch.stagedName(column)));
+        showKeys
+            ? ", "
+                + Sql.list(
+                    Sql.each(target.key().columns(), column -> "e." + Batch.stagedName(column)))
+            : "";
     return Sql.lines(
         "merge_guard(",
-        Sql.indent(Sql.indent(holds + ",\n" + Sql.text(message) + ", " + key + ")")),
-        "  AND " + condition);
+        Sql.indent(Sql.indent(holds + ",\n" + Sql.text(message) + key + ")")),
+        "  AND " + condition + " AND " + claim);
   }
 
   private String newValue(Column column) {
@@ -123,15 +135,16 @@ final class ApplySql {
     if (column.equals(target.hash())) {
       return "e.version_hash";
     }
-    if (history != null && column.equals(history.validFrom)) {
-      return "e.next_from";
-    }
-    if (target.isBookkeeping(column)) {
-      return "e.next_to";
+    if (history != null && target.isBookkeeping(column)) {
+      return history.endColumns("e.next_to").getOrDefault(column, "e.next_from");
     }
     // Hive 4's time to compile grows with the square of the names here, for each value. An alias
     // would double them, so it is used only where the target has the same name.
     boolean ambiguous = target.table().column(Batch.STAGED_PREFIX + column.name()) != null;
-    return (ambiguous ? "e." : "") + Batch.stagedName(column);
+    String staged = (ambiguous ? "e." : "") + Batch.stagedName(column);
+    String byDefault = defaults.get(column);
+    return byDefault == null
+        ? staged
+        : "IF(e.edit = " + Sql.text(StagedEdit.MOVE) + ", " + staged + ", " + byDefault + ")";
   }
 }

@@ -1,12 +1,10 @@
 package org.hivemerge.core.plan;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -28,15 +26,13 @@ final class Batch {
   private final @Nullable Sequence sequence;
   private final @Nullable TableName copy;
 
-  Batch(MergeOptions options, TableSchema source, Target target, Catalog catalog, WorkTables work) {
+  Batch(
+      MergeOptions options, TableSchema source, Target target, Set<String> named, WorkTables work) {
     this.source = source;
     this.target = target;
     deleteWhen = options.deleteWhen();
     sequence = options.sequence().isEmpty() ? null : new Sequence(options, source, target);
-    Set<String> named = new HashSet<>(options.sequence());
-    named.addAll(
-        Sql.each(Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, deleteWhen), Column::name));
-    casts = Pairing.pair(source, target, named);
+    casts = Pairing.pair(source, target, options, named);
     boolean readInPlace =
         source.kind() != TableSchema.Kind.VIEW
             && casts.stream().noneMatch(Cast::converts)
@@ -52,6 +48,16 @@ final class Batch {
 
   @Nullable Sequence sequence() {
     return sequence;
+  }
+
+  /**
+   * The ignored columns that the source lacks. A new row gets their default, and a changed one
+   * keeps them.
+   */
+  List<Column> lacking() {
+    List<Column> lacking = target.values();
+    lacking.removeIf(column -> source.column(column.name()) != null);
+    return lacking;
   }
 
   /** Tells whether rows have the BOOLEAN {@code s.deletes}. */
@@ -74,7 +80,7 @@ final class Batch {
       selected.add(sequence.order() + " AS event_order");
       selected.add(sequence.time() + " AS event_time");
     }
-    selected.add(firstLoss() + " AS loss");
+    selected.add(unlessPastOpenEnd(firstLoss()) + " AS loss");
     return Sql.lines(
         "CREATE TEMPORARY TABLE " + Sql.name(copy) + " STORED AS ORC AS",
         Sql.select(selected),
@@ -90,7 +96,7 @@ final class Batch {
   }
 
   String hash() {
-    return "row_hash(" + Sql.list(Sql.each(target.compared(), this::value)) + ")";
+    return target.hashOf(target.compared(), this::value);
   }
 
   /** The same for any row. Deletes of one key are all alike, whatever their other columns hold. */
@@ -107,6 +113,24 @@ final class Batch {
   /** Describes the row's first value that its cast spoils, and is NULL if there is none. */
   String loss() {
     return copy == null ? firstLoss() : "s.loss";
+  }
+
+  private String unlessPastOpenEnd(String loss) {
+    History history = target.history();
+    if (sequence == null || history == null || history.openEnd == null) {
+      return loss;
+    }
+    String message =
+        "column " + history.validTo + " cannot hold a time at or after " + Option.OPEN_END;
+    return "IF("
+        + sequence.time()
+        + " >= "
+        + history.openEnd
+        + ", "
+        + Sql.text(message)
+        + ",\n  "
+        + loss
+        + ")";
   }
 
   private String firstLoss() {

@@ -29,6 +29,7 @@ public final class ErasePlan {
   private static final String KEYS = "keys";
   private static final String ROWS = "rows";
   private static final String EVENTS = "events";
+  private static final String KNOWN = "known";
 
   private final GivenOptions options;
   private final TableSchema source;
@@ -46,7 +47,7 @@ public final class ErasePlan {
     TableSchema target =
         Lookup.requireFullAcid(Lookup.table(catalog, Option.TARGET, options.target()));
     source = Lookup.table(catalog, Option.SOURCE, options.source());
-    key = new Key(target, options.key());
+    key = new Key(target, options.key(), catalog);
     casts = Pairing.keyCasts(source, target, key);
     erased = new ErasedKeys(catalog, options.target()).requireKey(key);
     memory = new SideTable(catalog, EventMemory.nameFor(options.target()));
@@ -84,17 +85,12 @@ public final class ErasePlan {
     steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
     steps.put(Step.COUNT, count());
     return new Phase(
-        "Erasing the keys of " + source + " from " + options.target(), steps, settings.forCasts());
+        "Looking up the keys of " + source + " in " + options.target(), steps, settings.forCasts());
   }
 
   /** Refuses a bad list, in words that name no key, and otherwise keeps the digests. */
   public Phase suppress(Findings findings, Instant now, String claim) {
-    refuse(
-        findings,
-        Problem.LOSSY_CAST,
-        ErrorCode.MERGE_LOSSY_CAST,
-        "that the types of " + options.target() + " cannot hold");
-    refuse(findings, Problem.NULL_KEY, ErrorCode.MERGE_NULL_KEY, "with a NULL");
+    refuseBadList(findings);
     if (!writes(findings)) {
       return Phase.idle(
           options.dryRun() ? "Dry run: nothing is written" : source + " lists no keys");
@@ -112,7 +108,7 @@ public final class ErasePlan {
             "FROM " + keys(),
             "LEFT JOIN " + Sql.name(erased.name()) + " x ON x.digest = e.key_digest",
             "WHERE x.digest IS NULL AND " + claim));
-    return new Phase("Keeping the digests in " + erased.name(), steps, settings.forErasure())
+    return new Phase("Keeping the digests in " + erased.name(), steps, settings.forRewrites())
         .writing(Step.SUPPRESS, erased.name());
   }
 
@@ -140,6 +136,31 @@ public final class ErasePlan {
     return Phase.reporting("Finished", Report.select(counts, finish));
   }
 
+  /** Lets the keys in again, instead of all the phases after the first. */
+  public Phase readmit(Findings findings, String claim, String finish) {
+    refuseBadList(findings);
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    steps.put(
+        Step.REPORT,
+        Report.select(Collections.singletonMap("readmitted_keys", findings.keys(KNOWN)), finish));
+    if (options.dryRun() || findings.keys(KNOWN) == 0) {
+      return new Phase("No digests are deleted", steps, settings.forRewrites());
+    }
+    Phase delete = delete(Step.FORGET, erased.name(), "t.digest = e.key_digest", claim);
+    steps.putAll(delete.statements());
+    return new Phase(delete.progress(), steps, delete.settings())
+        .writing(Step.FORGET, erased.name());
+  }
+
+  private void refuseBadList(Findings findings) {
+    refuse(
+        findings,
+        Problem.LOSSY_CAST,
+        ErrorCode.MERGE_LOSSY_CAST,
+        "that the types of " + options.target() + " cannot hold");
+    refuse(findings, Problem.NULL_KEY, ErrorCode.MERGE_NULL_KEY, "with a NULL");
+  }
+
   private Phase delete(Step step, TableName table, String sameKey, String claim) {
     String statement =
         Sql.lines(
@@ -150,7 +171,7 @@ public final class ErasePlan {
     return new Phase(
             "Deleting from " + table,
             Collections.singletonMap(step, statement),
-            settings.forErasure())
+            settings.forRewrites())
         .writing(step, table);
   }
 
@@ -171,6 +192,9 @@ public final class ErasePlan {
                 + " END AS finding",
             "FROM " + keys()));
     counted.add(matches(ROWS, options.target(), sameKey()));
+    if (erased.exists()) {
+      counted.add(matches(KNOWN, erased.name(), "t.digest = e.key_digest"));
+    }
     if (memory.table() != null) {
       counted.add(matches(EVENTS, memory.name(), "t.key_digest = e.key_digest"));
     }
@@ -204,7 +228,7 @@ public final class ErasePlan {
       throw new Refusal(
           code,
           String.format(
-              "%s lists %s (%s) %s. Nothing was erased. Correct the list.",
+              "%s lists %s (%s) %s. Nothing was written. Correct the list.",
               source,
               Messages.count(findings.keys(problem), "key"),
               Messages.list(key.columns()),

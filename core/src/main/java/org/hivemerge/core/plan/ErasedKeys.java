@@ -54,7 +54,9 @@ public final class ErasedKeys {
 
   /** Each digest once, under a name that clashes with no column of a user's. */
   String digests() {
-    return "(SELECT DISTINCT digest AS hive_merge_digest FROM " + Sql.name(name()) + ")";
+    return exists()
+        ? "(SELECT DISTINCT digest AS hive_merge_digest FROM " + Sql.name(name()) + ")"
+        : "(SELECT 'none' AS hive_merge_digest)";
   }
 
   String create(Key key) {

@@ -67,6 +67,15 @@ public final class EventMemory {
     return usable;
   }
 
+  /** The table, or in its place one row that matches no key. */
+  String rows() {
+    return usable
+        ? Sql.name(name())
+        : "(SELECT 'none' AS key_digest, '' AS event_order, CAST(NULL AS "
+            + target.timeType()
+            + ") AS event_time, 0L AS event_hash, '' AS batch)";
+  }
+
   /** The value before which events are refused. What was dropped once stays out of bounds. */
   String oldestEvent() {
     return newOldestEvent == null ? recordedOldestEvent() : newOldestEvent;

@@ -20,6 +20,7 @@ final class EvidenceSql {
   private final Batch batch;
   private final ErasedKeys erased;
   private final @Nullable EventMemory memory;
+  private final RunValues runValues;
 
   /** The columns that the sides have in common, with their types. */
   private final Map<String, Object> columns = new LinkedHashMap<>();
@@ -32,8 +33,10 @@ final class EvidenceSql {
       Target target,
       Batch batch,
       ErasedKeys erased,
-      @Nullable EventMemory memory) {
+      @Nullable EventMemory memory,
+      RunValues runValues) {
     this.options = options;
+    this.runValues = runValues;
     this.target = target;
     this.key = target.key();
     this.batch = batch;
@@ -63,7 +66,7 @@ final class EvidenceSql {
               + ", NULL,\n  struct(event_hash, event_time, event_order, event_batch)))");
     }
     addFlag("deletes", batch.hasDeletes() && memory == null);
-    addFlag("erased", erased.exists());
+    addFlag("erased", looksForErased());
     addFlag("covered", options.snapshot());
   }
 
@@ -77,7 +80,7 @@ final class EvidenceSql {
    */
   String byKey() {
     List<String> sides = new ArrayList<>(Arrays.asList(sourceRows(), storedRows()));
-    if (memory != null && memory.isUsable()) {
+    if (memory != null && (memory.isUsable() || runValues.areVariables())) {
       sides.add(rememberedRows(memory));
     }
     String clustered =
@@ -91,6 +94,11 @@ final class EvidenceSql {
         Sql.select(selected),
         "FROM " + Sql.subquery(clustered, "clustered"),
         "GROUP BY " + key.stagedNames());
+  }
+
+  /** A written plan must also honour the erasures that come after it. */
+  private boolean looksForErased() {
+    return erased.exists() || runValues.areVariables();
   }
 
   private void addFlag(String name, boolean needed) {
@@ -114,9 +122,9 @@ final class EvidenceSql {
     return Sql.lines(
         select(batch::value, values),
         "FROM " + batch.from(),
-        erased.exists()
+        looksForErased()
             ? "LEFT JOIN "
-                + erased.digests()
+                + runValues.of("erased_keys", erased::digests)
                 + " x\n  ON x.hive_merge_digest = "
                 + key.digest(batch::value)
             : "");
@@ -126,7 +134,7 @@ final class EvidenceSql {
     History history = target.history();
     Column validFrom = target.validFrom();
     Map<String, String> values = new HashMap<>();
-    values.put("stored_hash", Target.stored(target.hash()));
+    values.put("stored_hash", target.storedHash());
     if (validFrom != null) {
       values.put("stored_from", asTime(validFrom, Target.stored(validFrom)));
     }
@@ -160,7 +168,7 @@ final class EvidenceSql {
         "SELECT DISTINCT " + key.stagedNames() + " FROM " + Sql.subquery(keys(), "repeated");
     return Sql.lines(
         select(ofKeys, values),
-        "FROM " + Sql.name(events.name()) + " m",
+        "FROM " + runValues.of("events", events::rows) + " m",
         "JOIN " + Sql.subquery(distinct, "k") + " ON m.key_digest = " + key.digest(ofKeys));
   }
 

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,29 @@ final class FetchSql {
     if (batch.sequence() != null) {
       conditions.add("s.event_order = w.event_order");
     }
-    String rows = wantedRows(Action.ADD, batch.hash(), batch::value, batch.from(), conditions);
+    List<Column> lacking = batch.lacking();
+    // A type 1 update is a delete and an insert, which must carry these over.
+    boolean keeps = target.history() == null && !lacking.isEmpty();
+    String rows =
+        Sql.lines(
+            select(
+                keeps
+                    ? editOf("w.joins = " + Sql.word(StagedEdit.Joins.NOTHING))
+                    : Sql.word(Action.ADD),
+                batch.hash(),
+                column ->
+                    !lacking.contains(column)
+                        ? batch.value(column)
+                        : keeps ? Target.stored(column) : noValue(column)),
+            "FROM " + batch.from(),
+            joinWanted(conditions),
+            keeps
+                ? "LEFT JOIN "
+                    + storedRows()
+                    + " ON "
+                    + String.join(" AND ", target.key().joins(Target::stored, "w"))
+                : joinNoValues(lacking),
+            "WHERE w.edit = " + Sql.word(Action.ADD));
     return insert(collapseCopies ? firstCopies(rows) : rows);
   }
 
@@ -54,43 +77,75 @@ final class FetchSql {
             "IF(w.version_to IS NULL, %s, %s)",
             Sql.word(StagedEdit.Joins.OPEN), Sql.word(StagedEdit.Joins.ENDED));
     return insert(
-        wantedRows(
-            Action.COPY,
-            Target.stored(target.hash()),
-            Target::stored,
-            Sql.name(target.table().name()) + " t",
-            target.rowsOf("w", donor, "w.version_from")));
+        Sql.lines(
+            select(
+                target.splices()
+                    ? editOf("w.version_from = w.next_from")
+                    : Sql.text(StagedEdit.MOVE),
+                target.storedHash(),
+                column ->
+                    target.added().contains(column) ? noValue(column) : Target.stored(column)),
+            "FROM " + storedRows(),
+            joinWanted(target.rowsOf("w", donor, "w.version_from")),
+            joinNoValues(target.added()),
+            "WHERE w.edit = " + Sql.word(Action.COPY)));
   }
 
   private String insert(String rows) {
     return Sql.lines(
         "FROM " + Sql.subquery(rows, "fetched"),
         "INSERT INTO " + Sql.name(work.edits()),
-        "  SELECT " + Sql.word(Action.ADD) + ", joins, found_hash, NULL, NULL, next_from, next_to,",
+        "  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,",
         Sql.indent("  " + Sql.list(Sql.each(columns(), Batch::stagedName))),
         "INSERT INTO " + Sql.name(work.summary()),
         "  SELECT " + Sql.text(Findings.FETCHED) + ", count(*), 0, 0, 0,",
         "    " + Sql.hashSum("found_hash") + ", NULL, NULL");
   }
 
-  private String wantedRows(
-      Action action,
-      String hash,
-      Function<Column, String> value,
-      String from,
-      List<String> conditions) {
-    return Sql.lines(
-        Sql.select(
-            Arrays.asList(
-                "w.joins, w.next_from, w.next_to",
-                hash + " AS found_hash",
-                Sql.list(
-                    Sql.each(
-                        columns(),
-                        column -> value.apply(column) + " AS " + Batch.stagedName(column))))),
-        "FROM " + from,
-        "JOIN " + Sql.name(work.wanted()) + " w ON " + String.join("\n  AND ", conditions),
-        "WHERE w.edit = " + Sql.word(action));
+  private String select(String edit, String hash, Function<Column, String> value) {
+    return Sql.select(
+        Arrays.asList(
+            edit + " AS edit, w.joins, w.next_from, w.next_to",
+            hash + " AS found_hash",
+            Sql.list(
+                Sql.each(
+                    columns(),
+                    column -> value.apply(column) + " AS " + Batch.stagedName(column)))));
+  }
+
+  private static String editOf(String replacesRow) {
+    return "IF("
+        + replacesRow
+        + ", "
+        + Sql.text(StagedEdit.MOVE)
+        + ", "
+        + Sql.word(Action.ADD)
+        + ")";
+  }
+
+  private String storedRows() {
+    return Sql.name(target.table().name()) + " t";
+  }
+
+  private String joinWanted(List<String> conditions) {
+    return "JOIN " + Sql.name(work.wanted()) + " w ON " + String.join("\n  AND ", conditions);
+  }
+
+  private static String noValue(Column column) {
+    return isNested(column)
+        ? "nothing." + Batch.stagedName(column)
+        : "CAST(NULL AS " + column.type() + ")";
+  }
+
+  /** A join that never matches gives the NULLs that Hive cannot spell. */
+  private String joinNoValues(List<Column> columns) {
+    return columns.stream().anyMatch(FetchSql::isNested)
+        ? "LEFT JOIN " + Sql.name(work.edits()) + " nothing ON nothing.edit = w.joins"
+        : "";
+  }
+
+  private static boolean isNested(Column column) {
+    return column.type().kind() == ColumnType.Kind.OTHER;
   }
 
   private String firstCopies(String rows) {

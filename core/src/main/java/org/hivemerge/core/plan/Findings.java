@@ -36,6 +36,9 @@ public final class Findings {
   /** The finding of erased keys, whose rows are left out. */
   public static final String SUPPRESSED = "suppressed";
 
+  /** Stands between a key and its unfinished batch in an example. */
+  public static final String FROM_BATCH = " (from ";
+
   /** A row of the summary table, or the sum of several. Its reader fills it in. */
   public static final class Total {
     public long keys;

@@ -30,6 +30,16 @@ final class JudgeSql {
         "hash_sum STRING, first_example STRING, last_example STRING");
   }
 
+  /**
+   * Adds a finding to the summary, from a query that has the column example and a row for each key.
+   */
+  static String countKeys(WorkTables work, String finding, String keys) {
+    return Sql.lines(
+        "INSERT INTO " + Sql.name(work.summary()),
+        "SELECT " + Sql.text(finding) + ", count(*), 0, 0, 0, NULL, min(example), max(example)",
+        "FROM " + Sql.subquery(keys, "found"));
+  }
+
   String createWanted() {
     return Sql.temporaryTable(
         work.wanted(), editDefinitions(), "event_order STRING", target.key().definitions());

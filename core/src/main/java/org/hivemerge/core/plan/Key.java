@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableSchema;
@@ -14,7 +15,9 @@ import org.hivemerge.core.schema.TableSchema;
 final class Key {
   private final List<Column> columns = new ArrayList<>();
 
-  Key(TableSchema target, List<String> names) {
+  private final boolean hidesColumns;
+
+  Key(TableSchema target, List<String> names, Catalog catalog) {
     for (String name : names) {
       Column column = Lookup.column(target, Option.KEY, name);
       if (column.type().kind() == Kind.OTHER) {
@@ -23,6 +26,7 @@ final class Key {
       }
       columns.add(column);
     }
+    hidesColumns = Settings.risksBloomFilter(columns, catalog);
   }
 
   List<Column> columns() {
@@ -47,7 +51,24 @@ final class Key {
   /** The conditions that join a table to the work table with this alias. */
   List<String> joins(Function<Column, String> value, String alias) {
     return Sql.each(
-        columns, column -> value.apply(column) + " = " + alias + "." + Batch.stagedName(column));
+        columns,
+        column ->
+            joined(value.apply(column)) + " = " + joined(alias + "." + Batch.stagedName(column)));
+  }
+
+  /** Shows a key in a message. */
+  String example(Function<Column, String> value) {
+    String parts =
+        Sql.list(
+            Sql.each(
+                columns,
+                column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), 'NULL')"));
+    return columns.size() == 1 ? parts : "concat('(', concat_ws(', ', " + parts + "), ')')";
+  }
+
+  /** Hive builds bloom filters only for plain columns, and cannot see through this. */
+  private String joined(String value) {
+    return hidesColumns ? "IF(row_hash(" + value + ") IS NULL, NULL, " + value + ")" : value;
   }
 
   /** In the order of their names, so that a digest does not depend on how the option lists them. */

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Spelling;
 import org.hivemerge.core.schema.Catalog;
@@ -27,7 +28,21 @@ final class Lookup {
       throw option.refuse(
           "is " + name + ", but there is no such table. Check the name and its database.");
     }
+    if (table.columns().size() > Limits.COLUMNS && option == Option.TARGET) {
+      throw tooWide(table);
+    }
     return table;
+  }
+
+  static Refusal tooWide(TableSchema target) {
+    return new Refusal(
+        ErrorCode.MERGE_BAD_TARGET,
+        target
+            + " has "
+            + target.columns().size()
+            + " columns, but the limit is "
+            + Limits.COLUMNS
+            + ". Split the table.");
   }
 
   static TableSchema requireFullAcid(TableSchema table) {
@@ -49,7 +64,7 @@ final class Lookup {
               name,
               table,
               Spelling.nearest(name, Sql.each(table.columns(), Column::name)),
-              option == Option.VALID_FROM ? ", or none" : ""));
+              option == Option.VALID_FROM || option == Option.HASH ? ", or none" : ""));
     }
     return column;
   }

@@ -2,13 +2,16 @@ package org.hivemerge.core.plan;
 
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
@@ -33,21 +36,37 @@ public final class MergePlan {
   private final Map<String, String> constants;
   private final WorkTables work;
   private final Settings settings;
+  private final RunValues values;
+  private final ApplySql applySql;
 
   /** Checks the options against the tables, and throws a {@link Refusal} if they do not fit. */
   public MergePlan(MergeOptions options, Catalog catalog, WorkTables work) {
+    this(options, catalog, work, new RunValues(false));
+  }
+
+  MergePlan(MergeOptions options, Catalog catalog, WorkTables work, RunValues values) {
     this.options = options;
     this.work = work;
-    TableSchema targetTable = Lookup.table(catalog, Option.TARGET, options.target());
+    this.values = values;
+    TableSchema stored = Lookup.table(catalog, Option.TARGET, options.target());
     source = Lookup.table(catalog, Option.SOURCE, options.source());
-    target = new Target(targetTable, options);
-    batch = new Batch(options, source, target, catalog, work);
-    Lookup.columnsOf(catalog, targetTable, Option.SCOPE, options.scope());
+    Lookup.requireFullAcid(stored);
+    Set<String> named = new HashSet<>(options.sequence());
+    named.addAll(
+        Sql.each(
+            Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, options.deleteWhen()),
+            Column::name));
+    target =
+        new Target(
+            stored, Pairing.newColumns(source, stored, options, named), options, catalog, values);
+    batch = new Batch(options, source, target, named, work);
+    Lookup.columnsOf(catalog, stored, Option.SCOPE, options.scope());
     erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
     Sequence sequence = batch.sequence();
     memory =
         sequence == null ? null : new EventMemory(catalog, target, sequence, options.oldestEvent());
     constants = constants();
+    applySql = new ApplySql(target, work, options.showKeys(), defaults(catalog));
     settings =
         new Settings(
             target.key(), target.values(), catalog.checksConstraintsTooEarly(options.target()));
@@ -74,6 +93,10 @@ public final class MergePlan {
     Set<TableName> watched = new HashSet<>(Collections.singleton(erased.name()));
     if (memory != null) {
       watched.add(memory.name());
+    }
+    if (memory != null
+        || target.copiesRows()
+        || (target.history() == null && !batch.lacking().isEmpty())) {
       watched.add(options.target());
     }
     return watched;
@@ -95,16 +118,26 @@ public final class MergePlan {
     steps.put(Step.CREATE_WANTED, sql.createWanted());
     steps.put(Step.CREATE_EDITS, sql.createEdits());
     steps.put(
-        Step.JUDGE, sql.judge(new EvidenceSql(options, target, batch, erased, memory), constants));
+        Step.JUDGE,
+        sql.judge(new EvidenceSql(options, target, batch, erased, memory, values), constants));
     return new Phase("Comparing keys and hashes", steps, settings.forWorkTables());
   }
 
-  /** Refuses the batch if any key has a problem, and otherwise fetches the rows to write. */
-  public Phase fetch(Findings findings) {
-    new ProblemReport(options, target, memory, findings).refuseFirstProblem();
+  /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
+  public Phase sample(Findings findings) {
+    problems(findings).refuseFirstProblem();
     Map<Step, String> steps = new EnumMap<>(Step.class);
+    putIfNeeded(steps, Step.SAMPLE_HASHES, new HashCheck(target, work).sample(findings));
+    return new Phase("The batch passed all checks", steps, settings.forWorkTables());
+  }
+
+  /** Refuses the same, and otherwise fetches the rows to write. */
+  public Phase fetch(Findings findings) {
+    problems(findings).refuseFirstProblem();
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    putIfNeeded(steps, Step.SEARCH_HASHES, new HashCheck(target, work).search(findings));
     if (!writes(findings)) {
-      return new Phase("The batch passed all checks", steps, settings.forWorkTables());
+      return new Phase("No rows to fetch", steps, settings.forWorkTables());
     }
     FetchSql sql = new FetchSql(target, batch, work);
     putIfNeeded(steps, Step.WIDEN_EDITS, sql.widenEdits());
@@ -115,29 +148,39 @@ public final class MergePlan {
       steps.put(Step.FETCH_STORED, sql.fetchStored());
     }
     return new Phase(
-        "The batch passed all checks. Fetching "
-            + Messages.count(findings.keys(Action.ADD) + findings.keys(Action.COPY), "row"),
+        "Fetching " + Messages.count(findings.keys(Action.ADD) + findings.keys(Action.COPY), "row"),
         steps,
         settings.forWorkTables());
   }
 
   /**
-   * Writes the memory of events. It cannot commit with the target, so it comes first, after the
-   * last check.
+   * Adds new columns, and writes the memory of events. Neither can commit with the target's rows,
+   * so they come first, after the last check.
    *
    * @param batchName by which a later merge can ask for this batch
    * @param claim a condition that is true, which becomes part of the write
    */
   public Phase remember(Findings findings, String batchName, String claim) {
+    problems(findings).refuseOutdatedHashes();
     requireFetched(findings);
+    if (options.dryRun()) {
+      return Phase.idle("Dry run: nothing is written");
+    }
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    putIfNeeded(steps, Step.ADD_COLUMNS, target.addColumns());
+    String adding =
+        steps.isEmpty()
+            ? ""
+            : "Adding " + Messages.list(target.added()) + " to " + target.table() + ". ";
     long events = findings.keys(EventMemory.REMEMBER);
     boolean forgets = findings.keys(EventMemory.FORGET) > 0;
-    if (memory == null || options.dryRun() || (events == 0 && !forgets)) {
-      return Phase.idle("No events to remember");
+    if (memory == null || (events == 0 && !forgets)) {
+      return new Phase(adding + "No events to remember", steps, settings.forTarget());
     }
+    steps.putAll(memory.write(work, forgets, batchName, claim));
     return new Phase(
-            "Remembering " + Messages.count(events, "event") + " in " + memory.name(),
-            memory.write(work, forgets, batchName, claim),
+            adding + "Remembering " + Messages.count(events, "event") + " in " + memory.name(),
+            steps,
             settings.forTarget())
         .writing(Step.REMEMBER, memory.name());
   }
@@ -157,7 +200,7 @@ public final class MergePlan {
       return new Phase(
           why + ": " + target.table() + " is not written", steps, settings.forTarget());
     }
-    steps.put(Step.APPLY, new ApplySql(target, work).apply(findings, claim));
+    steps.put(Step.APPLY, applySql.apply(findings, claim));
     return new Phase(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
             steps,
@@ -172,7 +215,7 @@ public final class MergePlan {
       steps.putAll(memory.prune());
     }
     if (overlapped) {
-      steps.put(Step.RECHECK, new ApplySql(target, work).recheck());
+      steps.put(Step.RECHECK, applySql.recheck());
     }
     return new Phase(
         overlapped
@@ -186,25 +229,64 @@ public final class MergePlan {
 
   /** Throws a {@link Refusal} if that second look found any. */
   public void requireNoDuplicates(Findings findings) {
-    new ProblemReport(options, target, memory, findings).reportDoubledKeys();
+    problems(findings).reportDoubledKeys();
   }
 
-  /** Differs between two plans if either table was altered in a way that matters. */
-  public int schemaFingerprint() {
-    StringBuilder schemas = new StringBuilder(source.kind().name());
+  /** Tells whether only a merge.hql with the phase remember can carry the plan out. */
+  public boolean needsRemembering() {
+    return memory != null || !target.added().isEmpty();
+  }
+
+  /**
+   * Differs between two plans if an option or either table was altered in a way that matters.
+   * Written plans hold it.
+   */
+  public String fingerprint() {
+    StringBuilder inputs = new StringBuilder(options.timelessMeaning()).append(source.kind());
     for (TableSchema table : new TableSchema[] {source, target.table()}) {
       for (Column column : table.columns()) {
-        schemas.append('\n').append(column).append(column.type()).append(column.layout());
+        inputs.append('\n').append(column).append(column.type()).append(column.layout());
       }
     }
-    return schemas.toString().hashCode();
+    return Digest.of(inputs.toString());
   }
 
-  public void requireSchemaFingerprint(int expected) {
-    if (schemaFingerprint() != expected) {
+  public void requireFingerprint(String expected) {
+    if (!fingerprint().equals(expected)) {
       throw conflict(
-          "The columns of " + source + " or " + target.table() + " changed during the merge");
+          "The columns or properties of "
+              + source
+              + " or "
+              + target.table()
+              + " changed during the merge");
     }
+  }
+
+  Target target() {
+    return target;
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  private ProblemReport problems(Findings findings) {
+    return new ProblemReport(options, target, memory, findings);
+  }
+
+  private Map<Column, String> defaults(Catalog catalog) {
+    Map<Column, String> defaults = new HashMap<>();
+    List<Column> lacking = batch.lacking();
+    Map<String, String> declared =
+        lacking.isEmpty() ? Collections.emptyMap() : catalog.defaults(options.target());
+    for (Column column : lacking) {
+      String sql = declared.get(column.name());
+      // Only a version that a late event splits off has a value which it must not keep.
+      if (sql != null || target.splices()) {
+        defaults.put(column, sql == null ? "NULL" : "CAST(" + sql + " AS " + column.type() + ")");
+      }
+    }
+    return defaults;
   }
 
   /** What merge_verdict must know besides each key's evidence. */
@@ -215,12 +297,16 @@ public final class MergePlan {
     if (history != null && usesAsOf()) {
       known.put("as_of", history.asOf());
     }
+    if (history != null && history.endsByRewriting()) {
+      known.put("rewrites", "true");
+    }
     Sequence sequence = batch.sequence();
     if (sequence != null && options.snapshot()) {
-      known.put("absence", Sql.text(sequence.absence(options.asOf())));
+      known.put("absence", values.of("absence", () -> Sql.text(sequence.absence(options.asOf()))));
     }
-    if (memory != null && !memory.oldestOrder().isEmpty()) {
-      known.put("oldest", Sql.text(memory.oldestOrder()));
+    EventMemory events = memory;
+    if (events != null) {
+      known.put("oldest", values.of("oldest", () -> Sql.text(events.oldestOrder())));
     }
     return known;
   }

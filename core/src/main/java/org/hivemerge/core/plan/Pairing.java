@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Set;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
 
 /** Pairs the source's columns with the target's, by name. */
@@ -16,13 +18,32 @@ final class Pairing {
   private Pairing() {}
 
   /**
-   * Returns a cast for each of the target's values, or refuses the schemas.
+   * Returns the source's columns that are to be added to the target.
    *
    * @param named source columns that options name, which the target need not have
    */
-  static List<Cast> pair(TableSchema source, Target target, Set<String> named) {
+  static List<Column> newColumns(
+      TableSchema source, TableSchema target, MergeOptions options, Set<String> named) {
+    List<Column> added = new ArrayList<>();
+    for (Column column : source.columns()) {
+      if (options.newColumns() == MergeOptions.NewColumns.ADD
+          && isSourceOnly(column, target, named)) {
+        if (column.type().kind() == ColumnType.Kind.VOID) {
+          throw new Refusal(
+              MERGE_SCHEMA_MISMATCH,
+              source + "'s new column " + column + " has no type. Cast it in the view.");
+        }
+        added.add(new Column(column.name(), column.type(), Column.Layout.PLAIN));
+      }
+    }
+    return added;
+  }
+
+  /** Returns a cast for each of the target's values that the source has, or refuses the schemas. */
+  static List<Cast> pair(
+      TableSchema source, Target target, MergeOptions options, Set<String> named) {
     target.key().columns().forEach(key -> keyIn(source, key));
-    refuseOneSidedColumns(source, target, named);
+    refuseOneSidedColumns(source, target, options, named);
     List<Cast> casts = new ArrayList<>();
     for (Column column : target.values()) {
       Column paired = source.column(column.name());
@@ -50,22 +71,26 @@ final class Pairing {
     return paired;
   }
 
-  private static void refuseOneSidedColumns(TableSchema source, Target target, Set<String> named) {
+  private static boolean isSourceOnly(Column column, TableSchema target, Set<String> named) {
+    return target.column(column.name()) == null && !named.contains(column.name());
+  }
+
+  private static void refuseOneSidedColumns(
+      TableSchema source, Target target, MergeOptions options, Set<String> named) {
     List<Column> sourceOnly = new ArrayList<>();
     List<Column> reserved = new ArrayList<>();
     for (Column column : source.columns()) {
       Column paired = target.table().column(column.name());
-      if (named.contains(column.name())) {
-        continue;
-      }
-      if (paired == null) {
+      if (isSourceOnly(column, target.table(), named)
+          && options.newColumns() == MergeOptions.NewColumns.REFUSE) {
         sourceOnly.add(column);
-      } else if (target.isBookkeeping(paired)) {
+      } else if (paired != null && target.isBookkeeping(paired) && !named.contains(column.name())) {
         reserved.add(column);
       }
     }
     List<Column> targetOnly = target.values();
-    targetOnly.removeIf(column -> source.column(column.name()) != null);
+    targetOnly.removeIf(
+        column -> source.column(column.name()) != null || options.ignore().contains(column.name()));
 
     List<String> faults = new ArrayList<>();
     if (!sourceOnly.isEmpty()) {
@@ -85,7 +110,9 @@ final class Pairing {
       faults.add(
           looksLikeHistory
               ? "If the target keeps history, set " + Option.SCD + " to 2."
-              : "Alter the target, or merge from a view that has exactly its columns.");
+              : "Alter the target, merge from a view that has exactly its columns, or set "
+                  + (sourceOnly.isEmpty() ? Option.IGNORE : Option.NEW_COLUMNS)
+                  + ".");
       throw new Refusal(MERGE_SCHEMA_MISMATCH, String.join(" ", faults));
     }
   }

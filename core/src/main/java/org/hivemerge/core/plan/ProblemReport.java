@@ -10,6 +10,9 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -61,6 +64,21 @@ final class ProblemReport {
     }
   }
 
+  void refuseOutdatedHashes() {
+    boolean needless = findings.keys(HashCheck.NEEDLESS) > 0;
+    if (needless || HashCheck.mostAreWrong(findings)) {
+      throw new Refusal(
+          MERGE_BAD_TARGET,
+          String.format(
+              "The hashes in %s's column %s are not those of today's columns, so %s would be written again unchanged. If you changed %s, %s or a column's type on purpose, run rehash.hql with the new options.",
+              target.table(),
+              target.hash(),
+              needless ? keys(HashCheck.NEEDLESS) + "," : "most rows",
+              Option.IGNORE,
+              Option.SEQUENCE));
+    }
+  }
+
   void reportDoubledKeys() {
     if (findings.keys(Findings.DOUBLED) > 0) {
       throw new Refusal(
@@ -79,7 +97,7 @@ final class ProblemReport {
         return new Refusal(
             MERGE_NULL_KEY,
             String.format(
-                "%s has %s in the key of %s, such as %s. Fill in the key, or leave those rows"
+                "%s has %s in the key of %s%s. Fill in the key, or leave those rows"
                     + " out through a view.",
                 source,
                 target.key().columns().stream().anyMatch(key -> key.type().kind() == Kind.FLOATING)
@@ -97,8 +115,7 @@ final class ProblemReport {
         return new Refusal(
             MERGE_BAD_TARGET,
             String.format(
-                "%s has a NULL in its column %s for %s. Fill it with row_hash of the other"
-                    + " columns, as docs/merging.md shows.",
+                "%s has a NULL in its column %s for %s. Fill it in with rehash.hql.",
                 target.table(), target.hash(), keys(problem)));
       case TWO_OPEN_ROWS:
         return twoOpenRows();
@@ -168,12 +185,19 @@ final class ProblemReport {
         MERGE_LOSSY_CAST,
         String.format(
             "%s has values that %s would not keep as they are: %s. %s",
-            source, target.table(), examples, advice));
+            source, target.table(), options.showKeys() ? examples : lossyColumns(), advice));
+  }
+
+  private String lossyColumns() {
+    return findings.examples(Problem.LOSSY_CAST).stream()
+        .map(example -> example.substring(0, example.indexOf(" cannot hold")))
+        .distinct()
+        .collect(Collectors.joining("; "));
   }
 
   private Refusal twoOpenRows() {
     History history = target.history();
-    String rows = history == null ? "row" : "open row (" + history.validTo + " IS NULL)";
+    String rows = history == null ? "row" : "open row (by " + history.validTo + ")";
     return new Refusal(
         MERGE_BAD_TARGET,
         String.format(
@@ -191,12 +215,13 @@ final class ProblemReport {
         MERGE_STALE_BATCH,
         String.format(
             "%s already has history after %s for %s, which %s would change. Load batches in"
-                + " order, or set a later %s.",
+                + " order, or set a later %s. If open rows have a far end, set %s.",
             target.table(),
             history == null ? "this batch" : history.asOfText(),
             keys(Problem.STALE),
             source,
-            Option.AS_OF));
+            Option.AS_OF,
+            Option.OPEN_END));
   }
 
   private String keys(Problem problem) {
@@ -204,12 +229,24 @@ final class ProblemReport {
   }
 
   private String keys(String finding) {
-    return Messages.count(findings.keys(finding), "key") + ", such as " + examples(finding);
+    return Messages.count(findings.keys(finding), "key") + examples(finding);
   }
 
   private String examples(String finding) {
+    if (!options.showKeys()) {
+      Set<String> batches = new TreeSet<>();
+      if (finding.equals(Findings.label(Problem.UNFINISHED))) {
+        findings
+            .examples(finding)
+            .forEach(
+                example ->
+                    batches.add(example.substring(example.lastIndexOf(Findings.FROM_BATCH))));
+      }
+      return String.join("", batches);
+    }
     String columns = Messages.list(target.key().columns());
-    return (target.key().columns().size() == 1 ? columns : "(" + columns + ")")
+    return ", such as "
+        + (target.key().columns().size() == 1 ? columns : "(" + columns + ")")
         + " = "
         + Messages.list(findings.examples(finding));
   }

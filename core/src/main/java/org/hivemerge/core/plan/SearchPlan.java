@@ -18,10 +18,12 @@ public final class SearchPlan {
   private final ErasedKeys erased;
   private final SideTable memory;
   private final WorkTables work;
+  private final Catalog catalog;
 
   public SearchPlan(TableName target, Catalog catalog, WorkTables work) {
     this.target = Lookup.requireFullAcid(Lookup.table(catalog, Option.TARGET, target));
     this.work = work;
+    this.catalog = catalog;
     erased = new ErasedKeys(catalog, target);
     memory = new SideTable(catalog, EventMemory.nameFor(target));
   }
@@ -33,7 +35,7 @@ public final class SearchPlan {
 
   /** The columns whose row_hash128 is a row's digest. */
   public List<Column> digested() {
-    Key key = new Key(target, erased.keyNames());
+    Key key = new Key(target, erased.keyNames(), catalog);
     erased.requireKey(key);
     return key.sorted();
   }

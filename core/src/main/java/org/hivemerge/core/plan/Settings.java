@@ -3,12 +3,16 @@ package org.hivemerge.core.plan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
 /** The settings that a merge asks for. docs/installing.md says what a locked one costs. */
 final class Settings {
+  private static final String SEMIJOIN = "hive.tez.dynamic.semijoin.reduction";
+  private static final String MULTICOLUMN = SEMIJOIN + ".multicolumn";
+
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
   private final boolean plainKey;
@@ -20,6 +24,15 @@ final class Settings {
     nestedColumns = carried.stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
   }
 
+  /** Tells whether locked settings let Hive build a filter that could miss a row of this key. */
+  static boolean risksBloomFilter(List<Column> key, Catalog catalog) {
+    boolean plain = key.stream().allMatch(column -> suitsBloomFilter(column.type()));
+    String needed = plain ? MULTICOLUMN : SEMIJOIN;
+    return (!plain || key.size() > 1)
+        && catalog.isLocked(needed)
+        && Boolean.parseBoolean(catalog.setting(needed));
+  }
+
   Map<String, String> forTarget() {
     Map<String, String> settings = forAll();
     if (earlyConstraints) {
@@ -28,8 +41,10 @@ final class Settings {
     return settings;
   }
 
-  Map<String, String> forErasure() {
+  /** For statements that delete or update rows without adding any. */
+  Map<String, String> forRewrites() {
     Map<String, String> settings = forAll();
+    settings.put("hive.exec.dynamic.partition.mode", "nonstrict");
     // Hive 3's cannot carry a row's id through an inner join.
     settings.put("hive.vectorized.execution.mapjoin.native.enabled", "false");
     return settings;
@@ -71,9 +86,9 @@ final class Settings {
       // Hive's own estimates rarely think it worth building.
       settings.put("hive.tez.bigtable.minsize.semijoin.reduction", "1");
       settings.put("hive.tez.dynamic.semijoin.reduction.threshold", "-1000000");
-      settings.put("hive.tez.dynamic.semijoin.reduction.multicolumn", "false");
+      settings.put(MULTICOLUMN, "false");
     } else {
-      settings.put("hive.tez.dynamic.semijoin.reduction", "false");
+      settings.put(SEMIJOIN, "false");
     }
     // No two edits join the same row, so Hive's check for that would only add a shuffle.
     settings.put("hive.merge.cardinality.check", "false");

@@ -24,8 +24,8 @@ public final class Sql {
     return name(column.name());
   }
 
-  static String name(TableName table) {
-    return name(table.database()) + "." + name(table.table());
+  public static String name(TableName table) {
+    return (table.database().isEmpty() ? "" : name(table.database()) + ".") + name(table.table());
   }
 
   public static String text(String value) {

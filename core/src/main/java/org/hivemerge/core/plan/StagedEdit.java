@@ -1,6 +1,7 @@
 package org.hivemerge.core.plan;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Verdict;
@@ -12,6 +13,12 @@ import org.hivemerge.core.timeline.Verdict;
 public final class StagedEdit<T> {
   /** The action of a row that changes nothing, and only shows that its key has no open version. */
   static final String PROBE = "probe";
+
+  /**
+   * The action of a fetched row that takes the place of a stored one, and so keeps its ignored
+   * columns.
+   */
+  static final String MOVE = "move";
 
   /** Which of the key's rows a staged row is joined to. */
   enum Joins {
@@ -35,8 +42,12 @@ public final class StagedEdit<T> {
     this.edit = edit;
   }
 
-  /** Unless events are spliced, exactly one of the staged rows looks at the key's open rows. */
-  public static <T> List<StagedEdit<T>> of(Verdict<T> verdict, boolean spliced) {
+  /**
+   * Unless events are spliced, exactly one of the staged rows looks at the key's open rows.
+   *
+   * @param rewrites true if a version gets its end by being removed and copied
+   */
+  public static <T> List<StagedEdit<T>> of(Verdict<T> verdict, boolean spliced, boolean rewrites) {
     List<StagedEdit<T>> staged = new ArrayList<>(2);
     boolean alone = verdict.edits().size() == 1;
     for (Edit<T> edit : verdict.edits()) {
@@ -49,7 +60,12 @@ public final class StagedEdit<T> {
           staged.add(new StagedEdit<>(PROBE, Joins.OPEN, edit));
         }
       }
-      staged.add(new StagedEdit<>(Findings.label(edit.action()), joins, edit));
+      for (Edit<T> part : rewrites ? edit.withoutUpdate() : Collections.singletonList(edit)) {
+        boolean isRewrittenRow = part.addsRow() && !edit.addsRow();
+        staged.add(
+            new StagedEdit<>(
+                Findings.label(part.action()), isRewrittenRow ? Joins.NOTHING : joins, part));
+      }
     }
     return staged;
   }

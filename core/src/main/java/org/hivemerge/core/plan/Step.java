@@ -7,9 +7,12 @@ public enum Step {
   CREATE_WANTED,
   CREATE_EDITS,
   JUDGE,
+  SAMPLE_HASHES,
+  SEARCH_HASHES,
   WIDEN_EDITS,
   FETCH,
   FETCH_STORED,
+  ADD_COLUMNS,
   DROP_MEMORY,
   CREATE_MEMORY,
   REMEMBER,
@@ -19,10 +22,11 @@ public enum Step {
   PRUNE_MEMORY,
   REPORT,
 
-  // Only in erase.hql and erase-status.hql.
+  // Only in the other scripts.
   COUNT,
   CREATE_ERASED,
   SUPPRESS,
   FORGET,
-  COPY_DIGESTS
+  COPY_DIGESTS,
+  AUDIT
 }

@@ -7,9 +7,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
@@ -22,19 +25,40 @@ final class Target {
   private final List<Column> bookkeeping = new ArrayList<>();
   private final Set<String> uncompared = new HashSet<>();
   private final Key key;
-  private final Column hash;
+  private final @Nullable Column hash;
   private final @Nullable History history;
   private final boolean splices;
+  private final List<Column> added;
+  private final String nullPartition;
 
-  Target(TableSchema table, MergeOptions options) {
-    this.table = Lookup.requireFullAcid(table);
-    hash = bookkeepingColumn(Option.HASH, options.hash());
-    if (!hash.type().equals(ColumnType.BIGINT)) {
-      throw wrongType(hash, "BIGINT, to hold row_hash");
+  /** Takes the columns that are yet to be added, and treats the table as if it had them. */
+  Target(
+      TableSchema stored,
+      List<Column> added,
+      MergeOptions options,
+      Catalog catalog,
+      RunValues values) {
+    this.table = stored.with(added);
+    this.added = added;
+    if (table.columns().size() > Limits.COLUMNS) {
+      throw Lookup.tooWide(table);
+    }
+    nullPartition =
+        Objects.toString(
+            catalog.setting("hive.exec.default.partition.name"), "__HIVE_DEFAULT_PARTITION__");
+    hash = optionalColumn(Option.HASH, options.hash());
+    if (hash != null && !hash.type().equals(ColumnType.BIGINT)) {
+      throw wrongType(hash, "BIGINT, to hold row_hash")
+          .followedBy(
+              "For a hash of another kind, set "
+                  + Option.HASH
+                  + " to none and list it in "
+                  + Option.IGNORE
+                  + ".");
     }
     String validTo = options.validTo();
     if (options.keepsHistory() && validTo != null) {
-      history = history(options, validTo);
+      history = history(options, validTo, values);
       uncompared.addAll(options.sequence());
     } else {
       history = null;
@@ -43,7 +67,8 @@ final class Target {
     }
     splices = history != null && !options.sequence().isEmpty();
     options.key().forEach(name -> unclaimedColumn(Option.KEY, name));
-    key = new Key(table, options.key());
+    key = new Key(table, options.key(), catalog);
+    options.ignore().forEach(name -> uncompared.add(unclaimedColumn(Option.IGNORE, name).name()));
     for (Column column : table.columns()) {
       if (column.name().contains("${")) {
         throw new Refusal(
@@ -70,8 +95,57 @@ final class Target {
     return key;
   }
 
-  Column hash() {
+  /** Null if the target stores none. */
+  @Nullable Column hash() {
     return hash;
+  }
+
+  String storedHash() {
+    return hash == null ? computedHash() : stored(hash);
+  }
+
+  /** The hash that a stored row's values have today. */
+  String computedHash() {
+    List<Column> present = compared();
+    present.removeAll(added);
+    return hashOf(present, Target::stored);
+  }
+
+  /** Hive reads a NULL in a partition column of text back as the name of its partition. */
+  String hashOf(List<Column> columns, Function<Column, String> value) {
+    Function<Column, String> plain =
+        column ->
+            column.isPartition() && column.type().kind() == Kind.TEXT
+                ? String.format(
+                    "IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
+                : value.apply(column);
+    return "row_hash(" + Sql.list(Sql.each(columns, plain)) + ")";
+  }
+
+  List<Column> added() {
+    return added;
+  }
+
+  /** Null if there is nothing to add. */
+  @Nullable String addColumns() {
+    if (added.isEmpty()) {
+      return null;
+    }
+    return "ALTER TABLE "
+        + Sql.name(table.name())
+        + " ADD COLUMNS ("
+        + Sql.list(Sql.each(added, column -> Sql.name(column) + " " + column.type()))
+        + ")"
+        + (table.columns().stream().anyMatch(Column::isPartition) ? " CASCADE" : "");
+  }
+
+  /** Tells whether stored rows may have to be written anew. */
+  boolean copiesRows() {
+    return splices || (history != null && history.endsByRewriting());
+  }
+
+  boolean isCompared(Column column) {
+    return !isBookkeeping(column) && !uncompared.contains(column.name());
   }
 
   /** Null for type 1. */
@@ -102,8 +176,8 @@ final class Target {
   }
 
   /**
-   * The columns that come from the source. Partition columns go first, so that a column added to
-   * the table comes last and its NULLs leave the hashes alone.
+   * The columns that the merge does not fill in itself. Partition columns go first, so that a
+   * column added to the table comes last and its NULLs leave the hashes alone.
    */
   List<Column> values() {
     List<Column> partitions = new ArrayList<>();
@@ -120,7 +194,7 @@ final class Target {
   /** Those of them that are hashed, in that order. */
   List<Column> compared() {
     List<Column> compared = values();
-    compared.removeIf(column -> uncompared.contains(column.name()));
+    compared.removeIf(column -> !isCompared(column));
     return compared;
   }
 
@@ -138,13 +212,14 @@ final class Target {
     } else if (splices) {
       // An equality, because a busy key has many rows on both sides.
       String from = stored(Objects.requireNonNull(history.validFrom));
-      conditions.add(String.format("IF(%s <= %s, NULL, %2$s) = %s", history.end(), from, start));
+      conditions.add(
+          String.format("IF(%s <= %s, NULL, %2$s) = %s", stored(history.validTo), from, start));
     } else {
       conditions.add(history.notEndedEarlier());
       conditions.add(
           String.format(
               "IF(%s = %s, %s, %s) = %s",
-              history.end(),
+              stored(history.validTo),
               history.asOf(),
               Sql.word(StagedEdit.Joins.ENDED),
               Sql.word(StagedEdit.Joins.OPEN),
@@ -153,26 +228,24 @@ final class Target {
     return conditions;
   }
 
-  private History history(MergeOptions options, String validToName) {
+  private History history(MergeOptions options, String validToName, RunValues values) {
     Column validTo = bookkeepingColumn(Option.VALID_TO, validToName);
     if (!validTo.type().isTime() && validTo.type().kind() != Kind.INTEGER) {
       throw wrongType(validTo, "DATE, TIMESTAMP or an integer type");
     }
-    if (validTo.layout() != Column.Layout.PLAIN) {
-      throw new Refusal(
-          MERGE_BAD_TARGET,
-          table
-              + " is partitioned or bucketed by "
-              + validTo
-              + ", so Hive cannot update it to close a version. Lay the table out by other columns.");
-    }
-    String validFromName = options.validFrom();
-    Column validFrom =
-        validFromName == null ? null : bookkeepingColumn(Option.VALID_FROM, validFromName);
+    Column validFrom = optionalColumn(Option.VALID_FROM, options.validFrom());
     if (validFrom != null && !validFrom.type().equals(validTo.type())) {
       throw wrongType(validFrom, validTo.type() + ", like " + validTo);
     }
-    return new History(validFrom, validTo, options.asOf());
+    Column current = optionalColumn(Option.CURRENT, options.current());
+    if (current != null && current.type().kind() != Kind.BOOLEAN) {
+      throw wrongType(current, "BOOLEAN");
+    }
+    return new History(validFrom, validTo, current, options, values);
+  }
+
+  private @Nullable Column optionalColumn(Option option, @Nullable String name) {
+    return name == null ? null : bookkeepingColumn(option, name);
   }
 
   /** Type 1 has no use for these options, but must not overwrite a table that keeps history. */

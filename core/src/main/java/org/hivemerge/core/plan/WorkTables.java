@@ -7,15 +7,24 @@ import org.hivemerge.core.schema.TableName;
 public final class WorkTables {
   /** The second name is Hive's own, for MERGE's cardinality check. Hive recreates it on demand. */
   private static final Pattern NAME =
-      Pattern.compile("hive_merge_[0-9a-f]{16}_[a-z]+|merge_tmp_table");
+      Pattern.compile("hive_merge_([0-9a-f]{16}|plan)_[a-z]+|merge_tmp_table");
 
   private final String database;
   private final String prefix;
 
   /** Takes a random number that is new for each merge. */
   public WorkTables(String database, long mergeId) {
+    this(database, String.format("hive_merge_%016x_", mergeId));
+  }
+
+  private WorkTables(String database, String prefix) {
     this.database = database;
-    this.prefix = String.format("hive_merge_%016x_", mergeId);
+    this.prefix = prefix;
+  }
+
+  /** The fixed names in a written plan, which leaves the database empty. */
+  public static WorkTables ofWrittenPlan(String database) {
+    return new WorkTables(database, "hive_merge_plan_");
   }
 
   /** Tells whether a temporary table's name is one that some merge made. */

@@ -1,5 +1,6 @@
 package org.hivemerge.core.schema;
 
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,4 +23,13 @@ public interface Catalog {
    * @throws IllegalArgumentException if it is no plain predicate, with the reason
    */
   Set<String> columnsOf(String predicate);
+
+  /** The SQL of the table's DEFAULT constraints, by column. */
+  Map<String, String> defaults(TableName name);
+
+  /** Returns null for a setting that this Hive does not have. */
+  @Nullable String setting(String name);
+
+  /** Tells whether the administrator forbids changing a setting. */
+  boolean isLocked(String setting);
 }

@@ -66,4 +66,11 @@ public final class TableSchema {
   public String toString() {
     return name.toString();
   }
+
+  /** The table as it is after ADD COLUMNS. */
+  public TableSchema with(List<Column> added) {
+    List<Column> all = new ArrayList<>(columns());
+    all.addAll((int) all.stream().filter(column -> !column.isPartition()).count(), added);
+    return new TableSchema(name, kind, all, properties, createdAt);
+  }
 }

@@ -1,5 +1,8 @@
 package org.hivemerge.core.timeline;
 
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One change to one row of the target. */
@@ -71,6 +74,13 @@ public final class Edit<T> {
 
   public @Nullable String event() {
     return event;
+  }
+
+  /** The same change for a table whose rows cannot be updated. */
+  public List<Edit<T>> withoutUpdate() {
+    return addsRow() || stored == null || result == null
+        ? Collections.singletonList(this)
+        : Arrays.asList(remove(stored), copy(stored, result));
   }
 
   public boolean addsRow() {

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -90,7 +93,9 @@ class MergeOptionsTest {
           key      | a,               | commas between them
           key      | id, ID           | names a column twice
           hash     | a,b              | one column's name
-          hash     | none             | cannot be none
+          ignore   | id               | a column of the key
+          open_end | 12/31/9999       | merge.open_end is '12/31/9999'
+          new_columns | drop          | refuse or ignore or add
           valid_to | none             | cannot be none
           as_of    | 03/04/2026       | '03/04/2026'
           as_of    | 2026-02-30       | real date
@@ -98,7 +103,7 @@ class MergeOptionsTest {
           as_of    | 2026-01-01' OR 1 | real date
           """)
   void refuses(String name, String value, String words) {
-    assertThatThrownBy(() -> with(name, value))
+    assertThatThrownBy(() -> with(name, value).source())
         .isInstanceOf(Refusal.class)
         .hasMessageStartingWith("MERGE_BAD_OPTION: ")
         .hasMessageContaining(words);
@@ -121,7 +126,46 @@ class MergeOptionsTest {
         .isEqualTo(with("as_of", "2026-01-31T01:00+01:00").meaning());
   }
 
-  private static MergeOptions with(String name, String value) {
+  @Test
+  void propertiesOfTheTargetGiveDefaults() {
+    Map<String, String> properties =
+        Map.of("MERGE.Ignore", "a, b", "merge.hash", "h", "merge.max_delete", "1", "owner", "x");
+
+    assertThat(with("hash", "", properties).hash()).isEqualTo("h");
+    assertThat(with("hash", "none", properties).hash()).isNull();
+    assertThat(with("hash", "", properties).ignore()).containsExactly("a", "b");
+    assertThat(with("ignore", "NONE", properties).ignore()).isEmpty();
+    for (String wrong : List.of("merge.ingore", "merge.run", "merge.target")) {
+      assertThatThrownBy(() -> with("hash", "", Map.of(wrong, "x")))
+          .hasMessageContainingAll("MERGE_BAD_OPTION: " + wrong, "a property of dw.tgt");
+    }
+  }
+
+  @Test
+  void quotesAroundAValueAreDroppedButAPredicateKeepsThem() {
+    assertThat(with("as_of", "'2026-01-31'").meaning())
+        .isEqualTo(with("as_of", "2026-01-31").meaning());
+    assertThat(with("key", "\"a, b\"").key()).containsExactly("a", "b");
+    assertThat(with("delete_when", "'D' =\n op -- why").deleteWhen()).isEqualTo("'D' = op");
+  }
+
+  @Test
+  void refusesPastItsLimitsInAShortMessage() {
+    String manyColumns =
+        IntStream.rangeClosed(0, Limits.KEY_COLUMNS)
+            .mapToObj(i -> "c" + i)
+            .collect(Collectors.joining(","));
+    assertThatThrownBy(() -> with("key", manyColumns))
+        .hasMessageContaining("65 columns, but the limit is 64");
+    assertThatThrownBy(() -> with("delete_when", "(".repeat(1_000_000)))
+        .hasMessageContaining("the limit is 65536");
+    assertThatThrownBy(() -> with("x".repeat(1_000_000), "1"))
+        .message()
+        .contains("is not an option")
+        .hasSizeLessThan(300);
+  }
+
+  private static MergeOptions with(String name, String value, Map<String, String> properties) {
     Map<String, String> variables =
         new HashMap<>(
             Map.of(
@@ -134,7 +178,13 @@ class MergeOptionsTest {
                 "merge.scd",
                 "2"));
     variables.put("merge." + name, value);
-    return new MergeOptions(variables, "current", Instant.parse("2026-03-04T23:59:58.250Z"));
+    return new MergeOptions(
+        new GivenOptions(variables, "current", table -> properties),
+        Instant.parse("2026-03-04T23:59:58.250Z"));
+  }
+
+  private static MergeOptions with(String name, String value) {
+    return with(name, value, Map.of());
   }
 
   private static Column column(String type) {

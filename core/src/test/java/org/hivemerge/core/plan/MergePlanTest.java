@@ -7,11 +7,15 @@ import static org.hivemerge.core.plan.Plans.plan;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.schema.TableSchema.Kind;
+import org.hivemerge.core.timeline.Problem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class MergePlanTest {
   private static final String SOURCE = "id int; name string";
@@ -40,6 +44,11 @@ class MergePlanTest {
           sequence=id key=name        | MERGE_BAD_OPTION      | valid_from takes its values and is DATE
           sequence=name valid_from=none | MERGE_BAD_OPTION    | cannot be none with merge.sequence
           sequence=name oldest_event=7 | MERGE_BAD_OPTION     | merge.oldest_event is '7'
+          current=name                | MERGE_BAD_TARGET      | must be BOOLEAN
+          ignore=nmae                 | MERGE_BAD_OPTION      | The nearest name is name
+          ignore=row_hash             | MERGE_BAD_OPTION      | another option uses
+          open_end=7                  | MERGE_BAD_OPTION      | merge.open_end is '7'
+          open_end=1970-01-01         | MERGE_BAD_OPTION      | must be before merge.open_end
           oldest_event=7              | MERGE_BAD_OPTION      | unless merge.sequence is set
           scope=id>7                  | MERGE_BAD_OPTION      | unless merge.snapshot is true
           max_delete=1                | MERGE_BAD_OPTION      | unless merge.snapshot is true
@@ -71,8 +80,10 @@ class MergePlanTest {
 
   @Test
   void refusesATargetThatHiveCouldNotMerge() {
-    assertThatThrownBy(() -> plan(TARGET + " PARTITION", SOURCE, ""))
-        .hasMessageContainingAll("MERGE_BAD_TARGET", "partitioned or bucketed by valid_to");
+    String wide =
+        IntStream.range(0, 2000).mapToObj(i -> "; c" + i + " int").collect(Collectors.joining());
+    assertThatThrownBy(() -> plan(TARGET + wide, SOURCE + wide, ""))
+        .hasMessageContainingAll("MERGE_BAD_TARGET", "2005 columns, but the limit is 2000");
     assertThatThrownBy(() -> plan(TARGET + "; ${x} int", SOURCE + "; ${x} int", ""))
         .hasMessageContainingAll("MERGE_BAD_TARGET", "as a variable");
     assertThatThrownBy(() -> plan(TARGET + "; a array<int>", SOURCE + "; a array<int>", "key=a"))
@@ -85,7 +96,8 @@ class MergePlanTest {
         plan(TARGET + "; city string PARTITION", "NAME string; city string; id int", "");
 
     assertThat(plan.judge().statements().get(Step.JUDGE))
-        .contains("row_hash(s.`city`, s.`id`, s.`name`)");
+        .contains(
+            "row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`)");
   }
 
   @Test
@@ -109,11 +121,25 @@ class MergePlanTest {
     MergePlan plan = plan(TARGET, SOURCE, "snapshot=true");
     Findings findings = add(new Findings(), "absent", 3, 0, null);
     findings.total("unchanged").covered = 30;
-    assertThat(plan.fetch(findings).progress()).contains("passed");
+    assertThat(plan.sample(findings).progress()).contains("passed");
 
     findings.total("unchanged").covered = 29;
     assertThatThrownBy(() -> plan.fetch(findings))
         .hasMessageContainingAll("MERGE_TOO_MANY_DELETES", "3 of the 29", "0.11 or more");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Problem.class)
+  void noRefusalShowsAKeyOrAValueIfAskedNotTo(Problem problem) {
+    String example =
+        "column id INT cannot hold 'secret' at key 'secret'" + Findings.FROM_BATCH + "monday)";
+    Findings findings = add(new Findings(), Findings.label(problem), 1, 1, null, example);
+
+    assertThatThrownBy(() -> plan(TARGET, SOURCE, "sequence=name").fetch(findings))
+        .hasMessageContaining("secret");
+    assertThatThrownBy(() -> plan(TARGET, SOURCE, "sequence=name show_keys=false").fetch(findings))
+        .hasMessageStartingWith("MERGE_")
+        .hasMessageNotContaining("secret");
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
@@ -43,6 +44,21 @@ final class Plans {
           }
 
           @Override
+          public Map<String, String> defaults(TableName name) {
+            return Map.of();
+          }
+
+          @Override
+          public String setting(String name) {
+            return null;
+          }
+
+          @Override
+          public boolean isLocked(String setting) {
+            return false;
+          }
+
+          @Override
           public Set<String> columnsOf(String predicate) {
             return Set.of(predicate.replaceAll("\\W.*", ""));
           }
@@ -56,7 +72,9 @@ final class Plans {
           }
         };
     return new MergePlan(
-        new MergeOptions(options, "db", Instant.EPOCH), catalog, new WorkTables("db", 1));
+        new MergeOptions(new GivenOptions(options, "db", name -> Map.of()), Instant.EPOCH),
+        catalog,
+        new WorkTables("db", 1));
   }
 
   static TableSchema table(

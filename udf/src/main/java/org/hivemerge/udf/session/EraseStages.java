@@ -3,10 +3,12 @@ package org.hivemerge.udf.session;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.ErasePlan;
 import org.hivemerge.core.plan.EventMemory;
 import org.hivemerge.core.plan.Phase;
@@ -28,8 +30,11 @@ final class EraseStages {
     String claim = Stage.WRITE.call();
     switch (stage) {
       case LIST:
-        return begin();
+        return plan().prepare();
+      case READMIT:
+        return plan().readmit(state.findings(), claim, Stage.REPORT.call());
       case SUPPRESS:
+        requireRights();
         return plan().suppress(state.findings(), state.start(), claim);
       case FORGET:
         return plan().forget(state.findings(), claim);
@@ -81,13 +86,11 @@ final class EraseStages {
     return "Tables and partitions whose files hold erased keys: " + places().size();
   }
 
-  private Phase begin() {
-    Phase first = plan().prepare();
+  private void requireRights() {
     if (!options().dryRun()) {
       state.catalog.requireCompact(target());
       state.catalog.requireCompact(EventMemory.nameFor(target()));
     }
-    return first;
   }
 
   private int compact() {
@@ -108,8 +111,13 @@ final class EraseStages {
     return GivenOptions.targetOf(state.options(), state.catalog.currentDatabase());
   }
 
+  /** Only the key has a default. The merges' source must never pass for a list of keys to erase. */
   private GivenOptions options() {
-    return new GivenOptions(state.options(), state.catalog.currentDatabase());
+    return state.given(
+        target ->
+            Collections.singletonMap(
+                Option.KEY.toString(),
+                Objects.toString(Option.KEY.valueIn(target.properties()), "")));
   }
 
   private ErasePlan plan() {

@@ -16,6 +16,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.FileUtils;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.apache.hadoop.hive.ql.io.orc.OrcFile;
+import org.apache.hadoop.hive.ql.io.orc.Reader;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Partition;
@@ -120,17 +122,21 @@ final class FileSearch {
   }
 
   private boolean fileHolds(FileSystem files, FileStatus file, KeyReader keys)
-      throws HiveException {
+      throws IOException, HiveException {
     if (file.getLen() == 0 || file.getPath().getName().endsWith("_flush_length")) {
       return false;
     }
+    Reader reader;
     try {
-      return keys.findsAny(files, file.getPath(), conf, digests);
+      reader = OrcFile.createReader(file.getPath(), OrcFile.readerOptions(conf).filesystem(files));
     } catch (FileNotFoundException cleaned) {
       return false;
     } catch (IOException | RuntimeException unfinished) {
       // What a writer left halfway may hold anything.
       return true;
+    }
+    try (Reader open = reader) {
+      return keys.findsAny(open, digests);
     }
   }
 

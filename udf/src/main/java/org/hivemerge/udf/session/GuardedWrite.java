@@ -49,6 +49,14 @@ final class GuardedWrite {
         Long.toString(exists ? transactions.committedWrites(table.toString()) : 0));
   }
 
+  /** Hive 4 counts an ALTER TABLE as a write. */
+  void expectAlter(TableName table) {
+    String writes = variables.get(WATCHED + table);
+    if (!writes.isEmpty() && !SessionCatalog.isHive3()) {
+      variables.put(WATCHED + table, Long.toString(Long.parseLong(writes) + 1));
+    }
+  }
+
   void expect(Phase phase) {
     Step slot = phase.write();
     TableName table = phase.written();
@@ -74,9 +82,7 @@ final class GuardedWrite {
     Configuration statement = ((Configurable) session.getTxnMgr()).getConf();
     long transaction = Transactions.current(session);
     String text = StatementText.normalize(String.valueOf(statement.getRaw("hive.query.string")));
-    if (transaction == 0
-        || slot().isEmpty()
-        || text.toUpperCase(Locale.ROOT).startsWith("EXPLAIN")) {
+    if (transaction == 0 || text.toUpperCase(Locale.ROOT).startsWith("EXPLAIN")) {
       return;
     }
     Attempt attempt = new Attempt(statement);

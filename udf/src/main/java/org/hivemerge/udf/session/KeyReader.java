@@ -9,11 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.apache.hadoop.hive.ql.io.orc.OrcFile;
 import org.apache.hadoop.hive.ql.io.orc.Reader;
 import org.apache.hadoop.hive.ql.io.orc.RecordReader;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -62,42 +58,40 @@ final class KeyReader {
             .toArray(ObjectInspector[]::new);
   }
 
-  boolean findsAny(FileSystem files, Path path, Configuration conf, Set<String> digests)
-      throws IOException, HiveException {
+  boolean findsAny(Reader file, Set<String> digests) throws IOException, HiveException {
     RowHash128 hash = new RowHash128();
     hash.initialize(types);
-    try (Reader file = OrcFile.createReader(path, OrcFile.readerOptions(conf).filesystem(files))) {
-      StructObjectInspector outer = (StructObjectInspector) file.getObjectInspector();
-      List<? extends StructField> outerFields = outer.getAllStructFieldRefs();
-      // Files from before the table became transactional have no wrapper around their rows.
-      boolean wrapped =
-          outerFields.stream()
-              .map(field -> field.getFieldName().toLowerCase(Locale.ROOT))
-              .collect(Collectors.toList())
-              .equals(ACID_FIELDS);
-      StructField wrappedRow = outerFields.get(outerFields.size() - 1);
-      StructObjectInspector row =
-          wrapped ? (StructObjectInspector) wrappedRow.getFieldObjectInspector() : outer;
-      TypeDescription schema = file.getSchema();
-      List<UnaryOperator<@Nullable Object>> parts = new ArrayList<>();
-      for (int i = 0; i < key.size(); i++) {
-        parts.add(part(i, row));
-      }
-      try (RecordReader rows =
-          file.rows(
-              included(
-                  schema, wrapped ? schema.getChildren().get(outerFields.size() - 1) : schema))) {
-        DeferredObject[] values = new DeferredObject[key.size()];
-        Object read = null;
-        while (rows.hasNext()) {
-          read = rows.next(read);
-          Object fields = wrapped ? outer.getStructFieldData(read, wrappedRow) : read;
-          for (int i = 0; i < values.length; i++) {
-            values[i] = new DeferredJavaObject(parts.get(i).apply(fields));
-          }
-          if (digests.contains(String.valueOf(hashed ? hash.evaluate(values) : values[0].get()))) {
-            return true;
-          }
+
+    StructObjectInspector outer = (StructObjectInspector) file.getObjectInspector();
+    List<? extends StructField> outerFields = outer.getAllStructFieldRefs();
+    // Files from before the table became transactional have no wrapper around their rows.
+    boolean wrapped =
+        outerFields.stream()
+            .map(field -> field.getFieldName().toLowerCase(Locale.ROOT))
+            .collect(Collectors.toList())
+            .equals(ACID_FIELDS);
+    StructField wrappedRow = outerFields.get(outerFields.size() - 1);
+    StructObjectInspector row =
+        wrapped ? (StructObjectInspector) wrappedRow.getFieldObjectInspector() : outer;
+    TypeDescription schema = file.getSchema();
+    List<UnaryOperator<@Nullable Object>> parts = new ArrayList<>();
+    for (int i = 0; i < key.size(); i++) {
+      parts.add(part(i, row));
+    }
+    try (RecordReader rows =
+        file.rows(
+            included(
+                schema, wrapped ? schema.getChildren().get(outerFields.size() - 1) : schema))) {
+      DeferredObject[] values = new DeferredObject[key.size()];
+      Object read = null;
+      while (rows.hasNext()) {
+        read = rows.next(read);
+        Object fields = wrapped ? outer.getStructFieldData(read, wrappedRow) : read;
+        for (int i = 0; i < values.length; i++) {
+          values[i] = new DeferredJavaObject(parts.get(i).apply(fields));
+        }
+        if (digests.contains(String.valueOf(hashed ? hash.evaluate(values) : values[0].get()))) {
+          return true;
         }
       }
     }

@@ -2,6 +2,7 @@ package org.hivemerge.udf.session;
 
 import java.util.Collections;
 import java.util.Set;
+import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.Resumption;
@@ -11,6 +12,8 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.MergePlan;
 import org.hivemerge.core.plan.Phase;
+import org.hivemerge.core.plan.Step;
+import org.hivemerge.core.plan.WrittenPlan;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.Run;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,7 @@ final class MergeStages {
   private final SessionCatalog catalog;
   private final GuardedWrite write;
   private final MergeStep step;
+  private @Nullable MergeOptions options;
 
   MergeStages(ScriptState state, GuardedWrite write) {
     this.state = state;
@@ -56,13 +60,18 @@ final class MergeStages {
 
   private Phase begin() {
     MergeOptions options = options();
+    String ledger = options.given().get(Option.LEDGER);
+    if (ledger != null) {
+      state.session.getHiveVariables().put(Run.DEFAULT_LEDGER, ledger);
+    }
+    bindWrittenPlan();
     step.open(options, "untitled-" + Long.toHexString(state.id()));
     MergePlan plan = step.wasDone() ? planToCompareBatches(options) : plan();
     if (plan == null) {
       step.skipWithoutPlan();
       return skipped();
     }
-    state.variables.put(SCHEMAS, Integer.toString(plan.schemaFingerprint()));
+    state.variables.put(SCHEMAS, plan.fingerprint());
     return plan.prepare();
   }
 
@@ -87,9 +96,10 @@ final class MergeStages {
 
   private Phase resume(Stage stage) {
     MergePlan plan = plan();
-    plan.requireSchemaFingerprint(Integer.parseInt(state.variables.get(SCHEMAS)));
+    plan.requireFingerprint(state.variables.get(SCHEMAS));
     if (stage == Stage.JUDGE) {
       plan.watched().forEach(table -> write.watch(table, plan.reads(table)));
+      bindWrittenPlan();
       return plan.judge();
     }
     Findings findings = state.findings();
@@ -97,17 +107,33 @@ final class MergeStages {
       step.requireSameBatch(findings);
       return skipped();
     }
+    if (stage == Stage.SAMPLE) {
+      return plan.sample(findings);
+    }
     if (stage == Stage.FETCH) {
       return plan.fetch(findings);
     }
     if (stage == Stage.REMEMBER) {
-      return plan.remember(findings, batchName(), Stage.WRITE.call());
+      Phase remember = plan.remember(findings, batchName(), Stage.WRITE.call());
+      if (remember.statements().containsKey(Step.ADD_COLUMNS)) {
+        write.expectAlter(options().target());
+      }
+      return remember;
     }
-    if (!state.isAt(Stage.REMEMBER) && !options().sequence().isEmpty()) {
-      throw Option.SEQUENCE.refuse("needs the merge.hql that came with this jar.");
+    if (!state.isAt(Stage.REMEMBER) && plan.needsRemembering()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION, "These options need the merge.hql that came with this jar.");
     }
     step.count(findings);
     return plan.apply(findings, Stage.WRITE.call(), Stage.REPORT.call());
+  }
+
+  private void bindWrittenPlan() {
+    if (!state.writtenPlan().isEmpty()) {
+      new WrittenPlan(options(), catalog)
+          .bindings(state.writtenPlan())
+          .forEach(state.variables::put);
+    }
   }
 
   private String batchName() {
@@ -128,7 +154,10 @@ final class MergeStages {
   }
 
   private MergeOptions options() {
-    return new MergeOptions(state.options(), catalog.currentDatabase(), state.start());
+    if (options == null) {
+      options = state.mergeOptions();
+    }
+    return options;
   }
 
   private MergePlan plan() {

@@ -69,6 +69,10 @@ public final class ScriptRun {
 
   private String work(Stage stage) {
     if (stage == Stage.WRITE) {
+      // A written plan has its write even when there is nothing to write.
+      if (write.slot().isEmpty()) {
+        return "skipped";
+      }
       write.claim(state.isAt(Stage.APPLY) ? new MergeStep(state.session, variables) : null);
       return Stage.FINISHED;
     }
@@ -84,11 +88,14 @@ public final class ScriptRun {
       cleanUp();
       return Stage.FINISHED;
     }
+    if (stage.isOfMerge()) {
+      return bind(stage, new MergeStages(state, write).enter(stage));
+    }
     return bind(
         stage,
         stage.isOfErasure()
             ? new EraseStages(state).enter(stage)
-            : new MergeStages(state, write).enter(stage));
+            : new UpkeepStages(state).enter(stage));
   }
 
   private String bind(Stage stage, Phase phase) {

@@ -2,10 +2,16 @@ package org.hivemerge.udf.session;
 
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.WorkTables;
+import org.hivemerge.core.plan.WrittenPlan;
+import org.hivemerge.core.schema.TableSchema;
 
 /** What all stages of a running script share. It lives in the session's variables. */
 final class ScriptState {
@@ -14,6 +20,7 @@ final class ScriptState {
   private static final String ID = "id";
   private static final String START = "start";
   private static final String OPTIONS = "option.";
+  private static final String WRITTEN_PLAN = "written_plan";
 
   final SessionState session;
   final RunVariables variables;
@@ -27,6 +34,8 @@ final class ScriptState {
 
   /** Takes the user's options out of the session. */
   void begin() {
+    String fingerprint = session.getHiveVariables().remove(WrittenPlan.VARIABLE);
+    variables.put(WRITTEN_PLAN, fingerprint == null ? "" : fingerprint);
     variables.putAll(
         OPTIONS, new SessionOptions(session.getHiveVariables(), session.getConf()).take());
     variables.put(ID, Long.toString(RANDOM.nextLong()));
@@ -50,6 +59,26 @@ final class ScriptState {
     return variables.getAll(OPTIONS);
   }
 
+  /** Takes the way from the target to the options' defaults. */
+  GivenOptions given(Function<TableSchema, Map<String, String>> defaults) {
+    return new GivenOptions(
+        options(),
+        catalog.currentDatabase(),
+        name -> {
+          TableSchema target = catalog.find(name);
+          return target == null ? Collections.emptyMap() : defaults.apply(target);
+        });
+  }
+
+  MergeOptions mergeOptions() {
+    return new MergeOptions(given(TableSchema::properties), start());
+  }
+
+  /** The fingerprint of the written plan that is running, or the empty text. */
+  String writtenPlan() {
+    return variables.get(WRITTEN_PLAN);
+  }
+
   long id() {
     return Long.parseLong(variables.get(ID));
   }
@@ -59,7 +88,9 @@ final class ScriptState {
   }
 
   WorkTables workTables() {
-    return new WorkTables(catalog.currentDatabase(), id());
+    return writtenPlan().isEmpty()
+        ? new WorkTables(catalog.currentDatabase(), id())
+        : WorkTables.ofWrittenPlan(catalog.currentDatabase());
   }
 
   Findings findings() {

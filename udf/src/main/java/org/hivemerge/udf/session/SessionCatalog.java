@@ -1,6 +1,7 @@
 package org.hivemerge.udf.session;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Set;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
+import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
@@ -62,7 +64,7 @@ final class SessionCatalog implements Catalog {
 
   @Override
   public boolean checksConstraintsTooEarly(TableName name) {
-    if (!HiveVersionInfo.getVersion().startsWith("3.")) {
+    if (!isHive3()) {
       return false;
     }
     try {
@@ -79,6 +81,39 @@ final class SessionCatalog implements Catalog {
   @Override
   public Set<String> columnsOf(String predicate) {
     return SyntaxTree.columnsOf(predicate);
+  }
+
+  @Override
+  public Map<String, String> defaults(TableName name) {
+    try {
+      DefaultConstraint defaults =
+          Hive.get().getEnabledDefaultConstraints(name.database(), name.table());
+      return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public @Nullable String setting(String name) {
+    return session.getConf().getRaw(name);
+  }
+
+  @Override
+  public boolean isLocked(String setting) {
+    String value = setting(setting);
+    try {
+      if (value != null) {
+        session.getConf().verifyAndSet(setting, value);
+      }
+      return false;
+    } catch (IllegalArgumentException restricted) {
+      return true;
+    }
+  }
+
+  static boolean isHive3() {
+    return HiveVersionInfo.getVersion().startsWith("3.");
   }
 
   /** For work on a table's files or in the metastore, which Hive's own checks do not see. */

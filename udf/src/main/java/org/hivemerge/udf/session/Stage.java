@@ -7,32 +7,37 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of merge_phase, each with the stages that it may follow. */
 public enum Stage {
-  // merge.hql
+  // merge.hql. Its first release had no SAMPLE, REMEMBER or VERIFY.
   PREPARE,
   JUDGE(PREPARE),
-  FETCH(JUDGE),
-  /** A script may leave it out, and then takes no sequence. */
+  SAMPLE(JUDGE),
+  FETCH(JUDGE, SAMPLE),
   REMEMBER(FETCH),
   APPLY(FETCH, REMEMBER),
-  /** A script may leave it out, and then looks for no duplicates after the write. */
   VERIFY(APPLY),
 
-  // erase.hql
+  // erase.hql, readmit.hql and erase-status.hql
   LIST,
   SUPPRESS(LIST),
   FORGET(SUPPRESS),
   DELETE(FORGET),
   SEARCH(DELETE),
   COMPACT(SEARCH),
-
-  // erase-status.hql
+  READMIT(LIST),
   AUDIT,
   STATUS(AUDIT),
 
+  // rehash.hql, check.hql and plan.hql
+  COMPARE,
+  REMAP(COMPARE),
+  REHASH(REMAP),
+  CHECK,
+  PLAN,
+
   /** Called by each statement that writes a lasting table. */
-  WRITE(REMEMBER, APPLY, SUPPRESS, FORGET, DELETE),
-  /** Called by the statement that prints the counts. */
-  REPORT(APPLY, VERIFY, COMPACT, STATUS),
+  WRITE(REMEMBER, APPLY, SUPPRESS, FORGET, DELETE, READMIT, REMAP, REHASH),
+  /** Called by the statement that prints the result. */
+  REPORT(APPLY, VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN),
   /** Clears up at any time. */
   FINISH;
 
@@ -61,6 +66,10 @@ public enum Stage {
 
   boolean startsScript() {
     return predecessors.isEmpty();
+  }
+
+  boolean isOfMerge() {
+    return compareTo(VERIFY) <= 0;
   }
 
   boolean isOfErasure() {

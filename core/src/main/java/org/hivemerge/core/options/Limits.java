@@ -1,0 +1,13 @@
+package org.hivemerge.core.options;
+
+/** Bounds far above real use, past which a merge is refused before it keeps a server busy. */
+public final class Limits {
+  public static final int COLUMNS = 2_000;
+  public static final int KEY_COLUMNS = 64;
+  public static final int OPTION_LENGTH = 65_536;
+
+  /** The metastore's own, for a column's name. */
+  static final int NAME = 767;
+
+  private Limits() {}
+}

@@ -1,0 +1,151 @@
+package org.hivemerge.core.plan;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableSchema;
+
+/**
+ * Fills the target's hash column from today's columns, and adds that column if it is missing. It
+ * adds no version.
+ */
+public final class RehashPlan {
+  private static final String OUTDATED = "outdated";
+
+  private final MergeOptions options;
+  private final Target target;
+  private final Column hash;
+  private final SideTable memory;
+  private final WorkTables work;
+  private final Settings settings;
+
+  public RehashPlan(MergeOptions options, Catalog catalog, WorkTables work) {
+    this.options = options;
+    this.work = work;
+    TableSchema stored =
+        Lookup.requireFullAcid(Lookup.table(catalog, Option.TARGET, options.target()));
+    String name = options.hash();
+    if (name == null) {
+      throw Option.HASH.refuse("is none, so there is nothing to rehash.");
+    }
+    List<Column> added =
+        stored.column(name) == null
+            ? Collections.singletonList(new Column(name, ColumnType.BIGINT, Column.Layout.PLAIN))
+            : Collections.emptyList();
+    target = new Target(stored, added, options, catalog, new RunValues(false));
+    hash = Objects.requireNonNull(target.hash());
+    if (target.history() == null
+        && stored.column("valid_to") != null
+        && !options.ignore().contains("valid_to")) {
+      throw Option.SCD.refuse(
+          "is 1, but " + stored + " has a column valid_to. Set it to 2, or ignore that column.");
+    }
+    memory = new SideTable(catalog, EventMemory.nameFor(options.target()));
+    settings = new Settings(target.key(), target.values(), false);
+  }
+
+  public Phase count() {
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
+    String rows =
+        "SELECT '' AS example FROM "
+            + table()
+            + " t"
+            + (target.added().isEmpty() ? " WHERE " + isOutdated() : "");
+    steps.put(Step.COUNT, JudgeSql.countKeys(work, OUTDATED, rows));
+    return new Phase(
+        "Comparing the hashes of " + target.table() + " with its rows",
+        steps,
+        settings.forWorkTables());
+  }
+
+  /** The memory comes first, because only the target's old hashes lead to its events. */
+  public Phase remap(Findings findings, String claim) {
+    if (!writes(findings)
+        || memory.table() == null
+        || options.sequence().isEmpty()
+        || !target.added().isEmpty()) {
+      return Phase.idle("No events to rehash");
+    }
+    History history = target.history();
+    Column validFrom = target.validFrom();
+    String events =
+        Sql.lines(
+            "CREATE TEMPORARY TABLE " + Sql.name(work.batch()) + " STORED AS ORC AS",
+            "SELECT m.key_digest, m.event_order, m.event_time, min("
+                + target.computedHash()
+                + ") AS event_hash",
+            "FROM " + table() + " t",
+            "JOIN "
+                + Sql.name(memory.name())
+                + " m ON m.key_digest = "
+                + target.key().digest(Target::stored)
+                + " AND m.event_hash = "
+                + target.storedHash(),
+            history == null || validFrom == null
+                ? ""
+                : String.format(
+                    "WHERE m.event_time >= %s AND (%s OR m.event_time < %s)",
+                    Target.stored(validFrom), history.isOpen(), Target.stored(history.validTo)),
+            "GROUP BY m.key_digest, m.event_order, m.event_time");
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    steps.put(Step.COPY, events);
+    steps.put(
+        Step.REMEMBER,
+        Sql.lines(
+            "MERGE INTO " + Sql.name(memory.name()) + " m",
+            "USING " + Sql.name(work.batch()) + " e",
+            "ON m.key_digest = e.key_digest AND m.event_order = e.event_order"
+                + (history == null ? "" : " AND m.event_time = e.event_time"),
+            "WHEN MATCHED AND " + claim + " THEN UPDATE SET event_hash = e.event_hash"));
+    return new Phase("Rehashing the events in " + memory.name(), steps, settings.forRewrites())
+        .writing(Step.REMEMBER, memory.name());
+  }
+
+  public Phase update(Findings findings, String claim, String finish) {
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    steps.put(
+        Step.REPORT,
+        Report.select(Collections.singletonMap("rehashed_rows", findings.keys(OUTDATED)), finish));
+    String addColumn = target.addColumns();
+    if (addColumn != null && !options.dryRun()) {
+      steps.put(Step.ADD_COLUMNS, addColumn);
+    }
+    if (!writes(findings)) {
+      return new Phase("No rows are written", steps, settings.forRewrites());
+    }
+    // UPDATE takes no alias.
+    String computed = target.hashOf(target.compared(), Sql::name);
+    steps.put(
+        Step.APPLY,
+        Sql.lines(
+            "UPDATE " + table() + " SET " + Sql.name(hash) + " = " + computed,
+            String.format(
+                "WHERE (%s IS NULL OR %1$s <> %s) AND %s", Sql.name(hash), computed, claim)));
+    return new Phase(
+            "Writing " + Messages.count(findings.keys(OUTDATED), "row"),
+            steps,
+            settings.forRewrites())
+        .writing(Step.APPLY, options.target());
+  }
+
+  private String isOutdated() {
+    return String.format("%s IS NULL OR %1$s <> %s", target.storedHash(), target.computedHash());
+  }
+
+  private String table() {
+    return Sql.name(options.target());
+  }
+
+  private boolean writes(Findings findings) {
+    return !options.dryRun() && findings.keys(OUTDATED) > 0;
+  }
+}

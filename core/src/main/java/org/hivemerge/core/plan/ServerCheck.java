@@ -1,0 +1,71 @@
+package org.hivemerge.core.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableSchema;
+
+/** Says whether the server's settings suit a merge into one table. */
+final class ServerCheck {
+  private static final String BLOCKS = "blocks";
+  private static final String RISKS = "risks";
+  private static final String SLOWS = "slows";
+
+  /** Locked at another value, these cost only time. */
+  private static final Pattern TUNING = Pattern.compile("hive\\.(tez|stats|merge)\\..*");
+
+  private final List<String> rows = new ArrayList<>();
+
+  ServerCheck(Catalog catalog, Settings settings, TableSchema table) {
+    String manager = String.valueOf(catalog.setting("hive.txn.manager"));
+    if (!manager.endsWith("DbTxnManager")) {
+      add(BLOCKS, "hive.txn.manager", "is " + manager + ", but ACID tables need DbTxnManager");
+    }
+    if (table.kind() != TableSchema.Kind.FULL_ACID) {
+      add(BLOCKS, "transactional", table + " is not a full ACID table");
+    }
+    boolean partitioned = table.columns().stream().anyMatch(Column::isPartition);
+    boolean strict =
+        "strict".equalsIgnoreCase(catalog.setting("hive.mapred.mode"))
+            || Boolean.parseBoolean(catalog.setting("hive.strict.checks.no.partition.filter"));
+    if (partitioned && strict) {
+      add(
+          BLOCKS,
+          "hive.strict.checks.no.partition.filter",
+          "is in force, but keys are matched across all partitions");
+    }
+    if (!"tez".equals(catalog.setting("hive.execution.engine"))) {
+      add(RISKS, "hive.execution.engine", "is not tez, the only engine that is tested");
+    }
+    Map<String, String> wanted = new TreeMap<>(settings.forTarget());
+    wanted.putAll(settings.forCasts());
+    wanted.forEach(
+        (name, value) -> {
+          String actual = catalog.setting(name);
+          if (actual != null && !actual.equalsIgnoreCase(value) && catalog.isLocked(name)) {
+            add(
+                TUNING.matcher(name).matches() ? SLOWS : RISKS,
+                name,
+                "is locked at " + actual + ", and a merge wants " + value);
+          }
+        });
+    if (rows.isEmpty()) {
+      add("suits", "all", "the server's settings suit a merge");
+    }
+  }
+
+  String report(String finish) {
+    return Sql.lines(
+        "SELECT stack(" + rows.size() + ",",
+        Sql.indent(String.join(",\n", rows)) + ") AS (verdict, setting, reason)",
+        "WHERE " + finish);
+  }
+
+  private void add(String verdict, String setting, String reason) {
+    rows.add(Sql.text(verdict) + ", " + Sql.text(setting) + ", " + Sql.text(reason));
+  }
+}

@@ -1,0 +1,172 @@
+package org.hivemerge.core.plan;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Spelling;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that make a target for a source, or fit an existing table to it. Either way its
+ * properties hold the options.
+ */
+public final class TargetDesign {
+  /** Options that belong to one batch. */
+  private static final Set<Option> PASSING =
+      Collections.unmodifiableSet(
+          EnumSet.of(
+              Option.TARGET, Option.AS_OF, Option.DRY_RUN, Option.RUN, Option.STEP, Option.JAR));
+
+  private final MergeOptions options;
+  private final TableSchema source;
+
+  public TargetDesign(MergeOptions options, TableSchema source) {
+    this.options = options;
+    this.source = source;
+    options.key().forEach(name -> Lookup.column(source, Option.KEY, name));
+    options.sequence().forEach(name -> Lookup.column(source, Option.SEQUENCE, name));
+  }
+
+  /**
+   * Writes the CREATE TABLE.
+   *
+   * @param partitions the source's columns to partition by
+   * @param omitted those to leave out, such as a column that only marks deletes
+   * @param timeType that of the versions' boundaries, or null for one that suits the sequence
+   */
+  public String create(List<String> partitions, List<String> omitted, @Nullable String timeType) {
+    Map<String, Object> columns = new LinkedHashMap<>();
+    source.columns().forEach(column -> columns.put(column.name(), column.type()));
+    omitted.forEach(name -> take(columns, name));
+    options.key().stream()
+        .filter(name -> !columns.containsKey(name))
+        .findAny()
+        .ifPresent(
+            name -> {
+              throw Option.KEY.refuse("names " + name + ", which cannot be left out.");
+            });
+    add(columns, Option.HASH, options.hash(), "BIGINT");
+    if (options.keepsHistory()) {
+      String type = timeType == null ? suitedTimeType() : timeType;
+      add(columns, Option.VALID_FROM, options.validFrom(), type);
+      add(columns, Option.VALID_TO, options.validTo(), type);
+      add(columns, Option.CURRENT, options.current(), "BOOLEAN");
+    }
+    List<String> partitioned = Sql.each(partitions, name -> take(columns, name));
+    Map<String, String> properties = properties(Collections.emptyMap());
+    properties.put("transactional", "true");
+    properties.put("transactional_properties", "default");
+    return Sql.lines(
+        "CREATE TABLE " + Sql.name(options.target()) + " (",
+        Sql.indent(
+                String.join(
+                    ",\n",
+                    Sql.each(
+                        columns.entrySet(),
+                        column -> Sql.name(column.getKey()) + " " + column.getValue())))
+            + ")",
+        partitions.isEmpty() ? "" : "PARTITIONED BY (" + Sql.list(partitioned) + ")",
+        "STORED AS ORC TBLPROPERTIES (",
+        Sql.indent(Sql.properties(properties)) + ")");
+  }
+
+  /**
+   * The options that an existing table calls for beyond the given ones, by their variables' names.
+   */
+  public Map<String, String> inferredFor(TableSchema target) {
+    Map<String, String> inferred = new TreeMap<>();
+    if (options.keepsHistory()
+        && options.given().get(Option.VALID_FROM) == null
+        && target.column("valid_from") == null) {
+      inferred.put(Option.VALID_FROM.toString(), "none");
+    }
+    Set<String> filled =
+        new HashSet<>(
+            Arrays.asList(
+                options.hash(), options.validFrom(), options.validTo(), options.current()));
+    // A table that looks like history must not pass for type 1, nor lose its current flag.
+    List<String> own =
+        target.columns().stream()
+            .filter(
+                column -> source.column(column.name()) == null && !filled.contains(column.name()))
+            .filter(
+                column ->
+                    !column.type().isTime() && column.type().kind() != ColumnType.Kind.BOOLEAN)
+            .map(Sql::name)
+            .collect(Collectors.toList());
+    if (options.given().get(Option.IGNORE) == null && !own.isEmpty()) {
+      inferred.put(Option.IGNORE.toString(), String.join(", ", own));
+    }
+    return inferred;
+  }
+
+  /** The ALTER TABLE that keeps the options, and those inferred, with an existing table. */
+  public String keepOptions(Map<String, String> inferred) {
+    return "ALTER TABLE "
+        + Sql.name(options.target())
+        + " SET TBLPROPERTIES (\n"
+        + Sql.indent(Sql.properties(properties(inferred)))
+        + ")";
+  }
+
+  private Map<String, String> properties(Map<String, String> inferred) {
+    Map<String, String> properties = new TreeMap<>(inferred);
+    options
+        .given()
+        .explicit()
+        .forEach(
+            (option, value) -> {
+              if (!PASSING.contains(option)) {
+                properties.put(
+                    option.toString(), option == Option.SOURCE ? source.toString() : value);
+              }
+            });
+    return properties;
+  }
+
+  private String suitedTimeType() {
+    Column first = options.sequence().isEmpty() ? null : source.column(options.sequence().get(0));
+    return first != null && first.type().family().equals(ColumnType.BIGINT.family())
+        ? "BIGINT"
+        : "TIMESTAMP";
+  }
+
+  private void add(Map<String, Object> columns, Option option, @Nullable String name, String type) {
+    if (name != null && columns.put(name, type) != null) {
+      throw option.refuse(
+          "is " + name + ", but " + source + " has a column of that name. Choose another.");
+    }
+  }
+
+  /** Removes a column, and returns its definition. */
+  private String take(Map<String, Object> columns, String typed) {
+    String name = typed.trim().replace("`", "").toLowerCase(Locale.ROOT);
+    Object type = columns.remove(name);
+    if (type == null) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          "The new table has no column "
+              + Messages.quote(typed)
+              + ". The nearest name is "
+              + Spelling.nearest(name, columns.keySet())
+              + ".");
+    }
+    return Sql.name(name) + " " + type;
+  }
+}

@@ -1,0 +1,173 @@
+package org.hivemerge.core.plan;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.StatementText;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.timeline.Edit.Action;
+import org.hivemerge.core.timeline.Outcome;
+
+/**
+ * A merge as a script that people can review. It is merge.hql with its main statements written out,
+ * in the form that suits any batch. The same phases check it, so it is as safe.
+ */
+public final class WrittenPlan {
+  /** The variable by which a written plan makes itself known. It holds the plan's fingerprint. */
+  public static final String VARIABLE = "hive_merge_plan.fingerprint";
+
+  private static final String CLAIM = "merge_phase('write') = 'finished'";
+
+  private final MergeOptions options;
+  private final RunValues values = new RunValues(true);
+  private final MergePlan plan;
+  private final Map<Step, String> statements = new EnumMap<>(Step.class);
+  private final StringBuilder text = new StringBuilder();
+
+  public WrittenPlan(MergeOptions options, Catalog catalog) {
+    this.options = options;
+    plan = new MergePlan(options, catalog, WorkTables.ofWrittenPlan(""), values);
+    if (!plan.target().added().isEmpty()) {
+      throw Option.NEW_COLUMNS.refuse(
+          "would add "
+              + Messages.list(plan.target().added())
+              + ", which a written plan does not do. Add them, and write the plan anew.");
+    }
+    statements.putAll(plan.judge().statements());
+  }
+
+  /**
+   * The values of the plan's variables for this run. It refuses a plan for other options or tables.
+   */
+  public Map<String, String> bindings(String fingerprint) {
+    if (!plan.fingerprint().equals(fingerprint)) {
+      throw new Refusal(
+          ErrorCode.MERGE_SCHEMA_MISMATCH,
+          "The options or the columns of "
+              + options.source()
+              + " or "
+              + options.target()
+              + " have changed since this plan was written. Write it anew with hive-merge plan.");
+    }
+    return values.bindings();
+  }
+
+  public Phase report(String finish) {
+    if (options.dryRun()) {
+      throw Option.DRY_RUN.refuse("belongs to a run of the plan, and not to its writing.");
+    }
+    return Phase.reporting(
+        "Finished", Report.select(Collections.singletonMap("script", script()), finish));
+  }
+
+  private String script() {
+    Findings any = anyBatch();
+    statements.putAll(plan.fetch(any).statements());
+    statements.putAll(plan.remember(any, "this batch", CLAIM).statements());
+    statements.putAll(plan.apply(any, CLAIM, "true").statements());
+    String copy = plan.batch().copyStatement();
+
+    comment(
+        "Merges "
+            + options.source()
+            + " into "
+            + options.target()
+            + " as type "
+            + (options.keepsHistory() ? 2 : 1)
+            + ". Written by hive-merge plan.",
+        "It needs Hive Merge's functions, and refuses to run once its options or its tables' columns have changed.",
+        "Each merge_phase checks what is known so far, and sets the hive_merge variables below it.");
+    options.given().explicit().forEach(this::setOption);
+    line("SET hivevar:" + VARIABLE + "=" + plan.fingerprint());
+    line("SET hivevar:hive_merge.phase=new");
+    phase("prepare", "Check the options and the columns.");
+    if (copy != null) {
+      comment("Copy the source in the target's types, and note what the casts would lose.");
+      line(copy);
+    }
+    phase("judge", "Decide on each key, from keys, hashes and times alone.");
+    write(Step.CREATE_SUMMARY, Step.CREATE_WANTED, Step.CREATE_EDITS, Step.JUDGE);
+    phase(
+        "sample",
+        "Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.");
+    leaveToRun(Step.SAMPLE_HASHES);
+    phase("fetch", "Fetch the whole rows of the new and changed keys.");
+    leaveToRun(Step.SEARCH_HASHES);
+    write(Step.WIDEN_EDITS, Step.FETCH, Step.FETCH_STORED);
+    phase("remember", "Refuse a source that changed between its two reads.");
+    if (!options.sequence().isEmpty()) {
+      comment("Create the memory of events if need be, and note any new ones like this:");
+      comment(Objects.requireNonNull(statements.get(Step.REMEMBER)).split("\n", -1));
+      leaveToRun(Step.DROP_MEMORY, Step.CREATE_MEMORY, Step.REMEMBER);
+    }
+    phase(
+        "apply",
+        "The only write to the target. merge_guard fails it unless each row is as it was judged.",
+        "merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.");
+    write(Step.APPLY);
+    phase(
+        "verify",
+        "Look for duplicates if another write overlapped, drop old events, and print the counts.");
+    leaveToRun(Step.RECHECK, Step.BOUND_MEMORY, Step.PRUNE_MEMORY, Step.REPORT);
+    return text.toString();
+  }
+
+  /** Findings that call for every statement and clause that this merge can have. */
+  private Findings anyBatch() {
+    History history = plan.target().history();
+    Findings any = new Findings();
+    Findings.Total inserted = any.total(Findings.label(Outcome.INSERT));
+    inserted.keys = 1;
+    inserted.sourceRows = 1;
+    any.total(Findings.label(Action.ADD)).keys = 1;
+    any.total(Findings.label(Action.REMOVE)).keys = 1;
+    any.total(Findings.label(Action.CLOSE)).keys =
+        history == null || history.endsByRewriting() ? 0 : 1;
+    any.total(Findings.label(Action.COPY)).keys = plan.target().copiesRows() ? 1 : 0;
+    any.total(Findings.FETCHED).keys = 1 + any.keys(Action.COPY);
+    any.total(EventMemory.REMEMBER).keys = 1;
+    any.total(EventMemory.FORGET).keys = history == null ? 1 : 0;
+    return any;
+  }
+
+  /** Tables get their database, so that the plan runs in any. */
+  private void setOption(Option option, String given) {
+    String value = Messages.oneLine(option.isPredicate() ? StatementText.normalize(given) : given);
+    if (option == Option.TARGET || option == Option.SOURCE) {
+      value = (option == Option.TARGET ? options.target() : options.source()).toString();
+    }
+    line("SET hivevar:" + option + "=" + value);
+  }
+
+  private void phase(String name, String... purpose) {
+    text.append('\n');
+    comment(purpose);
+    line("SELECT merge_phase('" + name + "') AS progress");
+  }
+
+  private void write(Step... steps) {
+    Arrays.stream(steps)
+        .map(statements::get)
+        .filter(Objects::nonNull)
+        .forEach(statement -> line("\n" + statement));
+  }
+
+  private void leaveToRun(Step... steps) {
+    Arrays.stream(steps).forEach(step -> line(RunValues.variable(Findings.label(step))));
+  }
+
+  private void comment(String... lines) {
+    Arrays.stream(lines).forEach(line -> text.append("-- ").append(line).append('\n'));
+  }
+
+  private void line(String statement) {
+    text.append(statement).append(";\n");
+  }
+}

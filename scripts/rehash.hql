@@ -1,0 +1,20 @@
+-- Fills a target's hash column from today's columns, and adds that column if it is missing.
+-- It takes the options of the merges to come, but needs no source. Run install.hql first.
+-- After any failure, run it again.
+
+SET hivevar:hive_merge.phase=new;
+
+SELECT merge_phase('compare') AS progress;
+${hivevar:hive_merge.create_summary};
+${hivevar:hive_merge.count};
+
+-- With merge.sequence, the memory of events holds hashes too.
+SELECT merge_phase('remap') AS progress;
+${hivevar:hive_merge.copy};
+${hivevar:hive_merge.remember};
+
+SELECT merge_phase('rehash') AS progress;
+${hivevar:hive_merge.add_columns};
+${hivevar:hive_merge.apply};
+
+${hivevar:hive_merge.report};
