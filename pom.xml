@@ -26,6 +26,7 @@
     <module>runtimes/hive4</module>
     <module>embedded-hive</module>
     <module>cli</module>
+    <module>archive</module>
     <module>benchmarks</module>
     <module>it</module>
   </modules>

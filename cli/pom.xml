@@ -17,6 +17,35 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Hive's own all-in-one driver. It also reaches Hive 3. -->
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-jdbc</artifactId>
+      <version>${hive4.version}</version>
+      <classifier>standalone</classifier>
+      <scope>runtime</scope>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

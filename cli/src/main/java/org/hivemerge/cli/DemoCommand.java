@@ -2,7 +2,6 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.concurrent.Callable;
@@ -22,7 +21,7 @@ import picocli.CommandLine.Command;
 final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
-    Path home = Paths.get(System.getProperty("project.home", "."));
+    Path home = Home.checkout();
     HiveRelease release = HiveRelease.HIVE4;
     System.out.println(
         "Starting Hive " + release.version() + " on loopback, in a temporary folder");

@@ -1,17 +1,49 @@
 package org.hivemerge.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Set;
+import org.hivemerge.core.options.Option;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The command that scripts/hive-merge runs. */
 @Command(
     name = "hive-merge",
     description = "Merges staging tables into Hive ACID tables, as SCD type 1 or 2.",
-    subcommands = DemoCommand.class)
+    scope = ScopeType.INHERIT,
+    abbreviateSynopsis = true,
+    sortOptions = false,
+    usageHelpAutoWidth = true,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Done.",
+      "1:A failure. Mend its cause, and run again.",
+      "2:The command line is wrong.",
+      "3:A refusal, with a MERGE_ code. The target is as it was.",
+      "4:check found a fault, or erased rows are still on the disk."
+    },
+    footerHeading = "%nExamples:%n",
+    footer = {"  hive-merge demo", "  hive-merge run --help"},
+    subcommands = {
+      DemoCommand.class,
+      SandboxCommand.class,
+      InitCommand.class,
+      RunCommand.class,
+      PlanCommand.class,
+      CheckCommand.class,
+      RehashCommand.class,
+      EraseCommand.class,
+      StepsCommand.class
+    })
 public final class HiveMergeCommand {
-  @Option(
+  @CommandLine.Option(
       names = {"-h", "--help"},
       usageHelp = true,
       scope = ScopeType.INHERIT,
@@ -22,11 +54,34 @@ public final class HiveMergeCommand {
 
   public static void main(String[] args) {
     CommandLine command = new CommandLine(new HiveMergeCommand());
-    command.setExecutionExceptionHandler(
-        (failure, failed, parsed) -> {
-          failed.getErr().println("hive-merge: " + failure);
-          return CommandLine.ExitCode.SOFTWARE;
-        });
+    addFlags(command, "run", MergeFlags.all());
+    addFlags(command, "plan", allBut(Option.DRY_RUN, Option.RUN));
+    addFlags(command, "init", allBut(Option.AS_OF, Option.DRY_RUN, Option.RUN, Option.STEP));
+    addFlags(command, "check", MergeFlags.OF_TARGET, Option.SHOW_KEYS);
+    addFlags(command, "rehash", MergeFlags.OF_TARGET, Option.DRY_RUN);
+    addFlags(
+        command, "erase", EnumSet.of(Option.TARGET, Option.SOURCE, Option.KEY, Option.DRY_RUN));
+    addFlags(command, "steps", EnumSet.of(Option.LEDGER, Option.RUN));
+    // Plans and JSON are UTF-8 in any locale.
+    command.setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true));
+    command.setCaseInsensitiveEnumValuesAllowed(true);
+    // A value such as a token may start with @.
+    command.setExpandAtFiles(false);
+    command.setExecutionExceptionHandler(new Failures());
     System.exit(command.execute(args));
+  }
+
+  private static void addFlags(
+      CommandLine command, String name, Set<Option> options, Option... more) {
+    Set<Option> all = EnumSet.copyOf(options);
+    all.addAll(Arrays.asList(more));
+    MergeFlags.add(
+        Objects.requireNonNull(command.getSubcommands().get(name)).getCommandSpec(), all);
+  }
+
+  private static Set<Option> allBut(Option... left) {
+    Set<Option> options = EnumSet.copyOf(MergeFlags.all());
+    options.removeAll(Arrays.asList(left));
+    return options;
   }
 }

@@ -11,18 +11,20 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
- * A stock HiveServer2 with ACID tables and Tez, in a process of its own, on loopback, in a
- * temporary folder. Hive Merge's jar is not on its classpath.
+ * A stock HiveServer2 with ACID tables and Tez, in a process of its own, on loopback, in a folder
+ * of its own. Hive Merge's jar is not on its classpath.
  */
 public final class EmbeddedHive implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
@@ -47,26 +49,49 @@ public final class EmbeddedHive implements AutoCloseable {
   public static EmbeddedHive start(
       Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
       throws IOException, InterruptedException {
-    EmbeddedHive hive = new EmbeddedHive(home.toAbsolutePath(), release, tuning, settings);
+    return awaited(
+        new EmbeddedHive(home.toAbsolutePath(), release, tuning, settings, new ServerFolder()));
+  }
+
+  /** Starts Hive 4 on a folder that keeps its tables from one start to the next. */
+  public static EmbeddedHive startIn(Path folder, Path home)
+      throws IOException, InterruptedException {
+    return awaited(
+        new EmbeddedHive(
+            home.toAbsolutePath(),
+            HiveRelease.HIVE4,
+            Tuning.SMALL_DATA,
+            Collections.emptyMap(),
+            new ServerFolder(folder)));
+  }
+
+  private static EmbeddedHive awaited(EmbeddedHive hive) throws IOException, InterruptedException {
     Runtime.getRuntime().addShutdownHook(new Thread(hive::close));
     hive.awaitListening();
     return hive;
   }
 
-  private EmbeddedHive(Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
+  private EmbeddedHive(
+      Path home,
+      HiveRelease release,
+      Tuning tuning,
+      Map<String, String> settings,
+      ServerFolder folder)
       throws IOException {
     java = release.java();
     buildFolder = release.buildFolder(home);
     this.release = release;
     jars = release.jars(home);
     port = freePort();
-    folder = new ServerFolder();
+    this.folder = folder;
     Map<String, String> site = siteSettings(release, port, settings);
     if (tuning == Tuning.SMALL_DATA) {
       java.add("-XX:TieredStopAtLevel=1");
       // The option above cuts the default to 48 MB, which Hive overflows.
       java.add("-XX:ReservedCodeCacheSize=400m");
-      java.add("-Dderby.system.durability=test");
+      if (folder.isTemporary()) {
+        java.add("-Dderby.system.durability=test");
+      }
       java.add("-Dderby.language.statementCacheSize=2000");
       folder.useQuickLocalFiles();
       startTasksQuickly(site);
@@ -75,7 +100,7 @@ public final class EmbeddedHive implements AutoCloseable {
 
     java.add("-XX:+UseParallelGC");
     java.add("-XX:MaxRAMPercentage=40.0");
-    java.add("-Djava.io.tmpdir=" + Files.createDirectory(folder.root().resolve("tmp")));
+    java.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.root().resolve("tmp")));
     process = launch();
     driver = new JdbcDriver(withJars(folder.clientConfiguration()));
   }
@@ -125,7 +150,7 @@ public final class EmbeddedHive implements AutoCloseable {
     awaitListening();
   }
 
-  /** Ends the server and deletes its folder. */
+  /** Ends the server and deletes its folder if that is temporary. */
   @Override
   public synchronized void close() {
     if (closed) {
@@ -134,7 +159,7 @@ public final class EmbeddedHive implements AutoCloseable {
     closed = true;
     try {
       process.destroyForcibly().waitFor();
-      folder.delete();
+      folder.release();
     } catch (IOException e) {
       System.err.println("Could not delete " + folder.root() + ": " + e);
     } catch (InterruptedException e) {
@@ -180,7 +205,12 @@ public final class EmbeddedHive implements AutoCloseable {
     if (release == HiveRelease.HIVE4) {
       // Local Tez copies the 80 MB of hive-exec for each task, although it is on the classpath.
       // If that file's name does not end in .jar, Hive ships the jar of this setting instead.
-      jars.set(0, Files.copy(jars.get(0), folder.root().resolve("hive-exec.zip")));
+      jars.set(
+          0,
+          Files.copy(
+              jars.get(0),
+              folder.root().resolve("hive-exec.zip"),
+              StandardCopyOption.REPLACE_EXISTING));
       site.put("hive.jar.path", folder.emptyJar().toUri().toString());
     }
   }

@@ -3,8 +3,11 @@ package org.hivemerge.embedded;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -16,13 +19,41 @@ import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
+import org.jspecify.annotations.Nullable;
 
-/** The temporary folder that holds a server's configuration, data and log. */
+/** The folder that holds a server's configuration, data and log. */
 final class ServerFolder {
   private final Path root;
+  private final boolean temporary;
+  private @Nullable FileChannel lock;
 
   ServerFolder() throws IOException {
     root = Files.createTempDirectory("hive-merge-").toRealPath();
+    temporary = true;
+  }
+
+  /** Takes a folder that is missing, empty, or an earlier server's. */
+  ServerFolder(Path kept) throws IOException {
+    root = Files.createDirectories(kept).toRealPath();
+    temporary = false;
+    try (Stream<Path> entries = Files.list(root)) {
+      if (entries.findAny().isPresent() && !Files.exists(serverConfiguration())) {
+        throw new IOException(root + " holds other files. Name a new folder.");
+      }
+    }
+    Files.createDirectories(serverConfiguration());
+    lock =
+        FileChannel.open(
+            serverConfiguration().resolve("lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE);
+    if (lock.tryLock() == null) {
+      throw new IOException("Another server is running in " + root + ".");
+    }
+  }
+
+  boolean isTemporary() {
+    return temporary;
   }
 
   Path root() {
@@ -65,7 +96,12 @@ final class ServerFolder {
     return jar;
   }
 
-  void delete() throws IOException {
+  /** Deletes a temporary folder, and hands a kept one on to the next server. */
+  void release() throws IOException {
+    if (lock != null) {
+      lock.close();
+      return;
+    }
     try (Stream<Path> files = Files.walk(root)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
         Files.deleteIfExists(file);
@@ -99,7 +135,10 @@ final class ServerFolder {
 
   private static void copy(String resource, Path folder, String name) throws IOException {
     try (InputStream content = resource(resource)) {
-      Files.copy(content, Files.createDirectories(folder).resolve(name));
+      Files.copy(
+          content,
+          Files.createDirectories(folder).resolve(name),
+          StandardCopyOption.REPLACE_EXISTING);
     }
   }
 

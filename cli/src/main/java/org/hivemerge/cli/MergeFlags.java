@@ -1,0 +1,113 @@
+package org.hivemerge.cli;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.plan.Findings;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * The options of a merge as flags. The server reads their values, so that scripts and the command
+ * agree.
+ */
+final class MergeFlags {
+  static final Set<Option> OF_TARGET =
+      Collections.unmodifiableSet(
+          EnumSet.of(
+              Option.TARGET,
+              Option.KEY,
+              Option.SCD,
+              Option.HASH,
+              Option.VALID_FROM,
+              Option.VALID_TO,
+              Option.CURRENT,
+              Option.OPEN_END,
+              Option.IGNORE,
+              Option.SEQUENCE));
+
+  private static final String SWITCH = "true|false";
+  private static final int FIRST_PLACE = 100;
+  private static final Map<Option, List<String>> HELP = new EnumMap<>(Option.class);
+
+  static {
+    help(
+        Option.TARGET,
+        "TABLE",
+        "The table to write. Its merge.* properties give the other options' defaults.");
+    help(Option.SOURCE, "TABLE", "The table or view to read.");
+    help(Option.KEY, "COLUMNS", "The business key.");
+    help(Option.SCD, "1|2", "1 keeps the latest state, 2 keeps the history.");
+    help(Option.AS_OF, "TIME", "When the batch takes effect. Default: now, in UTC.");
+    help(Option.HASH, "COLUMN", "The target's hash column, or none. Default: row_hash.");
+    help(Option.VALID_FROM, "COLUMN", "A version's start, or none. Default: valid_from.");
+    help(Option.VALID_TO, "COLUMN", "A version's end. Default: valid_to.");
+    help(Option.CURRENT, "COLUMN", "A BOOLEAN that is true on the open version alone.");
+    help(Option.OPEN_END, "TIME", "The end of an open version, such as 9999-12-31. Default: NULL.");
+    help(Option.IGNORE, "COLUMNS", "Columns of the target that never count as a change.");
+    help(Option.DELETE_WHEN, "SQL", "A predicate on the source that marks deletes.");
+    help(Option.SNAPSHOT, SWITCH, "Delete the keys that the source lacks.");
+    help(Option.SCOPE, "SQL", "A predicate on the target: the rows that the snapshot covers.");
+    help(Option.MAX_DELETE, "SHARE", "The largest share of them that it may delete. Default: 0.1.");
+    help(Option.SEQUENCE, "COLUMNS", "The source's columns that order a key's events.");
+    help(Option.OLDEST_EVENT, "VALUE", "Refuse earlier events, and drop their memory.");
+    help(
+        Option.NEW_COLUMNS,
+        "ACTION",
+        "For source columns that the target lacks: refuse, ignore or add.");
+    help(Option.DRY_RUN, SWITCH, "Check and count, but write nothing.");
+    help(Option.SHOW_KEYS, SWITCH, "With false, messages name no keys or values.");
+    help(Option.RUN, "TOKEN", "The token that only this run and its reruns have.");
+    help(Option.STEP, "NAME", "The merge's name in the ledger.");
+    help(Option.LEDGER, "FOLDER", "The ledger's folder.");
+  }
+
+  private MergeFlags() {}
+
+  static Set<Option> all() {
+    return Collections.unmodifiableSet(HELP.keySet());
+  }
+
+  static void add(CommandSpec command, Collection<Option> options) {
+    for (Option option : options) {
+      List<String> help = Objects.requireNonNull(HELP.get(option));
+      OptionSpec.Builder flag =
+          OptionSpec.builder(flag(option))
+              .type(String.class)
+              .paramLabel(help.get(0))
+              .description(help.get(1))
+              .order(FIRST_PLACE + option.ordinal())
+              .required(option == Option.TARGET);
+      command.addOption(
+          (help.get(0).equals(SWITCH) ? flag.arity("0..1").fallbackValue("true") : flag).build());
+    }
+  }
+
+  static Map<String, String> given(CommandSpec command) {
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (Option option : HELP.keySet()) {
+      OptionSpec flag = command.findOption(flag(option));
+      String value = flag == null ? null : flag.getValue();
+      if (value != null) {
+        variables.put(option.toString(), value);
+      }
+    }
+    return variables;
+  }
+
+  private static String flag(Option option) {
+    return "--" + Findings.label(option).replace('_', '-');
+  }
+
+  private static void help(Option option, String label, String description) {
+    HELP.put(option, Arrays.asList(label, description));
+  }
+}

@@ -1,0 +1,19 @@
+package org.hivemerge.cli;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import picocli.CommandLine.Command;
+
+/** Runs rehash.hql. */
+@Command(
+    name = "rehash",
+    description = "Fills a target's hash column anew, after the compared columns have changed.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  hive-merge rehash --target dw.customer --key id --scd 2 --ignore loaded_at"})
+final class RehashCommand extends ServerCommand {
+  @Override
+  int run(Server server) throws IOException, SQLException {
+    printCounts(server.runScript("rehash.hql", options()));
+    return Exit.OK;
+  }
+}

@@ -1,0 +1,130 @@
+package org.hivemerge.cli;
+
+import com.google.gson.GsonBuilder;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** What the commands that reach a server share: the connection, and the two forms of output. */
+abstract class ServerCommand implements Callable<Integer> {
+  private static final String PASSWORD = "HIVE_MERGE_PASSWORD";
+
+  @Spec
+  @SuppressWarnings("NullAway.Init") // picocli sets it.
+  CommandSpec spec;
+
+  @Option(
+      names = {"-u", "--url"},
+      paramLabel = "URL",
+      defaultValue = "${env:HIVE_MERGE_URL}",
+      order = 1,
+      description =
+          "The server's JDBC URL, such as jdbc:hive2://server:10000/dw. Default: $HIVE_MERGE_URL.")
+  @Nullable String url;
+
+  @Option(
+      names = {"-n", "--user"},
+      paramLabel = "NAME",
+      order = 2,
+      description = "The user. Default: your login name. A password comes from $" + PASSWORD + ".")
+  String user = System.getProperty("user.name");
+
+  @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      order = 3,
+      description = "A file whose first line is the password.")
+  @Nullable Path passwordFile;
+
+  @Option(
+      names = "--jar",
+      paramLabel = "PATH",
+      defaultValue = "${env:HIVE_MERGE_JAR}",
+      order = 4,
+      description =
+          "Where the server finds hive-merge.jar. Default: $HIVE_MERGE_JAR, or else the URL's database has permanent functions.")
+  @Nullable String jar;
+
+  @Option(
+      names = "--json",
+      order = 5,
+      description = "Print the result or the error as one JSON object.")
+  boolean json;
+
+  /** Does the work, and returns the exit code. */
+  abstract int run(Server server) throws IOException, SQLException;
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    try (Server server = new Server(connect(), spec.commandLine().getErr())) {
+      if (jar != null) {
+        server.runScript(
+            "install.hql", Collections.singletonMap("merge.jar", jar.replace(" ", "%20")));
+      }
+      return run(server);
+    }
+  }
+
+  /** Prints the text, or with --json the fields. */
+  void print(String text, Map<String, ?> fields) {
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(
+        json
+            ? new GsonBuilder().serializeNulls().disableHtmlEscaping().create().toJson(fields)
+            : text);
+    out.flush();
+  }
+
+  /** Prints a script's one row of counts. */
+  Result printCounts(List<Result> results) {
+    Result counts = results.get(results.size() - 1);
+    print(counts.asTable(), counts.rows.get(0));
+    return counts;
+  }
+
+  /** The merge options that were given as flags, as variables. */
+  Map<String, String> options() {
+    return MergeFlags.given(spec);
+  }
+
+  ParameterException usage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+
+  private Connection connect() throws IOException, SQLException {
+    if (url == null || !url.startsWith("jdbc:hive2://")) {
+      throw usage("Give the server with --url, as in jdbc:hive2://server:10000/dw.");
+    }
+    if (spec.commandLine().getParseResult().hasMatchedOption("--url")
+        && url.matches("(?is).*password\\s*=.*")) {
+      throw usage(
+          "Other users can read a command line, so keep passwords out of --url. Use $"
+              + PASSWORD
+              + " or --password-file, or put the URL in $HIVE_MERGE_URL.");
+    }
+    Properties login = new Properties();
+    login.setProperty("user", user);
+    String password =
+        passwordFile == null
+            ? System.getenv(PASSWORD)
+            : Files.readAllLines(passwordFile).stream().findFirst().orElse("");
+    if (password != null) {
+      login.setProperty("password", password);
+    }
+    return DriverManager.getConnection(url, login);
+  }
+}
