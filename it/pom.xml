@@ -32,6 +32,13 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-archive</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
     <!-- The ledger is also tested by itself, on an HDFS inside the tests' process. -->
     <dependency>
       <groupId>org.hivemerge</groupId>
@@ -106,6 +113,7 @@
             <TZ>America/New_York</TZ>
           </environmentVariables>
           <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
             <project.home>${project.basedir}/..</project.home>
             <hive.release>${hive.release}</hive.release>
           </systemPropertyVariables>

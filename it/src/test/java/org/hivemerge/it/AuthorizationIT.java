@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.embedded.HqlScript;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,8 @@ class AuthorizationIT {
               "CREATE TABLE tgt (id INT, salary INT, row_hash BIGINT)" + HiveTest.ACID,
               "CREATE TABLE src (id INT, salary INT)",
               "INSERT INTO src VALUES (1, 10)",
+              "CREATE VIEW events AS SELECT id, CAST(7.5 AS DECIMAL(3, 1)) AS code, salary, 1 AS seq FROM src",
+              "GRANT SELECT ON events TO USER loader",
               "GRANT SELECT ON src TO USER loader",
               "GRANT SELECT, INSERT, UPDATE, DELETE ON tgt TO USER loader"));
     }
@@ -69,16 +72,64 @@ class AuthorizationIT {
       assertThat(ledger).isNotEmptyDirectory();
 
       assertThat(joined(loader.run("SELECT id, salary FROM tgt"))).containsExactly("1|10");
-      assertThat(joined(loader.run("SHOW TABLES"))).containsExactlyInAnyOrder("src", "tgt");
+      assertThat(joined(loader.run("SHOW TABLES")))
+          .noneMatch(table -> table.startsWith("hive_merge") || table.startsWith("tgt_"));
     }
   }
 
   @Test
-  void aUserWhoMayNotDescribeATableLearnsNoColumnName() throws Exception {
+  void aUserWithoutRightsOnATableLearnsNothingOfItThroughAnyScript() throws Exception {
     try (HiveSession stranger = hive.connect("stranger")) {
-      assertThat(failure(() -> merge(stranger, "key=salry")))
-          .contains("Permission denied")
-          .doesNotContain("salary");
+      for (String script :
+          List.of("merge", "plan", "check", "rehash", "erase", "readmit", "erase-status")) {
+        stranger.setVariables("merge.", parse("target=tgt", "source=src", "scd=1", "key=salry"));
+        assertThat(failure(() -> stranger.runScript(Servers.script(script + ".hql"))))
+            .as(script)
+            .contains("Permission denied")
+            .doesNotContain("salary");
+        assertThat(joined(stranger.run("SET"))).noneMatch(variable -> variable.contains("salary"));
+      }
+    }
+  }
+
+  @Test
+  void lockedSettingsCostOnlySpeedAndCheckListsThem() throws Exception {
+    try (HiveSession loader = hive.connect("loader")) {
+      for (String forbidden :
+          List.of("ADD JAR " + Servers.JAR.toUri(), "SET hive.exec.post.hooks=")) {
+        assertThat(failure(() -> loader.run(forbidden)))
+            .containsAnyOf("Permission denied", "Cannot modify");
+      }
+      loader.run(
+          "CREATE TABLE own (id INT, code DECIMAL(3, 1), salary INT, row_hash BIGINT, valid_from INT, valid_to INT)"
+              + HiveTest.ACID);
+      Map<String, String> options =
+          parse("target=own", "source=events", "scd=2", "key=id, code", "sequence=seq");
+      loader.setVariables("merge.", options);
+      String plan = loader.runScript(Servers.script("plan.hql")).get(0).get(0);
+
+      assertThat(plan)
+          .as("joins that get no bloom filter")
+          .contains("IF(row_hash(t.`code`) IS NULL");
+      assertThat(joined(loader.runAll(HqlScript.statements(plan))))
+          .containsExactly("1|0|1|0|0|0|0");
+      loader.setVariables("merge.", options);
+      assertThat(joined(loader.runScript(Servers.script("merge.hql"))))
+          .containsExactly("1|0|0|0|1|0|0");
+      loader.setVariables("merge.", options);
+      assertThat(joined(loader.runScript(Servers.script("check.hql"))))
+          .anyMatch(row -> row.startsWith("slows|hive.tez.dynamic.semijoin.reduction|"));
+    }
+  }
+
+  @Test
+  void erasingNeedsTheRightToCompact() throws Exception {
+    try (HiveSession loader = hive.connect("loader")) {
+      loader.setVariables("merge.", parse("target=tgt", "source=src", "key=id"));
+
+      assertThat(failure(() -> loader.runScript(Servers.script("erase.hql"))))
+          .contains("Permission denied", "COMPACT");
+      assertThat(joined(loader.run("SHOW TABLES"))).doesNotContain("tgt__erased");
     }
   }
 

@@ -31,7 +31,8 @@ class ErasureIT extends RerunTest {
     assertWritesNothing("3|0|0|0|1|0|2");
     assertRefused("MERGE_BAD_OPTION", List.of("Erased keys would come back"), "key=id, name");
 
-    sql("DELETE FROM tgt__erased WHERE digest = row_hash128(1)");
+    sql("CREATE VIEW pardoned AS SELECT 1 AS id");
+    assertThat(run("readmit.hql", "source=pardoned")).containsExactly("1");
     merge();
     assertThat(history()).containsExactlyInAnyOrder("1|a|1|2", "1|b|2|NULL", "2|a|1|NULL");
   }
@@ -128,13 +129,11 @@ class ErasureIT extends RerunTest {
 
   /** Returns the listed keys, their rows and events, and the compactions requested. */
   private String erase(String... overrides) throws Exception {
-    setOptions(overrides);
-    return joined(session.runScript(Servers.script("erase.hql"))).get(0);
+    return run("erase.hql", overrides).get(0);
   }
 
   private String status() throws Exception {
-    setOptions();
-    return joined(session.runScript(Servers.script("erase-status.hql"))).get(0);
+    return run("erase-status.hql").get(0);
   }
 
   /**

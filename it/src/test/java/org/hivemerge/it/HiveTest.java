@@ -112,6 +112,12 @@ abstract class HiveTest {
     return joined(in.runScript(Servers.script("merge.hql"))).get(0);
   }
 
+  /** Runs a shipped script with the test's options, and returns the rows of its last statement. */
+  List<String> run(String script, String... overrides) throws IOException, SQLException {
+    setOptions(overrides);
+    return joined(session.runScript(Servers.script(script)));
+  }
+
   /** Runs a merge, and lets something else happen just before the line that holds the marker. */
   void mergeInterrupted(String marker, Interruption interruption, String... overrides)
       throws Exception {

@@ -1,0 +1,117 @@
+package org.hivemerge.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.it.Shell.Ended;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** scripts/hive-merge, from the unpacked archive. DocsIT runs its ordinary uses. */
+class CommandIT extends RerunTest {
+  private static Shell shell;
+
+  @BeforeEach
+  void unpack() throws Exception {
+    if (shell == null) {
+      shell = new Shell(hive);
+    }
+  }
+
+  @Test
+  void initPrintsUntilItIsToldToApplyAndRunTellsARefusalFromAFailure() throws Exception {
+    Path rows =
+        stage(
+            "id INT, `order` STRUCT<`date`:INT>, region STRING, op STRING",
+            "1|7|east|it's",
+            "2|7|east|I");
+    String init =
+        "init --target TGT --source src --key id --scd 1 --partition-by Region --omit op --delete-when \"op = 'it\\\\'s'\"";
+    assertThat(command(init).out())
+        .contains("CREATE TABLE", "PARTITIONED BY (`region` STRING)", "Add --apply")
+        .doesNotContain("`op`");
+    assertThat(sql("SHOW TABLES")).containsExactly("src");
+    assertThat(command(init + " --apply").exitCode()).isZero();
+
+    Ended merged = command("run --target tgt --json");
+    assertThat(merged.out().trim())
+        .isEqualTo(
+            "{\"source_rows\":2,\"copies_collapsed\":0,\"inserted\":1,\"updated\":0,\"unchanged\":1,\"deleted\":0,\"suppressed\":0}");
+    assertThat(merged.err()).contains("Comparing keys and hashes");
+
+    write(rows, "4711|1|a|I", "4711|2|a|I");
+    Ended refused = command("run --target tgt --show-keys=false --json");
+    assertThat(refused.exitCode()).isEqualTo(3);
+    assertThat(refused.out())
+        .startsWith("{\"error\":{\"refused\":true,\"code\":\"MERGE_DUPLICATE_KEY\"")
+        .doesNotContain("4711");
+    Ended failed = command("run --target tgt --delete-when 'no_such_function(op)'");
+    assertThat(failed.exitCode()).isEqualTo(1);
+    assertThat(failed.err()).contains("no_such_function").doesNotContain("\tat ");
+  }
+
+  @Test
+  void aWrongCommandLineIsExplainedAndNoneMayHoldAPassword() throws Exception {
+    for (String arguments :
+        List.of(
+            "run --target t",
+            "run --targt t",
+            "run --target t --password x",
+            "run --target t --url \"$URL;password=x\"")) {
+      assertThat(shell.run("scripts/hive-merge " + arguments).exitCode())
+          .as(arguments)
+          .isEqualTo(2);
+    }
+    assertThat(shell.run("scripts/hive-merge run --target t --url \"$URL\"").err())
+        .contains("Give --jar");
+    assertThat(shell.run("scripts/hive-merge demo").err()).contains("Run it from a checkout");
+    assertThat(shell.succeed("scripts/hive-merge run --help")).contains("Examples:", "Exit codes:");
+    Set<Option> flags = EnumSet.complementOf(EnumSet.of(Option.JAR));
+    assertThat(shell.succeed("scripts/hive-merge run --help"))
+        .contains(
+            flags.stream()
+                .map(option -> option.toString().replace("merge.", "--").replace('_', '-'))
+                .toList());
+  }
+
+  @Test
+  void eraseSaysWhetherTheRowsAreGoneAndReadmitsAndCheckNamesFaults() throws Exception {
+    createTarget(ID_NAME + HISTORY);
+    sql("INSERT INTO tgt (id, valid_from) VALUES (1, '2026-01-01'), (2, '2026-01-01')");
+    stage("id INT", "1");
+    String list = "erase --target tgt --source src --key id";
+
+    assertThat(command(list).out()).containsPattern("listed_keys +erased_rows.*\n1 +1 +0 +1");
+    assertThat(command("erase --target tgt --status").exitCode()).isEqualTo(4);
+    assertThat(command(list + " --readmit --json").out()).contains("{\"readmitted_keys\":1}");
+    Ended checked = command("check --target tgt --key id --json");
+
+    assertThat(checked.exitCode()).isEqualTo(4);
+    assertThat(checked.out())
+        .contains(
+            "{\"faults\":[{\"fault\":\"stale_hash\",\"keys_in_all\":1,\"faulty_key\":\"2\"}],\"settings\":[{\"verdict\":\"suits\"");
+  }
+
+  @Test
+  void stepsListsMarksAndResets() throws Exception {
+    resumable("it's night");
+    sql("SET hivevar:merge.step=create");
+    sql("CREATE TABLE made (id INT)");
+    String steps = "steps --ledger '" + ledger + "' --run \"it's night\"";
+
+    assertThat(command(steps + " --redo create").out()).containsPattern("it's night +create +redo");
+    assertThat(command(steps + " --reset --json").out().trim()).isEqualTo("{\"steps\":[]}");
+  }
+
+  private Ended command(String arguments) throws Exception {
+    return shell.run(
+        "HIVE_MERGE_URL="
+            + hive.url().replace("default", database)
+            + " HIVE_MERGE_JAR=$PWD/hive-merge.jar HIVE_MERGE_PASSWORD=unchecked scripts/hive-merge "
+            + arguments);
+  }
+}
