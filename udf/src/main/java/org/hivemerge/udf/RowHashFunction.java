@@ -20,8 +20,13 @@ abstract class RowHashFunction extends GenericUDF {
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] arguments) throws UDFArgumentException {
-    new Arguments(name() + "(value, ...)", arguments)
-        .requireCount(arguments.length > 0, "at least one argument");
+    Arguments checked = new Arguments(name() + "(value, ...)", arguments);
+    checked.requireCount(arguments.length > 0, "at least one argument");
+    for (int i = 0; i < arguments.length; i++) {
+      if (SparkValues.losesValueOf(arguments[i])) {
+        throw checked.wrong(i, "a column, because Spark passes a constant interval as NULL,");
+      }
+    }
     writers = Arrays.stream(arguments).map(ValueWriter::new).toArray(ValueWriter[]::new);
     row = new RowEncoder();
     return resultType();

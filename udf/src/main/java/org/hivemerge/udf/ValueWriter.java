@@ -40,18 +40,22 @@ import org.jspecify.annotations.Nullable;
 final class ValueWriter {
   private static final int DIGITS_IN_A_LONG = 18;
 
-  private interface NotNull {
+  interface NotNull {
     void write(Object value, RowEncoder row);
   }
 
   private final NotNull writer;
+  private final @Nullable Object constant;
 
   ValueWriter(ObjectInspector type) {
     writer = notNull(type);
+    constant = SparkValues.unroundedConstant(type);
   }
 
   void write(@Nullable Object value, RowEncoder row) {
-    if (value == null) {
+    if (constant != null) {
+      writer.write(constant, row);
+    } else if (value == null) {
       row.putNull();
     } else {
       writer.write(value, row);
@@ -75,6 +79,10 @@ final class ValueWriter {
   }
 
   private static NotNull primitive(PrimitiveObjectInspector type) {
+    NotNull inSpark = SparkValues.writerOf(type);
+    if (inSpark != null) {
+      return inSpark;
+    }
     switch (type.getPrimitiveCategory()) {
       case VOID:
         return (value, row) -> row.putNull();
