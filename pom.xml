@@ -156,6 +156,24 @@
     </profile>
 
     <profile>
+      <!-- Adds the tests of the functions on newer Hives and on Spark. Hive 4.2 runs on JAVA21_HOME. -->
+      <id>engines</id>
+      <modules>
+        <module>runtimes/hive41</module>
+        <module>runtimes/hive42</module>
+        <module>runtimes/spark3</module>
+        <module>runtimes/spark4</module>
+        <module>it-engines</module>
+      </modules>
+      <properties>
+        <hive41.version>4.1.0</hive41.version>
+        <hive42.version>4.2.0</hive42.version>
+        <spark3.version>3.5.10</spark3.version>
+        <spark4.version>4.3.0</spark4.version>
+      </properties>
+    </profile>
+
+    <profile>
       <!-- Error Prone on all code; -Xlint and NullAway on the source alone. -->
       <id>lint</id>
       <build>
