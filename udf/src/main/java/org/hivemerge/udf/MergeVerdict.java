@@ -159,7 +159,8 @@ public final class MergeVerdict extends GenericUDTF {
     set(to, version.to());
   }
 
-  private void set(Out column, @Nullable Object value) {
+  @SuppressWarnings("EnumOrdinal") // The constants are the row's columns, in order.
+private void set(Out column, @Nullable Object value) {
     row[column.ordinal()] = value;
   }
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.ToLongFunction;
@@ -51,7 +52,7 @@ public final class Findings {
     public long covered;
 
     public BigDecimal hashSum = BigDecimal.ZERO;
-    public final SortedSet<String> examples = new TreeSet<>();
+    public final NavigableSet<String> examples = new TreeSet<>();
   }
 
   private final Map<String, Total> totals = new HashMap<>();

@@ -73,7 +73,7 @@ final class Lookup {
   static List<Column> columnsOf(
       Catalog catalog, TableSchema table, Option option, @Nullable String predicate) {
     if (predicate == null) {
-      return Collections.emptyList();
+      return new ArrayList<>();
     }
     Set<String> names;
     try {

@@ -78,7 +78,7 @@ public final class EventLog<T> {
       return Verdict.refused(problem);
     }
     Event<T> last = all.lastEntry().getValue();
-    Verdict<T> plain = new Timeline<>(stored, (a, b) -> 0).overwrite(last.hash());
+    Verdict<T> plain = Timeline.overwrite(stored, last.hash());
     if (plain.problem() != null) {
       return plain;
     }

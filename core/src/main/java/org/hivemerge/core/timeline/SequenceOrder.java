@@ -1,5 +1,7 @@
 package org.hivemerge.core.timeline;
 
+import java.time.Instant;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
@@ -92,8 +94,8 @@ public final class SequenceOrder {
     }
     LocalDateTime time =
         value instanceof LocalDate ? ((LocalDate) value).atStartOfDay() : (LocalDateTime) value;
-    return BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
-        .add(BigDecimal.valueOf(time.getNano(), NANO_DIGITS));
+    Instant instant = time.toInstant(ZoneOffset.UTC);
+return BigDecimal.valueOf(instant.getEpochSecond()).add(BigDecimal.valueOf(instant.getNano(), NANO_DIGITS));
   }
 
   private static String number(BigDecimal value) {

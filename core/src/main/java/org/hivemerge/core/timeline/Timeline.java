@@ -24,6 +24,10 @@ public final class Timeline<T> {
 
   /** Type 1: the key keeps only the event's value. */
   public Verdict<T> overwrite(@Nullable Long hash) {
+ return overwrite(stored, hash);
+}
+
+static <T> Verdict<T> overwrite(List<Version<T>> stored, @Nullable Long hash) {
     if (stored.size() > 1) {
       return Verdict.refused(Problem.TWO_OPEN_ROWS);
     }
@@ -135,7 +139,7 @@ public final class Timeline<T> {
     return boundary != null && order.compare(boundary, time) == 0;
   }
 
-  private @Nullable Long hashOf(@Nullable Version<T> version) {
+  private static @Nullable Long hashOf(@Nullable Version<?> version) {
     return version == null ? null : version.hash();
   }
 }
