@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A user's own workflow, as docs/oozie.md describes it. -->
+<!-- A user's own workflow. OwnScriptIT fills in the action's body from docs/oozie.md. -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="own-script">
   <start to="load"/>
 
@@ -8,17 +8,7 @@
       <resource-manager>${resourceManager}</resource-manager>
       <name-node>${nameNode}</name-node>
       <jdbc-url>${jdbcUrl}</jdbc-url>
-      <query>
-USE ${database};
-!run install.hql
-!run resumable.hql
-!run load.hql
-      </query>
-      <param>merge.jar=${jar}</param>
-      <param>merge.ledger=${ledger}</param>
-      <file>${hiveMerge}/install.hql</file>
-      <file>${hiveMerge}/resumable.hql</file>
-      <file>load.hql</file>
+      @OWN_SCRIPT@
     </hive2>
     <ok to="end"/>
     <error to="fail"/>

@@ -2,6 +2,8 @@ package org.hivemerge.it.oozie;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.EnumSet;
+import javax.servlet.DispatcherType;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.service.Service;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -9,6 +11,7 @@ import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.oozie.service.ConfigurationService;
 import org.apache.oozie.service.Services;
+import org.apache.oozie.servlet.AuthFilter;
 import org.apache.oozie.servlet.CallbackServlet;
 import org.apache.oozie.servlet.V1JobsServlet;
 import org.apache.oozie.servlet.V2JobServlet;
@@ -52,6 +55,9 @@ public final class OozieMain {
   private static void serveRestApi() throws Exception {
     ServletContextHandler api = new ServletContextHandler();
     api.setContextPath("/oozie");
+    // The oozie command logs in with an OPTIONS request, which only this filter answers.
+    api.addFilter(AuthFilter.class, "/v2/*", EnumSet.of(DispatcherType.REQUEST));
+    api.addFilter(AuthFilter.class, "/versions", EnumSet.of(DispatcherType.REQUEST));
     api.addServlet(VersionServlet.class, "/versions");
     api.addServlet(V1JobsServlet.class, "/v2/jobs");
     api.addServlet(V2JobServlet.class, "/v2/job/*");

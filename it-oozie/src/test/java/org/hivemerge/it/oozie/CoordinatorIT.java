@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.oozie.client.CoordinatorAction;
 import org.apache.oozie.client.Job;
 import org.apache.oozie.client.WorkflowJob;
-import org.apache.oozie.client.rest.RestConstants;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +24,7 @@ class CoordinatorIT extends OozieTest {
   void mergesADayAsOfItsNominalTimeAndSkipsItsRerun() throws Exception {
     stage("id INT, name STRING", "1|a", "2|b");
     set("start=2020-03-01T02:30Z", "end=2020-03-02T00:00Z");
-    String coordinator = client.run(job);
+    String coordinator = startJob();
     String first = awaitDay(coordinator, 1, SUCCEEDED).getId();
 
     String name = "merge-src-into-tgt-in-" + database;
@@ -37,7 +36,7 @@ class CoordinatorIT extends OozieTest {
     // A merge that was not skipped would bring this key back.
     sql("DELETE FROM tgt WHERE id = 2");
     await(() -> client.getCoordJobInfo(coordinator).getStatus(), Job.Status.SUCCEEDED::equals);
-    client.reRunCoord(coordinator, RestConstants.JOB_COORD_SCOPE_ACTION, "1", false, true);
+    rerunDay(coordinator, "2020-03-01T02:30Z");
     String second = awaitDay(coordinator, 1, SUCCEEDED).getId();
 
     assertThat(second).isNotEqualTo(first);
@@ -48,7 +47,7 @@ class CoordinatorIT extends OozieTest {
   @Test
   void startsADayWhenTheOneBeforeHasEndedEvenInFailure() throws Exception {
     set("source=missing", "start=2020-03-01T02:30Z", "end=2020-03-03T00:00Z");
-    String coordinator = client.run(job);
+    String coordinator = startJob();
 
     WorkflowJob first = awaitDay(coordinator, 1, KILLED);
     WorkflowJob second = awaitDay(coordinator, 2, KILLED);

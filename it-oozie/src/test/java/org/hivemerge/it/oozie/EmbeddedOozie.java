@@ -25,18 +25,20 @@ final class EmbeddedOozie implements AutoCloseable {
   private final int port;
   private final String resourceManager;
   private final OozieClient client;
+  private final Terminal terminal;
   private final Process process;
   private boolean closed;
 
   /** Starts the servers and waits until Oozie listens. They end with this JVM at the latest. */
-  static EmbeddedOozie start(Path home) throws IOException, InterruptedException {
-    EmbeddedOozie oozie = new EmbeddedOozie(home);
+  static EmbeddedOozie start(Path home, String siteProperties)
+      throws IOException, InterruptedException {
+    EmbeddedOozie oozie = new EmbeddedOozie(home, siteProperties);
     Runtime.getRuntime().addShutdownHook(new Thread(oozie::close));
     oozie.awaitListening();
     return oozie;
   }
 
-  private EmbeddedOozie(Path home) throws IOException {
+  private EmbeddedOozie(Path home, String siteProperties) throws IOException {
     String java8 = System.getenv("JAVA8_HOME");
     if (java8 == null) {
       throw new IOException("Oozie 5.2.1 runs on Java 8 only. Set JAVA8_HOME to a JDK 8.");
@@ -45,7 +47,8 @@ final class EmbeddedOozie implements AutoCloseable {
     List<String> ports = freePorts(4);
     port = Integer.parseInt(ports.get(0));
     resourceManager = HOST + ":" + ports.get(1);
-    client = new OozieClient("http://" + HOST + ":" + port + "/oozie");
+    String url = "http://" + HOST + ":" + port + "/oozie";
+    client = new OozieClient(url);
 
     folder = new OozieFolder();
     // As on a cluster, a launcher gets Oozie's classes only through the sharelib.
@@ -60,9 +63,11 @@ final class EmbeddedOozie implements AutoCloseable {
             "SCHEDULER_PORT", ports.get(2),
             "TRACKER_PORT", ports.get(3),
             "LAUNCHER_CLASSPATH", joined(named(jars, "(?!oozie-).*"), ",")));
+    folder.addToOozieSite(siteProperties);
 
     List<Path> classpath = new ArrayList<>(jars);
     classpath.add(0, folder.hadoopConfiguration());
+    terminal = new Terminal(home, folder, java8, joined(classpath, File.pathSeparator), url);
     classpath.add(home.resolve("it-oozie/target/classes"));
     ProcessBuilder command =
         new ProcessBuilder(
@@ -78,19 +83,18 @@ final class EmbeddedOozie implements AutoCloseable {
             .directory(folder.root().toFile())
             .redirectErrorStream(true)
             .redirectOutput(output().toFile());
-    // Launchers inherit both. Beeline keeps a history file in the user's home.
+    // Launchers inherit both.
     command.environment().put("JAVA_HOME", java8);
-    command
-        .environment()
-        .put(
-            "JAVA_TOOL_OPTIONS",
-            "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=%1$s -Duser.home=%1$s"
-                .formatted(folder.root().resolve("tmp")));
+    command.environment().put("JAVA_TOOL_OPTIONS", folder.javaOptions());
     process = command.start();
   }
 
   OozieClient client() {
     return client;
+  }
+
+  Terminal terminal() {
+    return terminal;
   }
 
   String resourceManager() {
@@ -100,6 +104,11 @@ final class EmbeddedOozie implements AutoCloseable {
   /** A folder that Oozie and its launchers can read, and that goes with them. */
   Path folder() {
     return folder.root();
+  }
+
+  /** What the terminal's hdfs command sees as /apps. */
+  Path apps() {
+    return folder.apps();
   }
 
   /** What Beeline reported in the action's latest attempt. */

@@ -29,15 +29,37 @@ final class OozieFolder {
     return root.resolve("conf/hadoop-conf");
   }
 
+  /** What the hdfs command sees as /apps. */
+  Path apps() {
+    return root.resolve("apps");
+  }
+
+  Path scratch() {
+    return root.resolve("tmp");
+  }
+
+  /** Keeps a JVM's files in this folder. Beeline keeps a history file in the user's home. */
+  String javaOptions() {
+    return "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=%1$s -Duser.home=%1$s".formatted(scratch());
+  }
+
   /** Writes the settings, with each @NAME@ in them replaced by its value. */
   void configure(Map<String, String> placeholders) throws IOException {
     Files.createDirectories(hadoopConfiguration());
     Files.createDirectories(root.resolve("conf/action-conf"));
-    Files.createDirectories(root.resolve("tmp"));
+    Files.createDirectories(scratch());
+    Files.createDirectories(apps());
     Files.writeString(root.resolve("conf/oozie-log4j.properties"), resource("/log4j.properties"));
     writeSite("oozie-site", root.resolve("conf"), placeholders);
     writeSite("core-site", hadoopConfiguration(), placeholders);
     writeSite("yarn-site", hadoopConfiguration(), placeholders);
+  }
+
+  /** Pastes XML into oozie-site.xml, as an administrator would. */
+  void addToOozieSite(String properties) throws IOException {
+    Path site = root.resolve("conf/oozie-site.xml");
+    String end = "</configuration>";
+    Files.writeString(site, Files.readString(site).replace(end, properties + end));
   }
 
   void addToSharelib(String library, List<Path> jars) throws IOException {

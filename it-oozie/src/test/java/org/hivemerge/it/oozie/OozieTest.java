@@ -4,17 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.oozie.client.OozieClient;
 import org.apache.oozie.client.WorkflowAction;
 import org.apache.oozie.client.WorkflowJob;
@@ -24,26 +27,29 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /**
- * Gives each test a database, a ledger and a deployed copy of scripts/, with the example
- * job.properties pointed at them. The tables are tgt and src, and rows have | between their values.
+ * Gives each test a database, a ledger and a folder, with the example job.properties pointed at
+ * them. Jobs start and rerun by the commands of docs/oozie.md. The tables are tgt and src, and rows
+ * have | between their values.
  */
 abstract class OozieTest {
   static final String ACID = " STORED AS ORC TBLPROPERTIES ('transactional'='true')";
 
   private static final Duration JOB_TIMEOUT = Duration.ofMinutes(3);
+  private static final Pattern JOB_ID = Pattern.compile("(?m)^job: (\\S+)$");
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
   final String database = "test_" + DATABASES.incrementAndGet();
   final Properties job = new Properties();
   EmbeddedOozie oozie;
   OozieClient client;
-  Path deployed;
+  Path workFolder;
 
+  private Path deployed;
   private EmbeddedHive hive;
   private HiveSession session;
 
   @BeforeEach
-  void deploy() throws Exception {
+  void prepareJob() throws Exception {
     hive = Servers.hive();
     oozie = Servers.oozie();
     client = oozie.client();
@@ -51,15 +57,12 @@ abstract class OozieTest {
     sql("CREATE DATABASE " + database);
     sql("USE " + database);
 
-    deployed = oozie.folder().resolve(database);
-    copyFolder(Servers.HOME.resolve("scripts"), deployed);
-    Files.copy(
-        Servers.HOME.resolve("bundle/target/hive-merge.jar"), deployed.resolve("hive-merge.jar"));
+    deployed = Servers.deployed();
+    workFolder = Files.createDirectory(oozie.folder().resolve(database));
     try (Reader example = Files.newBufferedReader(deployed.resolve("oozie/job.properties"))) {
       job.load(example);
     }
     set(
-        "user.name=" + System.getProperty("user.name"),
         "nameNode=file:///",
         "resourceManager=" + oozie.resourceManager(),
         "jdbcUrl=" + hive.url(),
@@ -104,18 +107,38 @@ abstract class OozieTest {
     return sql("SELECT " + columns + " FROM merge_steps");
   }
 
-  /** Submits the workflow in a folder of the deployed scripts, and returns its id. */
-  String startWorkflow(String folder) throws Exception {
-    job.remove(OozieClient.COORDINATOR_APP_PATH);
-    job.setProperty(OozieClient.APP_PATH, "${hiveMerge}/" + folder);
-    return client.run(job);
+  /** Submits the job as it is set, and returns its id. */
+  String startJob() throws Exception {
+    String printed = runWithJobFile(Example.START_JOB.text(), Map.of());
+    Matcher id = JOB_ID.matcher(printed);
+    assertThat(id.find()).as("a job's id in %s", printed).isTrue();
+    return id.group(1);
+  }
+
+  /** Submits the shipped workflow without its coordinator, and returns its id. */
+  String startWorkflow() throws Exception {
+    Object application = job.remove(OozieClient.COORDINATOR_APP_PATH);
+    if (application != null) {
+      job.put(OozieClient.APP_PATH, application);
+    }
+    return startJob();
   }
 
   void rerunWorkflow(String id) throws Exception {
-    Properties rerun = new Properties();
-    rerun.putAll(job);
-    rerun.setProperty(OozieClient.RERUN_FAIL_NODES, "true");
-    client.reRun(id, rerun);
+    runWithJobFile(Example.RERUN_WORKFLOW.text(), Map.of("WORKFLOW_ID", id));
+  }
+
+  void rerunDay(String coordinator, String nominalTime) throws Exception {
+    runWithJobFile(
+        Example.RERUN_DAY.text(),
+        Map.of("COORDINATOR_ID", coordinator, "NOMINAL_TIME", nominalTime));
+  }
+
+  private String runWithJobFile(String commands, Map<String, String> variables) throws Exception {
+    try (Writer file = Files.newBufferedWriter(workFolder.resolve("customer.properties"))) {
+      job.store(file, null);
+    }
+    return oozie.terminal().run(commands, workFolder, variables);
   }
 
   /** Waits for a workflow to end, checks how it did, and returns its hive2 action. */
@@ -162,13 +185,5 @@ abstract class OozieTest {
 
   private String ledger() {
     return "file://" + hive.folder().resolve("ledger-" + database);
-  }
-
-  static void copyFolder(Path from, Path to) throws IOException {
-    try (Stream<Path> files = Files.walk(from)) {
-      for (Path file : files.toList()) {
-        Files.copy(file, to.resolve(from.relativize(file)));
-      }
-    }
   }
 }

@@ -7,12 +7,13 @@ import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.Tuning;
 
-/** The Hive and the Oozie that all tests share. They end with this JVM. */
+/** The Hive, the Oozie and the deployed scripts that all tests share. They end with this JVM. */
 final class Servers {
   static final Path HOME = Path.of(System.getProperty("project.home")).toAbsolutePath().normalize();
 
   private static EmbeddedHive hive;
   private static EmbeddedOozie oozie;
+  private static Path deployed;
 
   private Servers() {}
 
@@ -25,8 +26,17 @@ final class Servers {
 
   static synchronized EmbeddedOozie oozie() throws IOException, InterruptedException {
     if (oozie == null) {
-      oozie = EmbeddedOozie.start(HOME);
+      oozie = EmbeddedOozie.start(HOME, Example.RETRY_SETTING.text());
     }
     return oozie;
+  }
+
+  /** The copy of scripts/ with the jar, as the documented commands make it. */
+  static synchronized Path deployed() throws IOException, InterruptedException {
+    if (deployed == null) {
+      oozie().terminal().run(Example.DEPLOY.text(), HOME, Map.of());
+      deployed = oozie().apps().resolve("hive-merge");
+    }
+    return deployed;
   }
 }

@@ -19,12 +19,12 @@ class WorkflowIT extends OozieTest {
             + ACID);
     stage("id INT, name STRING", "1|a", "2|a");
     set("as_of=2026-01-01", "retryMax=1", "retryMinutes=0");
-    String earlier = startWorkflow("oozie");
+    String earlier = startWorkflow();
     awaitEnd(earlier, SUCCEEDED);
 
     stage("id INT, name STRING", "1|b", "2|a", "3|\\N");
     set("as_of=2026-01-02");
-    String workflow = startWorkflow("oozie");
+    String workflow = startWorkflow();
     WorkflowAction failed = awaitEnd(workflow, KILLED);
 
     assertThat(oozie.beelineLog(failed))
@@ -59,11 +59,11 @@ class WorkflowIT extends OozieTest {
     set("run=shop's load; batch=7");
 
     set("dry_run=true");
-    awaitEnd(startWorkflow("oozie"), SUCCEEDED);
+    awaitEnd(startWorkflow(), SUCCEEDED);
     assertThat(sql("SELECT * FROM tgt")).isEmpty();
 
     set("dry_run=false");
-    awaitEnd(startWorkflow("oozie"), SUCCEEDED);
+    awaitEnd(startWorkflow(), SUCCEEDED);
     assertThat(sql("SELECT id, shop, name, since, until FROM tgt"))
         .containsExactlyInAnyOrder("1|1|a|7|NULL", "1|2|b|7|NULL");
     assertThat(steps("run, state")).containsExactly("shop's load; batch=7|done");
@@ -73,7 +73,7 @@ class WorkflowIT extends OozieTest {
   void stopsAtAMissingJarAndWaitsTenMinutesToRetry() throws Exception {
     set("jar=${hiveMerge}/missing.jar");
     job.remove("retryMax");
-    String workflow = startWorkflow("oozie");
+    String workflow = startWorkflow();
 
     await(
         () ->
