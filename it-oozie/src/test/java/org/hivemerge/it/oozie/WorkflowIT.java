@@ -54,18 +54,31 @@ class WorkflowIT extends OozieTest {
   @Test
   void passesEveryOptionOn() throws Exception {
     sql("CREATE TABLE tgt (id INT, shop INT, name STRING, h BIGINT, since INT, until INT)" + ACID);
-    stage("id INT, shop INT, name STRING", "1|1|a", "1|2|b");
+    sql(
+        "INSERT INTO tgt VALUES (2, 1, 'marked', 0, 1, NULL), (3, 1, 'absent', 0, 1, NULL),"
+            + " (4, 9, 'elsewhere', 0, 1, NULL)");
+    List<String> before = sql("SELECT * FROM tgt");
+    stage("id INT, shop INT, name STRING, op STRING", "1|1|a|I", "1|2|b|I", "2|1|marked|D");
     set("key=id, `shop`", "as_of=7", "hash=h", "valid_from=since", "valid_to=until");
     set("run=shop's load; batch=7");
+    // The snapshot lacks half of its scope, which the default max_delete would refuse.
+    set("delete_when=op = 'D'", "snapshot=true", "max_delete=50%");
+    // Oozie pastes a value into the action's XML as it is.
+    set("scope=shop &lt; 9");
 
     set("dry_run=true");
     awaitEnd(startWorkflow(), SUCCEEDED);
-    assertThat(sql("SELECT * FROM tgt")).isEmpty();
+    assertThat(sql("SELECT * FROM tgt")).containsExactlyInAnyOrderElementsOf(before);
 
     set("dry_run=false");
     awaitEnd(startWorkflow(), SUCCEEDED);
     assertThat(sql("SELECT id, shop, name, since, until FROM tgt"))
-        .containsExactlyInAnyOrder("1|1|a|7|NULL", "1|2|b|7|NULL");
+        .containsExactlyInAnyOrder(
+            "1|1|a|7|NULL",
+            "1|2|b|7|NULL",
+            "2|1|marked|1|7",
+            "3|1|absent|1|7",
+            "4|9|elsewhere|1|NULL");
     assertThat(steps("run, state")).containsExactly("shop's load; batch=7|done");
   }
 
