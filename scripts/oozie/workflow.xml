@@ -40,9 +40,10 @@ USE ${database};
       <param>merge.hash=${wf:conf('hash')}</param>
       <param>merge.valid_from=${wf:conf('valid_from')}</param>
       <param>merge.valid_to=${wf:conf('valid_to')}</param>
-      <param>merge.delete_when=${wf:conf('delete_when')}</param>
+      <!-- Oozie pastes values into this XML unescaped, and a predicate can hold < or &. -->
+      <param><![CDATA[merge.delete_when=${wf:conf('delete_when')}]]></param>
       <param>merge.snapshot=${wf:conf('snapshot')}</param>
-      <param>merge.scope=${wf:conf('scope')}</param>
+      <param><![CDATA[merge.scope=${wf:conf('scope')}]]></param>
       <param>merge.max_delete=${wf:conf('max_delete')}</param>
       <param>merge.sequence=${wf:conf('sequence')}</param>
       <param>merge.oldest_event=${wf:conf('oldest_event')}</param>

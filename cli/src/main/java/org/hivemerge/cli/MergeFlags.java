@@ -84,7 +84,7 @@ final class MergeFlags {
               .type(String.class)
               .paramLabel(help.get(0))
               .description(help.get(1))
-              .order(FIRST_PLACE + option.ordinal())
+              .order(FIRST_PLACE + command.options().size())
               .required(option == Option.TARGET);
       command.addOption(
           (help.get(0).equals(SWITCH) ? flag.arity("0..1").fallbackValue("true") : flag).build());

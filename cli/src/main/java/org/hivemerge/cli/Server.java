@@ -5,13 +5,13 @@ import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.concurrent.TimeUnit;
 import org.hivemerge.embedded.HqlScript;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ final class Server implements AutoCloseable {
           public void run() {
             progress.println(
                 "  still working, "
-                    + Duration.ofNanos(System.nanoTime() - start).getSeconds()
+                    + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start)
                     + " s");
           }
         };

@@ -78,15 +78,12 @@ class ConventionsIT extends HiveTest {
     sql("UPDATE tgt SET own = 8 WHERE is_current = true");
     write(rows, "1|b", "2|a", "3|b");
     merge("as_of=2026-01-02");
-    stage(ID_NAME + ", tags ARRAY<INT>", "3|a|\\N");
-    merge("as_of=2026-01-02", "new_columns=add");
+    write(rows, "3|a");
+    merge("as_of=2026-01-02");
 
-    assertThat(target("id, name, own, tags, valid_to, is_current"))
+    assertThat(target("id, name, own, valid_to, is_current"))
         .containsExactlyInAnyOrder(
-            "1|a|8|NULL|2026-01-02|false",
-            "1|b|7|NULL|NULL|true",
-            "2|a|8|NULL|NULL|true",
-            "3|a|8|NULL|NULL|true");
+            "1|a|8|2026-01-02|false", "1|b|7|NULL|true", "2|a|8|NULL|true", "3|a|8|NULL|true");
   }
 
   @Test
@@ -97,12 +94,14 @@ class ConventionsIT extends HiveTest {
     options.putAll(parse("hash=none", "sequence=seq", "open_end=999"));
     Path rows = stage(ID_NAME + ", seq INT", "1|a|5", "1|a|15", "2|a|1");
     merge();
-    write(rows, "1|b|12", "2|a|2");
-    merge();
+    rows = stage(ID_NAME + ", seq INT, tags ARRAY<INT>", "1|b|12|7", "2|a|2|\\N");
+    merge("new_columns=add");
 
     assertThat(history())
         .containsExactlyInAnyOrder("1|a|5|12", "1|b|12|15", "1|a|15|999", "2|a|1|999");
-    write(rows, "1|c|999");
+    assertThat(target("valid_from, tags"))
+        .containsExactlyInAnyOrder("5|NULL", "12|[7]", "15|NULL", "1|NULL");
+    write(rows, "1|c|999|7");
     assertRefused("MERGE_LOSSY_CAST", List.of("merge.open_end"));
   }
 

@@ -160,7 +160,7 @@ public final class MergeVerdict extends GenericUDTF {
   }
 
   @SuppressWarnings("EnumOrdinal") // The constants are the row's columns, in order.
-private void set(Out column, @Nullable Object value) {
+  private void set(Out column, @Nullable Object value) {
     row[column.ordinal()] = value;
   }
 

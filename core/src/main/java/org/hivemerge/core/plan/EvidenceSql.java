@@ -136,10 +136,10 @@ final class EvidenceSql {
     Map<String, String> values = new HashMap<>();
     values.put("stored_hash", target.storedHash());
     if (validFrom != null) {
-      values.put("stored_from", asTime(validFrom, Target.stored(validFrom)));
+      values.put("stored_from", asTime(validFrom));
     }
     if (history != null) {
-      values.put("stored_to", asTime(history.validTo, history.end()));
+      values.put("stored_to", history.end(asTime(history.validTo)));
     }
     if (options.snapshot()) {
       values.put("covered", isCovered());
@@ -211,7 +211,8 @@ final class EvidenceSql {
     return Sql.select(selected);
   }
 
-  private String asTime(Column column, String value) {
+  private String asTime(Column column) {
+    String value = Target.stored(column);
     return column.type().equals(target.timeType())
         ? value
         : "CAST(" + value + " AS " + target.timeType() + ")";

@@ -47,9 +47,17 @@ final class History {
 
   /** A version's end, which is NULL while it is open. */
   String end() {
+    return end(storedEnd());
+  }
+
+  /**
+   * The same, given the column in another type. Vectorized, Hive 3 gives 0 for a cast around the
+   * IF.
+   */
+  String end(String value) {
     return openEnd == null
-        ? storedEnd()
-        : "IF(" + storedEnd() + " >= " + openEnd + ", NULL, " + storedEnd() + ")";
+        ? value
+        : "IF(" + storedEnd() + " >= " + openEnd + ", NULL, " + value + ")";
   }
 
   String isOpen() {

@@ -1,7 +1,6 @@
 package org.hivemerge.core.plan;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -283,7 +283,7 @@ public final class MergePlan {
       String sql = declared.get(column.name());
       // Only a version that a late event splits off has a value which it must not keep.
       if (sql != null || target.splices()) {
-        defaults.put(column, sql == null ? "NULL" : "CAST(" + sql + " AS " + column.type() + ")");
+        defaults.put(column, sql == null ? "NULL" : sql);
       }
     }
     return defaults;

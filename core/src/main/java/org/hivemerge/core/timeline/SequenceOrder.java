@@ -1,11 +1,10 @@
 package org.hivemerge.core.timeline;
 
-import java.time.Instant;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -95,7 +94,8 @@ public final class SequenceOrder {
     LocalDateTime time =
         value instanceof LocalDate ? ((LocalDate) value).atStartOfDay() : (LocalDateTime) value;
     Instant instant = time.toInstant(ZoneOffset.UTC);
-return BigDecimal.valueOf(instant.getEpochSecond()).add(BigDecimal.valueOf(instant.getNano(), NANO_DIGITS));
+    return BigDecimal.valueOf(instant.getEpochSecond())
+        .add(BigDecimal.valueOf(instant.getNano(), NANO_DIGITS));
   }
 
   private static String number(BigDecimal value) {

@@ -24,10 +24,10 @@ public final class Timeline<T> {
 
   /** Type 1: the key keeps only the event's value. */
   public Verdict<T> overwrite(@Nullable Long hash) {
- return overwrite(stored, hash);
-}
+    return overwrite(stored, hash);
+  }
 
-static <T> Verdict<T> overwrite(List<Version<T>> stored, @Nullable Long hash) {
+  static <T> Verdict<T> overwrite(List<Version<T>> stored, @Nullable Long hash) {
     if (stored.size() > 1) {
       return Verdict.refused(Problem.TWO_OPEN_ROWS);
     }

@@ -63,8 +63,7 @@ class WorkflowIT extends OozieTest {
     set("run=shop's load; batch=7");
     // The snapshot lacks half of its scope, which the default max_delete would refuse.
     set("delete_when=op = 'D'", "snapshot=true", "max_delete=50%");
-    // Oozie pastes a value into the action's XML as it is.
-    set("scope=shop &lt; 9");
+    set("scope=shop < 9");
 
     set("dry_run=true");
     awaitEnd(startWorkflow(), SUCCEEDED);

@@ -73,15 +73,16 @@ final class KeyReader {
     StructField wrappedRow = outerFields.get(outerFields.size() - 1);
     StructObjectInspector row =
         wrapped ? (StructObjectInspector) wrappedRow.getFieldObjectInspector() : outer;
-    TypeDescription schema = file.getSchema();
+    TypeDescription schema =
+        wrapped
+            ? file.getSchema().getChildren().get(outerFields.size() - 1).clone()
+            : file.getSchema();
     List<UnaryOperator<@Nullable Object>> parts = new ArrayList<>();
     for (int i = 0; i < key.size(); i++) {
       parts.add(part(i, row));
     }
     try (RecordReader rows =
-        file.rows(
-            included(
-                schema, wrapped ? schema.getChildren().get(outerFields.size() - 1) : schema))) {
+        file.rowsOptions(new Reader.Options().schema(schema).include(included(schema)))) {
       DeferredObject[] values = new DeferredObject[key.size()];
       Object read = null;
       while (rows.hasNext()) {
@@ -117,9 +118,9 @@ final class KeyReader {
     return fields -> converter.convert(row.getStructFieldData(fields, field));
   }
 
-  private boolean[] included(TypeDescription schema, TypeDescription row) {
-    boolean[] included = new boolean[schema.getMaximumId() + 1];
-    Arrays.fill(included, 0, row.getId() + 1, true);
+  private boolean[] included(TypeDescription row) {
+    boolean[] included = new boolean[row.getMaximumId() + 1];
+    included[0] = true;
     for (int i = 0; i < key.size(); i++) {
       if (!partition.containsKey(key.get(i)) && positions[i] < row.getChildren().size()) {
         included[row.getChildren().get(positions[i]).getId()] = true;
