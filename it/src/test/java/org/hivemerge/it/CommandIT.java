@@ -97,6 +97,22 @@ class CommandIT extends RerunTest {
   }
 
   @Test
+  void aLongStatementShowsThatItIsStillWorking() throws Exception {
+    createTarget("id INT, row_hash BIGINT");
+    stage("id INT", "1");
+    String slow = "reflect('java.lang.Thread', 'sleep', id * 10500L) = 'x'";
+
+    Ended ended =
+        command(
+            "run --target tgt --source src --key id --scd 1 --dry-run --delete-when \""
+                + slow
+                + "\"");
+
+    assertThat(ended.exitCode()).as(ended.err()).isZero();
+    assertThat(ended.err()).contains("still working, ");
+  }
+
+  @Test
   void stepsListsMarksAndResets() throws Exception {
     resumable("it's night");
     sql("SET hivevar:merge.step=create");

@@ -136,6 +136,8 @@ class ConventionsIT extends HiveTest {
         .containsExactlyInAnyOrder("1|a|NULL", "2|a|2026-01-02", "2|b|NULL");
 
     assertThat(run("rehash.hql")).containsExactly("3");
+    assertThat(failure(() -> run("rehash.hql", "hash=row_hsah")))
+        .contains("The nearest name is row_hash");
     assertWritesNothing("2|0|0|0|2|0|0", "as_of=2026-01-03");
   }
 

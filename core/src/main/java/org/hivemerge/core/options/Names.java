@@ -1,6 +1,7 @@
 package org.hivemerge.core.options;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +21,11 @@ final class Names {
   static TableName table(Option option, String text, String currentDatabase) {
     String expected = "a table, as name or database.name";
     List<String> parts = split(option, text, '.', expected);
-    if (parts.size() > 2) {
+    // Hive itself takes `database.table` for two names.
+    if (parts.size() == 1) {
+      parts = Arrays.asList(parts.get(0).split("\\.", -1));
+    }
+    if (parts.size() > 2 || parts.contains("")) {
       throw malformed(option, text, expected);
     }
     return new TableName(

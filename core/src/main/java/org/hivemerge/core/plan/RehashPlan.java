@@ -36,6 +36,10 @@ public final class RehashPlan {
     if (name == null) {
       throw Option.HASH.refuse("is none, so there is nothing to rehash.");
     }
+    if (stored.column("row_hash") != null && !options.ignore().contains("row_hash")) {
+      // A misspelt name must not add a second hash column.
+      Lookup.column(stored, Option.HASH, name);
+    }
     List<Column> added =
         stored.column(name) == null
             ? Collections.singletonList(new Column(name, ColumnType.BIGINT, Column.Layout.PLAIN))

@@ -40,6 +40,7 @@ class MergeOptionsTest {
     assertThat(with("target", " `DW` . Customer ").target()).hasToString("dw.customer");
     assertThat(with("key", "Shop ,`a,``b` , unit price").key())
         .containsExactly("shop", "a,`b", "unit price");
+    assertThat(with("target", "`DW.Customer`").target().database()).isEqualTo("dw");
     assertThat(with("valid_from", "NONE").validFrom()).isNull();
     assertThat(with("valid_from", "`none`").validFrom()).isEqualTo("none");
     assertThat(with("DRY_RUN", " True ").dryRun()).isTrue();
