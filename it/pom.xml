@@ -106,6 +106,8 @@
           </execution>
         </executions>
         <configuration>
+          <!-- A server keeps one core busy, so each of two forks has its own. -->
+          <forkCount>2</forkCount>
           <failIfNoTests>true</failIfNoTests>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <environmentVariables>
