@@ -91,6 +91,11 @@ public final class MergeOptions {
     return asOf;
   }
 
+  /** False if each event has its own time, so that as_of plays no part. */
+  public boolean datesBatch() {
+    return sequence.isEmpty() || snapshot;
+  }
+
   public boolean dryRun() {
     return given.dryRun();
   }

@@ -3,9 +3,12 @@ package org.hivemerge.core.plan;
 import static org.hivemerge.core.plan.Target.stored;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
 
@@ -20,13 +23,22 @@ final class ApplySql {
   private final boolean showKeys;
 
   /** The SQL for a new row's value, for each column that the source lacks. */
-  private final Map<Column, String> defaults;
+  private final Map<Column, String> defaults = new HashMap<>();
 
-  ApplySql(Target target, WorkTables work, boolean showKeys, Map<Column, String> defaults) {
+  ApplySql(
+      Target target, WorkTables work, boolean showKeys, List<Column> lacking, Catalog catalog) {
     this.target = target;
     this.work = work;
     this.showKeys = showKeys;
-    this.defaults = defaults;
+    Map<String, String> declared =
+        lacking.isEmpty() ? Collections.emptyMap() : catalog.defaults(target.table().name());
+    for (Column column : lacking) {
+      // Without a default, only a version that a late event splits off has a value which it must
+      // not keep.
+      if (declared.containsKey(column.name()) || target.splices()) {
+        defaults.put(column, declared.getOrDefault(column.name(), "NULL"));
+      }
+    }
   }
 
   /** Takes a further condition for each clause. */

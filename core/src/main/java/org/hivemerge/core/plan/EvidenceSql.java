@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Column;
@@ -27,6 +26,9 @@ final class EvidenceSql {
 
   /** What merge_verdict gets of each key, by name. */
   private final Map<String, String> aggregates = new LinkedHashMap<>();
+
+  /** What it gets besides, the same for every key. */
+  private final Map<String, String> constants = new LinkedHashMap<>();
 
   EvidenceSql(
       MergeOptions options,
@@ -68,10 +70,15 @@ final class EvidenceSql {
     addFlag("deletes", batch.hasDeletes() && memory == null);
     addFlag("erased", looksForErased());
     addFlag("covered", options.snapshot());
+    addConstants();
   }
 
-  Set<String> names() {
-    return aggregates.keySet();
+  /** The arguments of named_struct that make merge_verdict's facts from a row of {@link #byKey}. */
+  List<String> facts() {
+    List<String> facts = new ArrayList<>();
+    constants.forEach((name, value) -> facts.add(Sql.text(name) + ", " + value));
+    aggregates.keySet().forEach(name -> facts.add(Sql.text(name) + ", " + name));
+    return facts;
   }
 
   /**
@@ -99,6 +106,26 @@ final class EvidenceSql {
   /** A written plan must also honour the erasures that come after it. */
   private boolean looksForErased() {
     return erased.exists() || runValues.areVariables();
+  }
+
+  private void addConstants() {
+    History history = target.history();
+    constants.put("scd", history == null ? "1" : "2");
+    if (history != null && options.datesBatch()) {
+      constants.put("as_of", history.asOf());
+    }
+    if (history != null && history.endsByRewriting()) {
+      constants.put("rewrites", "true");
+    }
+    Sequence sequence = batch.sequence();
+    if (sequence != null && options.snapshot()) {
+      constants.put(
+          "absence", runValues.of("absence", () -> Sql.text(sequence.absence(options.asOf()))));
+    }
+    EventMemory events = memory;
+    if (events != null) {
+      constants.put("oldest", runValues.of("oldest", () -> Sql.text(events.oldestOrder())));
+    }
   }
 
   private void addFlag(String name, boolean needed) {

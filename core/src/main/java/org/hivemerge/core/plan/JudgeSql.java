@@ -1,9 +1,6 @@
 package org.hivemerge.core.plan;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
 import org.hivemerge.core.timeline.Edit.Action;
 
 /**
@@ -49,11 +46,7 @@ final class JudgeSql {
     return Sql.temporaryTable(work.edits(), editDefinitions(), target.key().definitions());
   }
 
-  /** Takes the constants that merge_verdict needs, by name. */
-  String judge(EvidenceSql evidence, Map<String, String> constants) {
-    List<String> facts = new ArrayList<>();
-    constants.forEach((name, value) -> facts.add(Sql.text(name) + ", " + value));
-    evidence.names().forEach(name -> facts.add(Sql.text(name) + ", " + name));
+  String judge(EvidenceSql evidence) {
     String found = "finding, " + EDIT + ",\n  event_order, event_count, covered_keys, example";
     String verdicts =
         Sql.lines(
@@ -61,7 +54,7 @@ final class JudgeSql {
             "  " + found,
             "FROM " + Sql.subquery(evidence.byKey(), "evidence"),
             "LATERAL VIEW merge_verdict(named_struct(",
-            "  " + Sql.list(facts) + "),",
+            "  " + Sql.list(evidence.facts()) + "),",
             "  " + keyNames + ")",
             "verdict AS " + found);
     return Sql.lines(

@@ -2,10 +2,7 @@ package org.hivemerge.core.plan;
 
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hivemerge.core.error.ErrorCode;
@@ -33,10 +30,10 @@ public final class MergePlan {
   private final Batch batch;
   private final ErasedKeys erased;
   private final @Nullable EventMemory memory;
-  private final Map<String, String> constants;
+  private final EvidenceSql evidence;
   private final WorkTables work;
   private final Settings settings;
-  private final RunValues values;
+
   private final ApplySql applySql;
 
   /** Checks the options against the tables, and throws a {@link Refusal} if they do not fit. */
@@ -47,7 +44,7 @@ public final class MergePlan {
   MergePlan(MergeOptions options, Catalog catalog, WorkTables work, RunValues values) {
     this.options = options;
     this.work = work;
-    this.values = values;
+
     TableSchema stored = Lookup.table(catalog, Option.TARGET, options.target());
     source = Lookup.table(catalog, Option.SOURCE, options.source());
     Lookup.requireFullAcid(stored);
@@ -65,8 +62,8 @@ public final class MergePlan {
     Sequence sequence = batch.sequence();
     memory =
         sequence == null ? null : new EventMemory(catalog, target, sequence, options.oldestEvent());
-    constants = constants();
-    applySql = new ApplySql(target, work, options.showKeys(), defaults(catalog));
+    evidence = new EvidenceSql(options, target, batch, erased, memory, values);
+    applySql = new ApplySql(target, work, options.showKeys(), batch.lacking(), catalog);
     settings =
         new Settings(
             target.key(), target.values(), catalog.checksConstraintsTooEarly(options.target()));
@@ -78,7 +75,9 @@ public final class MergePlan {
     Map<Step, String> steps = new EnumMap<>(Step.class);
     putIfNeeded(steps, Step.COPY, batch.copyStatement());
     String kind =
-        history == null ? "type 1" : "type 2" + (usesAsOf() ? ", as of " + history.asOfText() : "");
+        history == null
+            ? "type 1"
+            : "type 2" + (options.datesBatch() ? ", as of " + history.asOfText() : "");
     return new Phase(
         "Merging " + source + " into " + target.table() + " as " + kind,
         steps,
@@ -117,9 +116,7 @@ public final class MergePlan {
     steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
     steps.put(Step.CREATE_WANTED, sql.createWanted());
     steps.put(Step.CREATE_EDITS, sql.createEdits());
-    steps.put(
-        Step.JUDGE,
-        sql.judge(new EvidenceSql(options, target, batch, erased, memory, values), constants));
+    steps.put(Step.JUDGE, sql.judge(evidence));
     return new Phase("Comparing keys and hashes", steps, settings.forWorkTables());
   }
 
@@ -272,47 +269,6 @@ public final class MergePlan {
 
   private ProblemReport problems(Findings findings) {
     return new ProblemReport(options, target, memory, findings);
-  }
-
-  private Map<Column, String> defaults(Catalog catalog) {
-    Map<Column, String> defaults = new HashMap<>();
-    List<Column> lacking = batch.lacking();
-    Map<String, String> declared =
-        lacking.isEmpty() ? Collections.emptyMap() : catalog.defaults(options.target());
-    for (Column column : lacking) {
-      String sql = declared.get(column.name());
-      // Only a version that a late event splits off has a value which it must not keep.
-      if (sql != null || target.splices()) {
-        defaults.put(column, sql == null ? "NULL" : sql);
-      }
-    }
-    return defaults;
-  }
-
-  /** What merge_verdict must know besides each key's evidence. */
-  private Map<String, String> constants() {
-    Map<String, String> known = new LinkedHashMap<>();
-    History history = target.history();
-    known.put("scd", history == null ? "1" : "2");
-    if (history != null && usesAsOf()) {
-      known.put("as_of", history.asOf());
-    }
-    if (history != null && history.endsByRewriting()) {
-      known.put("rewrites", "true");
-    }
-    Sequence sequence = batch.sequence();
-    if (sequence != null && options.snapshot()) {
-      known.put("absence", values.of("absence", () -> Sql.text(sequence.absence(options.asOf()))));
-    }
-    EventMemory events = memory;
-    if (events != null) {
-      known.put("oldest", values.of("oldest", () -> Sql.text(events.oldestOrder())));
-    }
-    return known;
-  }
-
-  private boolean usesAsOf() {
-    return options.sequence().isEmpty() || options.snapshot();
   }
 
   private void requireFetched(Findings findings) {

@@ -82,7 +82,8 @@ final class KeyReader {
       parts.add(part(i, row));
     }
     try (RecordReader rows =
-        file.rowsOptions(new Reader.Options().schema(schema).include(included(schema)))) {
+        file.rowsOptions(
+            new org.apache.orc.Reader.Options().schema(schema).include(included(schema)))) {
       DeferredObject[] values = new DeferredObject[key.size()];
       Object read = null;
       while (rows.hasNext()) {
