@@ -92,9 +92,9 @@ class ConventionsIT extends HiveTest {
         ID_NAME + ", valid_from INT",
         "PARTITIONED BY (valid_to INT) CLUSTERED BY (id) INTO 2 BUCKETS");
     options.putAll(parse("hash=none", "sequence=seq", "open_end=999"));
-    Path rows = stage(ID_NAME + ", seq INT", "1|a|5", "1|a|15", "2|a|1");
+    stage(ID_NAME + ", seq INT", "1|a|5", "1|a|15", "2|a|1");
     merge();
-    rows = stage(ID_NAME + ", seq INT, tags ARRAY<INT>", "1|b|12|7", "2|a|2|\\N");
+    Path rows = stage(ID_NAME + ", seq INT, tags ARRAY<INT>", "1|b|12|7", "2|a|2|\\N");
     merge("new_columns=add");
 
     assertThat(history())
@@ -162,6 +162,8 @@ class ConventionsIT extends HiveTest {
     sql("ALTER TABLE tgt CHANGE code code STRING");
     assertRefused("MERGE_BAD_TARGET", List.of("id = 1", "rehash.hql"));
     options.put("ignore", "stamp");
+    assertThat(failure(() -> run("rehash.hql", "sequence=")))
+        .contains("MERGE_BAD_OPTION", "tgt__events");
     assertThat(run("rehash.hql")).containsExactly("2");
     write(rows, "1|2|1|y|10", "1|3|1|y|3", "1|2|1|x|7");
     merge();

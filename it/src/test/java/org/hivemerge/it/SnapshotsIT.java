@@ -16,6 +16,7 @@ class SnapshotsIT extends HiveTest {
     options.putAll(parse("snapshot=true", "max_delete=0.5"));
     Path rows = stage(ID_NAME, "1|a", "2|a", "3|a");
     merge("as_of=1");
+    sql("INSERT INTO tgt (name, valid_from) VALUES ('no key', 0)");
 
     write(rows, "1|a", "2|a");
     assertThat(merge("as_of=2")).isEqualTo("2|0|0|0|2|1|0");
@@ -29,7 +30,8 @@ class SnapshotsIT extends HiveTest {
         "as_of=5");
 
     assertThat(history())
-        .containsExactlyInAnyOrder("1|a|1|NULL", "2|a|1|NULL", "3|a|1|2", "3|a|4|NULL");
+        .containsExactlyInAnyOrder(
+            "1|a|1|NULL", "2|a|1|NULL", "3|a|1|2", "3|a|4|NULL", "NULL|no key|0|NULL");
     assertWritesNothing("0|0|0|0|0|3|0", "as_of=5", "max_delete=100%", "dry_run=true");
   }
 

@@ -75,11 +75,12 @@ public final class MergeVerdict extends GenericUDTF {
   public void process(Object[] arguments) throws HiveException {
     Object given = arguments[0];
     Evidence<Object> key = facts.evidence(given);
-    if (key.leastHash == null && !key.covered) {
-      return;
-    }
     for (int i = 0; i < keyTypes.length; i++) {
       key.unfitKey |= Values.isUnfitForKey(arguments[1 + i], keyTypes[i]);
+    }
+    // No join finds a stored row with a NULL key, so a snapshot leaves it alone.
+    if (key.leastHash == null && (!key.covered || key.unfitKey)) {
+      return;
     }
     boolean keepsHistory = facts.text(given, "scd").equals("2");
     Judge<Object> judge = new Judge<>(facts::compareTimes, keepsHistory, facts.get(given, "as_of"));

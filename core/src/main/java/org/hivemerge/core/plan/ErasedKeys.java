@@ -37,7 +37,7 @@ public final class ErasedKeys {
           SideTable.KEY,
           key.signature(),
           Option.KEY,
-          "Erased keys would come back. Use the key that they were erased by.");
+          "Erased keys would come back. Use the key that they were erased by, or drop that table and erase them by this one.");
     }
     return this;
   }

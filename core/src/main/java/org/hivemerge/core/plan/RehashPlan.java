@@ -53,6 +53,12 @@ public final class RehashPlan {
           "is 1, but " + stored + " has a column valid_to. Set it to 2, or ignore that column.");
     }
     memory = new SideTable(catalog, EventMemory.nameFor(options.target()));
+    if (memory.table() != null && options.sequence().isEmpty()) {
+      throw Option.SEQUENCE.refuse(
+          "is not set, but "
+              + memory.name()
+              + " holds hashes too. Set it as the merges do, or drop that table.");
+    }
     settings = new Settings(target.key(), target.values(), false);
   }
 
@@ -73,10 +79,7 @@ public final class RehashPlan {
 
   /** The memory comes first, because only the target's old hashes lead to its events. */
   public Phase remap(Findings findings, String claim) {
-    if (!writes(findings)
-        || memory.table() == null
-        || options.sequence().isEmpty()
-        || !target.added().isEmpty()) {
+    if (!writes(findings) || memory.table() == null || !target.added().isEmpty()) {
       return Phase.idle("No events to rehash");
     }
     History history = target.history();
