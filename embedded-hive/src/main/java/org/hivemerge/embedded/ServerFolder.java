@@ -2,13 +2,14 @@ package org.hivemerge.embedded;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -16,9 +17,6 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.xml.stream.XMLOutputFactory;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that holds a server's configuration, data and log. */
@@ -109,28 +107,21 @@ final class ServerFolder {
     }
   }
 
+  /** By hand, because Hive's all-in-one driver registers an XML writer that it does not hold. */
   private void writeSite(String fileName, Properties settings) throws IOException {
-    try (OutputStream file = Files.newOutputStream(serverConfiguration().resolve(fileName))) {
-      XMLStreamWriter xml = XMLOutputFactory.newInstance().createXMLStreamWriter(file, "UTF-8");
-      xml.writeStartElement("configuration");
-      for (String name : settings.stringPropertyNames()) {
-        xml.writeStartElement("property");
-        element(xml, "name", name);
-        element(xml, "value", settings.getProperty(name).replace("@FOLDER@", root.toString()));
-        xml.writeEndElement();
-      }
-      xml.writeEndElement();
-      xml.close();
-    } catch (XMLStreamException e) {
-      throw new IOException("Cannot write " + fileName, e);
+    List<String> lines = new ArrayList<>();
+    lines.add("<configuration>");
+    for (String name : settings.stringPropertyNames()) {
+      String value = settings.getProperty(name).replace("@FOLDER@", root.toString());
+      lines.add(
+          "<property><name>"
+              + name
+              + "</name><value>"
+              + value.replace("&", "&amp;").replace("<", "&lt;")
+              + "</value></property>");
     }
-  }
-
-  private static void element(XMLStreamWriter xml, String name, String text)
-      throws XMLStreamException {
-    xml.writeStartElement(name);
-    xml.writeCharacters(text);
-    xml.writeEndElement();
+    lines.add("</configuration>");
+    Files.write(serverConfiguration().resolve(fileName), lines);
   }
 
   private static void copy(String resource, Path folder, String name) throws IOException {
