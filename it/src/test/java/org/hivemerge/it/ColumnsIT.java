@@ -84,13 +84,15 @@ class ColumnsIT extends HiveTest {
         FROM (SELECT posexplode(split(space(4999), ' '))) numbers""");
     createTarget("id INT, tags ARRAY<INT>, scores MAP<STRING,INT>" + HISTORY);
     sql(
-        "INSERT INTO tgt SELECT *, IF(id = 1, 0, row_hash(*)), DATE '2026-01-01', NULL FROM src WHERE id > 0");
+        """
+        INSERT INTO tgt SELECT *, row_hash(*), DATE '2026-01-01', NULL
+        FROM (SELECT id, array(IF(id = 1, 7, id)) AS tags, scores FROM src WHERE id > 0) earlier""");
 
     assertThat(merge("as_of=2026-01-02")).isEqualTo("5000|0|1|1|4998|0|0");
 
     assertThat(sql("SELECT id, tags, scores, valid_to FROM tgt WHERE id < 2"))
         .containsExactlyInAnyOrder(
-            "0|[0]|{\"k\":0}|NULL", "1|[1]|{\"k\":1}|2026-01-02", "1|[1]|{\"k\":1}|NULL");
+            "0|[0]|{\"k\":0}|NULL", "1|[7]|{\"k\":1}|2026-01-02", "1|[1]|{\"k\":1}|NULL");
   }
 
   @Test

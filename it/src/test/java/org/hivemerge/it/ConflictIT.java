@@ -33,7 +33,7 @@ class ConflictIT extends HiveTest {
     Interruption alter = () -> rival("ALTER TABLE tgt CHANGE id id BIGINT");
 
     assertThat(failure(() -> mergeInterrupted("merge_phase('fetch')", alter)))
-        .contains("MERGE_CONFLICT: The columns of");
+        .contains("MERGE_CONFLICT: The columns or properties of");
   }
 
   @Test
