@@ -5,6 +5,7 @@ SET hivevar:hive_merge.phase=new;
 
 SELECT merge_phase('list') AS progress;
 ${hivevar:hive_merge.copy};
+SELECT merge_phase('count') AS progress;
 ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.count};
 

@@ -9,8 +9,8 @@ ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.count};
 
 -- With merge.sequence, the memory of events holds hashes too.
-SELECT merge_phase('remap') AS progress;
 ${hivevar:hive_merge.copy};
+SELECT merge_phase('remap') AS progress;
 ${hivevar:hive_merge.remember};
 
 SELECT merge_phase('rehash') AS progress;

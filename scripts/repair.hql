@@ -14,7 +14,8 @@ SET hive.vectorized.execution.ptf.enabled=false;
 DROP TABLE IF EXISTS hive_merge_repair_surplus;
 
 -- ROW__ID alone tells rows apart only inside one partition.
-CREATE TEMPORARY TABLE hive_merge_repair_surplus STORED AS ORC AS
+CREATE TEMPORARY TABLE hive_merge_repair_surplus (repair_row STRING) STORED AS ORC;
+INSERT INTO hive_merge_repair_surplus
 SELECT DISTINCT repair_row
 FROM (
   SELECT repair_row,

@@ -11,6 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.HqlScript;
 import org.junit.jupiter.api.AfterAll;
@@ -108,9 +109,9 @@ class AuthorizationIT {
       loader.setVariables("merge.", options);
       String plan = loader.runScript(Servers.script("plan.hql")).get(0).get(0);
 
-      assertThat(plan)
+      assertThat(plan.contains("IF(row_hash(t.`code`) IS NULL"))
           .as("joins that get no bloom filter")
-          .contains("IF(row_hash(t.`code`) IS NULL");
+          .isEqualTo(Servers.RELEASE == HiveRelease.HIVE4);
       assertThat(joined(loader.runAll(HqlScript.statements(plan))))
           .containsExactly("1|0|1|0|0|0|0");
       loader.setVariables("merge.", options);
@@ -119,6 +120,8 @@ class AuthorizationIT {
       loader.setVariables("merge.", options);
       assertThat(joined(loader.runScript(Servers.script("check.hql"))))
           .anyMatch(row -> row.startsWith("slows|hive.tez.dynamic.semijoin.reduction|"));
+      loader.setVariables("merge.", options);
+      assertThat(joined(loader.runScript(Servers.script("erase.hql")))).containsExactly("1|1|1|2");
     }
   }
 

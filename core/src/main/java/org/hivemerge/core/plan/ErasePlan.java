@@ -82,10 +82,14 @@ public final class ErasePlan {
                 + " AS key_digest, min(loss) AS loss",
             "FROM " + Sql.subquery(cast, "listed"),
             "GROUP BY " + key.stagedNames()));
+    return new Phase("Reading the keys of " + source, steps, settings.forCasts());
+  }
+
+  public Phase count() {
+    Map<Step, String> steps = new EnumMap<>(Step.class);
     steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
-    steps.put(Step.COUNT, count());
-    return new Phase(
-        "Looking up the keys of " + source + " in " + options.target(), steps, settings.forCasts());
+    steps.put(Step.COUNT, countStatement());
+    return new Phase("Looking them up in " + options.target(), steps, settings.forCasts());
   }
 
   /** Refuses a bad list, in words that name no key, and otherwise keeps the digests. */
@@ -136,7 +140,7 @@ public final class ErasePlan {
     return Phase.reporting("Finished", Report.select(counts, finish));
   }
 
-  /** Lets the keys in again, instead of all the phases after the first. */
+  /** Lets the keys in again, instead of all the phases after the count. */
   public Phase readmit(Findings findings, String claim, String finish) {
     refuseBadList(findings);
     Map<Step, String> steps = new EnumMap<>(Step.class);
@@ -175,7 +179,7 @@ public final class ErasePlan {
         .writing(step, table);
   }
 
-  private String count() {
+  private String countStatement() {
     String hasNull =
         String.join(
             " OR ", Sql.each(key.columns(), column -> Batch.stagedName(column) + " IS NULL"));

@@ -71,6 +71,9 @@ public final class RehashPlan {
             + " t"
             + (target.added().isEmpty() ? " WHERE " + isOutdated() : "");
     steps.put(Step.COUNT, JudgeSql.countKeys(work, OUTDATED, rows));
+    if (remaps()) {
+      steps.put(Step.COPY, newEventHashes());
+    }
     return new Phase(
         "Comparing the hashes of " + target.table() + " with its rows",
         steps,
@@ -79,32 +82,11 @@ public final class RehashPlan {
 
   /** The memory comes first, because only the target's old hashes lead to its events. */
   public Phase remap(Findings findings, String claim) {
-    if (!writes(findings) || memory.table() == null || !target.added().isEmpty()) {
+    if (!writes(findings) || !remaps()) {
       return Phase.idle("No events to rehash");
     }
     History history = target.history();
-    Column validFrom = target.validFrom();
-    String events =
-        Sql.lines(
-            "CREATE TEMPORARY TABLE " + Sql.name(work.batch()) + " STORED AS ORC AS",
-            "SELECT m.key_digest, m.event_order, m.event_time, min("
-                + target.computedHash()
-                + ") AS event_hash",
-            "FROM " + table() + " t",
-            "JOIN "
-                + Sql.name(memory.name())
-                + " m ON m.key_digest = "
-                + target.key().digest(Target::stored)
-                + " AND m.event_hash = "
-                + target.storedHash(),
-            history == null || validFrom == null
-                ? ""
-                : String.format(
-                    "WHERE m.event_time >= %s AND (%s OR m.event_time < %s)",
-                    Target.stored(validFrom), history.isOpen(), Target.stored(history.validTo)),
-            "GROUP BY m.key_digest, m.event_order, m.event_time");
     Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.COPY, events);
     steps.put(
         Step.REMEMBER,
         Sql.lines(
@@ -142,6 +124,33 @@ public final class RehashPlan {
             steps,
             settings.forRewrites())
         .writing(Step.APPLY, options.target());
+  }
+
+  private boolean remaps() {
+    return memory.table() != null && target.added().isEmpty() && !options.dryRun();
+  }
+
+  private String newEventHashes() {
+    History history = target.history();
+    Column validFrom = target.validFrom();
+    return Sql.lines(
+        "CREATE TEMPORARY TABLE " + Sql.name(work.batch()) + " STORED AS ORC AS",
+        "SELECT m.key_digest, m.event_order, m.event_time, min("
+            + target.computedHash()
+            + ") AS event_hash",
+        "FROM " + table() + " t",
+        "JOIN "
+            + Sql.name(memory.name())
+            + " m ON m.key_digest = "
+            + target.key().digest(Target::stored)
+            + " AND m.event_hash = "
+            + target.storedHash(),
+        history == null || validFrom == null
+            ? ""
+            : String.format(
+                "WHERE m.event_time >= %s AND (%s OR m.event_time < %s)",
+                Target.stored(validFrom), history.isOpen(), Target.stored(history.validTo)),
+        "GROUP BY m.key_digest, m.event_order, m.event_time");
   }
 
   private String isOutdated() {

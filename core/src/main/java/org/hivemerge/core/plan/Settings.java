@@ -28,7 +28,9 @@ final class Settings {
   static boolean risksBloomFilter(List<Column> key, Catalog catalog) {
     boolean plain = key.stream().allMatch(column -> suitsBloomFilter(column.type()));
     String needed = plain ? MULTICOLUMN : SEMIJOIN;
-    return (!plain || key.size() > 1)
+    // Hive 3 has no filter over several columns, and was not seen to miss rows.
+    return catalog.setting(MULTICOLUMN) != null
+        && (!plain || key.size() > 1)
         && catalog.isLocked(needed)
         && Boolean.parseBoolean(catalog.setting(needed));
   }

@@ -31,6 +31,8 @@ final class EraseStages {
     switch (stage) {
       case LIST:
         return plan().prepare();
+      case COUNT:
+        return plan().count();
       case READMIT:
         return plan().readmit(state.findings(), claim, Stage.REPORT.call());
       case SUPPRESS:

@@ -80,6 +80,7 @@ public final class ScriptRun {
       cleanUp();
       state.begin();
     }
+    state.catalog.completeWorkTables();
     write.confirm();
     if (stage == Stage.REPORT) {
       if (state.isAt(Stage.APPLY) || state.isAt(Stage.VERIFY)) {

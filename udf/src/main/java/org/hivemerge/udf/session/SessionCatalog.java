@@ -6,7 +6,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
 import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
@@ -15,6 +17,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
+import org.apache.hadoop.hive.ql.session.CreateTableAutomaticGrant;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hive.common.util.HiveVersionInfo;
 import org.hivemerge.core.plan.WorkTables;
@@ -143,21 +146,39 @@ final class SessionCatalog implements Catalog {
     }
   }
 
-  void dropWorkTables() {
-    List<Table> temporary = new ArrayList<>();
-    for (Map<String, Table> ofOneDatabase : session.getTempTables().values()) {
-      temporary.addAll(ofOneDatabase.values());
-    }
-    for (Table table : temporary) {
-      if (WorkTables.isWorkTable(table.getTableName())) {
-        try {
-          // Purged, so that no copy of the rows lingers in the trash.
-          Hive.get().dropTable(table.getDbName(), table.getTableName(), true, true, true);
-        } catch (HiveException e) {
-          throw new SessionException("drop " + table.getTableName(), e);
-        }
+  /**
+   * Gives the user the grants that any new table's creator gets. Hive 3 forgets them in CREATE
+   * TEMPORARY TABLE ... AS, and its authorization then fails on each read.
+   */
+  void completeWorkTables() {
+    CreateTableAutomaticGrant grants = session.getCreateTableGrants();
+    for (Table table : workTables()) {
+      if (grants != null && !table.getTTable().isSetPrivileges()) {
+        table
+            .getTTable()
+            .setPrivileges(
+                new PrincipalPrivilegeSet(
+                    grants.getUserGrants(), grants.getGroupGrants(), grants.getRoleGrants()));
       }
     }
+  }
+
+  void dropWorkTables() {
+    for (Table table : workTables()) {
+      try {
+        // Purged, so that no copy of the rows lingers in the trash.
+        Hive.get().dropTable(table.getDbName(), table.getTableName(), true, true, true);
+      } catch (HiveException e) {
+        throw new SessionException("drop " + table.getTableName(), e);
+      }
+    }
+  }
+
+  private List<Table> workTables() {
+    return session.getTempTables().values().stream()
+        .flatMap(ofOneDatabase -> ofOneDatabase.values().stream())
+        .filter(table -> WorkTables.isWorkTable(table.getTableName()))
+        .collect(Collectors.toList());
   }
 
   private static TableSchema.Kind kind(Table table) {

@@ -18,12 +18,13 @@ public enum Stage {
 
   // erase.hql, readmit.hql and erase-status.hql
   LIST,
-  SUPPRESS(LIST),
+  COUNT(LIST),
+  SUPPRESS(COUNT),
   FORGET(SUPPRESS),
   DELETE(FORGET),
   SEARCH(DELETE),
   COMPACT(SEARCH),
-  READMIT(LIST),
+  READMIT(COUNT),
   AUDIT,
   STATUS(AUDIT),
 
