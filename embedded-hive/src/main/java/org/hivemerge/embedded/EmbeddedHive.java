@@ -212,6 +212,15 @@ public final class EmbeddedHive implements AutoCloseable {
               folder.root().resolve("hive-exec.zip"),
               StandardCopyOption.REPLACE_EXISTING));
       site.put("hive.jar.path", folder.emptyJar().toUri().toString());
+    } else {
+      // Hive 3 ships whichever jar holds this class.
+      jars.add(
+          0,
+          folder.jarOfOneClass(jars.get(0), "org/apache/hadoop/hive/ql/exec/tez/DagUtils.class"));
+      // Its metastore has Derby generate a class for nearly every query, and leaves statements open
+      // on old connections.
+      java.add("-Xverify:none");
+      site.put("hikari.maxLifetime", "30000");
     }
   }
 

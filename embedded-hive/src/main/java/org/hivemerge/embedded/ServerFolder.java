@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
@@ -86,6 +88,19 @@ final class ServerFolder {
     settings.setProperty("fs.AbstractFileSystem.file.impl", files + "$AsFileContext");
     Files.createDirectories(serverConfiguration());
     writeSite("core-site.xml", settings);
+  }
+
+  Path jarOfOneClass(Path source, String entry) throws IOException {
+    Path jar = root.resolve("one-class.jar");
+    try (JarFile whole = new JarFile(source.toFile());
+        InputStream content = whole.getInputStream(whole.getEntry(entry));
+        JarOutputStream part = new JarOutputStream(Files.newOutputStream(jar), new Manifest())) {
+      part.putNextEntry(new JarEntry(entry));
+      for (int next = content.read(); next >= 0; next = content.read()) {
+        part.write(next);
+      }
+    }
+    return jar;
   }
 
   Path emptyJar() throws IOException {
