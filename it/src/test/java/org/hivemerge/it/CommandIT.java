@@ -127,7 +127,9 @@ class CommandIT extends RerunTest {
     return shell.run(
         "HIVE_MERGE_URL="
             + hive.url().replace("default", database)
-            + " HIVE_MERGE_JAR=$PWD/hive-merge.jar HIVE_MERGE_PASSWORD=unchecked scripts/hive-merge "
+            + " HIVE_MERGE_JAR="
+            + Servers.JAR.toUri()
+            + " HIVE_MERGE_PASSWORD=unchecked scripts/hive-merge "
             + arguments);
   }
 }
