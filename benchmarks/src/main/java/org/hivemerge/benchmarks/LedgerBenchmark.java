@@ -1,12 +1,14 @@
 package org.hivemerge.benchmarks;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
@@ -18,11 +20,10 @@ import picocli.CommandLine.Option;
 @Command(name = "ledger", description = "Times the look-up of a step among many.")
 final class LedgerBenchmark implements Callable<Integer> {
   private static final int STEPS_PER_RUN = 10;
-  private static final int WARM_UP = 20;
-  private static final int TIMED = 100;
+  private static final int WARM_UP = 10;
+  private static final int TIMED = 30;
   private static final List<String> LEDGERS = List.of("small", "large");
   private static final String STEP = "CREATE TABLE loaded (id INT)";
-  private static final String QUERY = "SELECT step FROM merge_steps WHERE run = 'night'";
 
   private final Path home = Path.of(System.getProperty("project.home", ".")).toAbsolutePath();
 
@@ -39,10 +40,8 @@ final class LedgerBenchmark implements Callable<Integer> {
       session.install(home);
       for (String ledger : LEDGERS) {
         session.run("CREATE DATABASE " + ledger);
-        open(session, hive, ledger);
-        session.runScript(home.resolve("scripts/ledger.hql"));
       }
-      fill(session);
+
       Map<String, Times> times = new TreeMap<>();
       for (int round = -WARM_UP; round < TIMED; round++) {
         for (String ledger : LEDGERS) {
@@ -50,13 +49,15 @@ final class LedgerBenchmark implements Callable<Integer> {
           session.runScript(home.resolve("scripts/resumable.hql"));
           if (round == -WARM_UP) {
             session.run(STEP);
+            if (ledger.equals("large")) {
+              fill(hive.folder().resolve(ledger));
+            }
             continue;
           }
           double skip = timeOneRow(session, STEP);
-          double query = timeOneRow(session, QUERY);
+
           if (round >= 0) {
             times.computeIfAbsent("skip a step,  " + ledger, unused -> new Times()).add(skip);
-            times.computeIfAbsent("select a run, " + ledger, unused -> new Times()).add(query);
           }
         }
       }
@@ -73,17 +74,21 @@ final class LedgerBenchmark implements Callable<Integer> {
         "merge.", Map.of("run", "night", "ledger", hive.folder().resolve(ledger).toString()));
   }
 
-  private void fill(HiveSession session) throws SQLException {
-    session.run(
-        "INSERT INTO large.merge_steps (run, step, state)"
-            + (" SELECT concat('run ', n DIV " + STEPS_PER_RUN + "), concat('step ', n), 'done'")
-            + (" FROM (SELECT posexplode(split(space("
-                + (steps - 1)
-                + "), ' ')) AS (n, blank)) numbers"));
-    System.out.println(
-        "The large ledger has "
-            + session.run("SELECT step FROM large.merge_steps").size()
-            + " steps");
+  /**
+   * Copies of a real record stand for the other runs' steps, which no look-up may read: it would
+   * fail on them.
+   */
+  private void fill(Path ledger) throws IOException {
+    byte[] record;
+    try (Stream<Path> files = Files.walk(ledger)) {
+      record = Files.readAllBytes(files.filter(Files::isRegularFile).findFirst().orElseThrow());
+    }
+    for (int step = 0; step < steps; step++) {
+      int run = step / STEPS_PER_RUN;
+      Path folder =
+          ledger.resolve("runs/%1$02x/%1$02x%2$030x/%3$032x".formatted(run % 256, run, step));
+      Files.write(Files.createDirectories(folder).resolve("1.orc"), record);
+    }
   }
 
   private static double timeOneRow(HiveSession session, String statement) throws SQLException {
