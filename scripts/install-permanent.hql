@@ -24,3 +24,5 @@ DROP FUNCTION IF EXISTS merge_order;
 CREATE FUNCTION merge_order AS 'org.hivemerge.udf.MergeOrder' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_search;
 CREATE FUNCTION merge_search AS 'org.hivemerge.udf.MergeSearch' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_vectorized;
+CREATE FUNCTION merge_vectorized AS 'org.hivemerge.udf.MergeVectorized' USING JAR '${hivevar:merge.jar}';

@@ -47,6 +47,7 @@ class FunctionsIT extends HiveTest {
             "merge_order()",
             "merge_order(array(1))",
             "merge_search(1)",
+            "merge_vectorized('a')",
             "merge_resumable(1)",
             "merge_loss('a', 1)",
             "merge_loss('a', array(1), 1)",

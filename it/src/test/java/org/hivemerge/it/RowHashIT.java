@@ -55,6 +55,13 @@ class RowHashIT extends HiveTest {
     for (String vectorized : List.of("true", "false")) {
       sql("SET hive.vectorized.execution.enabled=" + vectorized);
       List<List<String>> rows = selectAll("row_hash", vectors, column, " FROM stored");
+      assertThat(
+              selectAll(
+                  "merge_vectorized",
+                  vectors,
+                  column.andThen("row_hash(%s)"::formatted),
+                  " FROM stored"))
+          .containsExactlyInAnyOrderElementsOf(rows);
       assertThat(rows).hasSize(2);
       int nulls = rows.get(0).get(0).equals(HASH_OF_NULL) ? 0 : 1;
       assertThat(rows.get(nulls)).containsOnly(HASH_OF_NULL);
@@ -76,6 +83,34 @@ class RowHashIT extends HiveTest {
       sql("SET hive.fetch.task.conversion=" + fetchConversion);
       assertHashes(vectors, select("row_hash", vectors, column, " FROM stored"), Vector::hash64);
     }
+  }
+
+  @Test
+  void hashesFromVectorsEqualThoseOfSingleRows() throws Exception {
+    // More rows than a vector holds, with NULLs, repeated values, and times before 1970.
+    sql(
+        """
+        CREATE TABLE stored STORED AS ORC AS SELECT n, 'same' AS repeated, n % 2 = 0 AS even,
+          IF(n % 3 = 0, NULL, CAST(n - 900 AS BIGINT)) AS sparse, CAST(n / 7 AS FLOAT) AS seventh,
+          CAST((n - 900) / 8 AS DECIMAL(12,3)) AS small, CAST(n / 8 AS DECIMAL(30,3)) AS wide,
+          CAST(concat(IF(n % 5 = 0, 'é', 'e'), n) AS VARCHAR(4)) AS cut, CAST(n AS CHAR(6)) AS padded,
+          CAST(concat('1969-12-31 23:5', n % 10, ':07.', n) AS TIMESTAMP) AS early,
+          date_add(DATE '1969-01-01', n) AS day
+        FROM (SELECT posexplode(split(space(2499), ' ')) AS (n, blank)) numbers""");
+    sql("SET hive.fetch.task.conversion=none");
+    String query =
+        """
+        SELECT n, merge_vectorized(row_hash(*)), merge_vectorized(row_hash(sparse + 1, length(cut) * 2L)),
+          merge_vectorized(row_hash(n, 'constant')), merge_vectorized(sparse),
+          IF(even, merge_vectorized(row_hash(cut, small)), sparse)
+        FROM stored WHERE n % 7 <> 1""";
+
+    sql("SET hive.explain.user=false");
+    assertThat(sql("EXPLAIN VECTORIZATION EXPRESSION " + query))
+        .anyMatch(line -> line.contains("straight from the vectors"));
+    List<String> fromVectors = sql(query);
+    sql("SET hive.vectorized.execution.enabled=false");
+    assertThat(fromVectors).hasSize(2143).isEqualTo(sql(query.replace("merge_vectorized", "")));
   }
 
   @Test

@@ -91,7 +91,11 @@ public final class RowEncoder {
   }
 
   public void putText(byte[] utf8, int length) {
-    tag(TEXT, 4 + length).putInt(length).put(utf8, 0, length);
+    putText(utf8, 0, length);
+  }
+
+  public void putText(byte[] utf8, int start, int length) {
+    tag(TEXT, 4 + length).putInt(length).put(utf8, start, length);
   }
 
   /** Puts a CHAR value, which counts without its padding. */
