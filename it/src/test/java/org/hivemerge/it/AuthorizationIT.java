@@ -109,7 +109,7 @@ class AuthorizationIT {
       loader.setVariables("merge.", options);
       String plan = loader.runScript(Servers.script("plan.hql")).get(0).get(0);
 
-      assertThat(plan.contains("IF(row_hash(t.`code`) IS NULL"))
+      assertThat(plan.contains("row_hash128(t.`code`) ="))
           .as("joins that get no bloom filter")
           .isEqualTo(Servers.RELEASE == HiveRelease.HIVE4);
       assertThat(joined(loader.runAll(HqlScript.statements(plan))))

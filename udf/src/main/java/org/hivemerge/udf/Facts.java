@@ -76,6 +76,26 @@ final class Facts {
     return Objects.toString(get(facts, name), "");
   }
 
+  long number(Object facts, String name) {
+    Object number = get(facts, name);
+    return number == null ? 0 : (Long) number;
+  }
+
+  List<String> texts(Object facts, String name) {
+    StructField field = fields.get(name);
+    List<String> texts = new ArrayList<>();
+    if (field == null) {
+      return texts;
+    }
+    ListObjectInspector array = (ListObjectInspector) field.getFieldObjectInspector();
+    PrimitiveObjectInspector text =
+        (PrimitiveObjectInspector) array.getListElementObjectInspector();
+    for (Object element : array.getList(struct.getStructFieldData(facts, field))) {
+      texts.add(String.valueOf(text.getPrimitiveJavaObject(element)));
+    }
+    return texts;
+  }
+
   Evidence<Object> evidence(Object facts) {
     Evidence<Object> key = new Evidence<>();
     key.leastHash = (Long) get(facts, "least_hash");
@@ -146,6 +166,7 @@ final class Facts {
         return "int";
       case "as_of":
         return "TIME";
+      case "source_rows":
       case "least_hash":
       case "greatest_hash":
         return "bigint";
@@ -157,6 +178,8 @@ final class Facts {
         return VERSIONS;
       case "events":
         return EVENTS;
+      case "partitions":
+        return "array<string>";
       default:
         return "boolean";
     }

@@ -3,8 +3,11 @@ package org.hivemerge.udf;
 import static org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory.javaLongObjectInspector;
 import static org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory.javaStringObjectInspector;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
@@ -26,17 +29,20 @@ import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
-/** The table function merge_verdict. It keeps no state, so the order of rows does not matter. */
+/**
+ * The table function merge_verdict. Each verdict depends on its arguments alone. Only the totals
+ * are kept from row to row, and their order does not matter.
+ */
 @Description(
     name = "merge_verdict",
     value = "_FUNC_(facts, key, ...) - Decides on one key of a batch.",
     extended =
-        "Used by merge.hql, which builds the facts. Gives a row for the outcome or problem, and one for each edit.\n"
+        "Used by merge.hql, which builds the facts. Gives a row for each edit, and at the end the totals of outcomes, edits and problems.\n"
             + "Example:\n"
-            + "  > SELECT _FUNC_(named_struct('scd', 2, 'as_of', 5L, 'least_hash', 7L, 'greatest_hash', 7L, 'versions', array(struct(7L, 1L, 9L))), 'a key');\n"
-            + "  unchanged NULL 7 NULL NULL NULL NULL NULL 1 0 NULL")
+            + "  > SELECT _FUNC_(named_struct('scd', 2, 'as_of', 5L, 'least_hash', 7L, 'greatest_hash', 7L, 'versions', array(struct(7L, 1L, 3L))), 'key');\n"
+            + "  add open 7 NULL NULL 5 NULL NULL NULL NULL NULL NULL NULL NULL key")
 public final class MergeVerdict extends GenericUDTF {
-  /** The columns of the result. */
+  /** The columns of the result, which the key follows. */
   private enum Out {
     FINDING,
     JOINS,
@@ -46,12 +52,16 @@ public final class MergeVerdict extends GenericUDTF {
     NEXT_FROM,
     NEXT_TO,
     EVENT_ORDER,
+    KEY_COUNT,
+    SOURCE_ROWS,
     EVENT_COUNT,
     COVERED_KEYS,
+    HASH_SUM,
     EXAMPLE
   }
 
-  private final transient @Nullable Object[] row = new Object[Out.values().length];
+  private transient @Nullable Object[] row = {};
+  private transient Findings findings = new Findings();
   private transient PrimitiveObjectInspector[] keyTypes = {};
 
   @SuppressWarnings("NullAway.Init") // Hive calls initialize first.
@@ -66,9 +76,22 @@ public final class MergeVerdict extends GenericUDTF {
     ObjectInspector text = javaStringObjectInspector;
     ObjectInspector number = javaLongObjectInspector;
     ObjectInspector time = facts.timeType();
-    return ObjectInspectorFactory.getStandardStructObjectInspector(
-        Arrays.stream(Out.values()).map(Findings::label).collect(Collectors.toList()),
-        Arrays.asList(text, text, number, time, time, time, time, text, number, number, text));
+    List<String> names =
+        Arrays.stream(Out.values())
+            .map(Findings::label)
+            .collect(Collectors.toCollection(ArrayList::new));
+    List<ObjectInspector> types =
+        new ArrayList<>(
+            Arrays.asList(
+                text, text, number, time, time, time, time, text, number, number, number, number,
+                text, text));
+    for (int i = 0; i < keyTypes.length; i++) {
+      names.add("key_" + (i + 1));
+      types.add(keyTypes[i]);
+    }
+    row = new Object[names.size()];
+    findings = new Findings();
+    return ObjectInspectorFactory.getStandardStructObjectInspector(names, types);
   }
 
   @Override
@@ -82,34 +105,46 @@ public final class MergeVerdict extends GenericUDTF {
     if (key.leastHash == null && (!key.covered || key.unfitKey)) {
       return;
     }
-    boolean keepsHistory = facts.text(given, "scd").equals("2");
+    boolean keepsHistory = Objects.equals(facts.get(given, "scd"), 2);
     Judge<Object> judge = new Judge<>(facts::compareTimes, keepsHistory, facts.get(given, "as_of"));
     EventLog<Object> log =
         facts.has("events")
             ? judge.log(key, facts.text(given, "absence"), facts.text(given, "oldest"))
             : null;
-    if (key.leastHash != null) {
-      set(Out.VERSION_HASH, log == null ? key.leastHash : log.checksum(key.leastHash));
-      set(Out.EVENT_COUNT, log == null ? 1L : log.batchSize());
-    }
-    set(Out.COVERED_KEYS, key.covered ? 1L : 0L);
     if (facts.is(given, "erased")) {
-      send(Findings.SUPPRESSED);
+      countKey(Findings.SUPPRESSED, given, key, log);
       return;
     }
     Verdict<Object> verdict = log == null ? judge.oneEvent(key) : judge.manyEvents(key, log);
     Problem problem = verdict.problem();
     if (problem != null) {
-      set(Out.EXAMPLE, example(arguments, verdict));
-      send(Findings.label(problem));
-    } else {
-      send(Findings.ofOutcome(verdict.outcome(), key.leastHash != null));
-      sendChanges(verdict, keepsHistory && log != null, facts.is(given, "rewrites"));
+      countKey(Findings.label(problem), given, key, log);
+      findings.addExample(Findings.label(problem), example(arguments, verdict));
+      return;
     }
+    countKey(Findings.ofOutcome(verdict.outcome(), key.leastHash != null), given, key, log);
+    if (!verdict.edits().isEmpty()) {
+      facts
+          .texts(given, "partitions")
+          .forEach(name -> findings.addExample(Findings.PARTITION, name));
+      sendEdits(
+          StagedEdit.of(verdict, keepsHistory && log != null, facts.is(given, "rewrites")),
+          arguments);
+    }
+    sendEvents(verdict.toRemember(), EventMemory.REMEMBER, arguments);
+    sendEvents(verdict.toForget(), EventMemory.FORGET, arguments);
   }
 
   @Override
-  public void close() {}
+  public void close() throws HiveException {
+    for (Map.Entry<String, Findings.Total> finding : findings.totals().entrySet()) {
+      sendTotal(finding.getKey(), finding.getValue(), null);
+      for (String example : finding.getValue().examples) {
+        sendTotal(finding.getKey(), new Findings.Total(), example);
+      }
+    }
+    findings = new Findings();
+  }
 
   @Override
   public String toString() {
@@ -126,9 +161,21 @@ public final class MergeVerdict extends GenericUDTF {
         : key + Findings.FROM_BATCH + verdict.unfinishedBatch() + ")";
   }
 
-  private void sendChanges(Verdict<Object> verdict, boolean spliced, boolean rewrites)
-      throws HiveException {
-    for (StagedEdit<Object> staged : StagedEdit.of(verdict, spliced, rewrites)) {
+  private void countKey(
+      String finding, Object given, Evidence<Object> key, @Nullable EventLog<Object> log) {
+    Findings.Total total = findings.total(finding);
+    total.covered += key.covered ? 1 : 0;
+    if (key.leastHash == null) {
+      total.count(null);
+    } else {
+      total.count(log == null ? key.leastHash : log.checksum(key.leastHash));
+      total.events += log == null ? 1 : log.batchSize();
+      total.sourceRows += facts.number(given, "source_rows");
+    }
+  }
+
+  private void sendEdits(List<StagedEdit<Object>> edits, Object[] arguments) throws HiveException {
+    for (StagedEdit<Object> staged : edits) {
       Version<Object> stored = staged.edit().stored();
       if (stored != null) {
         setVersion(stored, Out.VERSION_FROM, Out.VERSION_TO);
@@ -137,25 +184,46 @@ public final class MergeVerdict extends GenericUDTF {
       if (result != null) {
         setVersion(result, Out.NEXT_FROM, Out.NEXT_TO);
       }
+      findings.total(staged.joins()).count(null);
       set(Out.JOINS, staged.joins());
       set(Out.EVENT_ORDER, staged.edit().event());
-      send(staged.action());
+      sendOfKey(
+          staged.action(),
+          Objects.requireNonNull(result == null ? stored : result).hash(),
+          arguments);
     }
-    sendEvents(verdict.toRemember(), EventMemory.REMEMBER);
-    sendEvents(verdict.toForget(), EventMemory.FORGET);
   }
 
-  private void sendEvents(List<Event<Object>> events, String finding) throws HiveException {
+  private void sendEvents(List<Event<Object>> events, String finding, Object[] arguments)
+      throws HiveException {
     for (Event<Object> event : events) {
-      set(Out.VERSION_HASH, event.hash());
       set(Out.NEXT_FROM, event.time());
       set(Out.EVENT_ORDER, event.order());
-      send(finding);
+      sendOfKey(finding, event.hash(), arguments);
     }
+  }
+
+  private void sendOfKey(String finding, @Nullable Long hash, Object[] arguments)
+      throws HiveException {
+    findings.total(finding).count(hash);
+    set(Out.VERSION_HASH, hash);
+    System.arraycopy(arguments, 1, row, row.length - keyTypes.length, keyTypes.length);
+    send(finding);
+  }
+
+  private void sendTotal(String finding, Findings.Total total, @Nullable String example)
+      throws HiveException {
+    set(Out.KEY_COUNT, total.keys);
+    set(Out.SOURCE_ROWS, total.sourceRows);
+    set(Out.EVENT_COUNT, total.events);
+    set(Out.COVERED_KEYS, total.covered);
+    set(Out.HASH_SUM, total.hashSum.toPlainString());
+    set(Out.EXAMPLE, example);
+    send(finding);
   }
 
   private void setVersion(Version<Object> version, Out from, Out to) {
-    set(Out.VERSION_HASH, version.hash());
+
     set(from, version.from());
     set(to, version.to());
   }

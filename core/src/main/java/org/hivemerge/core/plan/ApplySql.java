@@ -42,11 +42,11 @@ final class ApplySql {
   }
 
   /** Takes a further condition for each clause. */
-  String apply(Findings findings, String claim) {
+  String apply(Findings findings, String claim, Shortcuts shortcuts) {
     History history = target.history();
     String removes = "e.edit = " + Sql.word(Action.REMOVE);
     List<String> clauses = new ArrayList<>();
-    if (history != null && findings.keys(Action.CLOSE) + findings.keys(Action.REOPEN) > 0) {
+    if (history != null && findings.updatesRows()) {
       clauses.add(
           "WHEN MATCHED AND "
               + guard(rowIsAsSeen(), "e.edit <> " + Sql.word(Action.REMOVE), claim));
@@ -64,10 +64,18 @@ final class ApplySql {
       clauses.add("WHEN MATCHED AND " + guard(rowIsAsSeen(), removes, claim));
       clauses.add("  THEN DELETE");
     }
+    List<String> joins =
+        target.rowsOf(
+            shortcuts.key(),
+            "e",
+            "e.joins",
+            "e.version_from",
+            findings.keys(StagedEdit.Joins.ENDED) > 0);
+    joins.addAll(shortcuts.conditions());
     return Sql.lines(
         "MERGE INTO " + Sql.name(target.table().name()) + " t",
         "USING " + Sql.name(work.edits()) + " e",
-        "ON " + String.join("\n  AND ", target.rowsOf("e", "e.joins", "e.version_from")),
+        "ON " + String.join("\n  AND ", joins),
         String.join("\n", clauses),
         "WHEN NOT MATCHED AND "
             + guard(

@@ -87,8 +87,12 @@ final class Batch {
         "FROM " + Sql.name(source.name()) + " s");
   }
 
+  TableName table() {
+    return copy == null ? source.name() : copy;
+  }
+
   String from() {
-    return Sql.name(copy == null ? source.name() : copy) + " s";
+    return Sql.name(table()) + " s";
   }
 
   String value(Column column) {
@@ -108,6 +112,10 @@ final class Batch {
             + "),\n  "
             + hash()
             + ")";
+  }
+
+  boolean canLose() {
+    return !unlessPastOpenEnd(firstLoss()).equals(Cast.NO_LOSS);
   }
 
   /** Describes the row's first value that its cast spoils, and is NULL if there is none. */

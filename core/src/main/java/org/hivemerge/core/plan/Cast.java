@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How a source column becomes a target column, and whether its values need watching. */
 final class Cast {
+  static final String NO_LOSS = "CAST(NULL AS STRING)";
+
   private static final Set<Kind> NUMBERS =
       EnumSet.of(Kind.BOOLEAN, Kind.INTEGER, Kind.DECIMAL, Kind.FLOATING);
   private static final Set<Kind> TIMES = EnumSet.of(Kind.DATE, Kind.TIMESTAMP);
@@ -81,7 +83,7 @@ final class Cast {
       }
     }
     return watched.isEmpty()
-        ? "CAST(NULL AS STRING)"
+        ? NO_LOSS
         : "merge_loss(\n" + Sql.indent(String.join(",\n", watched)) + ")";
   }
 

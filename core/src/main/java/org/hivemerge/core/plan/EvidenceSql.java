@@ -20,6 +20,7 @@ final class EvidenceSql {
   private final ErasedKeys erased;
   private final @Nullable EventMemory memory;
   private final RunValues runValues;
+  private final Partitions partitions;
 
   /** The columns that the sides have in common, with their types. */
   private final Map<String, Object> columns = new LinkedHashMap<>();
@@ -36,7 +37,8 @@ final class EvidenceSql {
       Batch batch,
       ErasedKeys erased,
       @Nullable EventMemory memory,
-      RunValues runValues) {
+      RunValues runValues,
+      boolean namesPartitions) {
     this.options = options;
     this.runValues = runValues;
     this.target = target;
@@ -44,14 +46,18 @@ final class EvidenceSql {
     this.batch = batch;
     this.erased = erased;
     this.memory = memory;
+    partitions = new Partitions(target);
     columns.put("source_hash", "BIGINT");
-    columns.put("loss", "STRING");
     columns.put("stored_hash", "BIGINT");
     columns.put("stored_from", target.timeType());
     columns.put("stored_to", target.timeType());
+    aggregates.put("source_rows", "count(source_hash)");
     aggregates.put("least_hash", "min(source_hash)");
     aggregates.put("greatest_hash", "max(source_hash)");
-    aggregates.put("loss", "min(loss)");
+    if (batch.canLose()) {
+      columns.put("loss", "STRING");
+      aggregates.put("loss", "min(loss)");
+    }
     String isStored = "source_hash IS NULL" + (memory == null ? "" : " AND event_order IS NULL");
     aggregates.put(
         "versions",
@@ -66,6 +72,10 @@ final class EvidenceSql {
           "collect_list(IF("
               + isStored
               + ", NULL,\n  struct(event_hash, event_time, event_order, event_batch)))");
+    }
+    if (namesPartitions && partitions.exist()) {
+      columns.put("stored_in", "STRING");
+      aggregates.put("partitions", "collect_set(stored_in)");
     }
     addFlag("deletes", batch.hasDeletes() && memory == null);
     addFlag("erased", looksForErased());
@@ -84,9 +94,12 @@ final class EvidenceSql {
   /**
    * CLUSTER BY moves the grouping behind the shuffle. Before it, collect_list would turn the wide
    * scan of the source from vectors to single rows.
+   *
+   * @param largeBatch true if it would cost more to pick the batch's keys from the target than to
+   *     shuffle all
    */
-  String byKey() {
-    List<String> sides = new ArrayList<>(Arrays.asList(sourceRows(), storedRows()));
+  String byKey(boolean largeBatch) {
+    List<String> sides = new ArrayList<>(Arrays.asList(sourceRows(), storedRows(largeBatch)));
     if (memory != null && (memory.isUsable() || runValues.areVariables())) {
       sides.add(rememberedRows(memory));
     }
@@ -95,7 +108,7 @@ final class EvidenceSql {
             "SELECT * FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides), "sides"),
             "CLUSTER BY " + key.stagedNames());
     List<String> selected = new ArrayList<>();
-    selected.add(key.stagedNames() + ", count(source_hash) AS source_rows");
+    selected.add(key.stagedNames());
     aggregates.forEach((name, aggregate) -> selected.add(aggregate + " AS " + name));
     return Sql.lines(
         Sql.select(selected),
@@ -157,11 +170,12 @@ final class EvidenceSql {
             : "");
   }
 
-  private String storedRows() {
+  private String storedRows(boolean largeBatch) {
     History history = target.history();
     Column validFrom = target.validFrom();
     Map<String, String> values = new HashMap<>();
     values.put("stored_hash", target.storedHash());
+    values.put("stored_in", partitions.nameOfStored());
     if (validFrom != null) {
       values.put("stored_from", asTime(validFrom));
     }
@@ -171,7 +185,7 @@ final class EvidenceSql {
     if (options.snapshot()) {
       values.put("covered", isCovered());
     }
-    boolean allKeys = options.snapshot() && options.scope() == null;
+    boolean allKeys = options.scope() == null && (options.snapshot() || largeBatch);
     return Sql.lines(
         select(Target::stored, values),
         "FROM " + Sql.name(target.table().name()) + " t",

@@ -86,7 +86,7 @@ final class FetchSql {
                 column ->
                     target.added().contains(column) ? noValue(column) : Target.stored(column)),
             "FROM " + storedRows(),
-            joinWanted(target.rowsOf("w", donor, "w.version_from")),
+            joinWanted(target.rowsOf(target.key(), "w", donor, "w.version_from", true)),
             joinNoValues(target.added()),
             "WHERE w.edit = " + Sql.word(Action.COPY)));
   }
@@ -99,7 +99,7 @@ final class FetchSql {
         Sql.indent("  " + Sql.list(Sql.each(columns(), Batch::stagedName))),
         "INSERT INTO " + Sql.name(work.summary()),
         "  SELECT " + Sql.text(Findings.FETCHED) + ", count(*), 0, 0, 0,",
-        "    " + Sql.hashSum("found_hash") + ", NULL, NULL");
+        "    " + HashSum.of("found_hash") + ", NULL, NULL");
   }
 
   private String select(String edit, String hash, Function<Column, String> value) {

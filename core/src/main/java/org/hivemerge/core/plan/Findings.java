@@ -19,7 +19,9 @@ import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
 import org.jspecify.annotations.Nullable;
 
-/** The summary table's rows, added up: a total for each outcome, action and problem. */
+/**
+ * The summary table's rows, added up: a total for each outcome, action, kind of join and problem.
+ */
 public final class Findings {
   /** The finding that counts the source rows which the fetch step really got. */
   static final String FETCHED = "fetched";
@@ -37,6 +39,14 @@ public final class Findings {
   /** The finding of erased keys, whose rows are left out. */
   public static final String SUPPRESSED = "suppressed";
 
+  /** The finding whose examples name the partitions that hold changed keys. */
+  public static final String PARTITION = "partition";
+
+  /** A longer list would cost the metastore more than it saves. */
+  static final int MOST_PARTITIONS = 200;
+
+  private static final int MOST_EXAMPLES = 6;
+
   /** Stands between a key and its unfinished batch in an example. */
   public static final String FROM_BATCH = " (from ";
 
@@ -53,6 +63,12 @@ public final class Findings {
 
     public BigDecimal hashSum = BigDecimal.ZERO;
     public final NavigableSet<String> examples = new TreeSet<>();
+
+    /** Adds a key or an edit. */
+    public void count(@Nullable Long hash) {
+      keys++;
+      hashSum = hash == null ? hashSum : hashSum.add(BigDecimal.valueOf(hash));
+    }
   }
 
   private final Map<String, Total> totals = new HashMap<>();
@@ -72,6 +88,21 @@ public final class Findings {
   /** The total to which a row of the summary table is to be added. */
   public Total total(String finding) {
     return totals.computeIfAbsent(finding, unused -> new Total());
+  }
+
+  /**
+   * Keeps the first few in their order, and the last, so that all of them may come in any order.
+   */
+  public void addExample(String finding, String example) {
+    NavigableSet<String> examples = total(finding).examples;
+    examples.add(example);
+    if (examples.size() > (finding.equals(PARTITION) ? MOST_PARTITIONS + 1 : MOST_EXAMPLES)) {
+      examples.remove(examples.lower(examples.last()));
+    }
+  }
+
+  public Map<String, Total> totals() {
+    return Collections.unmodifiableMap(totals);
   }
 
   /** Sets a record's counts and its batch's fingerprint. */
@@ -141,6 +172,11 @@ public final class Findings {
   boolean fetchMeetsCopies() {
     Total unchanged = total(label(Outcome.UNCHANGED));
     return copies() > unchanged.sourceRows - unchanged.events;
+  }
+
+  /** Tells whether the write has an UPDATE, for which Hive reads whole stored rows. */
+  boolean updatesRows() {
+    return keys(Edit.Action.CLOSE) + keys(Edit.Action.REOPEN) > 0;
   }
 
   long changedKeys() {

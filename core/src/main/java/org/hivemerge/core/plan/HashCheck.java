@@ -41,10 +41,9 @@ final class HashCheck {
             + Sql.text(RIGHT)
             + ", "
             + Sql.text(WRONG)
-            + "), count(*), 0, 0, 0, NULL, NULL, NULL",
+            + "), 1, 0, 0, 0, NULL, NULL, NULL",
         "FROM " + Sql.subquery(rows, "sampled"),
-        "WHERE agrees IS NOT NULL",
-        "GROUP BY agrees");
+        "WHERE agrees IS NOT NULL");
   }
 
   /**

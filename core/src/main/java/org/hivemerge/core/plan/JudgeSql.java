@@ -10,6 +10,9 @@ final class JudgeSql {
   private static final String EDIT =
       "joins, version_hash, version_from, version_to, next_from, next_to";
 
+  private static final String TOTALS =
+      "key_count, source_rows, event_count, covered_keys, hash_sum";
+
   private final Target target;
   private final WorkTables work;
   private final String keyNames;
@@ -46,22 +49,20 @@ final class JudgeSql {
     return Sql.temporaryTable(work.edits(), editDefinitions(), target.key().definitions());
   }
 
-  String judge(EvidenceSql evidence) {
-    String found = "finding, " + EDIT + ",\n  event_order, event_count, covered_keys, example";
+  String judge(EvidenceSql evidence, boolean largeBatch) {
     String verdicts =
         Sql.lines(
-            "SELECT " + keyNames + ", source_rows,",
-            "  " + found,
-            "FROM " + Sql.subquery(evidence.byKey(), "evidence"),
-            "LATERAL VIEW merge_verdict(named_struct(",
-            "  " + Sql.list(evidence.facts()) + "),",
-            "  " + keyNames + ")",
-            "verdict AS " + found);
+            "SELECT merge_verdict(named_struct(",
+            Sql.indent("  " + Sql.list(evidence.facts()) + "),\n  " + keyNames + ")"),
+            "  AS (finding, " + EDIT + ", event_order,",
+            "    " + TOTALS + ", example,",
+            "    " + keyNames + ")",
+            "FROM " + Sql.subquery(evidence.byKey(largeBatch), "evidence"));
     return Sql.lines(
         "FROM " + Sql.subquery(verdicts, "verdicts"),
         "INSERT INTO " + Sql.name(work.wanted()),
         "  SELECT finding, " + EDIT + ", event_order, " + keyNames,
-        "  WHERE finding IN ("
+        "  WHERE key_count IS NULL AND finding IN ("
             + Sql.list(
                 Arrays.asList(
                     Sql.word(Action.ADD),
@@ -71,7 +72,7 @@ final class JudgeSql {
             + ")",
         "INSERT INTO " + Sql.name(work.edits()),
         "  SELECT finding, " + EDIT + ", " + keyNames,
-        "  WHERE finding IN ("
+        "  WHERE key_count IS NULL AND finding IN ("
             + Sql.list(
                 Arrays.asList(
                     Sql.word(Action.CLOSE),
@@ -80,9 +81,8 @@ final class JudgeSql {
                     Sql.text(StagedEdit.PROBE)))
             + ")",
         "INSERT INTO " + Sql.name(work.summary()),
-        "  SELECT finding, count(*), sum(source_rows), sum(event_count), sum(covered_keys),",
-        "    " + Sql.hashSum("version_hash") + ", min(example), max(example)",
-        "  GROUP BY finding, pmod(hash(example), 3)");
+        "  SELECT finding, " + TOTALS + ", example, example",
+        "  WHERE key_count IS NOT NULL");
   }
 
   /**

@@ -29,6 +29,16 @@ final class Key {
     hidesColumns = Settings.risksBloomFilter(columns, catalog);
   }
 
+  private Key(List<Column> columns) {
+    this.columns.addAll(columns);
+    hidesColumns = true;
+  }
+
+  /** The same key, for a join in which Hive must build no bloom filter of its own types. */
+  Key hidden() {
+    return new Key(columns);
+  }
+
   List<Column> columns() {
     return Collections.unmodifiableList(columns);
   }
@@ -66,9 +76,12 @@ final class Key {
     return columns.size() == 1 ? parts : "concat('(', concat_ws(', ', " + parts + "), ')')";
   }
 
-  /** Hive builds bloom filters only for plain columns, and cannot see through this. */
+  /**
+   * Any bloom filter is then one of text. No IF around the value would do: vectorized, it fails on
+   * a DECIMAL.
+   */
   private String joined(String value) {
-    return hidesColumns ? "IF(row_hash(" + value + ") IS NULL, NULL, " + value + ")" : value;
+    return hidesColumns ? "row_hash128(" + value + ")" : value;
   }
 
   /** In the order of their names, so that a digest does not depend on how the option lists them. */

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MergePlan {
   private final MergeOptions options;
+  private final Catalog catalog;
+  private final RunValues values;
+  private final boolean takesShortcuts;
   private final TableSchema source;
   private final Target target;
   private final Batch batch;
@@ -44,6 +47,8 @@ public final class MergePlan {
   MergePlan(MergeOptions options, Catalog catalog, WorkTables work, RunValues values) {
     this.options = options;
     this.work = work;
+    this.catalog = catalog;
+    this.values = values;
 
     TableSchema stored = Lookup.table(catalog, Option.TARGET, options.target());
     source = Lookup.table(catalog, Option.SOURCE, options.source());
@@ -62,7 +67,8 @@ public final class MergePlan {
     Sequence sequence = batch.sequence();
     memory =
         sequence == null ? null : new EventMemory(catalog, target, sequence, options.oldestEvent());
-    evidence = new EvidenceSql(options, target, batch, erased, memory, values);
+    takesShortcuts = !values.areVariables() && catalog.optimizesMerge();
+    evidence = new EvidenceSql(options, target, batch, erased, memory, values, takesShortcuts);
     applySql = new ApplySql(target, work, options.showKeys(), batch.lacking(), catalog);
     settings =
         new Settings(
@@ -116,8 +122,12 @@ public final class MergePlan {
     steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
     steps.put(Step.CREATE_WANTED, sql.createWanted());
     steps.put(Step.CREATE_EDITS, sql.createEdits());
-    steps.put(Step.JUDGE, sql.judge(evidence));
-    return new Phase("Comparing keys and hashes", steps, settings.forWorkTables());
+    Scans scans = scans();
+    // A written plan must suit a batch of any size.
+    steps.put(Step.JUDGE, sql.judge(evidence, !values.areVariables() && scans.isLargeBatch()));
+    Map<String, String> tuned = settings.forWorkTables();
+    tuned.putAll(scans.forNarrowRows());
+    return new Phase("Comparing keys and hashes", steps, tuned);
   }
 
   /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
@@ -125,7 +135,7 @@ public final class MergePlan {
     problems(findings).refuseFirstProblem();
     Map<Step, String> steps = new EnumMap<>(Step.class);
     putIfNeeded(steps, Step.SAMPLE_HASHES, new HashCheck(target, work).sample(findings));
-    return new Phase("The batch passed all checks", steps, settings.forWorkTables());
+    return new Phase("The batch passed all checks", steps, settings.forSample());
   }
 
   /** Refuses the same, and otherwise fetches the rows to write. */
@@ -147,7 +157,7 @@ public final class MergePlan {
     return new Phase(
         "Fetching " + Messages.count(findings.keys(Action.ADD) + findings.keys(Action.COPY), "row"),
         steps,
-        settings.forWorkTables());
+        settings.forWideWorkTables());
   }
 
   /**
@@ -187,8 +197,10 @@ public final class MergePlan {
    *
    * @param claim a condition that is true, which becomes part of the write
    * @param finish a condition that is true, with which the report lets its caller clean up
+   * @param disturbed a condition that tells, while the write compiles, whether another has
+   *     committed since the verdicts
    */
-  public Phase apply(Findings findings, String claim, String finish) {
+  public Phase apply(Findings findings, String claim, String finish, String disturbed) {
     requireFetched(findings);
     Map<Step, String> steps = new EnumMap<>(Step.class);
     steps.put(Step.REPORT, Report.select(findings.countInto(StepRecord.EMPTY), finish));
@@ -197,11 +209,18 @@ public final class MergePlan {
       return new Phase(
           why + ": " + target.table() + " is not written", steps, settings.forTarget());
     }
-    steps.put(Step.APPLY, applySql.apply(findings, claim));
+    Shortcuts shortcuts =
+        new Shortcuts(target, findings, takesShortcuts ? disturbed : null, catalog);
+    steps.put(Step.APPLY, applySql.apply(findings, claim, shortcuts));
+    Map<String, String> tuned =
+        shortcuts.joinsByHash() ? settings.forJoinByHash() : settings.forTarget();
+    if (!findings.updatesRows() && findings.keys(Action.COPY) == 0) {
+      tuned.putAll(scans().forNarrowRows());
+    }
     return new Phase(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
             steps,
-            settings.forTarget())
+            tuned)
         .writing(Step.APPLY, options.target());
   }
 
@@ -265,6 +284,10 @@ public final class MergePlan {
 
   Batch batch() {
     return batch;
+  }
+
+  private Scans scans() {
+    return new Scans(target, batch.table(), catalog);
   }
 
   private ProblemReport problems(Findings findings) {

@@ -20,19 +20,31 @@ final class Settings {
   /** Takes the columns that the statements carry. */
   Settings(Key key, List<Column> carried, boolean earlyConstraints) {
     this.earlyConstraints = earlyConstraints;
-    plainKey = key.columns().stream().allMatch(column -> suitsBloomFilter(column.type()));
+    plainKey = suitBloomFilters(key.columns());
     nestedColumns = carried.stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
   }
 
   /** Tells whether locked settings let Hive build a filter that could miss a row of this key. */
   static boolean risksBloomFilter(List<Column> key, Catalog catalog) {
-    boolean plain = key.stream().allMatch(column -> suitsBloomFilter(column.type()));
-    String needed = plain ? MULTICOLUMN : SEMIJOIN;
-    // Hive 3 has no filter over several columns, and was not seen to miss rows.
-    return catalog.setting(MULTICOLUMN) != null
-        && (!plain || key.size() > 1)
-        && catalog.isLocked(needed)
-        && Boolean.parseBoolean(catalog.setting(needed));
+    return suitBloomFilters(key)
+        ? key.size() > 1 && forcesMulticolumnFilter(catalog)
+        : forces(SEMIJOIN, catalog);
+  }
+
+  static boolean forcesMulticolumnFilter(Catalog catalog) {
+    return forces(MULTICOLUMN, catalog);
+  }
+
+  static boolean suitBloomFilters(List<Column> key) {
+    return key.stream().allMatch(column -> suitsBloomFilter(column.type()));
+  }
+
+  /** For a write whose join has a plain column besides the key, and hides any that is not. */
+  Map<String, String> forJoinByHash() {
+    Map<String, String> settings = forTarget();
+    settings.remove(SEMIJOIN);
+    askForBloomFilters(settings);
+    return settings;
   }
 
   Map<String, String> forTarget() {
@@ -61,8 +73,23 @@ final class Settings {
     return settings;
   }
 
-  Map<String, String> forCasts() {
+  Map<String, String> forSample() {
     Map<String, String> settings = forWorkTables();
+    // Each task would open a file and decode all its columns, and one finds rows enough.
+    settings.put("tez.grouping.split-count", "1");
+    return settings;
+  }
+
+  /** These rows are read once or twice, so a quick write is worth more than a small file. */
+  Map<String, String> forWideWorkTables() {
+    Map<String, String> settings = forWorkTables();
+    settings.put("orc.dictionary.key.threshold", "0");
+    settings.put("orc.compress", "SNAPPY");
+    return settings;
+  }
+
+  Map<String, String> forCasts() {
+    Map<String, String> settings = forWideWorkTables();
     // Vectorized casts have faults that plain ones lack, and the ORC writer takes single rows
     // anyway.
     settings.put("hive.vectorized.execution.enabled", "false");
@@ -84,17 +111,30 @@ final class Settings {
       settings.put("hive.vectorized.complex.types.enabled", "false");
     }
     if (plainKey) {
-      // A bloom filter of the changed keys keeps the wide rows of other keys out of the shuffle.
-      // Hive's own estimates rarely think it worth building.
-      settings.put("hive.tez.bigtable.minsize.semijoin.reduction", "1");
-      settings.put("hive.tez.dynamic.semijoin.reduction.threshold", "-1000000");
-      settings.put(MULTICOLUMN, "false");
+      askForBloomFilters(settings);
     } else {
       settings.put(SEMIJOIN, "false");
     }
     // No two edits join the same row, so Hive's check for that would only add a shuffle.
     settings.put("hive.merge.cardinality.check", "false");
     return settings;
+  }
+
+  /**
+   * A bloom filter of the changed keys keeps the wide rows of other keys out of the shuffle. Hive's
+   * own estimates rarely think it worth building.
+   */
+  private static void askForBloomFilters(Map<String, String> settings) {
+    settings.put("hive.tez.bigtable.minsize.semijoin.reduction", "1");
+    settings.put("hive.tez.dynamic.semijoin.reduction.threshold", "-1000000");
+    settings.put(MULTICOLUMN, "false");
+  }
+
+  /** Hive 3 has no filter over several columns, and was not seen to miss rows. */
+  private static boolean forces(String setting, Catalog catalog) {
+    return catalog.setting(MULTICOLUMN) != null
+        && catalog.isLocked(setting)
+        && Boolean.parseBoolean(catalog.setting(setting));
   }
 
   /**

@@ -96,11 +96,6 @@ public final class Sql {
     return String.join("\n", kept);
   }
 
-  /** A checksum of a set of rows, in a type that cannot overflow. */
-  static String hashSum(String hash) {
-    return "CAST(sum(CAST(" + hash + " AS DECIMAL(19, 0))) AS STRING)";
-  }
-
   static String indent(String sql) {
     return "  " + sql.replace("\n", "\n  ");
   }

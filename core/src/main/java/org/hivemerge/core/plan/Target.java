@@ -30,6 +30,7 @@ final class Target {
   private final boolean splices;
   private final List<Column> added;
   private final String nullPartition;
+  private final boolean vectorizesHash;
 
   /** Takes the columns that are yet to be added, and treats the table as if it had them. */
   Target(
@@ -46,6 +47,8 @@ final class Target {
     nullPartition =
         Objects.toString(
             catalog.setting("hive.exec.default.partition.name"), "__HIVE_DEFAULT_PARTITION__");
+    // An earlier install.hql did not create it.
+    vectorizesHash = catalog.hasFunction("merge_vectorized");
     hash = optionalColumn(Option.HASH, options.hash());
     if (hash != null && !hash.type().equals(ColumnType.BIGINT)) {
       throw wrongType(hash, "BIGINT, to hold row_hash")
@@ -119,7 +122,12 @@ final class Target {
                 ? String.format(
                     "IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
                 : value.apply(column);
-    return "row_hash(" + Sql.list(Sql.each(columns, plain)) + ")";
+    String call = "row_hash(" + Sql.list(Sql.each(columns, plain)) + ")";
+    return vectorizesHash ? "merge_vectorized(" + call + ")" : call;
+  }
+
+  String nullPartition() {
+    return nullPartition;
   }
 
   List<Column> added() {
@@ -204,9 +212,10 @@ final class Target {
    *
    * @param joins a {@link StagedEdit.Joins}
    * @param start a version's start, if events are spliced
+   * @param ended false if no row joins an ended version, which spares the join a second key
    */
-  List<String> rowsOf(String alias, String joins, String start) {
-    List<String> conditions = key.joins(Target::stored, alias);
+  List<String> rowsOf(Key joinedKey, String alias, String joins, String start, boolean ended) {
+    List<String> conditions = joinedKey.joins(Target::stored, alias);
     if (history == null) {
       conditions.add(joins + " = " + Sql.word(StagedEdit.Joins.OPEN));
     } else if (splices) {
@@ -214,6 +223,9 @@ final class Target {
       String from = stored(Objects.requireNonNull(history.validFrom));
       conditions.add(
           String.format("IF(%s <= %s, NULL, %2$s) = %s", stored(history.validTo), from, start));
+    } else if (!ended) {
+      conditions.add(history.endsLater());
+      conditions.add(joins + " = " + Sql.word(StagedEdit.Joins.OPEN));
     } else {
       conditions.add(history.notEndedEarlier());
       conditions.add(

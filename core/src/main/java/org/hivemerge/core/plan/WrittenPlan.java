@@ -71,7 +71,7 @@ public final class WrittenPlan {
     Findings any = anyBatch();
     statements.putAll(plan.fetch(any).statements());
     statements.putAll(plan.remember(any, "this batch", CLAIM).statements());
-    statements.putAll(plan.apply(any, CLAIM, "true").statements());
+    statements.putAll(plan.apply(any, CLAIM, "true", "true").statements());
     String copy = plan.batch().copyStatement();
 
     comment(
@@ -128,6 +128,7 @@ public final class WrittenPlan {
     inserted.sourceRows = 1;
     any.total(Findings.label(Action.ADD)).keys = 1;
     any.total(Findings.label(Action.REMOVE)).keys = 1;
+    any.total(Findings.label(StagedEdit.Joins.ENDED)).keys = 1;
     any.total(Findings.label(Action.CLOSE)).keys =
         history == null || history.endsByRewriting() ? 0 : 1;
     any.total(Findings.label(Action.COPY)).keys = plan.target().copiesRows() ? 1 : 0;

@@ -32,4 +32,16 @@ public interface Catalog {
 
   /** Tells whether the administrator forbids changing a setting. */
   boolean isLocked(String setting);
+
+  /**
+   * Hive 3 leaves a MERGE's ON as it is written, and tests all but its equalities after the join.
+   */
+  boolean optimizesMerge();
+
+  boolean hasFunction(String name);
+
+  /**
+   * The bytes in a table's files. It may stop counting at the limit, and gives 0 if it cannot tell.
+   */
+  long bytes(TableName name, long limit);
 }

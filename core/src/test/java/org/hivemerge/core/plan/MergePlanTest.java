@@ -155,11 +155,12 @@ class MergePlanTest {
 
     for (MergePlan plan : List.of(plan(TARGET, SOURCE, ""), plan(TARGET, SOURCE, "dry_run=true"))) {
       assertThat(plan.fetch(unchanged).statements()).isEmpty();
-      assertThat(plan.apply(unchanged, "true", "true").statements()).containsOnlyKeys(Step.REPORT);
+      assertThat(plan.apply(unchanged, "true", "true", "true").statements())
+          .containsOnlyKeys(Step.REPORT);
     }
     MergePlan dryRun = plan(TARGET, SOURCE, "dry_run=true");
     assertThat(dryRun.fetch(twoNewKeys()).statements()).isEmpty();
-    assertThat(dryRun.apply(twoNewKeys(), "true", "true").statements())
+    assertThat(dryRun.apply(twoNewKeys(), "true", "true", "true").statements())
         .containsOnlyKeys(Step.REPORT);
   }
 
@@ -169,7 +170,7 @@ class MergePlanTest {
     Findings findings = twoNewKeys();
     add(findings, "fetched", rows, rows, hashSum);
 
-    assertThatThrownBy(() -> plan(TARGET, SOURCE, "").apply(findings, "true", "true"))
+    assertThatThrownBy(() -> plan(TARGET, SOURCE, "").apply(findings, "true", "true", "true"))
         .hasMessageStartingWith("MERGE_CONFLICT: db.src changed");
   }
 

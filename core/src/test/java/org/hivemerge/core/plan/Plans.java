@@ -23,6 +23,15 @@ final class Plans {
   private Plans() {}
 
   static MergePlan plan(String target, String source, String moreOptions, TableSchema... others) {
+    return plan(target, source, moreOptions, Map.of(), others);
+  }
+
+  static MergePlan plan(
+      String target,
+      String source,
+      String moreOptions,
+      Map<String, Long> bytes,
+      TableSchema... others) {
     Map<String, String> options = new HashMap<>();
     for (String option :
         ("target=tgt source=src key=id scd=2 " + moreOptions).trim().split(" ", -1)) {
@@ -56,6 +65,21 @@ final class Plans {
           @Override
           public boolean isLocked(String setting) {
             return false;
+          }
+
+          @Override
+          public boolean optimizesMerge() {
+            return true;
+          }
+
+          @Override
+          public boolean hasFunction(String name) {
+            return true;
+          }
+
+          @Override
+          public long bytes(TableName name, long limit) {
+            return bytes.getOrDefault(name.table(), 0L);
           }
 
           @Override

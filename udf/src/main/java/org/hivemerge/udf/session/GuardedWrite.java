@@ -27,6 +27,7 @@ final class GuardedWrite {
   private static final String TABLE = CURRENT + "table";
   private static final String TRANSACTION = CURRENT + "transaction";
   private static final String WRITES_BEFORE = CURRENT + "writes_before";
+  private static final String WRITES_JUDGED = "writes_judged";
   private static final String WATCHED = "watched.";
   private static final String OVERLAPPED = "overlapped.";
 
@@ -47,6 +48,21 @@ final class GuardedWrite {
     variables.put(
         WATCHED + table,
         Long.toString(exists ? transactions.committedWrites(table.toString()) : 0));
+  }
+
+  /** Notes how many writes to the target the verdicts are sure to see. */
+  void beforeVerdicts(TableName target) {
+    variables.put(WRITES_JUDGED, Long.toString(transactions.committedWrites(target.toString())));
+  }
+
+  /**
+   * Runs after the write has taken its snapshot, so it counts every write that the guard could see.
+   */
+  boolean hasRivals() {
+    return slot().isEmpty()
+        || !variables
+            .get(WRITES_JUDGED)
+            .equals(Long.toString(transactions.committedWrites(table().toString())));
   }
 
   /** Hive 4 counts an ALTER TABLE as a write. */

@@ -99,6 +99,7 @@ final class MergeStages {
     plan.requireFingerprint(state.variables.get(SCHEMAS));
     if (stage == Stage.JUDGE) {
       plan.watched().forEach(table -> write.watch(table, plan.reads(table)));
+      write.beforeVerdicts(options().target());
       bindWrittenPlan();
       return plan.judge();
     }
@@ -125,7 +126,8 @@ final class MergeStages {
           ErrorCode.MERGE_BAD_OPTION, "These options need the merge.hql that came with this jar.");
     }
     step.count(findings);
-    return plan.apply(findings, Stage.WRITE.call(), Stage.REPORT.call());
+    return plan.apply(
+        findings, Stage.WRITE.call(), Stage.REPORT.call(), Stage.RIVALS.answers(Stage.FOUND));
   }
 
   private void bindWrittenPlan() {

@@ -68,6 +68,9 @@ public final class ScriptRun {
   }
 
   private String work(Stage stage) {
+    if (stage == Stage.RIVALS) {
+      return write.hasRivals() ? Stage.FOUND : "none";
+    }
     if (stage == Stage.WRITE) {
       // A written plan has its write even when there is nothing to write.
       if (write.slot().isEmpty()) {
@@ -121,7 +124,7 @@ public final class ScriptRun {
     // Hive compiles a failed statement once more, and reports only the second error. Hive 3 needs
     // the write's tables for that. Hive 4 reads the variable anew, and would fail on the write
     // without CBO.
-    if (stage == Stage.WRITE) {
+    if (stage == Stage.WRITE || (stage == Stage.RIVALS && !write.slot().isEmpty())) {
       variables.put(write.slot(), "SELECT " + stage.call());
     } else {
       cleanUp();

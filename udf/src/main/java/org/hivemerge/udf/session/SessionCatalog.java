@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
 import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
@@ -16,6 +17,7 @@ import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.session.CreateTableAutomaticGrant;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -106,13 +108,36 @@ final class SessionCatalog implements Catalog {
   public boolean isLocked(String setting) {
     String value = setting(setting);
     try {
-      if (value != null) {
-        session.getConf().verifyAndSet(setting, value);
+      session.getConf().verifyAndSet(setting, value == null ? "" : value);
+      if (value == null) {
+        session.getConf().unset(setting);
       }
       return false;
     } catch (IllegalArgumentException restricted) {
       return true;
     }
+  }
+
+  @Override
+  public boolean optimizesMerge() {
+    return !isHive3();
+  }
+
+  @Override
+  public boolean hasFunction(String name) {
+    try {
+      return FunctionRegistry.getFunctionInfo(name) != null;
+    } catch (SemanticException unusable) {
+      return false;
+    }
+  }
+
+  @Override
+  public long bytes(TableName name, long limit) {
+    Table table = Tables.find(name);
+    return table == null || table.getPath() == null
+        ? 0
+        : new FolderSize(session.getConf()).of(table.getPath(), limit);
   }
 
   static boolean isHive3() {

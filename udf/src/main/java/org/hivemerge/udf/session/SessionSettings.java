@@ -16,13 +16,15 @@ final class SessionSettings {
     this.variables = variables;
   }
 
-  /** Skips a setting that this Hive does not have. */
+  /** Skips a setting that this Hive does not have. Those of Tez and ORC are unset by default. */
   void apply(Map<String, String> settings) {
     for (Map.Entry<String, String> setting : settings.entrySet()) {
       String name = setting.getKey();
       String original = conf.getRaw(name);
-      if (original != null) {
-        variables.put(ORIGINAL + name, original);
+      if (original != null || !name.startsWith("hive.")) {
+        if (original != null) {
+          variables.put(ORIGINAL + name, original);
+        }
         variables.put(CHANGED + name, setting.getValue());
         setIfAllowed(name, setting.getValue());
       }
@@ -31,10 +33,16 @@ final class SessionSettings {
 
   /** Leaves alone a setting that the user has changed again since. */
   void restore() {
-    for (Map.Entry<String, String> original : variables.getAll(ORIGINAL).entrySet()) {
-      String name = original.getKey();
-      if (variables.get(CHANGED + name).equals(conf.getRaw(name))) {
-        setIfAllowed(name, original.getValue());
+    Map<String, String> originals = variables.getAll(ORIGINAL);
+    for (Map.Entry<String, String> changed : variables.getAll(CHANGED).entrySet()) {
+      String name = changed.getKey();
+      if (changed.getValue().equals(conf.getRaw(name))) {
+        String original = originals.get(name);
+        if (original == null) {
+          conf.unset(name);
+        } else {
+          setIfAllowed(name, original);
+        }
       }
     }
     variables.removeAll(CHANGED);

@@ -37,12 +37,15 @@ public enum Stage {
 
   /** Called by each statement that writes a lasting table. */
   WRITE(REMEMBER, APPLY, SUPPRESS, FORGET, DELETE, READMIT, REMAP, REHASH),
+  /** Called by the merge's write, to ask whether another has committed since the verdicts. */
+  RIVALS(APPLY),
   /** Called by the statement that prints the result. */
   REPORT(APPLY, VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN),
   /** Clears up at any time. */
   FINISH;
 
   static final String FINISHED = "finished";
+  static final String FOUND = "found";
 
   @SuppressWarnings("ImmutableEnumChecker") // It never leaves this class.
   private final List<Stage> predecessors;
@@ -62,7 +65,11 @@ public enum Stage {
 
   /** A condition that is true, and enters this stage while it compiles. */
   String call() {
-    return "merge_phase('" + Findings.label(this) + "') = '" + FINISHED + "'";
+    return answers(FINISHED);
+  }
+
+  String answers(String answer) {
+    return "merge_phase('" + Findings.label(this) + "') = '" + answer + "'";
   }
 
   boolean startsScript() {

@@ -3,7 +3,6 @@ package org.hivemerge.udf.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Objects;
@@ -26,6 +25,7 @@ import org.apache.orc.RecordReader;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.HashSum;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.SessionException;
 import org.jspecify.annotations.Nullable;
@@ -43,17 +43,18 @@ final class WorkTableReader {
     read(
         summary,
         (columns, row) -> {
-          Findings.Total total = findings.total(String.valueOf(text(columns[0], row)));
+          String finding = String.valueOf(text(columns[0], row));
+          Findings.Total total = findings.total(finding);
           total.keys += number(columns[1], row);
           total.sourceRows += number(columns[2], row);
           total.events += number(columns[3], row);
           total.covered += number(columns[4], row);
           String hashSum = text(columns[5], row);
           total.hashSum =
-              hashSum == null ? total.hashSum : total.hashSum.add(new BigDecimal(hashSum));
+              hashSum == null ? total.hashSum : total.hashSum.add(HashSum.parse(hashSum));
           Stream.of(text(columns[6], row), text(columns[7], row))
               .filter(Objects::nonNull)
-              .forEach(total.examples::add);
+              .forEach(example -> findings.addExample(finding, example));
         });
     return findings;
   }

@@ -1,0 +1,103 @@
+package org.hivemerge.core.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.ColumnType.Kind;
+
+/** Names the partitions that hold the changed keys, so that the write need not read the others. */
+final class Partitions {
+  /** Stands between the values in a name. One that holds it gives too many, and is not used. */
+  private static final String SEPARATOR = "\001";
+
+  private final List<Column> columns = new ArrayList<>();
+  private final String nullPartition;
+
+  Partitions(Target target) {
+    nullPartition = target.nullPartition();
+    for (Column column : target.table().columns()) {
+      if (column.isPartition() && hasPlainLiterals(column.type())) {
+        columns.add(column);
+      }
+    }
+  }
+
+  boolean exist() {
+    return !columns.isEmpty();
+  }
+
+  /** The name of a stored row's partition. */
+  String nameOfStored() {
+    List<String> parts =
+        Sql.each(columns, column -> "CAST(" + Target.stored(column) + " AS STRING)");
+    return parts.size() == 1
+        ? "coalesce(" + parts.get(0) + ", '')"
+        : "concat_ws(" + Sql.text(SEPARATOR) + ", " + Sql.list(parts) + ")";
+  }
+
+  /**
+   * Conditions that the rows of these partitions meet. There are none if the names are too many, or
+   * if one has a NULL, which Hive's pruning and its tasks see differently.
+   */
+  List<String> conditions(Set<String> names) {
+    if (!exist() || names.size() > Findings.MOST_PARTITIONS) {
+      return Collections.emptyList();
+    }
+    List<String> conditions = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      SortedSet<String> values = new TreeSet<>();
+      for (String name : names) {
+        String[] parts = name.split(SEPARATOR, -1);
+        if (parts.length != columns.size() || !isPlain(parts[i], column.type())) {
+          return Collections.emptyList();
+        }
+        values.add(parts[i]);
+      }
+      if (values.isEmpty()) {
+        // New keys need no partition, but IN needs a value.
+        values.add(column.type().kind() == Kind.DATE ? "1970-01-01" : "0");
+      }
+      conditions.add(
+          Target.stored(column)
+              + " IN ("
+              + Sql.list(Sql.each(values, value -> literal(value, column.type())))
+              + ")");
+    }
+    return Collections.unmodifiableList(conditions);
+  }
+
+  private static boolean hasPlainLiterals(ColumnType type) {
+    return type.kind() == Kind.INTEGER
+        || type.kind() == Kind.DATE
+        || type.equals(ColumnType.STRING);
+  }
+
+  /** Other text would have to survive the metastore's own parser and collation. */
+  private boolean isPlain(String value, ColumnType type) {
+    switch (type.kind()) {
+      case INTEGER:
+        return value.matches("-?\\d{1,18}");
+      case DATE:
+        return value.matches("(19|[2-9]\\d)\\d\\d-\\d\\d-\\d\\d");
+      default:
+        return value.matches("[\\w.-]+( [\\w.-]+)*") && !value.equals(nullPartition);
+    }
+  }
+
+  private static String literal(String value, ColumnType type) {
+    switch (type.kind()) {
+      case INTEGER:
+        return value;
+      case DATE:
+        return "DATE " + Sql.text(value);
+      default:
+        return Sql.text(value);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package org.hivemerge.core.plan;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.TableName;
+
+/** How to scan the target, given the sizes of the files. Any answer gives the same result. */
+final class Scans {
+  private static final String LEAST_SPLIT = "tez.grouping.min-size";
+  private static final String LARGEST_SPLIT = "tez.grouping.max-size";
+  private static final long TEZ_LEAST_SPLIT = 50L << 20;
+  private static final long TEZ_LARGEST_SPLIT = 1L << 30;
+
+  /** A batch is small if the target's files are this many times its own. */
+  private static final int SMALL_BATCH_RATIO = 4;
+
+  /** A narrow row has the key, and these: the hash, two times and the row's id. */
+  private static final int BOOKKEEPING = 4;
+
+  private final Target target;
+  private final Catalog catalog;
+  private final long batchBytes;
+
+  Scans(Target target, TableName batch, Catalog catalog) {
+    this.target = target;
+    this.catalog = catalog;
+    batchBytes = catalog.bytes(batch, Long.MAX_VALUE);
+  }
+
+  /** Tells whether picking the batch's keys from the target would cost more than shuffling all. */
+  boolean isLargeBatch() {
+    long limit = SMALL_BATCH_RATIO * batchBytes;
+    long stored = catalog.bytes(target.table().name(), limit);
+    return stored > 0 && stored < limit;
+  }
+
+  /**
+   * Settings for a statement that reads only narrow rows of the target. Tez sizes an ACID table's
+   * tasks as if they read all columns, and each would take longer to start than to work. The size
+   * holds for the batch's wide rows too, so it is raised only if those are one task anyway.
+   */
+  Map<String, String> forNarrowRows() {
+    long least = setting(LEAST_SPLIT, TEZ_LEAST_SPLIT);
+    long largest = setting(LARGEST_SPLIT, TEZ_LARGEST_SPLIT);
+    int widthRatio =
+        target.table().columns().size() / (target.key().columns().size() + BOOKKEEPING);
+    long wanted = Math.min(largest, TEZ_LEAST_SPLIT * widthRatio);
+    Map<String, String> settings = new LinkedHashMap<>();
+    if (target.hash() != null
+        && batchBytes > 0
+        && batchBytes < least
+        && wanted > least
+        && !catalog.isLocked(LARGEST_SPLIT)) {
+      // Tez fails unless it is the larger one, and its own files may have lowered it.
+      settings.put(LARGEST_SPLIT, Long.toString(largest));
+      settings.put(LEAST_SPLIT, Long.toString(wanted));
+    }
+    return settings;
+  }
+
+  private long setting(String name, long unset) {
+    String value = catalog.setting(name);
+    return value != null && value.matches("\\d{1,18}") ? Long.parseLong(value) : unset;
+  }
+}

@@ -1,0 +1,127 @@
+package org.hivemerge.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.embedded.HiveSession;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What a merge leaves unread and unshuffled. ConflictIT shows that a rival is seen all the same.
+ */
+class ShortcutsIT extends HiveTest {
+  /** Hive 3 does not optimize a MERGE's join, so there only the results are checked. */
+  private static final boolean CONFINES_THE_WRITE = Servers.RELEASE == HiveRelease.HIVE4;
+
+  private static final String PLACED = ID_NAME + ", region STRING, day DATE";
+
+  @Test
+  void writesWithoutOpeningThePartitionsOfOtherKeys() throws Exception {
+    createTarget(ID_NAME + HISTORY, "PARTITIONED BY (region STRING, day DATE)");
+    stage(
+        PLACED,
+        "1|a|east|2026-01-01",
+        "2|a|west|2026-01-01",
+        "3|a|north|2026-01-01",
+        "4|a|\\N|2026-01-01");
+    merge("as_of=2026-01-01");
+    Path north =
+        targetFiles().stream()
+            .filter(file -> file.toString().matches(".*region=north.*/bucket_[^/]*"))
+            .findFirst()
+            .orElseThrow();
+    byte[] whole = Files.readAllBytes(north);
+    Interruption damage =
+        () -> Files.write(north, CONFINES_THE_WRITE ? new byte[] {1, 2, 3} : whole);
+
+    stage(PLACED, "1|b|east|2026-01-01", "2|a|south|2026-01-02", "3|a|north|2026-01-01");
+    mergeInterrupted("hive_merge.apply", damage, "as_of=2026-01-02");
+    Files.write(north, whole);
+    stage(PLACED, "5|a|east|2026-01-01");
+    mergeInterrupted("hive_merge.apply", damage, "as_of=2026-01-03");
+    Files.write(north, whole);
+    // A partition of NULLs cannot be named, so all are read.
+    stage(PLACED, "4|a|east|2026-01-01");
+    merge("as_of=2026-01-04");
+
+    assertThat(target("id, name, region, valid_to"))
+        .containsExactlyInAnyOrder(
+            "1|a|east|2026-01-02",
+            "1|b|east|NULL",
+            "2|a|west|2026-01-02",
+            "2|a|south|NULL",
+            "3|a|north|NULL",
+            "4|a|__HIVE_DEFAULT_PARTITION__|2026-01-04",
+            "4|a|east|NULL",
+            "5|a|east|NULL");
+  }
+
+  @Test
+  void filtersByTheStoredHashWhereTheKeyGetsNoBloomFilter() throws Exception {
+    String columns = "id DECIMAL(9,2), code VARCHAR(5), name STRING";
+    createTarget(columns + HISTORY);
+    options.put("key", "id,code");
+    stage(columns, "1.5|x|a", "1.5|y|a", "2|x|a");
+    merge("as_of=2026-01-01");
+
+    stage(columns, "1.5|x|b", "2|x|a", "3|x|a");
+    // Hive would broadcast so small a target.
+    sql("SET hive.auto.convert.join=false");
+    List<String> plan = planOf("apply", "as_of=2026-01-02");
+
+    assertThat(plan).noneMatch(line -> line.matches(".*in_bloom_filter\\((id|code),.*"));
+    assertThat(plan.stream().anyMatch(line -> line.contains("in_bloom_filter(row_hash,")))
+        .isEqualTo(CONFINES_THE_WRITE);
+    assertThat(target("id, code, name, valid_to"))
+        .containsExactlyInAnyOrder(
+            "1.50|x|a|2026-01-02",
+            "1.50|x|b|NULL",
+            "1.50|y|a|NULL",
+            "2.00|x|a|NULL",
+            "3.00|x|a|NULL");
+
+    stage(columns, "2|x|b", "4|x|a");
+    Interruption rival =
+        () -> {
+          try (HiveSession other = newSession()) {
+            other.run("INSERT INTO tgt VALUES (4, 'x', 'r', 7, '2026-01-01', NULL)");
+          }
+        };
+    assertThat(failure(() -> mergeInterrupted("hive_merge.apply", rival, "as_of=2026-01-03")))
+        .contains("MERGE_CONFLICT");
+  }
+
+  @Test
+  void judgesABatchOfAnySizeAlikeAndReadsNoWideColumnInType1() throws Exception {
+    createTarget(ID_NAME + ", row_hash BIGINT");
+    options.put("scd", "1");
+    stage(ID_NAME, "1|a", "2|a", "3|a");
+    merge();
+
+    stage(ID_NAME, "1|b", "2|a", "4|a");
+    assertThat(planOf("judge", "dry_run=true")).anyMatch(line -> line.contains("Left Semi"));
+    assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0");
+    stage(ID_NAME, "1|" + "b".repeat(5_000), "2|a", "4|a");
+    assertThat(planOf("judge", "dry_run=true")).noneMatch(line -> line.contains("Left Semi"));
+    assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0");
+
+    assertThat(planOf("apply"))
+        .filteredOn(line -> line.contains("@tgt,"))
+        .singleElement()
+        .asString()
+        .endsWith("Output:[\"id\",\"row_hash\"]");
+    assertThat(target("id, length(name)")).containsExactlyInAnyOrder("1|5000", "2|1", "3|1", "4|1");
+  }
+
+  /** Runs a merge, and returns Hive's plan for one of its steps. */
+  private List<String> planOf(String step, String... overrides) throws Exception {
+    List<String> plan = new ArrayList<>();
+    String slot = "${hivevar:hive_merge." + step + "}";
+    mergeInterrupted(slot, () -> plan.addAll(sql("EXPLAIN " + slot)), overrides);
+    return plan;
+  }
+}
