@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,7 +43,7 @@ final class LedgerBenchmark implements Callable<Integer> {
         session.run("CREATE DATABASE " + ledger);
       }
 
-      Map<String, Times> times = new TreeMap<>();
+      Map<String, List<Double>> times = new TreeMap<>();
       for (int round = -WARM_UP; round < TIMED; round++) {
         for (String ledger : LEDGERS) {
           open(session, hive, ledger);
@@ -57,12 +58,14 @@ final class LedgerBenchmark implements Callable<Integer> {
           double skip = timeOneRow(session, STEP);
 
           if (round >= 0) {
-            times.computeIfAbsent("skip a step,  " + ledger, unused -> new Times()).add(skip);
+            times.computeIfAbsent("skip a step,  " + ledger, unused -> new ArrayList<>()).add(skip);
           }
         }
       }
       times.forEach(
-          (what, taken) -> System.out.println(what + " ledger: " + taken.medianAndRange("%.3f")));
+          (what, taken) ->
+              System.out.println(
+                  what + " ledger, seconds: " + new Samples(taken).medianAndRange("%.3f")));
       return 0;
     }
   }

@@ -3,34 +3,50 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Takes an ACID table back to an earlier state by deleting later deltas, instead of reloading it.
+ * Takes an ACID table back to an earlier state by deleting later files, instead of reloading it.
  */
-final class TableCheckpoint {
-  private final Path folder;
-  private final Set<Path> files;
+record TableCheckpoint(Path folder, Path listing) {
+  boolean exists() {
+    return Files.exists(listing);
+  }
 
-  TableCheckpoint(Path folder) throws IOException {
-    this.folder = folder;
-    this.files = Set.copyOf(deepestFirst());
+  void save() throws IOException {
+    Files.write(listing, files());
   }
 
   void restore() throws IOException {
-    for (Path file : deepestFirst()) {
-      if (!files.contains(file)) {
-        Files.delete(file);
+    Set<String> saved = Set.copyOf(Files.readAllLines(listing));
+    for (String file : files()) {
+      if (!saved.contains(file)) {
+        Files.delete(folder.resolve(file));
       }
     }
   }
 
-  private List<Path> deepestFirst() throws IOException {
-    try (Stream<Path> all = Files.walk(folder)) {
-      return all.sorted(Comparator.reverseOrder()).toList();
+  /** Each folder comes after its content. */
+  List<String> files() throws IOException {
+    List<String> files = new ArrayList<>();
+    addContent(folder, files);
+    return files;
+  }
+
+  private void addContent(Path parent, List<String> files) throws IOException {
+    try (Stream<Path> entries = Files.list(parent)) {
+      for (Path entry : entries.sorted().toList()) {
+        // Hive deletes these by itself, just after a statement has returned.
+        if (!entry.toString().contains(".hive-staging")) {
+          if (Files.isDirectory(entry)) {
+            addContent(entry, files);
+          }
+          files.add(folder.relativize(entry).toString());
+        }
+      }
     }
   }
 }

@@ -1,88 +1,95 @@
 package org.hivemerge.benchmarks;
 
-import static java.util.stream.Collectors.joining;
-
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.io.IOException;
+import java.sql.SQLException;
 
 /**
- * The data, as SQL. At scale 1 the target has 1.3 million rows of 100 columns, and the increment
- * has 40,000 changed, 30,000 unchanged and 30,000 new rows, with keys spread evenly over the
- * target.
+ * The tables of the recipe's load, each generated when it is first asked for. At scale 1 the target
+ * has 1.3 million rows, and the increment has 40,000 changed, 30,000 unchanged and 30,000 new ones,
+ * with keys spread evenly over the target.
  */
-record Workload(double scale) {
-  private static final int VALUE_COLUMNS = 99;
-
+record Workload(Bench bench, double scale, Columns columns) {
   /** Of each 130 keys in the target, 4 change and 3 come again unchanged. 3 more are new. */
   private static final int BLOCK = 130;
-
-  private static final List<String> TYPES =
-      List.of("STRING", "INT", "DECIMAL(12,2)", "STRING", "DOUBLE", "DATE", "BIGINT", "TIMESTAMP");
 
   long targetRows() {
     return blocks() * BLOCK;
   }
 
-  String columnDefinitions() {
-    return "id BIGINT, " + values(column -> "c" + column + " " + type(column));
+  /** The rows that each target starts with. Their keys are even. */
+  String initial() throws IOException, SQLException {
+    return plain(
+        "initial", "SELECT 2 * n AS id, 0 AS revision FROM " + Columns.numbers(blocks(), BLOCK));
   }
 
-  String columnNames() {
-    return "id, " + values(column -> "c" + column);
+  /** New keys are odd, so that they fall between the old ones. */
+  String increment() throws IOException, SQLException {
+    return plain(
+        "increment",
+        ("SELECT 2 * (n DIV 10 * %d + n %% 10 * 13) + IF(n %% 10 >= 7, 1, 0) AS id,"
+                + " IF(n %% 10 < 4, 1, 0) AS revision FROM %s")
+            .formatted(BLOCK, Columns.numbers(blocks(), 10)));
   }
 
-  /** The rows that the target starts with. Their keys are even. */
-  String initialRows() {
-    return rows("SELECT 2 * n AS id, 0 AS revision FROM " + numbers(BLOCK));
+  /** The same changes among all other rows. */
+  String wholeTable() throws IOException, SQLException {
+    String places =
+        "SELECT n DIV %d AS block, n %% %1$d AS place FROM %s"
+            .formatted(BLOCK + 3, Columns.numbers(blocks(), BLOCK + 3));
+    return plain(
+        "whole",
+        """
+        SELECT 2 * %1$d * block + IF(place < %1$d, 2 * place, 2 * (place - %1$d + 7) * 13 + 1) AS id,
+          IF(place IN (0, 13, 26, 39), 1, 0) AS revision
+        FROM (%2$s) places"""
+            .formatted(BLOCK, places));
   }
 
-  /** The staged rows. New keys are odd, so that they fall between the old ones. */
-  String increment() {
-    String place = "n % 10";
-    return rows(
-        ("SELECT 2 * (n DIV 10 * %d + %s * 13) + IF(%2$s >= 7, 1, 0) AS id,"
-                + " IF(%2$s < 4, 1, 0) AS revision FROM %s")
-            .formatted(BLOCK, place, numbers(10)));
+  /** The target of hand-written statements, for either type. */
+  String handWrittenTarget() throws IOException, SQLException {
+    return target("by_hand", handWrittenColumns(), "hash(*), CAST(NULL AS DATE)");
+  }
+
+  String handWrittenColumns() {
+    return columns.definitions() + ", `hash` INT, end_date DATE";
+  }
+
+  Contender mergeScript(String name, String source, int scd) throws IOException, SQLException {
+    String hashed = columns.definitions() + ", row_hash BIGINT";
+    String target =
+        scd == 1
+            ? target("type1", hashed, "row_hash(*)")
+            : target(
+                "type2",
+                hashed + ", valid_from DATE, valid_to DATE",
+                "row_hash(*), DATE '2000-01-01', CAST(NULL AS DATE)");
+    return new Contender(
+        name,
+        target,
+        () -> bench.merge(target, source, scd),
+        digest(target, scd == 1 ? "true" : "valid_to IS NULL"));
+  }
+
+  String digest(String target, String isOpen) {
+    return Contender.digestOf(isOpen + ", " + columns.names(), target);
+  }
+
+  private String target(String role, String definitions, String bookkeeping)
+      throws IOException, SQLException {
+    String fill =
+        "INSERT INTO %s SELECT *, %s FROM %s".formatted(name(role), bookkeeping, initial());
+    return bench.acidTable(name(role), "(" + definitions + ")", () -> bench.run(fill));
+  }
+
+  private String plain(String role, String keys) throws IOException, SQLException {
+    return bench.plainTable(name(role), columns.definitions(), columns.rows(keys));
+  }
+
+  private String name(String role) {
+    return role + "_" + targetRows() + "_by_" + columns.width();
   }
 
   private long blocks() {
     return Math.max(1, Math.round(10_000 * scale));
-  }
-
-  private String numbers(int perBlock) {
-    return ("(SELECT CAST(block AS BIGINT) * %d + place AS n"
-            + " FROM (SELECT posexplode(split(space(%d), ' ')) AS (block, blank)) blocks"
-            + " LATERAL VIEW posexplode(split(space(%d), ' ')) places AS place, nothing) numbers")
-        .formatted(perBlock, blocks() - 1, perBlock - 1);
-  }
-
-  private static String rows(String keys) {
-    return "SELECT id, " + values(Workload::value) + " FROM (" + keys + ") generated";
-  }
-
-  /** Pseudo-random, with ranges that differ by column, so that ORC compresses it like real data. */
-  private static String value(int column) {
-    String seed = column % 10 == 1 ? "(id + revision)" : "id";
-    int range = new int[] {50, 1_000, 20_000, 300, 1_000_000}[column % 5];
-    String number =
-        "CAST(pmod(pmod(%s * %d, 2147483647) * pmod(%1$s, 8191), 2147483629) %% %d AS INT)"
-            .formatted(seed, 48_271L + 7_919L * column, range);
-    return switch (type(column)) {
-      case "STRING" -> "concat('value-', " + number + ")";
-      case "DECIMAL(12,2)" -> "CAST(" + number + " * 0.01 AS DECIMAL(12,2))";
-      case "DOUBLE" -> number + " / 8";
-      case "DATE" -> "date_add(DATE '2000-01-01', " + number + " % 9000)";
-      case "TIMESTAMP" -> "TIMESTAMP '2020-01-01 00:00:00' + INTERVAL (" + number + ") SECOND";
-      default -> "CAST(" + number + " AS " + type(column) + ")";
-    };
-  }
-
-  private static String type(int column) {
-    return TYPES.get((column - 1) % TYPES.size());
-  }
-
-  private static String values(IntFunction<String> ofColumn) {
-    return IntStream.rangeClosed(1, VALUE_COLUMNS).mapToObj(ofColumn).collect(joining(", "));
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.embedded.Tuning;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -44,7 +45,7 @@ final class SandboxCommand implements Callable<Integer> {
             + HiveRelease.HIVE4.version()
             + " on loopback, in "
             + folder.toAbsolutePath());
-    try (EmbeddedHive hive = EmbeddedHive.startIn(folder, Home.checkout())) {
+    try (EmbeddedHive hive = EmbeddedHive.startIn(folder, Home.checkout(), Tuning.SMALL_DATA)) {
       System.err.println(
           "Other hive-merge commands reach it with --url " + hive.url() + " --jar " + jar);
       List<String> arguments =

@@ -54,13 +54,13 @@ public final class EmbeddedHive implements AutoCloseable {
   }
 
   /** Starts Hive 4 on a folder that keeps its tables from one start to the next. */
-  public static EmbeddedHive startIn(Path folder, Path home)
+  public static EmbeddedHive startIn(Path folder, Path home, Tuning tuning)
       throws IOException, InterruptedException {
     return awaited(
         new EmbeddedHive(
             home.toAbsolutePath(),
             HiveRelease.HIVE4,
-            Tuning.SMALL_DATA,
+            tuning,
             Collections.emptyMap(),
             new ServerFolder(folder)));
   }
@@ -95,6 +95,8 @@ public final class EmbeddedHive implements AutoCloseable {
       java.add("-Dderby.language.statementCacheSize=2000");
       folder.useQuickLocalFiles();
       startTasksQuickly(site);
+    } else {
+      folder.useCountedLocalFiles();
     }
     folder.configure(site);
 

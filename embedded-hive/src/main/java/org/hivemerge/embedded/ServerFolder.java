@@ -79,13 +79,23 @@ final class ServerFolder {
     writeSite("hive-site.xml", settings);
   }
 
-  /** Hadoop's own file, because Tez opens local files without Hive's settings. */
   void useQuickLocalFiles() throws IOException {
     // By name, because only the server has Hadoop's classes.
     String files = "org.hivemerge.embedded.QuickLocalFiles";
     Properties settings = new Properties();
     settings.setProperty("fs.file.impl", files + "$AsFileSystem");
     settings.setProperty("fs.AbstractFileSystem.file.impl", files + "$AsFileContext");
+    writeCoreSite(settings);
+  }
+
+  void useCountedLocalFiles() throws IOException {
+    Properties settings = new Properties();
+    settings.setProperty("fs.file.impl", "org.hivemerge.embedded.CountedLocalFiles");
+    writeCoreSite(settings);
+  }
+
+  /** Hadoop's own file, because Tez opens local files without Hive's settings. */
+  private void writeCoreSite(Properties settings) throws IOException {
     Files.createDirectories(serverConfiguration());
     writeSite("core-site.xml", settings);
   }

@@ -4,6 +4,6 @@ package org.hivemerge.embedded;
 public enum Tuning {
   /** Many small statements, which spend their time on starting tasks and compiling Java. */
   SMALL_DATA,
-  /** Measurements: the JVM and Tez as they come. */
-  NONE
+  /** Measurements: the JVM and Tez as they come, and a count of the bytes read. */
+  MEASUREMENT
 }

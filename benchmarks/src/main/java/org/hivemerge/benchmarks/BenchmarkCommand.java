@@ -1,0 +1,134 @@
+package org.hivemerge.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.embedded.Tuning;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command that runs the races which docs/performance.md describes. */
+@Command(
+    name = "benchmarks/run",
+    subcommands = LedgerBenchmark.class,
+    description = "Times merge.hql against hand-written statements, in turns on one warm server.",
+    footer = "benchmarks/run jmh times the hash functions alone, and takes JMH's options.")
+public final class BenchmarkCommand implements Callable<Integer> {
+  /** What can be measured. */
+  enum Scenario {
+    INCREMENT,
+    NO_MAP_JOINS,
+    WHOLE_TABLE,
+    UNCHANGED,
+    PARTITIONS,
+    MANY_PARTITIONS,
+    GROWTH,
+    WIDTH,
+    HASHES;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  private final Path home = Path.of(System.getProperty("project.home", ".")).toAbsolutePath();
+
+  @Parameters(
+      paramLabel = "SCENARIO",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: increment.")
+  List<Scenario> scenarios = List.of(Scenario.INCREMENT);
+
+  @Option(names = "--all", description = "Run all scenarios.")
+  boolean all;
+
+  @Option(names = "--no-map-joins", hidden = true)
+  boolean noMapJoins;
+
+  @Option(names = "--scale", description = "1, the default, is a target of 1.3 million rows.")
+  double scale = 1;
+
+  @Option(names = "--runs", description = "Timed runs of each contender. Default: 3.")
+  int runs = 3;
+
+  @Option(names = "--scd", split = ",", description = "The types to run. Default: 2,1.")
+  List<Integer> types = List.of(2, 1);
+
+  @Option(names = "--recipe-only", description = "Leave out the hand-written MERGE.")
+  boolean recipeOnly;
+
+  @Option(
+      names = "--quick-server",
+      description =
+          "Use the tests' server, which starts tasks sooner, runs long ones slower, and counts no reads.")
+  boolean quickServer;
+
+  @Option(names = "--folder", description = "Keep the generated tables here, for the next time.")
+  @Nullable Path folder;
+
+  @Option(names = "--help", usageHelp = true, description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new BenchmarkCommand()).execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException, SQLException {
+    if (scale <= 0 || runs < 1 || !List.of(1, 2).containsAll(types)) {
+      System.err.println("--scale and --runs must be above 0, and --scd takes 1 and 2.");
+      return CommandLine.ExitCode.USAGE;
+    }
+    Tuning tuning = quickServer ? Tuning.SMALL_DATA : Tuning.MEASUREMENT;
+    try (EmbeddedHive hive =
+            folder == null
+                ? EmbeddedHive.start(home, HiveRelease.HIVE4, tuning, Map.of())
+                : EmbeddedHive.startIn(folder, home, tuning);
+        HiveSession session = hive.connect("benchmark")) {
+      Bench bench = new Bench(hive, session, home);
+      if (!quickServer) {
+        warmUp(new Workload(bench, scale / 10, new Columns(100)));
+      }
+      for (Scenario scenario : all ? List.of(Scenario.values()) : scenarios) {
+        work(scenario, new Workload(bench, scale, new Columns(100))).run();
+      }
+      return 0;
+    }
+  }
+
+  /** Has the JVM compile what all contenders run, on a tenth of the rows. */
+  private void warmUp(Workload small) throws IOException, SQLException {
+    Race race = new Race(small.bench(), "Warming up");
+    for (int scd : types) {
+      race.time(new HandWritten(small, small.increment(), scd).recipe());
+      race.time(small.mergeScript(LoadRaces.OURS, small.increment(), scd));
+    }
+  }
+
+  private Bench.Work work(Scenario scenario, Workload workload) {
+    LoadRaces loads = new LoadRaces(workload, runs, types, !recipeOnly);
+    PartitionRaces partitions = new PartitionRaces(workload.bench(), scale, runs);
+    ScalingRaces scaling = new ScalingRaces(workload, runs, types);
+    return switch (scenario) {
+      case INCREMENT -> noMapJoins ? loads::withoutMapJoins : loads::increment;
+      case NO_MAP_JOINS -> loads::withoutMapJoins;
+      case WHOLE_TABLE -> loads::wholeTable;
+      case UNCHANGED -> loads::unchanged;
+      case PARTITIONS -> partitions::fewChanged;
+      case MANY_PARTITIONS -> partitions::many;
+      case GROWTH -> scaling::growth;
+      case WIDTH -> scaling::width;
+      case HASHES -> scaling::hashes;
+    };
+  }
+}

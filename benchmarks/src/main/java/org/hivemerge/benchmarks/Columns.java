@@ -1,0 +1,70 @@
+package org.hivemerge.benchmarks;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** The generated tables' columns: a BIGINT key, and then a mix of types. */
+record Columns(int width) {
+  private static final List<String> TYPES =
+      List.of("STRING", "INT", "DECIMAL(12,2)", "STRING", "DOUBLE", "DATE", "BIGINT", "TIMESTAMP");
+
+  /** A table of the numbers n from 0 up to, but not including, blocks times perBlock. */
+  static String numbers(long blocks, int perBlock) {
+    return ("(SELECT CAST(block AS BIGINT) * %d + place AS n"
+            + " FROM (SELECT posexplode(split(space(%d), ' ')) AS (block, blank)) blocks"
+            + " LATERAL VIEW posexplode(split(space(%d), ' ')) places AS place, nothing) numbers")
+        .formatted(perBlock, blocks - 1, perBlock - 1);
+  }
+
+  String definitions() {
+    return "id BIGINT, " + values(column -> "c" + column + " " + type(column));
+  }
+
+  String names() {
+    return "id, " + values(column -> "c" + column);
+  }
+
+  /** A list with an entry for each column but the key. In the pattern, @ stands for its name. */
+  String each(String pattern) {
+    return values(column -> pattern.replace("@", "c" + column));
+  }
+
+  /** Whole rows, from a query with the columns id and revision. */
+  String rows(String keys) {
+    return "SELECT id, " + values(Columns::value) + " FROM (" + keys + ") generated";
+  }
+
+  /** Pseudo-random, with ranges that differ by column, so that ORC compresses it like real data. */
+  private static String value(int column) {
+    String seed = column % 10 == 1 ? "(id + revision)" : "id";
+    int range = new int[] {50, 1_000, 20_000, 300, 1_000_000}[column % 5];
+    String number =
+        "CAST(pmod(pmod(%s * %d, 2147483647) * pmod(%1$s, 8191), 2147483629) %% %d AS INT)"
+            .formatted(seed, 48_271L + 7_919L * column, range);
+    return switch (type(column)) {
+      // The revision, so that no change is lost in a range as small as this.
+      case "STRING" ->
+          "concat("
+              + (column == 1 ? "IF(revision = 0, 'value-', 'other-')" : "'value-'")
+              + ", "
+              + number
+              + ")";
+      case "DECIMAL(12,2)" -> "CAST(" + number + " * 0.01 AS DECIMAL(12,2))";
+      case "DOUBLE" -> number + " / 8";
+      case "DATE" -> "date_add(DATE '2000-01-01', " + number + " % 9000)";
+      case "TIMESTAMP" -> "TIMESTAMP '2020-01-01 00:00:00' + INTERVAL (" + number + ") SECOND";
+      default -> "CAST(" + number + " AS " + type(column) + ")";
+    };
+  }
+
+  static String type(int column) {
+    return column == 0 ? "BIGINT" : TYPES.get((column - 1) % TYPES.size());
+  }
+
+  private String values(IntFunction<String> ofColumn) {
+    return IntStream.range(1, width).mapToObj(ofColumn).collect(joining(", "));
+  }
+}

@@ -1,0 +1,129 @@
+package org.hivemerge.benchmarks;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+
+/** Type 1 merges into partitioned targets. The key is id alone, so it could be in any partition. */
+record PartitionRaces(Bench bench, double scale, int runs) {
+  /** Each statement that fills a target keeps this many ORC writers open. */
+  private static final int PARTITIONS_AT_ONCE = 10;
+
+  /**
+   * Changes 1% of the rows, in 5% of 200 partitions, by merge.hql and by rewriting those
+   * partitions.
+   */
+  void fewChanged() throws IOException, SQLException {
+    Layout layout =
+        new Layout(new Columns(100), 200, 5 * (int) Math.max(1, Math.round(8_000 * scale)));
+    String target = target(layout, PARTITIONS_AT_ONCE);
+    String source = changes(layout, 10);
+    Columns columns = layout.columns();
+    String touched = "part IN (0, 20, 40, 60, 80, 100, 120, 140, 160, 180)";
+    String rewrite =
+        """
+        INSERT OVERWRITE TABLE %1$s PARTITION (part)
+        SELECT t.* FROM %1$s t WHERE t.%3$s AND NOT EXISTS (SELECT 1 FROM %2$s s WHERE s.id = t.id)
+        UNION ALL
+        SELECT %4$s, row_hash(part, %4$s), part FROM %2$s"""
+            .formatted(target, source, touched, columns.names());
+    String digest =
+        Contender.digestOf("row_hash, part, " + columns.names(), target + " WHERE " + touched);
+    Race race =
+        new Race(bench, "1% of " + layout.rows() + " rows changed, in 10 of 200 partitions");
+    race.run(
+        runs,
+        List.of(
+            new Contender("INSERT OVERWRITE", target, () -> bench.run(rewrite), digest),
+            new Contender(LoadRaces.OURS, target, () -> bench.merge(target, source, 1), digest)));
+    race.report("INSERT OVERWRITE");
+  }
+
+  /** Merges a small batch into 10,000 partitions, and fails unless just its rows have changed. */
+  void many() throws IOException, SQLException {
+    Layout layout =
+        new Layout(new Columns(10), 10 * (int) Math.max(1, Math.round(1_000 * scale)), 100);
+    String target = target(layout, 100);
+    String source = changes(layout, 5);
+    Race race = new Race(bench, "100 rows into " + layout.partitions() + " partitions");
+    String values = "part, " + layout.columns().names();
+    race.requireAgreement("the source", Contender.digestOf(values, source));
+    race.run(
+        runs,
+        List.of(
+            new Contender(
+                LoadRaces.OURS,
+                target,
+                () -> bench.merge(target, source, 1),
+                Contender.digestOf(values, target + " WHERE c1 LIKE 'other-%'"))));
+    race.report(LoadRaces.OURS);
+  }
+
+  /** Every partition has the same values, and a range of keys of its own. */
+  private record Layout(Columns columns, int partitions, int rowsEach) {
+    long rows() {
+      return (long) partitions * rowsEach;
+    }
+
+    String name(String role) {
+      return "%s_%d_times_%d_by_%d".formatted(role, partitions, rowsEach, columns.width());
+    }
+
+    /** Repeats a table's rows for each partition n. */
+    String repeat(String table, String partitionNumbers) {
+      return "SELECT id + CAST(n AS BIGINT) * %d AS id, %s, CAST(n AS INT) AS part FROM %s CROSS JOIN (%s) partition_numbers"
+          .formatted(rowsEach, columns.each("@"), table, partitionNumbers);
+    }
+  }
+
+  private String target(Layout layout, int partitionsAtOnce) throws IOException, SQLException {
+    Columns columns = layout.columns();
+    String one =
+        onePartition(
+            layout,
+            "one",
+            "SELECT n AS id, 0 AS revision FROM " + Columns.numbers(layout.rowsEach(), 1));
+    String name = layout.name("partitioned");
+    Bench.Work fill =
+        () -> {
+          for (int first = 0; first < layout.partitions(); first += partitionsAtOnce) {
+            int count = Math.min(partitionsAtOnce, layout.partitions() - first);
+            String rows =
+                layout.repeat(
+                    one, "SELECT n + " + first + " AS n FROM " + Columns.numbers(count, 1));
+            bench.run(
+                "INSERT INTO %s SELECT %s, row_hash(part, %2$s), part FROM (%s) repeated"
+                    .formatted(name, columns.names(), rows));
+          }
+        };
+    return bench.acidTable(
+        name,
+        "(" + columns.definitions() + ", row_hash BIGINT) PARTITIONED BY (part INT)",
+        // Without a shuffle of all rows, which would only slow the generation.
+        () -> bench.with("hive.optimize.sort.dynamic.partition.threshold", "-1", fill));
+  }
+
+  /** Every fifth row of some evenly spaced partitions. */
+  private String changes(Layout layout, int partitions) throws IOException, SQLException {
+    String fifth =
+        onePartition(
+            layout,
+            "fifth",
+            "SELECT 5 * n AS id, 1 AS revision FROM " + Columns.numbers(layout.rowsEach() / 5, 1));
+    String numbers =
+        "SELECT n * "
+            + layout.partitions() / partitions
+            + " AS n FROM "
+            + Columns.numbers(partitions, 1);
+    return bench.plainTable(
+        layout.name("changes"),
+        layout.columns().definitions() + ", part INT",
+        layout.repeat(fifth, numbers));
+  }
+
+  private String onePartition(Layout layout, String role, String keys)
+      throws IOException, SQLException {
+    return bench.plainTable(
+        layout.name(role), layout.columns().definitions(), layout.columns().rows(keys));
+  }
+}

@@ -1,0 +1,93 @@
+package org.hivemerge.benchmarks;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** The costs of a few things that ran in turns, and the table that compares them. */
+final class Race {
+  private final Bench bench;
+  private final Map<String, List<Cost>> costs = new LinkedHashMap<>();
+  private final Set<List<List<String>>> digests = new HashSet<>();
+
+  Race(Bench bench, String title) {
+    this.bench = bench;
+    System.out.println("\n== " + title);
+  }
+
+  void time(String name, Bench.Work work) throws IOException, SQLException {
+    Cost cost = bench.measure(work);
+    costs.computeIfAbsent(name, unused -> new ArrayList<>()).add(cost);
+    System.out.printf(Locale.ROOT, "  %-24s %6.1f s%n", name, cost.seconds());
+  }
+
+  void time(Contender contender) throws IOException, SQLException {
+    bench.checkpoint(contender.target()).restore();
+    time(contender.name(), contender.work());
+  }
+
+  /** Times the contenders in turns, and fails unless their first runs give the same table. */
+  void run(int runs, List<Contender> contenders) throws IOException, SQLException {
+    for (int run = 0; run < runs; run++) {
+      for (Contender contender : contenders) {
+        time(contender);
+        if (run == 0) {
+          requireAgreement(contender.name(), contender.digest());
+        }
+      }
+    }
+  }
+
+  void requireAgreement(String name, String digest) throws SQLException {
+    digests.add(bench.run(digest));
+    if (digests.size() > 1) {
+      throw new IllegalStateException(name + " gave another table: " + digests);
+    }
+  }
+
+  Samples samples(String name, ToDoubleFunction<Cost> figure) {
+    return new Samples(runsOf(name).stream().map(figure::applyAsDouble).toList());
+  }
+
+  /** Each ratio is between two runs of one round, which met the same load on the machine. */
+  void report(String reference) {
+    String row = "%-24s %-26s %-24s %12s %10s%n";
+    System.out.printf(
+        row, "median (range)", "seconds", "time / " + reference, "MB shuffled", "MB read");
+    List<Cost> base = runsOf(reference);
+    costs.forEach(
+        (name, runs) -> {
+          List<Double> ratios =
+              IntStream.range(0, runs.size())
+                  .mapToObj(run -> runs.get(run).seconds() / base.get(run).seconds())
+                  .toList();
+          System.out.printf(
+              row,
+              name,
+              samples(name, Cost::seconds).medianAndRange("%.1f"),
+              new Samples(ratios).medianAndRange("%.2f"),
+              megabytes(samples(name, Cost::shuffled)),
+              megabytes(samples(name, Cost::read)));
+        });
+    if (!digests.isEmpty()) {
+      System.out.println(
+          "The tables agree. Rows and checksum: " + digests.iterator().next().get(0));
+    }
+  }
+
+  private List<Cost> runsOf(String name) {
+    return costs.getOrDefault(name, List.of());
+  }
+
+  private static String megabytes(Samples bytes) {
+    return String.format(Locale.ROOT, "%.1f", bytes.median() / 1e6);
+  }
+}

@@ -1,0 +1,25 @@
+package org.hivemerge.benchmarks;
+
+import java.util.List;
+import java.util.Locale;
+
+/** A few measurements of one thing. */
+record Samples(List<Double> values) {
+  Samples {
+    values = values.stream().sorted().toList();
+  }
+
+  double median() {
+    return (values.get((values.size() - 1) / 2) + values.get(values.size() / 2)) / 2;
+  }
+
+  /** Takes a format for one number. */
+  String medianAndRange(String format) {
+    return String.format(
+        Locale.ROOT,
+        "@ (@ to @)".replace("@", format),
+        median(),
+        values.get(0),
+        values.get(values.size() - 1));
+  }
+}
