@@ -52,6 +52,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Option(names = "--all", description = "Run all scenarios.")
   boolean all;
 
+  /** Another way to ask for that scenario, which scripts may use. */
   @Option(names = "--no-map-joins", hidden = true)
   boolean noMapJoins;
 
