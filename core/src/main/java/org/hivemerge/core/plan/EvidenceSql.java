@@ -175,7 +175,7 @@ final class EvidenceSql {
     Column validFrom = target.validFrom();
     Map<String, String> values = new HashMap<>();
     values.put("stored_hash", target.storedHash());
-    values.put("stored_in", partitions.nameOfStored());
+    values.put("stored_in", partitions.name(Target::stored));
     if (validFrom != null) {
       values.put("stored_from", asTime(validFrom));
     }

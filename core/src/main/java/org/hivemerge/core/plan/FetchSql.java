@@ -16,7 +16,14 @@ final class FetchSql {
   private final WorkTables work;
   private final List<Column> values;
 
-  FetchSql(Target target, Batch batch, WorkTables work) {
+  private final String partitionCount;
+
+  FetchSql(Target target, Batch batch, WorkTables work, boolean countsPartitions) {
+    Partitions partitions = new Partitions(target);
+    partitionCount =
+        countsPartitions && partitions.exist()
+            ? "count(DISTINCT " + partitions.name(Batch::stagedName) + ")"
+            : "0";
     this.target = target;
     this.batch = batch;
     this.work = work;
@@ -98,7 +105,7 @@ final class FetchSql {
         "  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,",
         Sql.indent("  " + Sql.list(Sql.each(columns(), Batch::stagedName))),
         "INSERT INTO " + Sql.name(work.summary()),
-        "  SELECT " + Sql.text(Findings.FETCHED) + ", count(*), 0, 0, 0,",
+        "  SELECT " + Sql.text(Findings.FETCHED) + ", count(*), 0, " + partitionCount + ", 0,",
         "    " + HashSum.of("found_hash") + ", NULL, NULL");
   }
 

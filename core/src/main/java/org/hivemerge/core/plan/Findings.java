@@ -55,7 +55,7 @@ public final class Findings {
     public long keys;
     public long sourceRows;
 
-    /** The source rows without their copies. */
+    /** The source rows without their copies. Of fetched rows, their partitions. */
     public long events;
 
     /** The keys that a snapshot covers. */
@@ -185,6 +185,11 @@ public final class Findings {
 
   long coveredKeys() {
     return totals.values().stream().mapToLong(total -> total.covered).sum();
+  }
+
+  /** At most how many partitions the fetched rows go to, or 0 if they were not counted. */
+  long fetchedPartitions() {
+    return total(FETCHED).events;
   }
 
   /** Tells whether the second read gave the very rows that the first one judged. */

@@ -1,5 +1,8 @@
 package org.hivemerge.core.plan;
 
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 import org.hivemerge.core.timeline.Outcome;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +34,15 @@ final class HashCheck {
     if (target.hash() == null || findings.keys(Outcome.UPDATE) == 0) {
       return null;
     }
+    Set<String> named = findings.examples(Findings.PARTITION);
+    List<String> changed =
+        named.isEmpty() ? Collections.emptyList() : new Partitions(target).conditions(named);
     String rows =
         Sql.lines(
             "SELECT " + target.storedHash() + " = " + target.computedHash() + " AS agrees",
-            "FROM " + Sql.name(target.table().name()) + " t LIMIT " + SAMPLE);
+            // A LIMIT would need a second task.
+            "FROM " + Sql.name(target.table().name()) + " TABLESAMPLE (" + SAMPLE + " ROWS) t",
+            changed.isEmpty() ? "" : "WHERE " + String.join(" AND ", changed));
     return Sql.lines(
         "INSERT INTO " + Sql.name(work.summary()),
         "SELECT IF(agrees, "

@@ -146,7 +146,7 @@ public final class MergePlan {
     if (!writes(findings)) {
       return new Phase("No rows to fetch", steps, settings.forWorkTables());
     }
-    FetchSql sql = new FetchSql(target, batch, work);
+    FetchSql sql = new FetchSql(target, batch, work, takesShortcuts);
     putIfNeeded(steps, Step.WIDEN_EDITS, sql.widenEdits());
     if (findings.keys(Action.ADD) > 0) {
       steps.put(Step.FETCH, sql.fetch(findings.fetchMeetsCopies()));
@@ -216,6 +216,9 @@ public final class MergePlan {
         shortcuts.joinsByHash() ? settings.forJoinByHash() : settings.forTarget();
     if (!findings.updatesRows() && findings.keys(Action.COPY) == 0) {
       tuned.putAll(scans().forNarrowRows());
+    }
+    if (takesShortcuts) {
+      tuned.putAll(new Shuffles(target, findings, catalog).settings());
     }
     return new Phase(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
@@ -18,11 +19,15 @@ final class Partitions {
   private final List<Column> columns = new ArrayList<>();
   private final String nullPartition;
 
+  private boolean toldApart = true;
+
   Partitions(Target target) {
     nullPartition = target.nullPartition();
     for (Column column : target.table().columns()) {
       if (column.isPartition() && hasPlainLiterals(column.type())) {
         columns.add(column);
+      } else if (column.isPartition()) {
+        toldApart = false;
       }
     }
   }
@@ -31,10 +36,14 @@ final class Partitions {
     return !columns.isEmpty();
   }
 
-  /** The name of a stored row's partition. */
-  String nameOfStored() {
-    List<String> parts =
-        Sql.each(columns, column -> "CAST(" + Target.stored(column) + " AS STRING)");
+  /** False if a name stands for several partitions, because it leaves out one of their columns. */
+  boolean areToldApart() {
+    return toldApart;
+  }
+
+  /** The name of a row's partition. */
+  String name(Function<Column, String> value) {
+    List<String> parts = Sql.each(columns, column -> "CAST(" + value.apply(column) + " AS STRING)");
     return parts.size() == 1
         ? "coalesce(" + parts.get(0) + ", '')"
         : "concat_ws(" + Sql.text(SEPARATOR) + ", " + Sql.list(parts) + ")";

@@ -41,8 +41,8 @@ final class Scans {
    * holds for the batch's wide rows too, so it is raised only if those are one task anyway.
    */
   Map<String, String> forNarrowRows() {
-    long least = setting(LEAST_SPLIT, TEZ_LEAST_SPLIT);
-    long largest = setting(LARGEST_SPLIT, TEZ_LARGEST_SPLIT);
+    long least = catalog.number(LEAST_SPLIT, TEZ_LEAST_SPLIT);
+    long largest = catalog.number(LARGEST_SPLIT, TEZ_LARGEST_SPLIT);
     int widthRatio =
         target.table().columns().size() / (target.key().columns().size() + BOOKKEEPING);
     long wanted = Math.min(largest, TEZ_LEAST_SPLIT * widthRatio);
@@ -57,10 +57,5 @@ final class Scans {
       settings.put(LEAST_SPLIT, Long.toString(wanted));
     }
     return settings;
-  }
-
-  private long setting(String name, long unset) {
-    String value = catalog.setting(name);
-    return value != null && value.matches("\\d{1,18}") ? Long.parseLong(value) : unset;
   }
 }

@@ -16,7 +16,8 @@ final class ServerCheck {
   private static final String SLOWS = "slows";
 
   /** Locked at another value, these cost only time. */
-  private static final Pattern TUNING = Pattern.compile("(hive\\.(tez|stats|merge)|orc)\\..*");
+  private static final Pattern TUNING =
+      Pattern.compile("(hive\\.(tez|stats|merge|locks)|orc)\\..*");
 
   private final List<String> rows = new ArrayList<>();
 

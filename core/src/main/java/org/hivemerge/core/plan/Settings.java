@@ -106,6 +106,8 @@ final class Settings {
     settings.put("hive.vectorized.adaptor.suppress.evaluate.exceptions", "false");
     // Hive 3's default, which Hive 4 gave up: a join that spills this way fails on some types.
     settings.put("hive.mapjoin.hybridgrace.hashtable", "false");
+    // Hive 4's query for 10,000 locks on partitions overflows the stack of a Derby metastore.
+    settings.put("hive.locks.max.partitions", Integer.toString(Findings.MOST_PARTITIONS));
     if (nestedColumns) {
       // Hive 3's vectorized joins fail on them.
       settings.put("hive.vectorized.complex.types.enabled", "false");

@@ -30,6 +30,12 @@ public interface Catalog {
   /** Returns null for a setting that this Hive does not have. */
   @Nullable String setting(String name);
 
+  /** A setting that is a plain number, without sign or unit. */
+  default long number(String setting, long otherwise) {
+    String value = setting(setting);
+    return value != null && value.matches("\\d{1,18}") ? Long.parseLong(value) : otherwise;
+  }
+
   /** Tells whether the administrator forbids changing a setting. */
   boolean isLocked(String setting);
 

@@ -23,14 +23,16 @@ final class Plans {
   private Plans() {}
 
   static MergePlan plan(String target, String source, String moreOptions, TableSchema... others) {
-    return plan(target, source, moreOptions, Map.of(), others);
+    return plan(target, source, moreOptions, Map.of(), Map.of(), others);
   }
 
+  /** A setting is locked if there is another with "locked." before its name. */
   static MergePlan plan(
       String target,
       String source,
       String moreOptions,
       Map<String, Long> bytes,
+      Map<String, String> settings,
       TableSchema... others) {
     Map<String, String> options = new HashMap<>();
     for (String option :
@@ -59,12 +61,12 @@ final class Plans {
 
           @Override
           public String setting(String name) {
-            return null;
+            return settings.get(name);
           }
 
           @Override
           public boolean isLocked(String setting) {
-            return false;
+            return settings.containsKey("locked." + setting);
           }
 
           @Override

@@ -34,7 +34,8 @@ class ScansTest {
                 columns + "; row_hash bigint",
                 columns,
                 "scd=1",
-                Map.of("src", batch << 20, "tgt", target << 20))
+                Map.of("src", batch << 20, "tgt", target << 20),
+                Map.of())
             .judge();
 
     assertThat(judge.statements().get(Step.JUDGE).contains("LEFT SEMI JOIN")).isEqualTo(picksKeys);

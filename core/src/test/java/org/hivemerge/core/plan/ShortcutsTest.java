@@ -44,6 +44,19 @@ class ShortcutsTest {
     assertThat(writeInto("int", numbers(5_000))).doesNotContain("disturbed");
   }
 
+  @Test
+  void samplesHashesInThePartitionsOfTheChangedKeys() {
+    MergePlan plan =
+        plan("id int; row_hash bigint; part int PARTITION", "id int; part int", "scd=1");
+    Findings findings = add(new Findings(), "update", 1, 1, null);
+    assertThat(plan.sample(findings).statements().get(Step.SAMPLE_HASHES)).doesNotContain(" IN (");
+
+    findings.addExample(Findings.PARTITION, "7");
+
+    assertThat(plan.sample(findings).statements().get(Step.SAMPLE_HASHES))
+        .contains("WHERE t.`part` IN (7)");
+  }
+
   private static String[] numbers(int count) {
     return IntStream.range(0, count).mapToObj(Integer::toString).toArray(String[]::new);
   }
