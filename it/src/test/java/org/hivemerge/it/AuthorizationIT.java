@@ -11,7 +11,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.HqlScript;
 import org.junit.jupiter.api.AfterAll;
@@ -109,9 +108,7 @@ class AuthorizationIT {
       loader.setVariables("merge.", options);
       String plan = loader.runScript(Servers.script("plan.hql")).get(0).get(0);
 
-      assertThat(plan.contains("row_hash128(t.`code`) ="))
-          .as("joins that get no bloom filter")
-          .isEqualTo(Servers.RELEASE == HiveRelease.HIVE4);
+      assertThat(plan).as("joins that get no filter of keys").contains("row_hash128(t.`code`) =");
       assertThat(joined(loader.runAll(HqlScript.statements(plan))))
           .containsExactly("1|0|1|0|0|0|0");
       loader.setVariables("merge.", options);
@@ -119,7 +116,8 @@ class AuthorizationIT {
           .containsExactly("1|0|0|0|1|0|0");
       loader.setVariables("merge.", options);
       assertThat(joined(loader.runScript(Servers.script("check.hql"))))
-          .anyMatch(row -> row.startsWith("slows|hive.tez.dynamic.semijoin.reduction|"));
+          .anyMatch(row -> row.startsWith("slows|hive.tez.dynamic.semijoin.reduction|"))
+          .anyMatch(row -> row.startsWith("risks|hive.io.sarg.cache.max.weight.mb|"));
       loader.setVariables("merge.", options);
       assertThat(joined(loader.runScript(Servers.script("erase.hql")))).containsExactly("1|1|1|2");
     }

@@ -6,9 +6,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What a merge leaves unread and unshuffled. ConflictIT shows that a rival is seen all the same.
@@ -117,11 +121,87 @@ class ShortcutsIT extends HiveTest {
     assertThat(target("id, length(name)")).containsExactlyInAnyOrder("1|5000", "2|1", "3|1", "4|1");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void writesFewPartitionsWithoutSortingTheNewRows(int scd) throws Exception {
+    createTarget(ID_NAME + (scd == 1 ? ", row_hash BIGINT" : HISTORY), "PARTITIONED BY (part INT)");
+    sql("SET hive.exec.dynamic.partition.mode=nonstrict");
+    sql("SET hive.auto.convert.join=false");
+    options.put("scd", Integer.toString(scd));
+    String columns = ID_NAME + ", part INT";
+    stage(columns, rows(0, 60, id -> id + "|a|" + id % 3));
+    // Two writes by two tasks each, so that the deletes of each partition alternate between files.
+    sql("SET mapreduce.job.reduces=2");
+    for (String half : List.of("id < 30", "id >= 30")) {
+      sql(
+          "INSERT INTO tgt PARTITION (part) SELECT id, name, row_hash(part, id, name), %s part FROM src WHERE %s DISTRIBUTE BY id"
+              .formatted(scd == 1 ? "" : "DATE '2026-01-01', CAST(NULL AS DATE),", half));
+    }
+    String[] moved = rows(5, 65, id -> id + "|b|" + (id % 5 == 0 ? "\\N" : id % 2));
+    stage(columns, moved);
+
+    List<String> plan = scd == 1 ? planOf("apply") : planOf("apply", "as_of=9000-01-01");
+
+    if (CONFINES_THE_WRITE) {
+      // Only the join's reducer, and the one that sorts the deletes, get rows from a shuffle.
+      assertThat(plan).filteredOn(line -> line.matches("Reducer .*\\(SIMPLE_EDGE\\)")).hasSize(2);
+    }
+    assertThat(
+            sql(
+                "SELECT id, name, coalesce(CAST(part AS STRING), '\\\\N') FROM tgt"
+                    + (scd == 1 ? "" : " WHERE valid_to IS NULL")))
+        .containsAll(List.of(moved))
+        .containsAll(List.of(rows(0, 5, id -> id + "|a|" + id % 3)))
+        .hasSize(65);
+  }
+
+  /** Hive would give the second write the first one's range of keys, and skip the other file. */
+  @Test
+  void findsStoredKeysOutsideTheRangeOfAnEarlierBatch() throws Exception {
+    createTarget(ID_NAME + ", row_hash BIGINT");
+    sql("INSERT INTO tgt VALUES (1, 'a', row_hash(1, 'a'))");
+    sql("INSERT INTO tgt VALUES (9, 'a', row_hash(9, 'a'))");
+    sql("SET hive.auto.convert.join=false");
+
+    for (String row : List.of("9|b", "1|b")) {
+      stage(ID_NAME, row);
+      assertThat(merge("scd=1")).isEqualTo("1|0|0|1|0|0|0");
+    }
+
+    assertThat(target("id, name")).containsExactlyInAnyOrder("1|b", "9|b");
+  }
+
+  /** The benchmark has 10,000, on which a lock for each one fails. */
+  @Test
+  void locksTheTableInPlaceOfManyPartitions() throws Exception {
+    int partitions = CONFINES_THE_WRITE ? 201 : 2;
+    createTarget(ID_NAME + HISTORY, "PARTITIONED BY (part INT)");
+    sql(
+        "ALTER TABLE tgt ADD "
+            + String.join(" ", rows(0, partitions, part -> "PARTITION (part=" + part + ")")));
+    stage(ID_NAME + ", part INT", "1|a|1");
+
+    List<String> locks = explain("LOCKS", "judge");
+
+    assertThat(locks.stream().noneMatch(line -> line.contains("part=")))
+        .isEqualTo(CONFINES_THE_WRITE);
+    assertThat(locks).anyMatch(line -> line.contains(".tgt"));
+    assertThat(target("id, name, part")).containsExactly("1|a|1");
+  }
+
+  private static String[] rows(int from, int to, IntFunction<String> row) {
+    return IntStream.range(from, to).mapToObj(row).toArray(String[]::new);
+  }
+
   /** Runs a merge, and returns Hive's plan for one of its steps. */
   private List<String> planOf(String step, String... overrides) throws Exception {
+    return explain("", step, overrides);
+  }
+
+  private List<String> explain(String what, String step, String... overrides) throws Exception {
     List<String> plan = new ArrayList<>();
     String slot = "${hivevar:hive_merge." + step + "}";
-    mergeInterrupted(slot, () -> plan.addAll(sql("EXPLAIN " + slot)), overrides);
+    mergeInterrupted(slot, () -> plan.addAll(sql("EXPLAIN " + what + " " + slot)), overrides);
     return plan;
   }
 }

@@ -30,7 +30,10 @@ public final class CheckPlan {
     target = new Target(table, Collections.emptyList(), options, catalog, new RunValues(false));
     settings =
         new Settings(
-            target.key(), target.values(), catalog.checksConstraintsTooEarly(options.target()));
+            target.key(),
+            target.values(),
+            catalog.checksConstraintsTooEarly(options.target()),
+            catalog);
   }
 
   /**

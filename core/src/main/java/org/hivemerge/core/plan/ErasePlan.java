@@ -55,7 +55,7 @@ public final class ErasePlan {
       memory.requireProperty(
           SideTable.KEY, key.signature(), Option.KEY, "Erase by the key that the merges use.");
     }
-    settings = new Settings(key, key.columns(), false);
+    settings = new Settings(key, key.columns(), false, catalog);
   }
 
   /** Copies the keys in the target's types. */

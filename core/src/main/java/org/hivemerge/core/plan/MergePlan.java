@@ -72,7 +72,10 @@ public final class MergePlan {
     applySql = new ApplySql(target, work, options.showKeys(), batch.lacking(), catalog);
     settings =
         new Settings(
-            target.key(), target.values(), catalog.checksConstraintsTooEarly(options.target()));
+            target.key(),
+            target.values(),
+            catalog.checksConstraintsTooEarly(options.target()),
+            catalog);
   }
 
   /** Copies the source in the target's types, unless it can be read in place. */

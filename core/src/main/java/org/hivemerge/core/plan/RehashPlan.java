@@ -59,7 +59,7 @@ public final class RehashPlan {
               + memory.name()
               + " holds hashes too. Set it as the merges do, or drop that table.");
     }
-    settings = new Settings(target.key(), target.values(), false);
+    settings = new Settings(target.key(), target.values(), false, catalog);
   }
 
   public Phase count() {

@@ -48,8 +48,12 @@ final class ServerCheck {
         (name, value) -> {
           String actual = catalog.setting(name);
           if (actual != null && !actual.equalsIgnoreCase(value) && catalog.isLocked(name)) {
+            boolean costsOnlyTime =
+                TUNING.matcher(name).matches()
+                    || (name.equals(Settings.FILTER_CACHE)
+                        && !Settings.forcesStaleFilters(catalog));
             add(
-                TUNING.matcher(name).matches() ? SLOWS : RISKS,
+                costsOnlyTime ? SLOWS : RISKS,
                 name,
                 "is locked at " + actual + ", and a merge wants " + value);
           }

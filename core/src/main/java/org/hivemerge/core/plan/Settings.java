@@ -13,26 +13,39 @@ final class Settings {
   private static final String SEMIJOIN = "hive.tez.dynamic.semijoin.reduction";
   private static final String MULTICOLUMN = SEMIJOIN + ".multicolumn";
 
+  /**
+   * A JVM keeps the ORC filter of a statement, with the range of keys of its first run. A later run
+   * of the same statement then skips the files outside that range, and misses their keys.
+   */
+  static final String FILTER_CACHE = "hive.io.sarg.cache.max.weight.mb";
+
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
-  private final boolean plainKey;
+  private final boolean filtersByKey;
 
   /** Takes the columns that the statements carry. */
-  Settings(Key key, List<Column> carried, boolean earlyConstraints) {
+  Settings(Key key, List<Column> carried, boolean earlyConstraints, Catalog catalog) {
     this.earlyConstraints = earlyConstraints;
-    plainKey = suitBloomFilters(key.columns());
+    filtersByKey = suitBloomFilters(key.columns()) && !cachesFilters(catalog);
     nestedColumns = carried.stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
   }
 
   /** Tells whether locked settings let Hive build a filter that could miss a row of this key. */
   static boolean risksBloomFilter(List<Column> key, Catalog catalog) {
-    return suitBloomFilters(key)
-        ? key.size() > 1 && forcesMulticolumnFilter(catalog)
-        : forces(SEMIJOIN, catalog);
+    return forcesStaleFilters(catalog)
+        || (suitBloomFilters(key)
+            ? key.size() > 1 && forces(MULTICOLUMN, catalog)
+            : forces(SEMIJOIN, catalog));
   }
 
-  static boolean forcesMulticolumnFilter(Catalog catalog) {
-    return forces(MULTICOLUMN, catalog);
+  /** Tells whether neither the cache of filters nor the filters themselves can be switched off. */
+  static boolean forcesStaleFilters(Catalog catalog) {
+    return cachesFilters(catalog) && isLockedOn(SEMIJOIN, catalog);
+  }
+
+  /** Tells whether a filter of one column out of a join's several is safe. */
+  static boolean allowsFilterByHash(Catalog catalog) {
+    return !forces(MULTICOLUMN, catalog) && !cachesFilters(catalog);
   }
 
   static boolean suitBloomFilters(List<Column> key) {
@@ -112,7 +125,8 @@ final class Settings {
       // Hive 3's vectorized joins fail on them.
       settings.put("hive.vectorized.complex.types.enabled", "false");
     }
-    if (plainKey) {
+    settings.put(FILTER_CACHE, "0");
+    if (filtersByKey) {
       askForBloomFilters(settings);
     } else {
       settings.put(SEMIJOIN, "false");
@@ -134,9 +148,15 @@ final class Settings {
 
   /** Hive 3 has no filter over several columns, and was not seen to miss rows. */
   private static boolean forces(String setting, Catalog catalog) {
-    return catalog.setting(MULTICOLUMN) != null
-        && catalog.isLocked(setting)
-        && Boolean.parseBoolean(catalog.setting(setting));
+    return catalog.setting(MULTICOLUMN) != null && isLockedOn(setting, catalog);
+  }
+
+  private static boolean isLockedOn(String setting, Catalog catalog) {
+    return catalog.isLocked(setting) && Boolean.parseBoolean(catalog.setting(setting));
+  }
+
+  private static boolean cachesFilters(Catalog catalog) {
+    return catalog.number(FILTER_CACHE, 0) > 0 && catalog.isLocked(FILTER_CACHE);
   }
 
   /**

@@ -25,7 +25,7 @@ final class Shortcuts {
             && target.hash() != null
             && findings.updatesRows()
             && (!plainKey || keyColumns.size() > 1)
-            && !Settings.forcesMulticolumnFilter(catalog);
+            && Settings.allowsFilterByHash(catalog);
     key = joinsByHash && !plainKey ? target.key().hidden() : target.key();
     if (disturbed != null) {
       List<String> asJudged =
