@@ -21,7 +21,7 @@ final class FetchSql {
   FetchSql(Target target, Batch batch, WorkTables work, boolean countsPartitions) {
     Partitions partitions = new Partitions(target);
     partitionCount =
-        countsPartitions && partitions.exist()
+        countsPartitions && partitions.exist() && partitions.areNamedByValues()
             ? "count(DISTINCT " + partitions.name(Batch::stagedName) + ")"
             : "0";
     this.target = target;

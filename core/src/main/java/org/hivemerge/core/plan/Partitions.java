@@ -17,17 +17,13 @@ final class Partitions {
   private static final String SEPARATOR = "\001";
 
   private final List<Column> columns = new ArrayList<>();
-  private final String nullPartition;
-
-  private boolean toldApart = true;
+  private final Target target;
 
   Partitions(Target target) {
-    nullPartition = target.nullPartition();
+    this.target = target;
     for (Column column : target.table().columns()) {
       if (column.isPartition() && hasPlainLiterals(column.type())) {
         columns.add(column);
-      } else if (column.isPartition()) {
-        toldApart = false;
       }
     }
   }
@@ -38,7 +34,12 @@ final class Partitions {
 
   /** False if a name stands for several partitions, because it leaves out one of their columns. */
   boolean areToldApart() {
-    return toldApart;
+    return target.table().columns().stream().filter(Column::isPartition).count() == columns.size();
+  }
+
+  /** False if a name needs a column that the merge fills in itself, which no fetched row has. */
+  boolean areNamedByValues() {
+    return columns.stream().noneMatch(target::isBookkeeping);
   }
 
   /** The name of a row's partition. */
@@ -95,7 +96,7 @@ final class Partitions {
       case DATE:
         return value.matches("(19|[2-9]\\d)\\d\\d-\\d\\d-\\d\\d");
       default:
-        return value.matches("[\\w.-]+( [\\w.-]+)*") && !value.equals(nullPartition);
+        return value.matches("[\\w.-]+( [\\w.-]+)*") && !value.equals(target.nullPartition());
     }
   }
 

@@ -62,6 +62,19 @@ class ShufflesTest {
         .doesNotContainKeys(LIMIT, SORT);
   }
 
+  @ParameterizedTest
+  @CsvSource({"part, true", "valid_from, false", "valid_to, false"})
+  void countsOnlyPartitionsThatTheFetchedRowsName(String partition, boolean counts) {
+    String target =
+        "id int; row_hash bigint; part date; valid_from date; valid_to date"
+            .replace(partition + " date", partition + " date PARTITION");
+    Findings findings = add(add(new Findings(), "insert", 1, 1, null), "add", 1, 1, null);
+
+    Phase fetch = Plans.plan(target, "id int; part date", "").fetch(findings);
+
+    assertThat(fetch.statements().get(Step.FETCH).contains("count(DISTINCT")).isEqualTo(counts);
+  }
+
   private Map<String, String> write(String columns, String edit, long rows, int added, int edited) {
     Findings findings = new Findings();
     for (String finding : new String[] {"update", edit, "add", Findings.FETCHED}) {
