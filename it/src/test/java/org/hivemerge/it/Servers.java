@@ -2,6 +2,9 @@ package org.hivemerge.it;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
@@ -13,14 +16,23 @@ final class Servers {
   static final Path JAR = HOME.resolve("bundle/target/hive-merge.jar");
   static final HiveRelease RELEASE = HiveRelease.valueOf(System.getProperty("hive.release"));
 
+  private static final Duration BETWEEN_CHORES = Duration.ofSeconds(90);
+
   private static EmbeddedHive shared;
+  private static Instant nextChore;
 
   private Servers() {}
 
   /** The stock server that nearly all tests use. It ends with this JVM. */
-  static synchronized EmbeddedHive shared() throws IOException, InterruptedException {
+  static synchronized EmbeddedHive shared() throws IOException, InterruptedException, SQLException {
     if (shared == null) {
       shared = start(Map.of());
+      nextChore = Instant.now().plus(BETWEEN_CHORES);
+    }
+    // Each statement of Hive 4 reads all transactions that no housekeeper has removed.
+    if (RELEASE == HiveRelease.HIVE4 && Instant.now().isAfter(nextChore)) {
+      Fault.FORGET.happen(shared);
+      nextChore = Instant.now().plus(BETWEEN_CHORES);
     }
     return shared;
   }
