@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -173,19 +174,22 @@ class ShortcutsIT extends HiveTest {
 
   /** The benchmark has 10,000, on which a lock for each one fails. */
   @Test
+  @EnabledIfSystemProperty(
+      named = "hive.release",
+      matches = "HIVE4",
+      disabledReason = "Hive 3 has neither the setting nor EXPLAIN LOCKS")
   void locksTheTableInPlaceOfManyPartitions() throws Exception {
-    int partitions = CONFINES_THE_WRITE ? 201 : 2;
     createTarget(ID_NAME + HISTORY, "PARTITIONED BY (part INT)");
     sql(
         "ALTER TABLE tgt ADD "
-            + String.join(" ", rows(0, partitions, part -> "PARTITION (part=" + part + ")")));
+            + String.join(" ", rows(0, 201, part -> "PARTITION (part=" + part + ")")));
     stage(ID_NAME + ", part INT", "1|a|1");
 
     List<String> locks = explain("LOCKS", "judge");
 
-    assertThat(locks.stream().noneMatch(line -> line.contains("part=")))
-        .isEqualTo(CONFINES_THE_WRITE);
-    assertThat(locks).anyMatch(line -> line.contains(".tgt"));
+    assertThat(locks)
+        .anyMatch(line -> line.contains(".tgt"))
+        .noneMatch(line -> line.contains("part="));
     assertThat(target("id, name, part")).containsExactly("1|a|1");
   }
 
