@@ -15,18 +15,24 @@ record PartitionRaces(Bench bench, double scale, int runs) {
    */
   void fewChanged() throws IOException, SQLException {
     Layout layout =
-        new Layout(new Columns(100), 200, 5 * (int) Math.max(1, Math.round(8_000 * scale)));
+        new Layout(new Columns(100), 200, 5 * (int) Math.max(1, Math.round(24_000 * scale)));
     String target = target(layout, PARTITIONS_AT_ONCE);
     String source = changes(layout, 10);
     Columns columns = layout.columns();
     String touched = "part IN (0, 20, 40, 60, 80, 100, 120, 140, 160, 180)";
-    String rewrite =
+    String overwrite =
         """
         INSERT OVERWRITE TABLE %1$s PARTITION (part)
-        SELECT t.* FROM %1$s t WHERE t.%3$s AND NOT EXISTS (SELECT 1 FROM %2$s s WHERE s.id = t.id)
-        UNION ALL
-        SELECT %4$s, row_hash(part, %4$s), part FROM %2$s"""
-            .formatted(target, source, touched, columns.names());
+        SELECT t.* FROM %1$s t WHERE t.%3$s AND NOT EXISTS (SELECT 1 FROM %2$s s WHERE s.id = t.id)"""
+            .formatted(target, source, touched);
+    String changed =
+        "SELECT %s, row_hash(part, %1$s), part FROM %s".formatted(columns.names(), source);
+    // Hive refuses to overwrite from a UNION ALL without its sort, so this takes two transactions.
+    Bench.Work twoSteps =
+        () -> {
+          bench.run(overwrite);
+          bench.run("INSERT INTO " + target + " " + changed);
+        };
     String digest =
         Contender.digestOf("row_hash, part, " + columns.names(), target + " WHERE " + touched);
     Race race =
@@ -34,7 +40,12 @@ record PartitionRaces(Bench bench, double scale, int runs) {
     race.run(
         runs,
         List.of(
-            new Contender("INSERT OVERWRITE", target, () -> bench.run(rewrite), digest),
+            new Contender(
+                "INSERT OVERWRITE",
+                target,
+                () -> bench.run(overwrite + "\nUNION ALL\n" + changed),
+                digest),
+            new Contender("two steps, unsorted", target, () -> unsorted(twoSteps), digest),
             new Contender(LoadRaces.OURS, target, () -> bench.merge(target, source, 1), digest)));
     race.report("INSERT OVERWRITE");
   }
@@ -48,14 +59,20 @@ record PartitionRaces(Bench bench, double scale, int runs) {
     Race race = new Race(bench, "100 rows into " + layout.partitions() + " partitions");
     String values = "part, " + layout.columns().names();
     race.requireAgreement("the source", Contender.digestOf(values, source));
-    race.run(
-        runs,
-        List.of(
-            new Contender(
-                LoadRaces.OURS,
-                target,
-                () -> bench.merge(target, source, 1),
-                Contender.digestOf(values, target + " WHERE c1 LIKE 'other-%'"))));
+    Contender merge =
+        new Contender(
+            LoadRaces.OURS,
+            target,
+            () -> bench.merge(target, source, 1),
+            Contender.digestOf(values, target + " WHERE c1 LIKE 'other-%'"));
+    for (int run = 0; run < runs; run++) {
+      race.time(merge);
+    }
+    // Like the merge, this query would overflow Derby's stack with a lock on each partition.
+    bench.with(
+        "hive.locks.max.partitions",
+        "200",
+        () -> race.requireAgreement(merge.name(), merge.digest()));
     race.report(LoadRaces.OURS);
   }
 
@@ -99,8 +116,12 @@ record PartitionRaces(Bench bench, double scale, int runs) {
     return bench.acidTable(
         name,
         "(" + columns.definitions() + ", row_hash BIGINT) PARTITIONED BY (part INT)",
-        // Without a shuffle of all rows, which would only slow the generation.
-        () -> bench.with("hive.optimize.sort.dynamic.partition.threshold", "-1", fill));
+        () -> unsorted(fill));
+  }
+
+  /** Writes all partitions at once, instead of shuffling the rows to write one at a time. */
+  private void unsorted(Bench.Work write) throws IOException, SQLException {
+    bench.with("hive.optimize.sort.dynamic.partition.threshold", "-1", write);
   }
 
   /** Every fifth row of some evenly spaced partitions. */
