@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.embedded.EmbeddedHive;
@@ -80,12 +81,14 @@ final class Bench {
     double seconds = (System.nanoTime() - start) / 1e9;
     long shuffled = 0;
     long read = 0;
+    List<Double> jobs = new ArrayList<>();
     for (String job : Files.readAllLines(counters)) {
-      String[] bytes = job.split(" ", -1);
-      shuffled += Long.parseLong(bytes[0]);
-      read += Long.parseLong(bytes[1]);
+      String[] figures = job.split(" ", -1);
+      shuffled += Long.parseLong(figures[0]);
+      read += Long.parseLong(figures[1]);
+      jobs.add(Long.parseLong(figures[2]) / 1e3);
     }
-    return new Cost(seconds, shuffled, read);
+    return new Cost(seconds, shuffled, read, jobs);
   }
 
   private String table(String name, String definition, Work fill) throws IOException, SQLException {

@@ -1,4 +1,6 @@
 package org.hivemerge.benchmarks;
 
-/** What one run took: its time, and its bytes. */
-record Cost(double seconds, long shuffled, long read) {}
+import java.util.List;
+
+/** What one run took: its time, its bytes, and the time of each statement that ran a job. */
+record Cost(double seconds, long shuffled, long read, List<Double> jobSeconds) {}

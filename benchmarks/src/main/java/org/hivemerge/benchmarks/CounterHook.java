@@ -12,7 +12,10 @@ import org.apache.tez.common.counters.TaskCounter;
 import org.apache.tez.common.counters.TezCounters;
 import org.hivemerge.embedded.CountedLocalFiles;
 
-/** Runs in the server, and adds a line to a file for each job: its bytes shuffled and read. */
+/**
+ * Runs in the server, and adds a line to a file for each job: its bytes shuffled and read, and the
+ * milliseconds of its statement.
+ */
 public final class CounterHook implements ExecuteWithHookContext {
   static final String FILE_SETTING = "benchmark.counters";
 
@@ -25,9 +28,10 @@ public final class CounterHook implements ExecuteWithHookContext {
         long shuffled = counters.findCounter(TaskCounter.OUTPUT_BYTES).getValue();
         // Tez leaves its own counter of these at 0 in local mode.
         long read = CountedLocalFiles.takeBytesRead();
+        long millis = System.currentTimeMillis() - context.getQueryPlan().getQueryStartTime();
         Files.writeString(
             Path.of(context.getConf().get(FILE_SETTING)),
-            shuffled + " " + read + "\n",
+            shuffled + " " + read + " " + millis + "\n",
             StandardOpenOption.APPEND);
       }
     }

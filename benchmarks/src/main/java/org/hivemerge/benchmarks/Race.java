@@ -26,7 +26,14 @@ final class Race {
   void time(String name, Bench.Work work) throws IOException, SQLException {
     Cost cost = bench.measure(work);
     costs.computeIfAbsent(name, unused -> new ArrayList<>()).add(cost);
-    System.out.printf(Locale.ROOT, "  %-24s %6.1f s%n", name, cost.seconds());
+    List<String> jobs =
+        cost.jobSeconds().stream().map(job -> String.format(Locale.ROOT, "%.1f", job)).toList();
+    System.out.printf(
+        Locale.ROOT,
+        "  %-24s %6.1f s   jobs: %s%n",
+        name,
+        cost.seconds(),
+        String.join(" + ", jobs));
   }
 
   void time(Contender contender) throws IOException, SQLException {
