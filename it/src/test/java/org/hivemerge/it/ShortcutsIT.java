@@ -13,6 +13,7 @@ import org.hivemerge.embedded.HiveSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -154,6 +155,34 @@ class ShortcutsIT extends HiveTest {
         .containsAll(List.of(moved))
         .containsAll(List.of(rows(0, 5, id -> id + "|a|" + id % 3)))
         .hasSize(65);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "STORED AS ORC, true",
+    "CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC, false",
+    "STORED AS PARQUET, false"
+  })
+  void filtersJoinsWithAnExternalSourceOfPlainOrc(String layout, boolean filters) throws Exception {
+    createTarget(ID_NAME + HISTORY);
+    sql(
+        "INSERT INTO tgt SELECT n, name, row_hash(n, name), DATE '2026-01-01', CAST(NULL AS DATE)"
+            + " FROM (SELECT n, 'a' AS name FROM (SELECT posexplode(split(space(1999), ' ')) AS (n, x)) p) q");
+    sql("CREATE EXTERNAL TABLE landed (" + ID_NAME + ") " + layout);
+    sql("INSERT INTO landed VALUES (1, 'a'), (2, 'a'), (3, 'b'), (1999, 'b'), (5000, 'b')");
+    options.put("source", "landed");
+    sql("SET hive.auto.convert.join=false");
+
+    List<String> judge = planOf("judge", "dry_run=true");
+    List<String> fetch = planOf("fetch", "as_of=2026-01-02");
+
+    assertThat(judge.stream().anyMatch(line -> line.contains("in_bloom_filter")))
+        .isEqualTo(filters && Servers.RELEASE == HiveRelease.HIVE4);
+    assertThat(fetch.stream().anyMatch(line -> line.contains("in_bloom_filter")))
+        .isEqualTo(filters && Servers.RELEASE == HiveRelease.HIVE4);
+    assertThat(sql("SELECT id, name, valid_to FROM tgt WHERE name = 'b' OR valid_to IS NOT NULL"))
+        .containsExactlyInAnyOrder(
+            "3|a|2026-01-02", "3|b|NULL", "1999|a|2026-01-02", "1999|b|NULL", "5000|b|NULL");
   }
 
   /** Hive would give the second write the first one's range of keys, and skip the other file. */

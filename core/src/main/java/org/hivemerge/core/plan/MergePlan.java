@@ -128,7 +128,7 @@ public final class MergePlan {
     Scans scans = scans();
     // A written plan must suit a batch of any size.
     steps.put(Step.JUDGE, sql.judge(evidence, !values.areVariables() && scans.isLargeBatch()));
-    Map<String, String> tuned = settings.forWorkTables();
+    Map<String, String> tuned = joiningSource(settings.forWorkTables());
     tuned.putAll(scans.forNarrowRows());
     return new Phase("Comparing keys and hashes", steps, tuned);
   }
@@ -160,7 +160,7 @@ public final class MergePlan {
     return new Phase(
         "Fetching " + Messages.count(findings.keys(Action.ADD) + findings.keys(Action.COPY), "row"),
         steps,
-        settings.forWideWorkTables());
+        joiningSource(settings.forWideWorkTables()));
   }
 
   /**
@@ -290,6 +290,14 @@ public final class MergePlan {
 
   Batch batch() {
     return batch;
+  }
+
+  /** Not with a scope, which may read other external tables. */
+  private Map<String, String> joiningSource(Map<String, String> tuned) {
+    if (takesShortcuts && options.scope() == null) {
+      tuned.putAll(Scans.forJoinsWith(source, catalog));
+    }
+    return tuned;
   }
 
   private Scans scans() {

@@ -1,11 +1,14 @@
 package org.hivemerge.core.plan;
 
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 
-/** How to scan the target, given the sizes of the files. Any answer gives the same result. */
+/** How to scan the target and the batch, given their files. Any answer gives the same result. */
 final class Scans {
   private static final String LEAST_SPLIT = "tez.grouping.min-size";
   private static final String LARGEST_SPLIT = "tez.grouping.max-size";
@@ -26,6 +29,17 @@ final class Scans {
     this.target = target;
     this.catalog = catalog;
     batchBytes = catalog.bytes(batch, Long.MAX_VALUE);
+  }
+
+  /**
+   * Settings that let a join with an external source have a bloom filter. Hive would then trust the
+   * source's buckets too, and might hand the filter to its reader, so this is only for plain ORC.
+   */
+  static Map<String, String> forJoinsWith(TableSchema source, Catalog catalog) {
+    return catalog.isExternalOrc(source.name())
+            && source.columns().stream().noneMatch(each -> each.layout() == Column.Layout.BUCKET)
+        ? Collections.singletonMap("hive.disable.unsafe.external.table.operations", "false")
+        : Collections.emptyMap();
   }
 
   /** Tells whether picking the batch's keys from the target would cost more than shuffling all. */

@@ -50,4 +50,6 @@ public interface Catalog {
    * The bytes in a table's files. It may stop counting at the limit, and gives 0 if it cannot tell.
    */
   long bytes(TableName name, long limit);
+
+  boolean isExternalOrc(TableName name);
 }

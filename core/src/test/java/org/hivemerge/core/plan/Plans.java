@@ -75,6 +75,11 @@ final class Plans {
           }
 
           @Override
+          public boolean isExternalOrc(TableName name) {
+            return false;
+          }
+
+          @Override
           public boolean hasFunction(String name) {
             return true;
           }

@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
 import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
 import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
 import org.apache.hadoop.hive.ql.metadata.Hive;
@@ -138,6 +140,14 @@ final class SessionCatalog implements Catalog {
     return table == null || table.getPath() == null
         ? 0
         : new FolderSize(session.getConf()).of(table.getPath(), limit);
+  }
+
+  @Override
+  public boolean isExternalOrc(TableName name) {
+    Table table = Tables.find(name);
+    return table != null
+        && table.getTableType() == TableType.EXTERNAL_TABLE
+        && OrcInputFormat.class.getName().equals(table.getSd().getInputFormat());
   }
 
   static boolean isHive3() {
