@@ -4,7 +4,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.core.schema.Catalog;
-import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 
@@ -36,8 +35,7 @@ final class Scans {
    * source's buckets too, and might hand the filter to its reader, so this is only for plain ORC.
    */
   static Map<String, String> forJoinsWith(TableSchema source, Catalog catalog) {
-    return catalog.isExternalOrc(source.name())
-            && source.columns().stream().noneMatch(each -> each.layout() == Column.Layout.BUCKET)
+    return catalog.isExternalOrc(source.name()) && !source.isBucketed()
         ? Collections.singletonMap("hive.disable.unsafe.external.table.operations", "false")
         : Collections.emptyMap();
   }

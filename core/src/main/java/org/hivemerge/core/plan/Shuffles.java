@@ -3,7 +3,6 @@ package org.hivemerge.core.plan;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.core.schema.Catalog;
-import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
 
 /**
@@ -67,8 +66,7 @@ final class Shuffles {
         && stored <= Findings.MOST_PARTITIONS
         && writers <= taskMib() / MIB_PER_WRITER
         && new Partitions(target).areToldApart()
-        && target.table().columns().stream()
-            .noneMatch(column -> column.layout() == Column.Layout.BUCKET);
+        && !target.table().isBucketed();
   }
 
   private long taskMib() {

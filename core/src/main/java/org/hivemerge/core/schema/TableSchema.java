@@ -48,6 +48,10 @@ public final class TableSchema {
     return Collections.unmodifiableList(new ArrayList<>(columns.values()));
   }
 
+  public boolean isBucketed() {
+    return columns.values().stream().anyMatch(column -> column.layout() == Column.Layout.BUCKET);
+  }
+
   public Map<String, String> properties() {
     return properties;
   }
