@@ -28,7 +28,11 @@ public final class EventLog<T> {
   /** For each hash, the first event of the batch that has it. */
   private final Map<Long, String> donors = new HashMap<>();
 
-  private final @Nullable Problem problem;
+  private final String oldest;
+  private @Nullable Problem problem;
+
+  /** What a snapshot says of the key at its own time, where the events say otherwise. */
+  private @Nullable Event<T> mark;
 
   /**
    * Takes the events in any order, with repeats.
@@ -36,6 +40,7 @@ public final class EventLog<T> {
    * @param oldest the order before which events are refused, or the empty text
    */
   public EventLog(List<Event<T>> events, String oldest) {
+    this.oldest = oldest;
     boolean tie = false;
     for (Event<T> event : events) {
       if (event.order().equals(Event.IMPLIED)) {
@@ -52,7 +57,39 @@ public final class EventLog<T> {
         donors.putIfAbsent(event.hash(), event.order());
       }
     }
-    problem = tie ? Problem.SEQUENCE_TIE : problemOfOrder(oldest);
+    problem = tie ? Problem.SEQUENCE_TIE : problemOfOrder();
+  }
+
+  /**
+   * Notes that a snapshot lacks the key.
+   *
+   * @param order follows all events of the snapshot's time
+   */
+  void absentAt(String order, @Nullable T time) {
+    mark(order, time, null);
+  }
+
+  /**
+   * Notes that a snapshot holds the batch's rows. They overrule what an earlier snapshot said, even
+   * if their own sequence is older, because a row that missed one extract is back unchanged.
+   *
+   * @param closedSince true if the stored history ends after those rows, for no remembered reason
+   */
+  void presentAt(String order, @Nullable T time, boolean closedSince) {
+    Event<T> row = batch.lastEntry().getValue();
+    Event<T> known = lastUpTo(order);
+    if (known != null
+        && row.order().compareTo(order) < 0
+        && (SequenceOrder.isMark(known.order())
+            ? !Objects.equals(known.hash(), row.hash())
+            : closedSince && row.hash() != null && known.hash() != null)) {
+      mark(order, time, row.hash());
+    }
+  }
+
+  /** The time of the batch's last event. */
+  @Nullable T lastTime() {
+    return batch.lastEntry().getValue().time();
   }
 
   /** How many distinct events the batch has. */
@@ -110,6 +147,9 @@ public final class EventLog<T> {
     }
     List<Event<T>> toRemember = new ArrayList<>(batch.values());
     toRemember.removeIf(event -> remembered.containsKey(event.order()));
+    if (mark != null) {
+      toRemember.add(mark);
+    }
     List<Event<T>> changes = new ArrayList<>();
     Long value = null;
     for (Event<T> event : lastOfEachTime(stored, timeOrder)) {
@@ -150,6 +190,31 @@ public final class EventLog<T> {
     return Verdict.of(outcome, edits, toRemember, Collections.emptyList());
   }
 
+  /** A second snapshot of one time corrects the first. */
+  private void mark(String order, @Nullable T time, @Nullable Long hash) {
+    Event<T> known = lastUpTo(order);
+    boolean corrects = known != null && known.order().startsWith(order);
+    if (known != null && corrects && Objects.equals(known.hash(), hash)) {
+      return;
+    }
+    mark =
+        new Event<>(
+            known != null && corrects ? SequenceOrder.afterMark(known.order()) : order,
+            time,
+            hash,
+            null);
+    all.put(mark.order(), mark);
+    if (problem == null && order.compareTo(oldest) < 0) {
+      problem = Problem.TOO_OLD;
+    }
+  }
+
+  /** The last event up to a snapshot's time, the marks of that time included. */
+  private @Nullable Event<T> lastUpTo(String order) {
+    Map.Entry<String, Event<T>> last = all.lowerEntry(order + Character.MAX_VALUE);
+    return last == null ? null : last.getValue();
+  }
+
   /**
    * History that no event explains, such as that of an adopted table, stays through its boundaries.
    */
@@ -177,10 +242,12 @@ public final class EventLog<T> {
     return donor == null ? null : Edit.copy(donor, version);
   }
 
-  private @Nullable Problem problemOfOrder(String oldest) {
+  private @Nullable Problem problemOfOrder() {
     String earlier = Event.IMPLIED;
     for (String order : all.keySet()) {
-      if (SequenceOrder.sortsAgainstItsNumbers(earlier, order)) {
+      // Two remembered events are not this batch's fault, and would refuse their key for good.
+      if ((batch.containsKey(earlier) || batch.containsKey(order))
+          && SequenceOrder.sortsAgainstItsNumbers(earlier, order)) {
         return Problem.NUMBERS_AS_TEXT;
       }
       earlier = order;

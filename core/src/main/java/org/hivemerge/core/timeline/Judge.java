@@ -1,6 +1,5 @@
 package org.hivemerge.core.timeline;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -36,17 +35,19 @@ public final class Judge<T> {
   }
 
   /**
-   * Gathers a key's events, with the snapshot's delete if the source lacks the key.
+   * Gathers a key's events, with what a snapshot says of the key.
    *
-   * @param absence the order of that delete
+   * @param snapshot the order of the snapshot's time, or the empty text if the batch is none
    */
-  public EventLog<T> log(Evidence<T> key, String absence, String oldest) {
-    List<Event<T>> events =
-        new ArrayList<>(key.events == null ? Collections.emptyList() : key.events);
+  public EventLog<T> log(Evidence<T> key, String snapshot, String oldest) {
+    EventLog<T> log =
+        new EventLog<>(key.events == null ? Collections.emptyList() : key.events, oldest);
     if (key.leastHash == null) {
-      events.add(new Event<>(absence, asOf, null, null));
+      log.absentAt(snapshot, asOf);
+    } else if (!snapshot.isEmpty() && log.batchSize() > 0) {
+      log.presentAt(snapshot, asOf, isClosedBetween(key.versions, log.lastTime()));
     }
-    return new EventLog<>(events, oldest);
+    return log;
   }
 
   public Verdict<T> manyEvents(Evidence<T> key, EventLog<T> log) {
@@ -69,5 +70,21 @@ public final class Judge<T> {
       return ofEvents;
     }
     return key.versions == null ? Problem.NULL_STORED_HASH : null;
+  }
+
+  /** Tells whether all versions have ended by the snapshot's time, and the last after this time. */
+  private boolean isClosedBetween(@Nullable List<Version<T>> versions, @Nullable T time) {
+    if (versions == null || time == null || asOf == null) {
+      return false;
+    }
+    boolean endsLater = false;
+    for (Version<T> version : versions) {
+      T end = version.to();
+      if (end == null || timeOrder.compare(end, asOf) > 0) {
+        return false;
+      }
+      endsLater |= timeOrder.compare(end, time) > 0;
+    }
+    return endsLater;
   }
 }

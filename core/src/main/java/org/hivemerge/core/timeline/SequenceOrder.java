@@ -3,13 +3,11 @@ package org.hivemerge.core.timeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +24,6 @@ public final class SequenceOrder {
   private static final int EXPONENT_OFFSET = 5000;
   private static final int NANO_DIGITS = 9;
   private static final char[] HEX = "0123456789abcdef".toCharArray();
-  private static final Pattern DIGITS_AS_TEXT = Pattern.compile("T(3[0-9])++");
 
   private SequenceOrder() {}
 
@@ -57,9 +54,19 @@ public final class SequenceOrder {
     return before(first) + LAST;
   }
 
+  /** The order of what a snapshot says of a key, once more, at the time of this earlier mark. */
+  static String afterMark(String mark) {
+    return mark + LAST;
+  }
+
+  /** Tells whether an order is a snapshot's, and not that of a source row. */
+  static boolean isMark(String order) {
+    return order.endsWith(String.valueOf(LAST));
+  }
+
   /**
-   * Tells whether two orders differ first in texts of digits, which as numbers would sort the other
-   * way, like '10' and '9'.
+   * Tells whether two orders differ first in texts whose numbers would sort the other way, like
+   * '10' and '9'.
    */
   static boolean sortsAgainstItsNumbers(String earlier, String later) {
     if (earlier.indexOf('T') < 0) {
@@ -69,16 +76,20 @@ public final class SequenceOrder {
     String[] second = later.split("\\.", -1);
     for (int i = 0; i < Math.min(first.length, second.length); i++) {
       if (!first[i].equals(second[i])) {
-        return DIGITS_AS_TEXT.matcher(first[i]).matches()
-            && DIGITS_AS_TEXT.matcher(second[i]).matches()
-            && digits(first[i]).compareTo(digits(second[i])) > 0;
+        return first[i].startsWith("T")
+            && second[i].startsWith("T")
+            && NumbersInText.areDescending(text(first[i]), text(second[i]));
       }
     }
     return false;
   }
 
-  private static BigInteger digits(String encoded) {
-    return new BigInteger(encoded.substring(1).replaceAll("3(.)", "$1"));
+  private static String text(String encoded) {
+    byte[] bytes = new byte[encoded.length() / 2];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) Integer.parseInt(encoded.substring(2 * i + 1, 2 * i + 3), HEX.length);
+    }
+    return new String(bytes, UTF_8);
   }
 
   private static BigDecimal asNumber(Object value) {

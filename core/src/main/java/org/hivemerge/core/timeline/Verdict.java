@@ -64,6 +64,16 @@ public final class Verdict<T> {
     return edits;
   }
 
+  /** Tells whether the key has an open version, or in type 1 a row, after the edits. */
+  public boolean leavesKeyOpen(List<Version<T>> stored) {
+    long open = stored.stream().filter(Version::isOpen).count();
+    for (Edit<T> edit : edits) {
+      open += isOpen(edit.result()) ? 1 : 0;
+      open -= !edit.addsRow() && isOpen(edit.stored()) ? 1 : 0;
+    }
+    return open > 0;
+  }
+
   public List<Event<T>> toRemember() {
     return toRemember;
   }
@@ -78,5 +88,9 @@ public final class Verdict<T> {
 
   public @Nullable String unfinishedBatch() {
     return unfinishedBatch;
+  }
+
+  private static boolean isOpen(@Nullable Version<?> version) {
+    return version != null && version.isOpen();
   }
 }

@@ -57,7 +57,25 @@ class EventLogTest {
   @Test
   void numbersAsTextAreRefusedWhereTheirOrderDiffers() {
     assertThat(problemOfTexts("9", "10")).isEqualTo(Problem.NUMBERS_AS_TEXT);
-    assertThat(problemOfTexts("09", "10", "100", "9a")).isNull();
+    assertThat(problemOfTexts("09", "10", "100", "9z")).isEqualTo(Problem.NUMBERS_AS_TEXT);
+    assertThat(problemOfTexts("09", "10", "100", "z9")).isNull();
+  }
+
+  @Test
+  void aLogPositionIsComparedWithRememberedOnesButThoseNotWithEachOther() {
+    Event<Integer> older = new Event<>(SequenceOrder.before("bin.7:940"), null, A, "earlier");
+    String newer = SequenceOrder.before("bin.7:1310");
+    assertThat(
+            new EventLog<>(List.of(older, new Event<>(newer, null, B, null)), "")
+                .overwrite(List.of())
+                .problem())
+        .isEqualTo(Problem.NUMBERS_AS_TEXT);
+    Event<Integer> next = new Event<>(SequenceOrder.before("bin.8:4"), null, B, null);
+    assertThat(
+            new EventLog<>(List.of(older, new Event<>(newer, null, B, "earlier"), next), "")
+                .overwrite(List.of())
+                .problem())
+        .isNull();
   }
 
   @Test
