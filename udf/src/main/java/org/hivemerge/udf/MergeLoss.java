@@ -4,6 +4,7 @@ import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @Description(
     name = "merge_loss",
     value =
-        "_FUNC_(label, original, cast, ...) - Describes the first cast that changed its value, or"
+        "_FUNC_(label, original, cast, ...) - Describes the first value that its cast or ORC changes, or"
             + " returns NULL.",
     extended =
         "Used by merge.hql.\n"
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
             + "  > SELECT _FUNC_('qty', '1.9', CAST('1.9' AS INT));\n"
             + "  qty cannot hold '1.9'")
 public final class MergeLoss extends GenericUDF {
-  private transient PrimitiveObjectInspector[] types = {};
+  private transient ObjectInspector[] types = {};
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
@@ -33,23 +34,44 @@ public final class MergeLoss extends GenericUDF {
     arguments.requireCount(count > 0 && count % 3 == 0, "three arguments for each cast");
     for (int label = 0; label < count; label += 3) {
       arguments.primitive(label, "a STRING", PrimitiveCategory.STRING);
+      if (!inspectors[label + 1].getTypeName().equals(inspectors[label + 2].getTypeName())) {
+        arguments.primitive(label + 1, "a value that is not nested");
+        arguments.primitive(label + 2, "a value that is not nested");
+      }
     }
-    types = arguments.primitivesFrom(0);
+    types = inspectors.clone();
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     for (int i = 0; i < types.length; i += 3) {
-      Object original = Values.plain(arguments[i + 1].get(), types[i + 1]);
-      Object cast = Values.plain(arguments[i + 2].get(), types[i + 2]);
-      boolean padded = types[i + 2].getPrimitiveCategory() == PrimitiveCategory.CHAR;
-      if (!PlainValues.survived(padded ? PlainValues.unpadded(original) : original, cast)) {
-        Object label = Values.plain(arguments[i].get(), types[i]);
-        return new Text(label + " cannot hold " + PlainValues.show(original));
+      Object cast = arguments[i + 2].get();
+      Object lost = null;
+      if (types[i + 2] instanceof PrimitiveObjectInspector) {
+        lost = spoiltByCast(plain(arguments, i + 1), cast, (PrimitiveObjectInspector) types[i + 2]);
+      }
+      if (lost == null) {
+        lost = Times.firstChangedByOrc(cast, types[i + 2]);
+      }
+      if (lost != null) {
+        return new Text(plain(arguments, i) + " cannot hold " + PlainValues.show(lost));
       }
     }
     return null;
+  }
+
+  private @Nullable Object plain(DeferredObject[] arguments, int position) throws HiveException {
+    return Values.plain(arguments[position].get(), (PrimitiveObjectInspector) types[position]);
+  }
+
+  private static @Nullable Object spoiltByCast(
+      @Nullable Object original, @Nullable Object cast, PrimitiveObjectInspector type) {
+    boolean padded = type.getPrimitiveCategory() == PrimitiveCategory.CHAR;
+    return PlainValues.survived(
+            padded ? PlainValues.unpadded(original) : original, Values.plain(cast, type))
+        ? null
+        : original;
   }
 
   @Override

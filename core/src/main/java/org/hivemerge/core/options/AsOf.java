@@ -7,9 +7,12 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.values.StoredTimes;
 import org.hivemerge.core.values.TimeText;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,11 @@ public final class AsOf {
           description
               + ", but must be a real date with the year first (2026-01-31), a time"
               + " (2026-01-31 06:30:00 or 2026-01-31T06:30Z) or an integer.");
+    }
+    if (!StoredTimes.isKept(time)) {
+      throw new Refusal(
+          ErrorCode.MERGE_LOSSY_CAST,
+          option + " " + description + ", which ORC would store as another time. Choose another.");
     }
     return new AsOf(option, description, time, null);
   }

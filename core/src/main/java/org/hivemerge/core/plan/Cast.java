@@ -7,11 +7,15 @@ import java.util.Set;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
+import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** How a source column becomes a target column, and whether its values need watching. */
 final class Cast {
   static final String NO_LOSS = "CAST(NULL AS STRING)";
+
+  /** A longer chain would take Hive long to compile. */
+  private static final int MOST_COMPARISONS = 200;
 
   private static final Set<Kind> NUMBERS =
       EnumSet.of(Kind.BOOLEAN, Kind.INTEGER, Kind.DECIMAL, Kind.FLOATING);
@@ -76,22 +80,43 @@ final class Cast {
    */
   static String firstLoss(Collection<Cast> casts) {
     Set<String> watched = new LinkedHashSet<>();
+    // Hive compares whole vectors, and then calls the function for the few rows that are left.
+    Set<String> early = new LinkedHashSet<>();
     for (Cast cast : casts) {
       String arguments = cast.lossArguments(cast.sourceColumn());
       if (arguments != null) {
         watched.add(arguments);
       }
+      String isEarly = cast.isEarly();
+      if (isEarly != null) {
+        early.add(isEarly);
+      }
     }
-    return watched.isEmpty()
-        ? NO_LOSS
-        : "merge_loss(\n" + Sql.indent(String.join(",\n", watched)) + ")";
+    if (watched.isEmpty()) {
+      return NO_LOSS;
+    }
+    String loss = "merge_loss(\n" + Sql.indent(String.join(",\n", watched)) + ")";
+    return early.size() < watched.size() || early.size() > MOST_COMPARISONS
+        ? loss
+        : "IF(" + String.join("\n  OR ", early) + ",\n" + Sql.indent(loss) + ", NULL)";
+  }
+
+  /** Null unless the column is a time that needs no cast. ORC changes none of the later ones. */
+  private @Nullable String isEarly() {
+    if (converts() || !to.isTime()) {
+      return null;
+    }
+    return sourceColumn()
+        + (to.kind() == Kind.DATE
+            ? " < DATE '" + StoredTimes.FIRST_GREGORIAN_DAY + "'"
+            : " < TIMESTAMP '1970-01-01 00:00:00'");
   }
 
   /** The arguments of merge_loss for this column, or null if every value survives. */
   @Nullable String lossArguments(String value) {
     // Hive files '' under the partition of NULL.
     boolean losesEmptyText = target.isPartition() && to.kind() == Kind.TEXT;
-    if (from.kind() == Kind.VOID || (isWidening() && !losesEmptyText)) {
+    if (from.kind() == Kind.VOID || (isWidening() && !losesEmptyText && !to.holdsTimes())) {
       return null;
     }
     boolean printed =
@@ -121,8 +146,6 @@ final class Cast {
         // No cast from DECIMAL is safe: vectorized, Hive 3 can misplace the point.
         return from.kind() == Kind.INTEGER
             && Long.toString(from.largestInteger()).length() <= to.size() - to.scale();
-      case TIMESTAMP:
-        return from.kind() == Kind.DATE;
       default:
         return false;
     }

@@ -26,6 +26,8 @@ public final class ColumnType {
   public static final ColumnType TIMESTAMP = parse("timestamp");
   public static final ColumnType STRING = parse("string");
 
+  private static final Pattern NESTED_TIME = Pattern.compile("[<,:](date|timestamp)\\b");
+
   private final String sql;
   private final Kind kind;
   private final int size;
@@ -89,6 +91,11 @@ public final class ColumnType {
 
   public boolean isTime() {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP;
+  }
+
+  /** Tells whether a value is or contains a date or a time. */
+  public boolean holdsTimes() {
+    return isTime() || kind == Kind.INSTANT || NESTED_TIME.matcher(sql).find();
   }
 
   /** Types of one family give a value the same row hash. */

@@ -21,9 +21,12 @@ class CastTest {
           float         | double         | safe
           char(3)       | varchar(3)     | safe
           timestamp     | string         | safe
-          date          | timestamp      | safe
+          date          | timestamp      | watched
           void          | date           | safe
           array<int>    | ARRAY<INT>     | safe
+          date          | date           | watched
+          array<date>   | array<date>    | watched
+          struct<date:int> | struct<date:int> | safe
           bigint        | int            | watched
           int           | decimal(11,2)  | watched
           decimal(8,2)  | decimal(8,3)   | watched

@@ -1,0 +1,36 @@
+package org.hivemerge.core.values;
+
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import org.jspecify.annotations.Nullable;
+
+/** Knows the dates and times that Hive's ORC files give back as other ones. */
+public final class StoredTimes {
+  /** Hive 4 stores earlier days in the Julian calendar, which lacks the ten before this one. */
+  public static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
+
+  private static final LocalDate LAST_JULIAN_DAY = LocalDate.of(1582, 10, 4);
+
+  /** ORC rounds the seconds towards 1970, and so takes a fraction of this one for the next's. */
+  private static final LocalDateTime LAST_SECOND_OF_1969 =
+      LocalDateTime.of(1969, 12, 31, 23, 59, 59);
+
+  private StoredTimes() {}
+
+  /** Takes any of the values of {@link PlainValues}. */
+  public static boolean isKept(@Nullable Object value) {
+    if (value instanceof LocalDateTime) {
+      LocalDateTime time = (LocalDateTime) value;
+      return isKept(time.toLocalDate())
+          && !(time.get(ChronoField.MILLI_OF_SECOND) > 0
+              && time.withNano(0).equals(LAST_SECOND_OF_1969));
+    }
+    if (value instanceof LocalDate) {
+      LocalDate day = (LocalDate) value;
+      return day.getYear() > 0
+          && !(day.isAfter(LAST_JULIAN_DAY) && day.isBefore(FIRST_GREGORIAN_DAY));
+    }
+    return true;
+  }
+}
