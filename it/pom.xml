@@ -12,6 +12,8 @@
 
   <properties>
     <hive.release>HIVE4</hive.release>
+    <!-- Slow tests of many combinations. -DexcludedGroups= runs them too. -->
+    <excludedGroups>exhaustive</excludedGroups>
   </properties>
 
   <dependencies>
@@ -79,6 +81,11 @@
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

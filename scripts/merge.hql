@@ -13,6 +13,12 @@ SET hivevar:hive_merge.phase=new;
 SELECT merge_phase('prepare') AS progress;
 ${hivevar:hive_merge.copy};
 
+-- With a scope, events or erased keys, gather the keys and hashes that need joins of their own.
+SELECT merge_phase('gather') AS progress;
+${hivevar:hive_merge.gather_source};
+${hivevar:hive_merge.gather_stored};
+${hivevar:hive_merge.gather_events};
+
 -- Decide on each key, from keys, hashes and times alone.
 SELECT merge_phase('judge') AS progress;
 ${hivevar:hive_merge.create_summary};
@@ -34,7 +40,6 @@ ${hivevar:hive_merge.fetch_stored};
 -- After the last check, add any new columns, and note any new events in <target>__events.
 SELECT merge_phase('remember') AS progress;
 ${hivevar:hive_merge.add_columns};
-${hivevar:hive_merge.drop_memory};
 ${hivevar:hive_merge.create_memory};
 ${hivevar:hive_merge.remember};
 

@@ -9,6 +9,8 @@
 SET hive.exec.dynamic.partition.mode=nonstrict;
 SET hive.vectorized.execution.mapjoin.native.enabled=false;
 SET hive.mapjoin.hybridgrace.hashtable=false;
+-- ORC's filter skips files wrongly for some text.
+SET hive.optimize.index.filter=false;
 
 -- A failed run may have left these in the session.
 DROP TABLE IF EXISTS hive_merge_recipe_batch;

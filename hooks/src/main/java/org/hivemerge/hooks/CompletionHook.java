@@ -64,7 +64,7 @@ public final class CompletionHook implements ExecuteWithHookContext, HiveDriverR
       if (record.is(StepState.COMMITTING) && Transactions.current(session) == 0) {
         run.record(record, StepState.DONE);
       }
-      run.pass(record);
+      run.pass(record, "");
     } catch (Refusal | SessionException e) {
       throw new HiveException(e.getMessage(), e);
     }

@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.options.Option;
 
 /** Switches the hooks on for a session, beside those that the cluster has. */
@@ -37,7 +39,21 @@ public final class HookLists {
     Run run = Run.of(session);
     String token = requireToken(session);
     run.ledger().requireWritable();
+    session.getHiveVariables().put(SWITCH, Digest.of(token));
     return "Recording the steps of run " + Messages.quote(token) + " in " + run.ledger().root();
+  }
+
+  /** Leaves the session as it was before its run, for whoever uses the connection next. */
+  public static void switchOff(SessionState session) {
+    if (session.getHiveVariables().remove(SWITCH) != null) {
+      LISTS.forEach((list, hook) -> remove(session.getConf(), list, hook));
+    }
+    Run.restart(session);
+  }
+
+  /** Tells whether resumable.hql started this run, so that it is known where its script began. */
+  public static boolean areOnFor(SessionState session, String token) {
+    return Digest.of(token).equals(session.getHiveVariables().get(SWITCH));
   }
 
   /**
@@ -73,13 +89,21 @@ public final class HookLists {
 
   private static void append(HiveConf conf, String list, Class<?> hook) {
     if (!holds(conf, list, hook)) {
-      List<String> hooks = new ArrayList<>(conf.getTrimmedStringCollection(list));
-      hooks.add(hook.getName());
-      try {
-        conf.verifyAndSet(list, String.join(",", hooks));
-      } catch (IllegalArgumentException restricted) {
-        // Reading the list back reports it.
-      }
+      change(conf, list, hooks -> hooks.add(hook.getName()));
+    }
+  }
+
+  private static void remove(HiveConf conf, String list, Class<?> hook) {
+    change(conf, list, hooks -> hooks.remove(hook.getName()));
+  }
+
+  private static void change(HiveConf conf, String list, Consumer<List<String>> change) {
+    List<String> hooks = new ArrayList<>(conf.getTrimmedStringCollection(list));
+    change.accept(hooks);
+    try {
+      conf.verifyAndSet(list, String.join(",", hooks));
+    } catch (IllegalArgumentException restricted) {
+      // Reading the list back reports a missing hook, and one that stays rests.
     }
   }
 

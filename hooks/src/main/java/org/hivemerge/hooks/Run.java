@@ -1,7 +1,9 @@
 package org.hivemerge.hooks;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -68,11 +70,26 @@ public final class Run {
 
   /** Names a step by what it is, and by how often the run has had the like. */
   public String nextName(String token, String what) {
-    int occurrence = 1;
-    while (hasPassed(token, what + "#" + occurrence)) {
-      occurrence++;
+    return what + "#" + (passedNames(token, what).size() + 1);
+  }
+
+  /** The names of the like steps that this session has passed, in their order. */
+  public List<String> passedNames(String token, String what) {
+    List<String> names = new ArrayList<>();
+    while (hasPassed(token, what + "#" + (names.size() + 1))) {
+      names.add(what + "#" + (names.size() + 1));
     }
-    return what + "#" + occurrence;
+    return names;
+  }
+
+  /** Goes back to before these steps. */
+  public void rewind(String token, List<String> steps) {
+    steps.forEach(step -> session.getHiveVariables().remove(passedVariable(token, step)));
+  }
+
+  /** What was noted when the step was passed. */
+  public String noteOn(String token, String step) {
+    return session.getHiveVariables().getOrDefault(passedVariable(token, step), "");
   }
 
   boolean hasPassed(String token, String step) {
@@ -80,8 +97,8 @@ public final class Run {
   }
 
   /** A step that failed is not passed, so that a second try in this session is the same step. */
-  public void pass(StepRecord step) {
-    session.getHiveVariables().put(passedVariable(step.run(), step.step()), "true");
+  public void pass(StepRecord step, String note) {
+    session.getHiveVariables().put(passedVariable(step.run(), step.step()), note);
   }
 
   /** Reads a step's last record, and brings it up to date if its commit went unrecorded. */

@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.schema.TableName;
 
 /**
@@ -39,6 +41,15 @@ public final class SyntaxTree {
       ParseUtils.parse("SELECT (" + predicate + ") IS NULL FROM t", null);
     } catch (ParseException | RuntimeException e) {
       throw new IllegalArgumentException("Hive cannot parse it", e);
+    } catch (StackOverflowError tooDeep) {
+      throw new IllegalArgumentException("it is nested too deeply for Hive's parser", tooDeep);
+    }
+    int levels = levels(children(find(query, "TOK_WHERE").get(0)));
+    if (levels > Limits.PREDICATE_LEVELS) {
+      throw new IllegalArgumentException(
+          String.format(
+              "it chains or nests %d operators, but the limit is %d. Use IN (...), or a join in a view",
+              levels, Limits.PREDICATE_LEVELS));
     }
     if (find(query, "TOK_TABREF").size() > 1
         || !find(query, "TOK_SUBQUERY_EXPR", "TOK_WINDOWSPEC").isEmpty()) {
@@ -47,6 +58,21 @@ public final class SyntaxTree {
     Set<String> columns = new TreeSet<>();
     find(query, "TOK_TABLE_OR_COL").forEach(name -> columns.add(identifier(children(name).get(0))));
     return columns;
+  }
+
+  /** The operators on the longest way from these nodes to a column or a constant. */
+  private static int levels(List<ASTNode> top) {
+    int levels = 0;
+    for (List<ASTNode> level = top; ; levels++) {
+      level =
+          level.stream()
+              .filter(node -> !node.getText().equals("TOK_TABLE_OR_COL"))
+              .flatMap(node -> children(node).stream())
+              .collect(Collectors.toList());
+      if (level.isEmpty()) {
+        return levels;
+      }
+    }
   }
 
   static ASTNode parse(String sql) {

@@ -1,20 +1,35 @@
 package org.hivemerge.hooks;
 
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.GetOpenTxnsInfoResponse;
 import org.apache.hadoop.hive.metastore.api.NoSuchTxnException;
 import org.apache.hadoop.hive.metastore.api.TableValidWriteIds;
+import org.apache.hadoop.hive.metastore.api.TxnAbortedException;
+import org.apache.hadoop.hive.metastore.api.TxnInfo;
+import org.apache.hadoop.hive.metastore.api.TxnState;
 import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
 import org.hivemerge.core.ledger.Resumption;
+import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.ledger.TransactionState;
 
 /** What the metastore knows of transactions. */
 public final class Transactions implements Resumption.Evidence {
+  /**
+   * Hive 4 says the second of a commit that it still keeps, and "No such transaction" of all
+   * others.
+   */
+  private static final Pattern COMMITTED = Pattern.compile("is already committed|No such txn:");
+
   /** Returns 0 outside a transaction. */
   public static long current(SessionState session) {
     HiveTxnManager manager = session.getTxnMgr();
@@ -25,12 +40,17 @@ public final class Transactions implements Resumption.Evidence {
   public TransactionState stateOf(long transaction) {
     try {
       IMetaStoreClient metastore = Hive.get().getMSC();
-      ValidTxnList known = metastore.getValidTxns();
-      if (transaction > known.getHighWatermark()) {
+      // Not the list of valid transactions, which shows a running read-only one as ended.
+      GetOpenTxnsInfoResponse known = metastore.showTxns();
+      if (transaction > known.getTxn_high_water_mark()) {
         return TransactionState.FORGOTTEN; // It is another metastore's.
       }
-      if (!known.isTxnValid(transaction)) {
-        return known.isTxnAborted(transaction) ? TransactionState.ABORTED : TransactionState.OPEN;
+      for (TxnInfo listed : known.getOpen_txns()) {
+        if (listed.getId() == transaction) {
+          return listed.getState() == TxnState.ABORTED
+              ? TransactionState.ABORTED
+              : TransactionState.OPEN;
+        }
       }
       return stateOfEnded(transaction, metastore);
     } catch (HiveException | TException e) {
@@ -38,30 +58,31 @@ public final class Transactions implements Resumption.Evidence {
     }
   }
 
-  /** For a transaction that has only just ended, and so cannot have been forgotten. */
-  public boolean isOpenOrAborted(long transaction) {
-    try {
-      return !Hive.get().getMSC().getValidTxns().isTxnValid(transaction);
-    } catch (HiveException | TException e) {
-      throw new SessionException("look up transaction " + transaction, e);
-    }
-  }
-
   @Override
   public long committedWrites(String table) {
+    return writes(table).count();
+  }
+
+  public TableWrites writes(String table) {
     try {
-      return committedWrites(table, Hive.get().getMSC().getValidTxns().writeToString());
+      return writes(table, Hive.get().getMSC().getValidTxns().writeToString());
     } catch (HiveException | TException e) {
       throw new SessionException("list the transactions", e);
     }
   }
 
   /** The same for a snapshot, which is the text of a {@link ValidTxnList}. */
-  public long committedWrites(String table, String snapshot) {
+  public TableWrites writes(String table, String snapshot) {
     try {
       TableValidWriteIds writes =
           Hive.get().getMSC().getValidWriteIds(Collections.singletonList(table), snapshot).get(0);
-      return writes.getWriteIdHighWaterMark() - writes.getInvalidWriteIdsSize();
+      BitSet isAborted = BitSet.valueOf(writes.getAbortedBits());
+      Set<Long> open = new HashSet<>();
+      Set<Long> aborted = new HashSet<>();
+      for (int i = 0; i < writes.getInvalidWriteIdsSize(); i++) {
+        (isAborted.get(i) ? aborted : open).add(writes.getInvalidWriteIds().get(i));
+      }
+      return new TableWrites(writes.getWriteIdHighWaterMark(), open, aborted);
     } catch (HiveException | TException e) {
       throw new SessionException("list the writes to " + table, e);
     }
@@ -69,15 +90,17 @@ public final class Transactions implements Resumption.Evidence {
 
   /**
    * The list of transactions shows a cleaned abort just like a commit. The metastore tells them
-   * apart only when it declines a rollback, which cannot change a transaction that has ended.
+   * apart only when it declines a request, and a heartbeat is one that can end nothing.
    */
   private static TransactionState stateOfEnded(long transaction, IMetaStoreClient metastore)
       throws TException {
     try {
-      metastore.rollbackTxn(transaction);
+      metastore.heartbeat(transaction, 0);
+      return TransactionState.OPEN;
+    } catch (TxnAbortedException aborted) {
       return TransactionState.ABORTED;
     } catch (NoSuchTxnException declined) {
-      return String.valueOf(declined.getMessage()).contains("is already committed")
+      return COMMITTED.matcher(String.valueOf(declined.getMessage())).find()
           ? TransactionState.COMMITTED
           : TransactionState.FORGOTTEN;
     }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Collections;
 import java.util.List;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.HiveDriverRunHook;
 import org.apache.hadoop.hive.ql.HiveDriverRunHookContext;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -64,6 +65,14 @@ public final class FaultHook extends AbstractSemanticAnalyzerHook
         Hive.get()
             .getMSC()
             .abortTxns(Collections.singletonList(session.getTxnMgr().getCurrentTxnId()));
+        break;
+      case "ENFORCE_POLICIES":
+        Policies.enforce(session);
+        break;
+      case "LOCK_SETTINGS":
+        HiveConf.class
+            .getMethod("addToLockedSet", String.class)
+            .invoke(session.getConf(), session.getHiveVariables().get("fault.locked"));
         break;
       case "PAUSE":
         pauseWhileItExists(Paths.get(session.getHiveVariables().get("fault.gate")));

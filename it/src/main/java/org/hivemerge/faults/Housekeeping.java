@@ -1,6 +1,10 @@
 package org.hivemerge.faults;
 
 import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.txn.TxnStore;
@@ -11,7 +15,7 @@ final class Housekeeping {
   private Housekeeping() {}
 
   static void run(String chore, HiveConf session)
-      throws ReflectiveOperationException, InterruptedException, MetaException {
+      throws ReflectiveOperationException, InterruptedException, MetaException, SQLException {
     // Hive leaves the transactions of the last second alone.
     Thread.sleep(1100);
     HiveConf conf = new HiveConf(session);
@@ -28,6 +32,15 @@ final class Housekeeping {
     if (chore.equals("TIME_OUT")) {
       store.performTimeOuts();
       return;
+    }
+    if (chore.equals("CLEAN_ABORTS")) {
+      // The step that the cleaner takes when it has deleted an aborted write's files.
+      try (Connection derby =
+              DriverManager.getConnection(conf.get("javax.jdo.option.ConnectionURL"));
+          Statement statement = derby.createStatement()) {
+        statement.execute(
+            "DELETE FROM TXN_COMPONENTS WHERE TC_TXNID IN (SELECT TXN_ID FROM TXNS WHERE TXN_STATE = 'a')");
+      }
     }
     for (Method method : TxnStore.class.getMethods()) {
       // The name goes on differently in each release.

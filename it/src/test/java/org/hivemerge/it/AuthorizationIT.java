@@ -15,9 +15,11 @@ import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.HqlScript;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The permanent functions, on a server with SQL-standard authorization and locked settings. */
+@Tag("core")
 class AuthorizationIT {
   private static EmbeddedHive hive;
 
@@ -117,9 +119,58 @@ class AuthorizationIT {
       loader.setVariables("merge.", options);
       assertThat(joined(loader.runScript(Servers.script("check.hql"))))
           .anyMatch(row -> row.startsWith("slows|hive.tez.dynamic.semijoin.reduction|"))
-          .anyMatch(row -> row.startsWith("risks|hive.io.sarg.cache.max.weight.mb|"));
+          .anyMatch(row -> row.startsWith("slows|hive.io.sarg.cache.max.weight.mb|"));
       loader.setVariables("merge.", options);
       assertThat(joined(loader.runScript(Servers.script("erase.hql")))).containsExactly("1|1|1|2");
+    }
+  }
+
+  @Test
+  void noVariableClearsOrRevealsASetting() throws Exception {
+    try (HiveSession stranger = hive.connect("stranger")) {
+      for (String name : List.of("hive.security.authenticator.manager", "hive.cbo.enable")) {
+        List<String> before = joined(stranger.run("SET " + name));
+        stranger.run("SET hivevar:hive_merge.setting.changed." + before.get(0));
+        stranger.run("SELECT merge_phase('finish')");
+        assertThat(joined(stranger.run("SET " + name))).isEqualTo(before);
+      }
+    }
+  }
+
+  @Test
+  void noVariableCompactsOrLocksAnothersTable() throws Exception {
+    try (HiveSession stranger = hive.connect("stranger")) {
+      stranger.run("CREATE TABLE mine (id INT)" + HiveTest.ACID);
+      for (String target : List.of("mine", "tgt")) {
+        stranger.run(
+            "CREATE TEMPORARY TABLE hive_merge_0000000000000001_summary (id INT) STORED AS ORC");
+        stranger.setVariables(
+            "hive_merge.",
+            parse(
+                "phase=search",
+                "id=1",
+                "option.merge.target=" + target,
+                "option.merge.key=id",
+                "search.digests=1",
+                "search.place.x=default.tgt"));
+        if (target.equals("mine")) {
+          stranger.run("SELECT merge_phase('compact')");
+          stranger.run("SELECT merge_phase('finish')");
+        } else {
+          assertThat(failure(() -> stranger.run("SELECT merge_phase('compact')")))
+              .contains("Permission denied");
+        }
+      }
+      assertThat(joined(stranger.run("SHOW COMPACTIONS"))).noneMatch(row -> row.contains("|tgt|"));
+
+      stranger.setVariables(
+          "hive_merge.", parse("phase=delete", "write.slot=forget", "write.table=default.tgt"));
+      assertThat(
+              failure(
+                  () ->
+                      stranger.run(
+                          "INSERT INTO mine SELECT id FROM mine WHERE merge_phase('write') = 'finished'")))
+          .contains("could not write default.tgt", "Permission denied");
     }
   }
 

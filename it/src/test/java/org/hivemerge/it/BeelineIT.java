@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The real Beeline, called as the README calls it. */
@@ -25,6 +26,7 @@ class BeelineIT extends HiveTest {
   }
 
   @Test
+  @Tag("core")
   void printsTheCountsOrARefusalLast() throws Exception {
     Run merged = beeline(Servers.script("merge.hql"));
 

@@ -30,7 +30,7 @@ class ConcurrentMergesIT extends RerunTest {
           new Paused<>(first, Point.BEFORE_COMMIT, "MERGE", () -> merge(first));
       assertThat(history()).isEmpty();
       Future<String> rival = Paused.inBackground(() -> merge(second, "source=other"));
-      Paused.await(() -> rival.isDone() || sql("SHOW LOCKS tgt").toString().contains("WAITING"));
+      Paused.await(() -> rival.isDone() || aWriteWaits(session));
 
       assertThat(writing.resume()).isEqualTo("1|0|1|0|0|0|0");
       assertThat(failure(() -> Paused.result(rival))).contains("MERGE_CONFLICT");

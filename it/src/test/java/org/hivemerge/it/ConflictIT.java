@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.hivemerge.embedded.HiveSession;
 import org.junit.jupiter.api.Test;
 
 /** Another session changes a table between two statements of a merge. */
@@ -85,11 +84,5 @@ class ConflictIT extends HiveTest {
     assertThat(String.join("\n", lines.subList(Math.max(0, lines.size() - 2), lines.size())))
         .contains("MERGE_CONFLICT: " + database + ".tgt changed", "Key: " + row.charAt(0));
     assertThat(target("*")).containsExactlyInAnyOrderElementsOf(rivalsTable);
-  }
-
-  private void rival(String statement) throws Exception {
-    try (HiveSession rival = hive.connect("rival")) {
-      rival.runAll(List.of("USE " + database, statement));
-    }
   }
 }

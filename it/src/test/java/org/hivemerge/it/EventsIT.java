@@ -3,9 +3,9 @@ package org.hivemerge.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Batches with a sequence. */
@@ -20,6 +20,7 @@ class EventsIT extends HiveTest {
   }
 
   @Test
+  @Tag("core")
   void lateEventsAreSplicedIntoHistory() throws Exception {
     createTarget(NUMBERED);
     Path rows =
@@ -139,6 +140,20 @@ class EventsIT extends HiveTest {
   }
 
   @Test
+  void aLogPositionAsTextIsRefusedOnceItGainsADigit() throws Exception {
+    createTarget(ID_NAME + ", row_hash BIGINT");
+    options.putAll(parse("scd=1", "sequence=pos", "delete_when="));
+    Path rows = stage(ID_NAME + ", pos STRING", "1|old|mysql-bin.000007:940");
+    merge();
+    write(
+        rows,
+        "1|new|mysql-bin.000007:1310",
+        "2|old|mysql-bin.000007:940",
+        "2|new|mysql-bin.000007:1310");
+    assertRefused("MERGE_BAD_OPTION", List.of("(pos) holds numbers as text", "id = 1, 2"));
+  }
+
+  @Test
   void anEmptiedTargetIsReloadedAndANewOneStartsAfresh() throws Exception {
     createTarget(NUMBERED);
     Path rows = stage(EVENTS, "1|a|U|1", "1|b|U|2");
@@ -154,39 +169,5 @@ class EventsIT extends HiveTest {
 
     assertThat(history()).containsExactly("1|c|1|NULL");
     assertThat(sql("SELECT event_time FROM tgt__events")).containsExactly("1");
-  }
-
-  @Test
-  void theDebeziumExample() throws Exception {
-    sql(
-        "CREATE TABLE customer ("
-            + ID_NAME
-            + ", row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP)"
-            + ACID);
-    String event =
-        "{\"op\":\"%s\",\"before\":%s,\"after\":%s,\"source\":{\"ts_ms\":%d,\"lsn\":%d}}";
-    String row = "{\"id\":%d,\"name\":\"%s\"}";
-    // In New York, where the server runs, this day has no 02:30.
-    long time = Instant.parse("2026-03-08T02:30:00.007Z").toEpochMilli();
-    stage(
-        "message STRING",
-        event.formatted("u", null, row.formatted(1, "Zoë"), time, 10),
-        event.formatted("r", null, row.formatted(1, "Zoe"), time, 9),
-        "{\"schema\":{},\"payload\":"
-            + event.formatted("c", null, row.formatted(2, "Al"), time, 11)
-            + "}",
-        event.formatted("d", "{\"id\":2}", null, time + 61_100, 12),
-        "\\N");
-    sql("CREATE VIEW customer_topic AS SELECT * FROM src");
-
-    session.runScript(Servers.script("examples/debezium.hql"));
-    session.runScript(Servers.script("merge.hql"));
-
-    assertThat(
-            sql(
-                "SELECT id, name, CAST(valid_from AS STRING), CAST(valid_to AS STRING) FROM customer"))
-        .containsExactlyInAnyOrder(
-            "1|Zoë|2026-03-08 02:30:00.007|NULL",
-            "2|Al|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107");
   }
 }

@@ -16,10 +16,16 @@ enum Fault {
   TIME_OUT,
   /** Lets the metastore forget the ended transactions that left nothing to clean. */
   FORGET,
+  /** Lets the metastore clean up after aborted writes that left no file, and forget them. */
+  CLEAN_ABORTS,
   /** Lets Hive's compactor carry out all requests. */
   COMPACT,
   /** Lets Hive's cleaner delete the files that compactions have replaced. */
-  CLEAN;
+  CLEAN,
+  /** Gives the session the authorizer Policies. */
+  ENFORCE_POLICIES,
+  /** Adds the settings in the variable fault.locked to the session's hive.conf.locked.list. */
+  LOCK_SETTINGS;
 
   private static final String HOOK = "org.hivemerge.faults.FaultHook";
 
@@ -58,8 +64,12 @@ enum Fault {
   /** Runs a chore of the metastore. */
   void happen(EmbeddedHive hive) throws SQLException {
     try (HiveSession session = hive.connect("metastore")) {
-      inject(session, Point.COMMITTED, "SELECT");
-      session.run("SELECT 1");
+      happen(session);
     }
+  }
+
+  void happen(HiveSession session) throws SQLException {
+    inject(session, Point.COMMITTED, "SELECT");
+    session.run("SELECT 1");
   }
 }

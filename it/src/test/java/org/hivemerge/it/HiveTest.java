@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,6 +128,42 @@ abstract class HiveTest {
         interruption.happen();
       }
       session.run(statement);
+    }
+  }
+
+  /**
+   * Runs a script as Beeline's --force does, and returns its rows and errors. The line that holds
+   * the marker fails.
+   */
+  List<String> runForced(String script, String marker, String... overrides) throws Exception {
+    setOptions(overrides);
+    List<String> answers = new ArrayList<>();
+    for (String statement : HqlScript.statements(Servers.script(script))) {
+      try {
+        answers.addAll(
+            sql(!marker.isEmpty() && statement.contains(marker) ? "SELECT failing()" : statement));
+      } catch (SQLException e) {
+        answers.add(e.getMessage());
+      }
+    }
+    return answers;
+  }
+
+  /** Runs a merge, and returns all that it prints. */
+  List<String> mergeAloud(String... overrides) throws Exception {
+    return runForced("merge.hql", "", overrides);
+  }
+
+  /** Every lock waits for an instant, so only one for writing counts. */
+  static boolean aWriteWaits(HiveSession observer) throws SQLException {
+    return joined(observer.run("SHOW LOCKS tgt")).stream()
+        .anyMatch(lock -> lock.matches(".*WAITING.*_WRITE.*"));
+  }
+
+  /** Runs statements in another session. */
+  void rival(String... statements) throws Exception {
+    try (HiveSession rival = newSession()) {
+      rival.runAll(List.of(statements));
     }
   }
 

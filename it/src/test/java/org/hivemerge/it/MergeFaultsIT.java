@@ -2,10 +2,7 @@ package org.hivemerge.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import org.hivemerge.embedded.HqlScript;
 import org.hivemerge.it.Fault.Point;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,18 +70,7 @@ class MergeFaultsIT extends RerunTest {
     Change change = new Change(this, 1);
     begin(Help.LEDGER);
     Fault.FAIL.inject(session, Point.EXECUTED, "MERGE");
-    setOptions();
-    List<String> answers = new ArrayList<>();
-
-    for (String statement : HqlScript.statements(Servers.script("merge.hql"))) {
-      try {
-        answers.addAll(sql(statement));
-      } catch (SQLException e) {
-        answers.add(e.getMessage());
-      }
-    }
-
-    assertThat(answers)
+    assertThat(mergeAloud())
         .anyMatch(answer -> answer.contains("did not commit"))
         .doesNotContain(Change.COUNTS);
     assertThat(asOperator("SELECT state FROM merge_steps")).containsExactly("committing");

@@ -7,9 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.hivemerge.embedded.HiveSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What earlier releases wrote or shipped, kept in test-data/, with today's jar. */
+@Tag("core")
 class ReleasesIT extends RerunTest {
   private static final Path DATA = Servers.HOME.resolve("test-data");
 

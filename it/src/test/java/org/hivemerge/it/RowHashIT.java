@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The golden vectors, on a server whose own zone is not UTC. */
+@Tag("core")
 class RowHashIT extends HiveTest {
   private static final String HASH_OF_NULL = "3244421341483603138";
 

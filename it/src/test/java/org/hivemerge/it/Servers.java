@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
@@ -17,6 +18,9 @@ final class Servers {
   static final HiveRelease RELEASE = HiveRelease.valueOf(System.getProperty("hive.release"));
 
   private static final Duration BETWEEN_CHORES = Duration.ofSeconds(90);
+
+  /** A stock server allows 120, and a job has some more on HDFS and YARN than here. */
+  private static final String MOST_COUNTERS = "112";
 
   private static EmbeddedHive shared;
   private static Instant nextChore;
@@ -38,7 +42,9 @@ final class Servers {
   }
 
   static EmbeddedHive start(Map<String, String> settings) throws IOException, InterruptedException {
-    return EmbeddedHive.start(HOME, RELEASE, Tuning.SMALL_DATA, settings);
+    Map<String, String> all = new HashMap<>(settings);
+    all.put("mapreduce.job.counters.max", MOST_COUNTERS);
+    return EmbeddedHive.start(HOME, RELEASE, Tuning.SMALL_DATA, all);
   }
 
   static Path script(String name) {

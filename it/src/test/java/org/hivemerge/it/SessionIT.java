@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.hivemerge.embedded.HqlScript;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,18 +50,7 @@ class SessionIT extends HiveTest {
   @Test
   void aClientThatGoesOnAfterARefusalWritesNothing() throws Exception {
     stage(ID_NAME, "1|a", "2|a", "2|b");
-    setOptions();
-    List<String> errors = new ArrayList<>();
-
-    for (String statement : HqlScript.statements(Servers.script("merge.hql"))) {
-      try {
-        sql(statement);
-      } catch (SQLException e) {
-        errors.add(e.getMessage());
-      }
-    }
-
-    assertThat(errors)
+    assertThat(mergeAloud())
         .filteredOn(error -> error.contains("MERGE_DUPLICATE_KEY"))
         .hasSizeGreaterThan(1);
     assertThat(history()).isEmpty();

@@ -50,8 +50,8 @@ class SnapshotsIT extends HiveTest {
         List.of("1 of the 3 open rows", "in its scope", "to 0.34 or more"));
     List<String> plan = new ArrayList<>();
     mergeInterrupted(
-        "hive_merge.judge",
-        () -> plan.addAll(sql("EXPLAIN EXTENDED ${hivevar:hive_merge.judge}")),
+        "hive_merge.gather_stored",
+        () -> plan.addAll(sql("EXPLAIN EXTENDED ${hivevar:hive_merge.gather_stored}")),
         "max_delete=0.34");
 
     assertThat(target("id, region"))
@@ -82,6 +82,35 @@ class SnapshotsIT extends HiveTest {
       assertThat(history())
           .containsExactlyInAnyOrder(
               "1|a|1|NULL", "2|a|1|10", "3|a|1|10", "3|b|12|NULL", "4|a|1|10", "4|back|11|NULL");
+    }
+  }
+
+  @ParameterizedTest(name = "type {0}")
+  @ValueSource(ints = {1, 2})
+  void aKeyReturnsWithItsOldSequenceAndOneAheadOfTheSnapshotGivesAWarning(int type)
+      throws Exception {
+    createTarget(
+        ID_NAME + ", row_hash BIGINT" + (type == 2 ? ", valid_from INT, valid_to INT" : ""));
+    options.putAll(parse("scd=" + type, "sequence=seq", "snapshot=true", "max_delete=0.5"));
+    Path rows = stage(ID_NAME + ", seq INT", "1|a|5", "2|b|5", "3|c|25");
+    merge("as_of=10");
+    write(rows, "1|a|5");
+    assertThat(mergeAloud("as_of=20"))
+        .endsWith("1|0|0|0|1|1|0")
+        .filteredOn(line -> line.startsWith("Warning"))
+        .singleElement()
+        .asString()
+        .contains("1 key", "as_of");
+    write(rows, "1|a|5", "2|b|5", "3|c|25");
+    assertThat(mergeAloud("as_of=30"))
+        .endsWith("3|0|1|0|2|0|0")
+        .noneMatch(line -> line.startsWith("Warning"));
+    assertWritesNothing("3|0|0|0|3|0|0", "as_of=30");
+    if (type == 1) {
+      assertThat(target("id, name")).containsExactlyInAnyOrder("1|a", "2|b", "3|c");
+    } else {
+      assertThat(history())
+          .containsExactlyInAnyOrder("1|a|5|NULL", "2|b|5|20", "2|b|30|NULL", "3|c|25|NULL");
     }
   }
 }

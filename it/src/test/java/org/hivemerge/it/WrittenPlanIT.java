@@ -54,6 +54,29 @@ class WrittenPlanIT extends RerunTest {
     assertThat(history()).containsExactlyInAnyOrder("1|a|5|12", "1|b|12|15", "1|a|15|NULL");
   }
 
+  @Test
+  void aPlanFollowsTodaysDefaultsAndShowsKeysOnlyIfAsked() throws Exception {
+    createTarget(ID_NAME + ", note STRING, row_hash BIGINT");
+    Path rows = stage(ID_NAME, "1|a");
+    plan = HqlScript.statements(run("plan.hql", "scd=1", "ignore=note").get(0));
+    sql("ALTER TABLE tgt CHANGE note note STRING DEFAULT 'new'");
+    runPlan();
+    assertThat(target("id, note")).containsExactly("1|new");
+
+    sql("ALTER TABLE tgt SET TBLPROPERTIES ('merge.show_keys'='false')");
+    write(rows, "4711|a");
+    for (String statement : plan) {
+      if (statement.startsWith("MERGE")) {
+        assertThat(sql("EXPLAIN " + statement).toString())
+            .contains("MERGE_CONFLICT")
+            .doesNotContain("Key:");
+      }
+      sql(statement);
+    }
+    assertThat(failure(() -> run("plan.hql", "scd=1", "ignore=note", "step='a--b'")))
+        .contains("MERGE_BAD_OPTION: merge.step");
+  }
+
   private String runPlan(String... variables) throws SQLException {
     session.setVariables("merge.", parse(variables));
     return joined(session.runAll(plan)).get(0);

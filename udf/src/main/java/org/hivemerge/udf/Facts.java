@@ -179,6 +179,7 @@ final class Facts {
       case "events":
         return EVENTS;
       case "partitions":
+      case "new_partitions":
         return "array<string>";
       default:
         return "boolean";

@@ -123,10 +123,16 @@ public final class MergeVerdict extends GenericUDTF {
       return;
     }
     countKey(Findings.ofOutcome(verdict.outcome(), key.leastHash != null), given, key, log);
+    if (key.leastHash == null && verdict.leavesKeyOpen(Objects.requireNonNull(key.versions))) {
+      findings.total(Findings.OUTLIVED).count(null);
+    }
     if (!verdict.edits().isEmpty()) {
       facts
           .texts(given, "partitions")
           .forEach(name -> findings.addExample(Findings.PARTITION, name));
+      facts
+          .texts(given, "new_partitions")
+          .forEach(name -> findings.addExample(Findings.NEW_PARTITION, name));
       sendEdits(
           StagedEdit.of(verdict, keepsHistory && log != null, facts.is(given, "rewrites")),
           arguments);
@@ -137,6 +143,7 @@ public final class MergeVerdict extends GenericUDTF {
 
   @Override
   public void close() throws HiveException {
+    findings.total(Findings.JUDGED).count(null);
     for (Map.Entry<String, Findings.Total> finding : findings.totals().entrySet()) {
       sendTotal(finding.getKey(), finding.getValue(), null);
       for (String example : finding.getValue().examples) {

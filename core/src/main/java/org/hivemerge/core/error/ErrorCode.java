@@ -17,7 +17,9 @@ public enum ErrorCode {
   MERGE_STEP_CHANGED,
   MERGE_STEP_IN_DOUBT,
   MERGE_BAD_LEDGER,
-  MERGE_NOT_RESUMABLE;
+  MERGE_NOT_RESUMABLE,
+  MERGE_MASKED_TABLE,
+  MERGE_BAD_SERVER;
 
   /** Words a refusal as one line that starts with this code. */
   public String message(String detail) {

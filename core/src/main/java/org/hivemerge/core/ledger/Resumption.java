@@ -1,7 +1,9 @@
 package org.hivemerge.core.ledger;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -15,7 +17,7 @@ public final class Resumption {
   public interface Evidence {
     TransactionState stateOf(long transaction);
 
-    /** How many writes to the table have committed. */
+    /** At most how many writes to the table have committed. */
     long committedWrites(String table);
   }
 
@@ -55,6 +57,29 @@ public final class Resumption {
     }
   }
 
+  /**
+   * Tells a retry in a pooled connection from a script's next merge into the same target. A session
+   * shows no start of a script, so only a merge with the options and the batch of a passed one is a
+   * retry. While nobody else has written the target, a script may also go back to an earlier batch.
+   *
+   * @param passed the records of the session's earlier merges of this run and target, in their
+   *     order
+   * @param next the last record under the name that this merge would get
+   * @param disturbed true if the target was written after the last of those
+   * @return the place of the step that it repeats, or -1 for a new one
+   */
+  public static int retried(
+      StepRecord merge, List<StepRecord> passed, StepRecord next, boolean disturbed) {
+    if (!isSameWork(merge, next)) {
+      for (int i = disturbed ? 0 : Math.max(0, passed.size() - 1); i < passed.size(); i++) {
+        if (passed.get(i).is(StepState.DONE) && isSameWork(merge, passed.get(i))) {
+          return i;
+        }
+      }
+    }
+    return -1;
+  }
+
   /** Starts a sentence about a step. */
   public static String describe(StepRecord record) {
     String target = record.get(StepField.TARGET);
@@ -75,6 +100,18 @@ public final class Resumption {
     return "To skip the step, run INSERT INTO merge_steps (run, step, state) VALUES ("
         + (Sql.text(record.run()) + ", " + Sql.text(record.step()))
         + ", 'done'). To have it run again, write 'redo' for 'done'.";
+  }
+
+  public static String howToEnd(long transaction) {
+    return "If its server died, Hive aborts it after hive.txn.timeout, or an administrator can run ABORT TRANSACTIONS "
+        + transaction
+        + ".";
+  }
+
+  private static boolean isSameWork(StepRecord one, StepRecord other) {
+    return Stream.of(StepField.DIGEST, StepField.FINGERPRINT)
+        .allMatch(
+            field -> one.get(field) != null && Objects.equals(one.get(field), other.get(field)));
   }
 
   private static boolean committed(StepRecord last, Evidence evidence) {
@@ -114,8 +151,8 @@ public final class Resumption {
         describe(last)
             + " is still running in transaction "
             + last.number(StepField.TRANSACTION_ID)
-            + ". Run again when that has ended. If its server died, Hive aborts it after"
-            + " hive.txn.timeout.");
+            + ". Run again when that has ended. "
+            + howToEnd(last.number(StepField.TRANSACTION_ID)));
   }
 
   private static Refusal inDoubt(StepRecord last, String why) {

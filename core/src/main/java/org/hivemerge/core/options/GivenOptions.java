@@ -84,6 +84,12 @@ public final class GivenOptions {
     return key;
   }
 
+  /** The key that the target's properties name. It is empty if they name none. */
+  public List<String> keyOfTarget() {
+    String text = defaults.get(Option.KEY);
+    return text == null ? Collections.emptyList() : Names.columns(Option.KEY, text);
+  }
+
   public boolean dryRun() {
     return dryRun;
   }

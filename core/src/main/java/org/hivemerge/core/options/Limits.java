@@ -6,6 +6,9 @@ public final class Limits {
   public static final int KEY_COLUMNS = 64;
   public static final int OPTION_LENGTH = 65_536;
 
+  /** Hive compiles a predicate by recursion, and each operator in a chain is one level more. */
+  public static final int PREDICATE_LEVELS = 2_000;
+
   /** The metastore's own, for a column's name. */
   static final int NAME = 767;
 

@@ -7,10 +7,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one MERGE that writes the target. It fails as a whole unless each key is as the verdict saw
@@ -18,27 +21,49 @@ import org.hivemerge.core.timeline.Edit.Action;
  * lets a row move between partitions.
  */
 final class ApplySql {
+  /**
+   * Hive gives this function its write id only where it is a whole column, and not inside an IF.
+   */
+  private static final Pattern SURROGATE_KEY = Pattern.compile("(?i)`?surrogate_key`? *\\(.*");
+
   private final Target target;
   private final WorkTables work;
-  private final boolean showKeys;
 
   /** The SQL for a new row's value, for each column that the source lacks. */
-  private final Map<Column, String> defaults = new HashMap<>();
+  private final Map<Column, String> lackingValues = new HashMap<>();
 
+  private final String edits;
+  private final String conflict;
+
+  /** Options and defaults can change after a plan is written, so it gets them as variables. */
   ApplySql(
-      Target target, WorkTables work, boolean showKeys, List<Column> lacking, Catalog catalog) {
+      Target target,
+      WorkTables work,
+      boolean showKeys,
+      List<Column> lacking,
+      Catalog catalog,
+      RunValues values) {
     this.target = target;
     this.work = work;
-    this.showKeys = showKeys;
     Map<String, String> declared =
         lacking.isEmpty() ? Collections.emptyMap() : catalog.defaults(target.table().name());
+    List<String> surrogateKeys = new ArrayList<>();
     for (Column column : lacking) {
-      // Without a default, only a version that a late event splits off has a value which it must
-      // not keep.
-      if (declared.containsKey(column.name()) || target.splices()) {
-        defaults.put(column, declared.getOrDefault(column.name(), "NULL"));
+      String byDefault = declared.get(column.name());
+      if (byDefault != null && SURROGATE_KEY.matcher(byDefault).matches()) {
+        String name = "surrogate_key_" + (surrogateKeys.size() + 1);
+        surrogateKeys.add(byDefault + " AS " + name);
+        byDefault = "e." + name;
       }
+      String value = lackingValue(column, byDefault);
+      lackingValues.put(column, values.of("default_" + (lacking.indexOf(column) + 1), () -> value));
     }
+    String staged =
+        surrogateKeys.isEmpty()
+            ? Sql.name(work.edits())
+            : "(SELECT *, " + Sql.list(surrogateKeys) + " FROM " + Sql.name(work.edits()) + ")";
+    edits = lacking.isEmpty() ? staged : values.of("edits", () -> staged);
+    conflict = values.of("conflict", () -> conflict(showKeys));
   }
 
   /** Takes a further condition for each clause. */
@@ -69,12 +94,13 @@ final class ApplySql {
             shortcuts.key(),
             "e",
             "e.joins",
-            "e.version_from",
+            // Not the bare column, from which Hive would build a second and useless bloom filter.
+            "IF(e.joins = " + Sql.word(StagedEdit.Joins.START) + ", e.version_from, NULL)",
             findings.keys(StagedEdit.Joins.ENDED) > 0);
     joins.addAll(shortcuts.conditions());
     return Sql.lines(
         "MERGE INTO " + Sql.name(target.table().name()) + " t",
-        "USING " + Sql.name(work.edits()) + " e",
+        "USING " + edits + " e",
         "ON " + String.join("\n  AND ", joins),
         String.join("\n", clauses),
         "WHEN NOT MATCHED AND "
@@ -133,6 +159,14 @@ final class ApplySql {
 
   /** The guard comes first, so that no short cut of the AND can pass it by. */
   private String guard(String holds, String condition, String claim) {
+    return Sql.lines(
+        "merge_guard(",
+        Sql.indent(Sql.indent(holds + ",\n" + conflict + ")")),
+        "  AND " + condition + " AND " + claim);
+  }
+
+  /** The guard's message, and the key that it shows. */
+  private String conflict(boolean showKeys) {
     String message =
         ErrorCode.MERGE_CONFLICT.message(
             target.table()
@@ -144,10 +178,7 @@ final class ApplySql {
                 + Sql.list(
                     Sql.each(target.key().columns(), column -> "e." + Batch.stagedName(column)))
             : "";
-    return Sql.lines(
-        "merge_guard(",
-        Sql.indent(Sql.indent(holds + ",\n" + Sql.text(message) + key + ")")),
-        "  AND " + condition + " AND " + claim);
+    return Sql.text(message) + key;
   }
 
   private String newValue(Column column) {
@@ -158,13 +189,23 @@ final class ApplySql {
     if (history != null && target.isBookkeeping(column)) {
       return history.endColumns("e.next_to").getOrDefault(column, "e.next_from");
     }
+    return lackingValues.getOrDefault(column, stagedValue(column));
+  }
+
+  private String lackingValue(Column column, @Nullable String byDefault) {
+    // Without a default, only a version that a late event splits off has a value which it must not
+    // keep.
+    return byDefault == null && !target.splices()
+        ? stagedValue(column)
+        : String.format(
+            "IF(e.edit = %s, %s, %s)",
+            Sql.text(StagedEdit.MOVE), stagedValue(column), Objects.toString(byDefault, "NULL"));
+  }
+
+  private String stagedValue(Column column) {
     // Hive 4's time to compile grows with the square of the names here, for each value. An alias
     // would double them, so it is used only where the target has the same name.
     boolean ambiguous = target.table().column(Batch.STAGED_PREFIX + column.name()) != null;
-    String staged = (ambiguous ? "e." : "") + Batch.stagedName(column);
-    String byDefault = defaults.get(column);
-    return byDefault == null
-        ? staged
-        : "IF(e.edit = " + Sql.text(StagedEdit.MOVE) + ", " + staged + ", " + byDefault + ")";
+    return (ambiguous ? "e." : "") + Batch.stagedName(column);
   }
 }

@@ -81,10 +81,8 @@ final class Batch {
       selected.add(sequence.time() + " AS event_time");
     }
     selected.add(unlessPastOpenEnd(firstLoss()) + " AS loss");
-    return Sql.lines(
-        "CREATE TEMPORARY TABLE " + Sql.name(copy) + " STORED AS ORC AS",
-        Sql.select(selected),
-        "FROM " + Sql.name(source.name()) + " s");
+    return Sql.temporaryCopy(
+        copy, Sql.lines(Sql.select(selected), "FROM " + Sql.name(source.name()) + " s"));
   }
 
   TableName table() {
@@ -97,6 +95,11 @@ final class Batch {
 
   String value(Column column) {
     return "s." + (copy == null ? Sql.name(column) : stagedName(column));
+  }
+
+  /** The same for any column of the target, of which the source has only some. */
+  String valueOrNull(Column column) {
+    return casts.stream().anyMatch(cast -> cast.target().equals(column)) ? value(column) : "NULL";
   }
 
   String hash() {

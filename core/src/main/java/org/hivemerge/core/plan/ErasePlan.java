@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,11 @@ public final class ErasePlan {
     if (memory.table() != null) {
       memory.requireProperty(
           SideTable.KEY, key.signature(), Option.KEY, "Erase by the key that the merges use.");
+    } else if (!erased.exists()) {
+      requireKeyOfMerges(target);
     }
+    erased.requireUsableName();
+    Lookup.requireUnmasked(catalog, source.name(), options.key()::contains);
     settings = new Settings(key, key.columns(), false, catalog);
   }
 
@@ -110,23 +115,24 @@ public final class ErasePlan {
             "INSERT INTO " + Sql.name(erased.name()),
             "SELECT e.key_digest, " + AsOf.parse(Option.AS_OF, now.toString()).literalFor(erasedAt),
             "FROM " + keys(),
-            "LEFT JOIN " + Sql.name(erased.name()) + " x ON x.digest = e.key_digest",
+            "LEFT JOIN " + Sql.name(erased.name()) + " x ON " + sameDigest("x.digest"),
             "WHERE x.digest IS NULL AND " + claim));
     return new Phase("Keeping the digests in " + erased.name(), steps, settings.forRewrites())
-        .writing(Step.SUPPRESS, erased.name());
+        .writing(Step.SUPPRESS, erased.name(), findings.keys(KNOWN) < findings.keys(KEYS));
   }
 
   public Phase forget(Findings findings, String claim) {
     if (!writes(findings) || memory.table() == null) {
       return Phase.idle("No events to delete");
     }
-    return delete(Step.FORGET, memory.name(), "t.key_digest = e.key_digest", claim);
+    return delete(
+        Step.FORGET, memory.name(), sameDigest("t.key_digest"), claim, findings.keys(EVENTS));
   }
 
   /** Even if the count found no rows, because a merge may have added some since. */
   public Phase delete(Findings findings, String claim) {
     return writes(findings)
-        ? delete(Step.APPLY, options.target(), sameKey(), claim)
+        ? delete(Step.APPLY, options.target(), sameKey(), claim, findings.keys(ROWS))
         : Phase.idle("No rows to delete");
   }
 
@@ -150,10 +156,22 @@ public final class ErasePlan {
     if (options.dryRun() || findings.keys(KNOWN) == 0) {
       return new Phase("No digests are deleted", steps, settings.forRewrites());
     }
-    Phase delete = delete(Step.FORGET, erased.name(), "t.digest = e.key_digest", claim);
+    Phase delete =
+        delete(Step.FORGET, erased.name(), sameDigest("t.digest"), claim, findings.keys(KNOWN));
     steps.putAll(delete.statements());
     return new Phase(delete.progress(), steps, delete.settings())
         .writing(Step.FORGET, erased.name());
+  }
+
+  /** The digests would be of a key that no merge looks for, and every merge would then refuse. */
+  private void requireKeyOfMerges(TableSchema target) {
+    List<String> ofMerges = options.keyOfTarget();
+    if (!ofMerges.isEmpty() && !new HashSet<>(ofMerges).equals(new HashSet<>(options.key()))) {
+      throw Option.KEY.refuse(
+          String.format(
+              "is %s, but %s is merged by %s. Erase by that key, through a view that finds it.",
+              Messages.list(options.key()), target, Messages.list(ofMerges)));
+    }
   }
 
   private void refuseBadList(Findings findings) {
@@ -165,7 +183,7 @@ public final class ErasePlan {
     refuse(findings, Problem.NULL_KEY, ErrorCode.MERGE_NULL_KEY, "with a NULL");
   }
 
-  private Phase delete(Step step, TableName table, String sameKey, String claim) {
+  private Phase delete(Step step, TableName table, String sameKey, String claim, long rows) {
     String statement =
         Sql.lines(
             "MERGE INTO " + Sql.name(table) + " t",
@@ -176,43 +194,71 @@ public final class ErasePlan {
             "Deleting from " + table,
             Collections.singletonMap(step, statement),
             settings.forRewrites())
-        .writing(step, table);
+        .writing(step, table, rows > 0);
   }
 
+  /**
+   * One grouping serves all the tables, because a job has too few counters for a join with each.
+   */
   private String countStatement() {
     String hasNull =
         String.join(
             " OR ", Sql.each(key.columns(), column -> Batch.stagedName(column) + " IS NULL"));
-    List<String> counted = new ArrayList<>();
-    counted.add(
-        Sql.lines(
-            "SELECT CASE WHEN loss IS NOT NULL THEN " + Sql.word(Problem.LOSSY_CAST),
-            "  WHEN "
-                + hasNull
-                + " THEN "
-                + Sql.word(Problem.NULL_KEY)
-                + " ELSE "
-                + Sql.text(KEYS)
-                + " END AS finding",
-            "FROM " + keys()));
-    counted.add(matches(ROWS, options.target(), sameKey()));
+    String listed =
+        String.format(
+            "CASE WHEN loss IS NOT NULL THEN %s WHEN %s THEN %s ELSE %s END",
+            Sql.word(Problem.LOSSY_CAST), hasNull, Sql.word(Problem.NULL_KEY), Sql.text(KEYS));
+    List<String> sides = new ArrayList<>();
+    sides.add(digests(listed, "key_digest", work.batch()));
+    sides.add(digests(Sql.text(ROWS), key.digest(Target::stored), options.target()));
     if (erased.exists()) {
-      counted.add(matches(KNOWN, erased.name(), "t.digest = e.key_digest"));
+      sides.add(digests(Sql.text(KNOWN), "digest", erased.name()));
     }
     if (memory.table() != null) {
-      counted.add(matches(EVENTS, memory.name(), "t.key_digest = e.key_digest"));
+      sides.add(digests(Sql.text(EVENTS), "key_digest", memory.name()));
     }
+    List<String> ofList =
+        Arrays.asList(Findings.label(Problem.LOSSY_CAST), Findings.label(Problem.NULL_KEY), KEYS);
+    List<String> all = new ArrayList<>(ofList);
+    Collections.addAll(all, ROWS, KNOWN, EVENTS);
+    String byKey =
+        Sql.lines(
+            Sql.select(
+                Sql.each(
+                    all,
+                    finding ->
+                        String.format(
+                            "sum(IF(finding = %s, 1, 0)) AS %s",
+                            Sql.text(finding), Sql.name(finding)))),
+            "FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides), "sides"),
+            "GROUP BY digest");
+    String totals =
+        Sql.lines(
+            "SELECT "
+                + Sql.list(
+                    Sql.each(all, finding -> String.format("sum(%s) AS %1$s", Sql.name(finding)))),
+            "FROM " + Sql.subquery(byKey, "by_key"),
+            "WHERE " + String.join(" + ", Sql.each(ofList, Sql::name)) + " > 0");
+    String rows =
+        Sql.lines(
+            "SELECT stack(" + (all.size() + 1) + ", " + Sql.text(Findings.COUNTED) + ", 1L,",
+            "  "
+                + Sql.list(Sql.each(all, finding -> Sql.text(finding) + ", " + Sql.name(finding)))
+                + ") AS (finding, found)",
+            "FROM " + Sql.subquery(totals, "totals"));
     return Sql.lines(
         "INSERT INTO " + Sql.name(work.summary()),
-        "SELECT finding, count(*), 0, 0, 0, NULL, NULL, NULL",
-        "FROM " + Sql.subquery(String.join("\nUNION ALL\n", counted), "counted"),
-        "GROUP BY finding");
+        "SELECT finding, found, 0, 0, 0, NULL, NULL, NULL",
+        "FROM " + Sql.subquery(rows, "counted"));
   }
 
-  private String matches(String finding, TableName table, String sameKey) {
-    return Sql.lines(
-        "SELECT " + Sql.text(finding) + " AS finding FROM " + Sql.name(table) + " t",
-        "LEFT SEMI JOIN " + keys() + " ON " + sameKey);
+  private static String digests(String finding, String digest, TableName table) {
+    return String.format(
+        "SELECT %s AS finding, %s AS digest FROM %s t", finding, digest, Sql.name(table));
+  }
+
+  private String sameDigest(String stored) {
+    return key.sameDigest(stored, "e.key_digest");
   }
 
   private String keys() {

@@ -42,6 +42,10 @@ public final class ErasedKeys {
     return this;
   }
 
+  void requireUsableName() {
+    side.requireUsableName();
+  }
+
   /** The names of the columns by which the keys were erased. */
   List<String> keyNames() {
     List<String> names = new ArrayList<>();

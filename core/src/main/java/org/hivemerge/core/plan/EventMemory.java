@@ -20,7 +20,7 @@ public final class EventMemory {
   public static final String FORGET = "forget";
 
   private static final String SEQUENCE = "hive_merge.sequence";
-  private static final String TARGET_CREATED = "hive_merge.target_created";
+  public static final String TARGET_CREATED = "hive_merge.target_created";
   private static final String OLDEST_EVENT = "hive_merge.oldest_event";
 
   private final SideTable side;
@@ -42,6 +42,7 @@ public final class EventMemory {
         memory != null
             && (memory.createdAt() > created
                 || side.property(TARGET_CREATED).equals(Long.toString(created)));
+    side.requireUsableName();
     if (usable) {
       String advice = "Keep the option as it was, or drop that table to forget all past events.";
       side.requireProperty(SideTable.KEY, target.key().signature(), Option.KEY, advice);
@@ -67,6 +68,16 @@ public final class EventMemory {
     return usable;
   }
 
+  /** Tells whether there is a memory, but of an earlier table of the target's name. */
+  boolean isStale() {
+    return !usable && side.table() != null;
+  }
+
+  /** Tells whether the option reaches further than what the memory's properties say. */
+  boolean lacksItsBound() {
+    return usable && newOldestEvent != null;
+  }
+
   /** The table, or in its place one row that matches no key. */
   String rows() {
     return usable
@@ -89,9 +100,6 @@ public final class EventMemory {
   Map<Step, String> write(WorkTables work, boolean forgets, String batch, String claim) {
     Map<Step, String> steps = new EnumMap<>(Step.class);
     if (!usable) {
-      if (side.table() != null) {
-        steps.put(Step.DROP_MEMORY, "DROP TABLE " + Sql.name(name()) + " PURGE");
-      }
       steps.put(Step.CREATE_MEMORY, create());
     }
     String changes =
@@ -107,7 +115,8 @@ public final class EventMemory {
             ? Sql.lines(
                 "MERGE INTO " + Sql.name(name()) + " m",
                 "USING " + Sql.subquery(changes, "w"),
-                "ON m.key_digest = w.key_digest AND m.event_order = w.event_order",
+                "ON " + target.key().sameDigest("m.key_digest", "w.key_digest"),
+                "  AND " + target.key().sameDigest("m.event_order", "w.event_order"),
                 "WHEN MATCHED AND w.edit = " + Sql.text(FORGET) + " THEN DELETE",
                 "WHEN NOT MATCHED AND w.edit = " + Sql.text(REMEMBER) + " AND " + claim,
                 "  THEN INSERT VALUES (" + values + ")")
@@ -121,25 +130,28 @@ public final class EventMemory {
 
   /**
    * The bound is recorded first, so that no later merge takes an event whose neighbours are gone.
+   * The delete follows even an old bound, because the merge that recorded it may have stopped
+   * there.
    */
-  Map<Step, String> prune() {
+  Map<Step, String> prune(String claim) {
     Map<Step, String> steps = new EnumMap<>(Step.class);
-    if (usable && newOldestEvent != null) {
+    if (lacksItsBound()) {
       steps.put(
           Step.BOUND_MEMORY,
           "ALTER TABLE "
               + Sql.name(name())
               + " SET TBLPROPERTIES ("
-              + Sql.properties(Collections.singletonMap(OLDEST_EVENT, newOldestEvent))
+              + Sql.properties(Collections.singletonMap(OLDEST_EVENT, oldestEvent()))
               + ")");
-      Column validFrom = target.validFrom();
-      String old =
-          validFrom == null
-              ? "event_order < " + Sql.text(oldestOrder())
-              : "event_time < "
-                  + AsOf.parse(Option.OLDEST_EVENT, newOldestEvent).literalFor(validFrom);
-      steps.put(Step.PRUNE_MEMORY, "DELETE FROM " + Sql.name(name()) + " WHERE " + old);
     }
+    Column validFrom = target.validFrom();
+    String old =
+        validFrom == null
+            ? "event_order < " + Sql.text(oldestOrder())
+            : "event_time < "
+                + AsOf.parse(Option.OLDEST_EVENT, oldestEvent()).literalFor(validFrom);
+    steps.put(
+        Step.PRUNE_MEMORY, "DELETE FROM " + Sql.name(name()) + " WHERE " + old + " AND " + claim);
     return steps;
   }
 

@@ -1,11 +1,12 @@
 package org.hivemerge.core.plan;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Column;
@@ -21,6 +22,9 @@ final class EvidenceSql {
   private final @Nullable EventMemory memory;
   private final RunValues runValues;
   private final Partitions partitions;
+
+  /** True if nothing but a function around the scope can keep it from ORC's filter. */
+  private final boolean hidesScope;
 
   /** The columns that the sides have in common, with their types. */
   private final Map<String, Object> columns = new LinkedHashMap<>();
@@ -38,7 +42,9 @@ final class EvidenceSql {
       ErasedKeys erased,
       @Nullable EventMemory memory,
       RunValues runValues,
-      boolean namesPartitions) {
+      boolean namesPartitions,
+      boolean hidesScope) {
+    this.hidesScope = hidesScope;
     this.options = options;
     this.runValues = runValues;
     this.target = target;
@@ -77,6 +83,10 @@ final class EvidenceSql {
       columns.put("stored_in", "STRING");
       aggregates.put("partitions", "collect_set(stored_in)");
     }
+    if (partitions.haveText()) {
+      columns.put("goes_to", "STRING");
+      aggregates.put("new_partitions", "collect_set(goes_to)");
+    }
     addFlag("deletes", batch.hasDeletes() && memory == null);
     addFlag("erased", looksForErased());
     addFlag("covered", options.snapshot());
@@ -92,20 +102,36 @@ final class EvidenceSql {
   }
 
   /**
+   * The sides that need a statement of their own. Hive spends a Tez counter on each operator, and a
+   * stock server fails a job with more than 120, which one statement with all these joins would be.
+   */
+  Map<Step, String> gather(boolean largeBatch, WorkTables work) {
+    Map<Step, String> steps = new EnumMap<>(Step.class);
+    sides(largeBatch)
+        .forEach(
+            (side, rows) -> {
+              if (isGathered(side, largeBatch)) {
+                steps.put(side, Sql.temporaryCopy(work.gathered(side), rows));
+              }
+            });
+    return steps;
+  }
+
+  /**
    * CLUSTER BY moves the grouping behind the shuffle. Before it, collect_list would turn the wide
    * scan of the source from vectors to single rows.
    *
    * @param largeBatch true if it would cost more to pick the batch's keys from the target than to
    *     shuffle all
+   * @param gathered the sides that are in work tables by now
    */
-  String byKey(boolean largeBatch) {
-    List<String> sides = new ArrayList<>(Arrays.asList(sourceRows(), storedRows(largeBatch)));
-    if (memory != null && (memory.isUsable() || runValues.areVariables())) {
-      sides.add(rememberedRows(memory));
-    }
+  String byKey(boolean largeBatch, Set<Step> gathered, WorkTables work) {
+    Map<Step, String> sides = sides(largeBatch);
+    gathered.forEach(side -> sides.put(side, "SELECT * FROM " + Sql.name(work.gathered(side))));
+
     String clustered =
         Sql.lines(
-            "SELECT * FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides), "sides"),
+            "SELECT * FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides.values()), "sides"),
             "CLUSTER BY " + key.stagedNames());
     List<String> selected = new ArrayList<>();
     selected.add(key.stagedNames());
@@ -114,6 +140,31 @@ final class EvidenceSql {
         Sql.select(selected),
         "FROM " + Sql.subquery(clustered, "clustered"),
         "GROUP BY " + key.stagedNames());
+  }
+
+  private Map<Step, String> sides(boolean largeBatch) {
+    Map<Step, String> sides = new EnumMap<>(Step.class);
+    sides.put(Step.GATHER_SOURCE, sourceRows());
+    sides.put(Step.GATHER_STORED, storedRows(largeBatch));
+    if (memory != null && readsMemory()) {
+      sides.put(Step.GATHER_EVENTS, rememberedRows(memory));
+    }
+    return sides;
+  }
+
+  private boolean isGathered(Step side, boolean largeBatch) {
+    if (side == Step.GATHER_STORED) {
+      return options.scope() != null || (readsMemory() && !readsAllKeys(largeBatch));
+    }
+    return side == Step.GATHER_EVENTS || looksForErased();
+  }
+
+  private boolean readsMemory() {
+    return memory != null && (memory.isUsable() || runValues.areVariables());
+  }
+
+  private boolean readsAllKeys(boolean largeBatch) {
+    return options.scope() == null && (options.snapshot() || largeBatch);
   }
 
   /** A written plan must also honour the erasures that come after it. */
@@ -153,6 +204,8 @@ final class EvidenceSql {
     values.put("source_hash", batch.hashOrDelete());
     values.put("loss", batch.loss());
     values.put("deletes", "s.deletes");
+    String goesTo = partitions.fullName(batch::valueOrNull);
+    values.put("goes_to", batch.hasDeletes() ? "IF(s.deletes, NULL, " + goesTo + ")" : goesTo);
     values.put("erased", "x.hive_merge_digest IS NOT NULL");
     values.put(
         "event_hash",
@@ -165,8 +218,8 @@ final class EvidenceSql {
         looksForErased()
             ? "LEFT JOIN "
                 + runValues.of("erased_keys", erased::digests)
-                + " x\n  ON x.hive_merge_digest = "
-                + key.digest(batch::value)
+                + " x\n  ON "
+                + key.sameDigest("x.hive_merge_digest", key.digest(batch::value))
             : "");
   }
 
@@ -185,11 +238,11 @@ final class EvidenceSql {
     if (options.snapshot()) {
       values.put("covered", isCovered());
     }
-    boolean allKeys = options.scope() == null && (options.snapshot() || largeBatch);
+
     return Sql.lines(
         select(Target::stored, values),
         "FROM " + Sql.name(target.table().name()) + " t",
-        allKeys
+        readsAllKeys(largeBatch)
             ? ""
             : "LEFT SEMI JOIN "
                 + Sql.subquery(keys(), "b")
@@ -210,7 +263,10 @@ final class EvidenceSql {
     return Sql.lines(
         select(ofKeys, values),
         "FROM " + runValues.of("events", events::rows) + " m",
-        "JOIN " + Sql.subquery(distinct, "k") + " ON m.key_digest = " + key.digest(ofKeys));
+        "JOIN "
+            + Sql.subquery(distinct, "k")
+            + " ON "
+            + key.sameDigest("m.key_digest", key.digest(ofKeys)));
   }
 
   /**
@@ -235,7 +291,10 @@ final class EvidenceSql {
     History history = target.history();
     List<String> conditions = new ArrayList<>();
     if (options.scope() != null) {
-      conditions.add("(" + options.scope() + ")");
+      conditions.add(
+          hidesScope
+              ? "row_hash(" + options.scope() + ") = row_hash(true)"
+              : "(" + options.scope() + ")");
     }
     if (history != null) {
       conditions.add(history.endsLater());

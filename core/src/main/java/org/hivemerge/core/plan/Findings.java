@@ -36,6 +36,18 @@ public final class Findings {
 
   private static final String SPARED = "spared";
 
+  /** The finding of keys that a snapshot lacks, and that stay because of a later change. */
+  public static final String OUTLIVED = "outlived";
+
+  /** The finding that each task of the judge step gives, even for an empty batch. */
+  public static final String JUDGED = "judged";
+
+  /** The finding that each count of an erasure or a rehash gives. */
+  static final String COUNTED = "counted";
+
+  /** The finding whose examples name the partitions of the changed keys' source rows. */
+  public static final String NEW_PARTITION = "new_partition";
+
   /** The finding of erased keys, whose rows are left out. */
   public static final String SUPPRESSED = "suppressed";
 
@@ -46,6 +58,9 @@ public final class Findings {
   static final int MOST_PARTITIONS = 200;
 
   private static final int MOST_EXAMPLES = 6;
+
+  /** Ten times what Hive writes in one statement by default. */
+  private static final int MOST_NEW_PARTITIONS = 10_000;
 
   /** Stands between a key and its unfinished batch in an example. */
   public static final String FROM_BATCH = " (from ";
@@ -96,7 +111,7 @@ public final class Findings {
   public void addExample(String finding, String example) {
     NavigableSet<String> examples = total(finding).examples;
     examples.add(example);
-    if (examples.size() > (finding.equals(PARTITION) ? MOST_PARTITIONS + 1 : MOST_EXAMPLES)) {
+    if (examples.size() > mostExamples(finding)) {
       examples.remove(examples.lower(examples.last()));
     }
   }
@@ -107,7 +122,7 @@ public final class Findings {
 
   /** Sets a record's counts and its batch's fingerprint. */
   public StepRecord countInto(StepRecord record) {
-    long suppressed = total(SUPPRESSED).sourceRows;
+    long suppressed = found(SUPPRESSED).sourceRows;
     return record
         .with(StepField.SOURCE_ROWS, ofOutcomes(total -> total.sourceRows) + suppressed)
         .with(StepField.COPIES_COLLAPSED, copies())
@@ -135,10 +150,15 @@ public final class Findings {
     long events = 0;
     BigDecimal hashSum = BigDecimal.ZERO;
     for (String verdict : verdicts) {
-      events += total(verdict).events;
-      hashSum = hashSum.add(total(verdict).hashSum);
+      events += found(verdict).events;
+      hashSum = hashSum.add(found(verdict).hashSum);
     }
     return Digest.of(events + " " + hashSum.toBigInteger());
+  }
+
+  /** Tells whether the summary has a row of this finding. */
+  boolean has(String finding) {
+    return totals.containsKey(finding);
   }
 
   /** How many keys have this outcome, action or problem. */
@@ -147,12 +167,12 @@ public final class Findings {
   }
 
   long keys(String finding) {
-    return total(finding).keys;
+    return found(finding).keys;
   }
 
   /** How many source rows those keys have. */
   long sourceRows(Enum<?> finding) {
-    return total(label(finding)).sourceRows;
+    return found(label(finding)).sourceRows;
   }
 
   SortedSet<String> examples(Enum<?> finding) {
@@ -160,7 +180,7 @@ public final class Findings {
   }
 
   SortedSet<String> examples(String finding) {
-    return Collections.unmodifiableSortedSet(total(finding).examples);
+    return Collections.unmodifiableSortedSet(found(finding).examples);
   }
 
   /** How many source rows repeat another. */
@@ -170,7 +190,7 @@ public final class Findings {
 
   /** Tells whether a row to fetch may be among them. */
   boolean fetchMeetsCopies() {
-    Total unchanged = total(label(Outcome.UNCHANGED));
+    Total unchanged = found(label(Outcome.UNCHANGED));
     return copies() > unchanged.sourceRows - unchanged.events;
   }
 
@@ -189,22 +209,33 @@ public final class Findings {
 
   /** At most how many partitions the fetched rows go to, or 0 if they were not counted. */
   long fetchedPartitions() {
-    return total(FETCHED).events;
+    return found(FETCHED).events;
   }
 
   /** Tells whether the second read gave the very rows that the first one judged. */
   boolean fetchedWhatWasJudged() {
-    Total added = total(label(Edit.Action.ADD));
-    Total copied = total(label(Edit.Action.COPY));
-    Total fetched = total(FETCHED);
+    Total added = found(label(Edit.Action.ADD));
+    Total copied = found(label(Edit.Action.COPY));
+    Total fetched = found(FETCHED);
     return added.keys + copied.keys == fetched.keys
         && added.hashSum.add(copied.hashSum).compareTo(fetched.hashSum) == 0;
   }
 
   private long ofOutcomes(ToLongFunction<Total> count) {
     return Arrays.stream(Outcome.values())
-        .map(outcome -> total(label(outcome)))
+        .map(outcome -> found(label(outcome)))
         .mapToLong(count)
         .sum();
+  }
+
+  private Total found(String finding) {
+    return totals.getOrDefault(finding, new Total());
+  }
+
+  private static int mostExamples(String finding) {
+    if (finding.equals(NEW_PARTITION)) {
+      return MOST_NEW_PARTITIONS;
+    }
+    return finding.equals(PARTITION) ? MOST_PARTITIONS + 1 : MOST_EXAMPLES;
   }
 }

@@ -16,6 +16,7 @@ final class HashCheck {
 
   private static final String RIGHT = "right_hash";
   private static final String WRONG = "wrong_hash";
+  private static final String MISSING = "missing_hash";
   private static final int SAMPLE = 1000;
 
   /** Fewer wrong hashes may be a few rows that someone edited. */
@@ -45,13 +46,15 @@ final class HashCheck {
             changed.isEmpty() ? "" : "WHERE " + String.join(" AND ", changed));
     return Sql.lines(
         "INSERT INTO " + Sql.name(work.summary()),
-        "SELECT IF(agrees, "
-            + Sql.text(RIGHT)
-            + ", "
-            + Sql.text(WRONG)
-            + "), 1, 0, 0, 0, NULL, NULL, NULL",
-        "FROM " + Sql.subquery(rows, "sampled"),
-        "WHERE agrees IS NOT NULL");
+        String.format(
+            "SELECT CASE WHEN agrees THEN %s WHEN NOT agrees THEN %s ELSE %s END, 1, 0, 0, 0, NULL, NULL, NULL",
+            Sql.text(RIGHT), Sql.text(WRONG), Sql.text(MISSING)),
+        "FROM " + Sql.subquery(rows, "sampled"));
+  }
+
+  /** A key that looks changed has a stored row, so no sample is empty. */
+  static boolean wasSampled(Findings findings) {
+    return findings.has(RIGHT) || findings.has(WRONG) || findings.has(MISSING);
   }
 
   /**

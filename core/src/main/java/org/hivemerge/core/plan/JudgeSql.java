@@ -1,12 +1,32 @@
 package org.hivemerge.core.plan;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.hivemerge.core.timeline.Edit.Action;
 
 /**
  * The pass over keys, hashes and times that gives each key its verdict, and the tables it fills.
  */
 final class JudgeSql {
+  /** The findings that become rows of the table of wanted rows. */
+  static final List<String> WANTED =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              Findings.label(Action.ADD),
+              Findings.label(Action.COPY),
+              EventMemory.REMEMBER,
+              EventMemory.FORGET));
+
+  /** Those that go straight to the edits, because they need no wide row. */
+  static final List<String> NARROW_EDITS =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              Findings.label(Action.CLOSE),
+              Findings.label(Action.REOPEN),
+              Findings.label(Action.REMOVE),
+              StagedEdit.PROBE));
+
   private static final String EDIT =
       "joins, version_hash, version_from, version_to, next_from, next_to";
 
@@ -49,7 +69,8 @@ final class JudgeSql {
     return Sql.temporaryTable(work.edits(), editDefinitions(), target.key().definitions());
   }
 
-  String judge(EvidenceSql evidence, boolean largeBatch) {
+  /** Takes the query that gives a row of evidence for each key. */
+  String judge(EvidenceSql evidence, String byKey) {
     String verdicts =
         Sql.lines(
             "SELECT merge_verdict(named_struct(",
@@ -57,28 +78,16 @@ final class JudgeSql {
             "  AS (finding, " + EDIT + ", event_order,",
             "    " + TOTALS + ", example,",
             "    " + keyNames + ")",
-            "FROM " + Sql.subquery(evidence.byKey(largeBatch), "evidence"));
+            "FROM " + Sql.subquery(byKey, "evidence"));
     return Sql.lines(
         "FROM " + Sql.subquery(verdicts, "verdicts"),
         "INSERT INTO " + Sql.name(work.wanted()),
         "  SELECT finding, " + EDIT + ", event_order, " + keyNames,
-        "  WHERE key_count IS NULL AND finding IN ("
-            + Sql.list(
-                Arrays.asList(
-                    Sql.word(Action.ADD),
-                    Sql.word(Action.COPY),
-                    Sql.text(EventMemory.REMEMBER),
-                    Sql.text(EventMemory.FORGET)))
-            + ")",
+        "  WHERE key_count IS NULL AND finding IN (" + Sql.list(Sql.each(WANTED, Sql::text)) + ")",
         "INSERT INTO " + Sql.name(work.edits()),
         "  SELECT finding, " + EDIT + ", " + keyNames,
         "  WHERE key_count IS NULL AND finding IN ("
-            + Sql.list(
-                Arrays.asList(
-                    Sql.word(Action.CLOSE),
-                    Sql.word(Action.REOPEN),
-                    Sql.word(Action.REMOVE),
-                    Sql.text(StagedEdit.PROBE)))
+            + Sql.list(Sql.each(NARROW_EDITS, Sql::text))
             + ")",
         "INSERT INTO " + Sql.name(work.summary()),
         "  SELECT finding, " + TOTALS + ", example, example",

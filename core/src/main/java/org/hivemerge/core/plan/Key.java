@@ -8,6 +8,7 @@ import java.util.function.Function;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableSchema;
 
@@ -16,6 +17,7 @@ final class Key {
   private final List<Column> columns = new ArrayList<>();
 
   private final boolean hidesColumns;
+  private final boolean hidesDigests;
 
   Key(TableSchema target, List<String> names, Catalog catalog) {
     for (String name : names) {
@@ -27,16 +29,18 @@ final class Key {
       columns.add(column);
     }
     hidesColumns = Settings.risksBloomFilter(columns, catalog);
+    hidesDigests = Settings.forcesStaleFilters(catalog);
   }
 
-  private Key(List<Column> columns) {
-    this.columns.addAll(columns);
+  private Key(Key key) {
+    columns.addAll(key.columns);
     hidesColumns = true;
+    hidesDigests = key.hidesDigests;
   }
 
   /** The same key, for a join in which Hive must build no bloom filter of its own types. */
   Key hidden() {
-    return new Key(columns);
+    return new Key(this);
   }
 
   List<Column> columns() {
@@ -62,8 +66,22 @@ final class Key {
   List<String> joins(Function<Column, String> value, String alias) {
     return Sql.each(
         columns,
-        column ->
-            joined(value.apply(column)) + " = " + joined(alias + "." + Batch.stagedName(column)));
+        column -> {
+          String staged = alias + "." + Batch.stagedName(column);
+          if (hidesColumns) {
+            return hiddenEquality(value.apply(column), staged);
+          }
+          // A bloom filter brings its range of keys, and ORC sorts text in another order than Hive.
+          // The concat keeps the filter, and keeps the range from ORC.
+          return column.type().equals(ColumnType.STRING)
+              ? "concat(" + value.apply(column) + ", '') = " + staged
+              : value.apply(column) + " = " + staged;
+        });
+  }
+
+  /** The condition that joins a side table's column to a digest. */
+  String sameDigest(String stored, String digest) {
+    return hidesDigests ? hiddenEquality(stored, digest) : stored + " = " + digest;
   }
 
   /** Shows a key in a message. */
@@ -76,12 +94,9 @@ final class Key {
     return columns.size() == 1 ? parts : "concat('(', concat_ws(', ', " + parts + "), ')')";
   }
 
-  /**
-   * Any bloom filter is then one of text. No IF around the value would do: vectorized, it fails on
-   * a DECIMAL.
-   */
-  private String joined(String value) {
-    return hidesColumns ? "row_hash128(" + value + ")" : value;
+  /** Hive builds no filter from a function. No IF would do: vectorized, it fails on a DECIMAL. */
+  private static String hiddenEquality(String left, String right) {
+    return "row_hash128(" + left + ") = row_hash128(" + right + ")";
   }
 
   /** In the order of their names, so that a digest does not depend on how the option lists them. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -13,6 +14,7 @@ import org.hivemerge.core.options.Spelling;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,25 @@ final class Lookup {
     if (table.columns().size() > Limits.COLUMNS && option == Option.TARGET) {
       throw tooWide(table);
     }
+    if (option == Option.TARGET) {
+      requireUnmasked(catalog, name, column -> true);
+    }
     return table;
+  }
+
+  /** A masked value would be written as if it were real, and a hidden row would count as absent. */
+  static void requireUnmasked(Catalog catalog, TableName name, Predicate<String> isRead) {
+    for (Mask mask : catalog.masks(name)) {
+      boolean behindView = !mask.table().equals(name);
+      if (behindView || mask.affects(isRead)) {
+        throw new Refusal(
+            ErrorCode.MERGE_MASKED_TABLE,
+            mask
+                + " for this user"
+                + (behindView ? ", and " + name + " reads it" : "")
+                + ". Run the script as a user whom that policy exempts.");
+      }
+    }
   }
 
   static Refusal tooWide(TableSchema target) {

@@ -62,24 +62,48 @@ public final class MergePlan {
         new Target(
             stored, Pairing.newColumns(source, stored, options, named), options, catalog, values);
     batch = new Batch(options, source, target, named, work);
-    Lookup.columnsOf(catalog, stored, Option.SCOPE, options.scope());
+    Lookup.requireUnmasked(
+        catalog,
+        source.name(),
+        column -> named.contains(column) || target.table().column(column) != null);
+    boolean scopeReadsFiles =
+        !Lookup.columnsOf(catalog, stored, Option.SCOPE, options.scope()).stream()
+            .allMatch(Column::isPartition);
     erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
     Sequence sequence = batch.sequence();
     memory =
         sequence == null ? null : new EventMemory(catalog, target, sequence, options.oldestEvent());
     takesShortcuts = !values.areVariables() && catalog.optimizesMerge();
-    evidence = new EvidenceSql(options, target, batch, erased, memory, values, takesShortcuts);
-    applySql = new ApplySql(target, work, options.showKeys(), batch.lacking(), catalog);
+    evidence =
+        new EvidenceSql(
+            options,
+            target,
+            batch,
+            erased,
+            memory,
+            values,
+            takesShortcuts,
+            scopeReadsFiles && Settings.isLockedOn(Settings.ORC_FILTER, catalog));
+    applySql = new ApplySql(target, work, options.showKeys(), batch.lacking(), catalog, values);
     settings =
         new Settings(
             target.key(),
             target.values(),
             catalog.checksConstraintsTooEarly(options.target()),
             catalog);
+    if (work.areOfWrittenPlan()) {
+      settings.distrustJoinsOf(target.key());
+    }
   }
 
   /** Copies the source in the target's types, unless it can be read in place. */
   public Phase prepare() {
+    if (Settings.disablesGuards(catalog)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_SERVER,
+          Settings.SWALLOWS_ERRORS
+              + " is locked at true, so no guard could stop a write that meets a rival's. Ask the administrator to unlock it.");
+    }
     History history = target.history();
     Map<Step, String> steps = new EnumMap<>(Step.class);
     putIfNeeded(steps, Step.COPY, batch.copyStatement());
@@ -118,27 +142,37 @@ public final class MergePlan {
     return memory == null || !table.equals(memory.name()) || memory.isUsable();
   }
 
-  /** Gives each key its verdict. */
-  public Phase judge() {
+  /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
+  public Phase gather() {
+    Map<Step, String> steps = evidence.gather(isLargeBatch(), work);
+    return new Phase(
+        steps.isEmpty() ? "Nothing to gather" : "Gathering keys and hashes",
+        steps,
+        forNarrowRows());
+  }
+
+  /**
+   * Gives each key its verdict, from the sides that these steps have gathered and from the others.
+   */
+  public Phase judge(Set<Step> gathered) {
     JudgeSql sql = new JudgeSql(target, work);
     Map<Step, String> steps = new EnumMap<>(Step.class);
     steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
     steps.put(Step.CREATE_WANTED, sql.createWanted());
     steps.put(Step.CREATE_EDITS, sql.createEdits());
-    Scans scans = scans();
-    // A written plan must suit a batch of any size.
-    steps.put(Step.JUDGE, sql.judge(evidence, !values.areVariables() && scans.isLargeBatch()));
-    Map<String, String> tuned = joiningSource(settings.forWorkTables());
-    tuned.putAll(scans.forNarrowRows());
-    return new Phase("Comparing keys and hashes", steps, tuned);
+    steps.put(Step.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work)));
+    return new Phase("Comparing keys and hashes", steps, forNarrowRows());
   }
 
   /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
   public Phase sample(Findings findings) {
     problems(findings).refuseFirstProblem();
+    new PartitionNames(target, options.showKeys())
+        .requireAddable(findings.examples(Findings.NEW_PARTITION), catalog);
     Map<Step, String> steps = new EnumMap<>(Step.class);
     putIfNeeded(steps, Step.SAMPLE_HASHES, new HashCheck(target, work).sample(findings));
-    return new Phase("The batch passed all checks", steps, settings.forSample());
+    return new Phase(
+        problems(findings).warningOr("The batch passed all checks"), steps, settings.forSample());
   }
 
   /** Refuses the same, and otherwise fetches the rows to write. */
@@ -205,6 +239,9 @@ public final class MergePlan {
    */
   public Phase apply(Findings findings, String claim, String finish, String disturbed) {
     requireFetched(findings);
+    if (!options.dryRun() && !target.added().isEmpty()) {
+      throw Receipts.missing(Step.ADD_COLUMNS);
+    }
     Map<Step, String> steps = new EnumMap<>(Step.class);
     steps.put(Step.REPORT, Report.select(findings.countInto(StepRecord.EMPTY), finish));
     if (!writes(findings)) {
@@ -220,6 +257,10 @@ public final class MergePlan {
     if (!findings.updatesRows() && findings.keys(Action.COPY) == 0) {
       tuned.putAll(scans().forNarrowRows());
     }
+    if (findings.updatesRows() || (work.areOfWrittenPlan() && target.history() != null)) {
+      // A write with an UPDATE clause has no counters to spare for them.
+      tuned.put(Settings.COLUMN_STATISTICS, "false");
+    }
     if (takesShortcuts) {
       tuned.putAll(new Shuffles(target, findings, catalog).settings());
     }
@@ -230,23 +271,40 @@ public final class MergePlan {
         .writing(Step.APPLY, options.target());
   }
 
-  /** Drops old events, and looks at the written keys again if the write overlapped with another. */
-  public Phase verify(boolean overlapped) {
+  /**
+   * Drops old events, and looks at the written keys again if the write overlapped with another.
+   *
+   * @param claim a condition that is true, which becomes part of the delete
+   */
+  public Phase verify(boolean overlapped, String claim) {
     Map<Step, String> steps = new EnumMap<>(Step.class);
-    if (memory != null && !options.dryRun()) {
-      steps.putAll(memory.prune());
-    }
     if (overlapped) {
       steps.put(Step.RECHECK, applySql.recheck());
     }
-    return new Phase(
+    String progress =
         overlapped
             ? "Another writer changed "
                 + target.table()
                 + " at the same time. Looking for duplicates"
-            : "Finished",
-        steps,
-        settings.forWorkTables());
+            : "Finished";
+    if (memory == null || !memory.isUsable() || options.oldestEvent() == null || options.dryRun()) {
+      return new Phase(progress, steps, settings.forWorkTables());
+    }
+    steps.putAll(memory.prune(claim));
+    return new Phase(progress, steps, settings.forWorkTables())
+        .writing(Step.PRUNE_MEMORY, memory.name(), false);
+  }
+
+  /** Refuses to drop old events unless the memory says that they are out of bounds. */
+  public void requireBoundRecorded() {
+    if (memory != null && memory.lacksItsBound()) {
+      throw Receipts.missing(Step.BOUND_MEMORY);
+    }
+  }
+
+  /** Tells whether the memory's name is taken by that of an earlier table of the target's name. */
+  public boolean hasStaleMemory() {
+    return memory != null && memory.isStale();
   }
 
   /** Throws a {@link Refusal} if that second look found any. */
@@ -290,6 +348,21 @@ public final class MergePlan {
 
   Batch batch() {
     return batch;
+  }
+
+  /** A written plan must suit a batch of any size. */
+  private boolean isLargeBatch() {
+    return !values.areVariables() && scans().isLargeBatch();
+  }
+
+  private Map<String, String> forNarrowRows() {
+    Map<String, String> tuned = joiningSource(settings.forWorkTables());
+    tuned.putAll(scans().forNarrowRows());
+    if (options.scope() != null) {
+      // Even for a scope on partitions, whose bloom filters would cost too many counters.
+      tuned.put(Settings.ORC_FILTER, "false");
+    }
+    return tuned;
   }
 
   /** Not with a scope, which may read other external tables. */

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
@@ -14,7 +15,7 @@ import org.hivemerge.core.schema.ColumnType.Kind;
 /** Names the partitions that hold the changed keys, so that the write need not read the others. */
 final class Partitions {
   /** Stands between the values in a name. One that holds it gives too many, and is not used. */
-  private static final String SEPARATOR = "\001";
+  static final String SEPARATOR = "\001";
 
   private final List<Column> columns = new ArrayList<>();
   private final Target target;
@@ -34,12 +35,33 @@ final class Partitions {
 
   /** False if a name stands for several partitions, because it leaves out one of their columns. */
   boolean areToldApart() {
-    return target.table().columns().stream().filter(Column::isPartition).count() == columns.size();
+    return all().size() == columns.size();
   }
 
   /** False if a name needs a column that the merge fills in itself, which no fetched row has. */
   boolean areNamedByValues() {
     return columns.stream().noneMatch(target::isBookkeeping);
+  }
+
+  /** Tells whether a source row's text can become part of a partition's name. */
+  boolean haveText() {
+    return all().stream().anyMatch(column -> column.type().kind() == Kind.TEXT);
+  }
+
+  /** The values of all partition columns, for {@link PartitionNames}. */
+  String fullName(Function<Column, String> value) {
+    return "concat_ws("
+        + Sql.text(SEPARATOR)
+        + ", "
+        + Sql.list(
+            Sql.each(all(), column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), '')"))
+        + ")";
+  }
+
+  List<Column> all() {
+    return target.table().columns().stream()
+        .filter(Column::isPartition)
+        .collect(Collectors.toList());
   }
 
   /** The name of a row's partition. */

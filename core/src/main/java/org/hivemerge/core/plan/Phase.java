@@ -13,9 +13,10 @@ public final class Phase {
   private final Map<String, String> settings;
   private final @Nullable Step write;
   private final @Nullable TableName written;
+  private final boolean changesRows;
 
   Phase(String progress, Map<Step, String> statements, Map<String, String> settings) {
-    this(progress, statements, settings, null, null);
+    this(progress, statements, settings, null, null, false);
   }
 
   private Phase(
@@ -23,7 +24,9 @@ public final class Phase {
       Map<Step, String> statements,
       Map<String, String> settings,
       @Nullable Step write,
-      @Nullable TableName written) {
+      @Nullable TableName written,
+      boolean changesRows) {
+    this.changesRows = changesRows;
     this.write = write;
     this.written = written;
     this.progress = progress;
@@ -48,7 +51,16 @@ public final class Phase {
 
   /** The same phase, of which one statement holds its caller's claim and writes a lasting table. */
   Phase writing(Step step, TableName table) {
-    return new Phase(progress, statements, settings, step, table);
+    return writing(step, table, true);
+  }
+
+  Phase writing(Step step, TableName table, boolean changesRows) {
+    return new Phase(progress, statements, settings, step, table, changesRows);
+  }
+
+  /** False if the write may find nothing to change, and then leaves no trace in the metastore. */
+  public boolean changesRows() {
+    return changesRows;
   }
 
   public @Nullable Step write() {

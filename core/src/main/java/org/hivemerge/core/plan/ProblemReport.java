@@ -64,6 +64,18 @@ final class ProblemReport {
     }
   }
 
+  /**
+   * A snapshot that is behind its own rows leaves keys open, and usually has the wrong time zone.
+   */
+  String warningOr(String otherwise) {
+    long outlived = findings.keys(Findings.OUTLIVED);
+    return outlived == 0
+        ? otherwise
+        : String.format(
+            "Warning: the snapshot %s does not delete %s that it lacks, because %s has later changes than %s. Check that %4$s and the rows' times are in one time zone.",
+            source, Messages.count(outlived, "key"), target.table(), Option.AS_OF);
+  }
+
   void refuseOutdatedHashes() {
     boolean needless = findings.keys(HashCheck.NEEDLESS) > 0;
     if (needless || HashCheck.mostAreWrong(findings)) {
@@ -84,7 +96,7 @@ final class ProblemReport {
       throw new Refusal(
           ErrorCode.MERGE_DUPLICATE_WRITTEN,
           String.format(
-              "The merge is committed, but another writer added rows at the same time, and %s now has more than one open row for %s. Run repair.hql, and then the merge again.",
+              "Another writer added rows at the same time as the merge, and %s now has more than one open row for %s. Run repair.hql, and then the merge again.",
               target.table(), keys(Findings.DOUBLED)));
     }
   }
@@ -144,7 +156,7 @@ final class ProblemReport {
       case NUMBERS_AS_TEXT:
         return Option.SEQUENCE.refuse(
             String.format(
-                "(%s) holds numbers as text in %s, where '10' comes before '9', for %s. Cast that column in a view, and drop %s if it exists.",
+                "(%s) holds numbers as text in %s, where '10' comes before '9', for %s. In a view, cast that column or split it into its numbers, and drop %s if it exists.",
                 sequence, source, keys(problem), events.name()));
       case OVERLAP:
         return new Refusal(

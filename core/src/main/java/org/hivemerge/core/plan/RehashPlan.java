@@ -18,7 +18,6 @@ import org.hivemerge.core.schema.TableSchema;
  * adds no version.
  */
 public final class RehashPlan {
-  private static final String OUTDATED = "outdated";
 
   private final MergeOptions options;
   private final Target target;
@@ -70,7 +69,7 @@ public final class RehashPlan {
             + table()
             + " t"
             + (target.added().isEmpty() ? " WHERE " + isOutdated() : "");
-    steps.put(Step.COUNT, JudgeSql.countKeys(work, OUTDATED, rows));
+    steps.put(Step.COUNT, JudgeSql.countKeys(work, Findings.COUNTED, rows));
     if (remaps()) {
       steps.put(Step.COPY, newEventHashes());
     }
@@ -92,18 +91,22 @@ public final class RehashPlan {
         Sql.lines(
             "MERGE INTO " + Sql.name(memory.name()) + " m",
             "USING " + Sql.name(work.batch()) + " e",
-            "ON m.key_digest = e.key_digest AND m.event_order = e.event_order"
+            "ON "
+                + target.key().sameDigest("m.key_digest", "e.key_digest")
+                + " AND "
+                + target.key().sameDigest("m.event_order", "e.event_order")
                 + (history == null ? "" : " AND m.event_time = e.event_time"),
             "WHEN MATCHED AND " + claim + " THEN UPDATE SET event_hash = e.event_hash"));
     return new Phase("Rehashing the events in " + memory.name(), steps, settings.forRewrites())
-        .writing(Step.REMEMBER, memory.name());
+        .writing(Step.REMEMBER, memory.name(), false);
   }
 
   public Phase update(Findings findings, String claim, String finish) {
     Map<Step, String> steps = new EnumMap<>(Step.class);
     steps.put(
         Step.REPORT,
-        Report.select(Collections.singletonMap("rehashed_rows", findings.keys(OUTDATED)), finish));
+        Report.select(
+            Collections.singletonMap("rehashed_rows", findings.keys(Findings.COUNTED)), finish));
     String addColumn = target.addColumns();
     if (addColumn != null && !options.dryRun()) {
       steps.put(Step.ADD_COLUMNS, addColumn);
@@ -120,10 +123,17 @@ public final class RehashPlan {
             String.format(
                 "WHERE (%s IS NULL OR %1$s <> %s) AND %s", Sql.name(hash), computed, claim)));
     return new Phase(
-            "Writing " + Messages.count(findings.keys(OUTDATED), "row"),
+            "Writing " + Messages.count(findings.keys(Findings.COUNTED), "row"),
             steps,
             settings.forRewrites())
         .writing(Step.APPLY, options.target());
+  }
+
+  /** A rehash of an empty table writes nothing that would fail without the column. */
+  public void requireColumnAdded() {
+    if (!target.added().isEmpty() && !options.dryRun()) {
+      throw Receipts.missing(Step.ADD_COLUMNS);
+    }
   }
 
   private boolean remaps() {
@@ -141,10 +151,10 @@ public final class RehashPlan {
         "FROM " + table() + " t",
         "JOIN "
             + Sql.name(memory.name())
-            + " m ON m.key_digest = "
-            + target.key().digest(Target::stored)
-            + " AND m.event_hash = "
-            + target.storedHash(),
+            + " m ON "
+            + target.key().sameDigest("m.key_digest", target.key().digest(Target::stored))
+            + " AND "
+            + target.key().sameDigest("m.event_hash", target.storedHash()),
         history == null || validFrom == null
             ? ""
             : String.format(
@@ -162,6 +172,6 @@ public final class RehashPlan {
   }
 
   private boolean writes(Findings findings) {
-    return !options.dryRun() && findings.keys(OUTDATED) > 0;
+    return !options.dryRun() && findings.keys(Findings.COUNTED) > 0;
   }
 }

@@ -39,6 +39,9 @@ final class ServerCheck {
           "hive.strict.checks.no.partition.filter",
           "is in force, but keys are matched across all partitions");
     }
+    if (Settings.disablesGuards(catalog)) {
+      add(BLOCKS, Settings.SWALLOWS_ERRORS, "is locked at true, so no guard could stop a write");
+    }
     if (!"tez".equals(catalog.setting("hive.execution.engine"))) {
       add(RISKS, "hive.execution.engine", "is not tez, the only engine that is tested");
     }
@@ -50,8 +53,8 @@ final class ServerCheck {
           if (actual != null && !actual.equalsIgnoreCase(value) && catalog.isLocked(name)) {
             boolean costsOnlyTime =
                 TUNING.matcher(name).matches()
-                    || (name.equals(Settings.FILTER_CACHE)
-                        && !Settings.forcesStaleFilters(catalog));
+                    || name.equals(Settings.FILTER_CACHE)
+                    || name.equals(Settings.SWALLOWS_ERRORS);
             add(
                 costsOnlyTime ? SLOWS : RISKS,
                 name,

@@ -3,13 +3,14 @@ package org.hivemerge.core.plan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
 /** The settings that a merge asks for. docs/installing.md says what a locked one costs. */
-final class Settings {
+public final class Settings {
   private static final String SEMIJOIN = "hive.tez.dynamic.semijoin.reduction";
   private static final String MULTICOLUMN = SEMIJOIN + ".multicolumn";
 
@@ -19,23 +20,53 @@ final class Settings {
    */
   static final String FILTER_CACHE = "hive.io.sarg.cache.max.weight.mb";
 
+  /**
+   * Lets ORC skip files by a statement's predicates, which it does wrongly for some text. Hive
+   * builds bloom filters only with it, so it goes off just where a predicate could hold a user's
+   * text.
+   */
+  static final String ORC_FILTER = "hive.optimize.index.filter";
+
+  static final String COLUMN_STATISTICS = "hive.stats.column.autogather";
+  static final String VECTORIZATION = "hive.vectorized.execution.enabled";
+  static final String SWALLOWS_ERRORS = "hive.vectorized.adaptor.suppress.evaluate.exceptions";
+
+  /** Hive restricts none of these by default, and none holds a secret. */
+  private static final Pattern CHANGEABLE =
+      Pattern.compile(
+          "(hive\\.(tez\\.(dynamic|bigtable)|vectorized|optimize|auto\\.convert|mapjoin|merge)|tez\\.grouping)\\.[a-z.-]+"
+              + "|hive\\.(support\\.quoted\\.identifiers|cbo\\.enable|locks\\.max\\.partitions"
+              + "|io\\.sarg\\.cache\\.max\\.weight\\.mb|exec\\.dynamic\\.partition\\.mode"
+              + "|stats\\.column\\.autogather|fetch\\.task\\.conversion"
+              + "|disable\\.unsafe\\.external\\.table\\.operations)"
+              + "|orc\\.(compress|dictionary\\.key\\.threshold)");
+
+  private final boolean swallowsErrors;
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
-  private final boolean filtersByKey;
+  private boolean filtersByKey;
 
   /** Takes the columns that the statements carry. */
   Settings(Key key, List<Column> carried, boolean earlyConstraints, Catalog catalog) {
     this.earlyConstraints = earlyConstraints;
-    filtersByKey = suitBloomFilters(key.columns()) && !cachesFilters(catalog);
+    swallowsErrors = isLockedOn(SWALLOWS_ERRORS, catalog);
+    filtersByKey = suitsBloomFilter(key.columns()) && !cachesFilters(catalog);
     nestedColumns = carried.stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
+  }
+
+  /** Tells whether a setting is of a kind that some script changes. */
+  public static boolean isChangeable(String setting) {
+    return CHANGEABLE.matcher(setting).matches();
   }
 
   /** Tells whether locked settings let Hive build a filter that could miss a row of this key. */
   static boolean risksBloomFilter(List<Column> key, Catalog catalog) {
-    return forcesStaleFilters(catalog)
-        || (suitBloomFilters(key)
-            ? key.size() > 1 && forces(MULTICOLUMN, catalog)
-            : forces(SEMIJOIN, catalog));
+    return forcesStaleFilters(catalog) || (!suitsBloomFilter(key) && isLockedOn(SEMIJOIN, catalog));
+  }
+
+  /** Tells whether a guard's error would count as NULL, whatever a merge asks for. */
+  static boolean disablesGuards(Catalog catalog) {
+    return isLockedOn(SWALLOWS_ERRORS, catalog) && isLockedOn(VECTORIZATION, catalog);
   }
 
   /** Tells whether neither the cache of filters nor the filters themselves can be switched off. */
@@ -45,11 +76,24 @@ final class Settings {
 
   /** Tells whether a filter of one column out of a join's several is safe. */
   static boolean allowsFilterByHash(Catalog catalog) {
-    return !forces(MULTICOLUMN, catalog) && !cachesFilters(catalog);
+    return !isLockedOn(MULTICOLUMN, catalog) && !cachesFilters(catalog);
   }
 
-  static boolean suitBloomFilters(List<Column> key) {
-    return key.stream().allMatch(column -> suitsBloomFilter(column.type()));
+  /**
+   * Hive 4's filter over several columns can drop a row that matches, and so can that of some
+   * types. A filter for each column would cost nine of a job's 120 counters.
+   */
+  static boolean suitsBloomFilter(List<Column> key) {
+    ColumnType type = key.get(0).type();
+    return key.size() == 1
+        && (type.kind() == Kind.INTEGER
+            || type.kind() == Kind.DATE
+            || type.equals(ColumnType.STRING));
+  }
+
+  /** A plan that an earlier release wrote lets ORC see the range of a key of text. */
+  void distrustJoinsOf(Key key) {
+    filtersByKey &= key.columns().get(0).type().kind() != Kind.TEXT;
   }
 
   /** For a write whose join has a plain column besides the key, and hides any that is not. */
@@ -72,6 +116,7 @@ final class Settings {
   Map<String, String> forRewrites() {
     Map<String, String> settings = forAll();
     settings.put("hive.exec.dynamic.partition.mode", "nonstrict");
+    settings.put(ORC_FILTER, "false");
     // Hive 3's cannot carry a row's id through an inner join.
     settings.put("hive.vectorized.execution.mapjoin.native.enabled", "false");
     return settings;
@@ -80,7 +125,7 @@ final class Settings {
   Map<String, String> forWorkTables() {
     Map<String, String> settings = forAll();
     // On wide rows these statistics cost more than the write, and the tables live for seconds.
-    settings.put("hive.stats.column.autogather", "false");
+    settings.put(COLUMN_STATISTICS, "false");
     // Vectorized, Hive 3's row_number() miscounts after a shuffle join.
     settings.put("hive.vectorized.execution.ptf.enabled", "false");
     return settings;
@@ -105,7 +150,9 @@ final class Settings {
     Map<String, String> settings = forWideWorkTables();
     // Vectorized casts have faults that plain ones lack, and the ORC writer takes single rows
     // anyway.
-    settings.put("hive.vectorized.execution.enabled", "false");
+    settings.put(VECTORIZATION, "false");
+    // A view has predicates of its own.
+    settings.put(ORC_FILTER, "false");
     return settings;
   }
 
@@ -116,7 +163,10 @@ final class Settings {
     // Without it, Hive 4 cannot compile any MERGE into a partitioned table.
     settings.put("hive.cbo.enable", "true");
     // Otherwise a guard's error would count as NULL.
-    settings.put("hive.vectorized.adaptor.suppress.evaluate.exceptions", "false");
+    settings.put(SWALLOWS_ERRORS, "false");
+    if (swallowsErrors) {
+      settings.put(VECTORIZATION, "false");
+    }
     // Hive 3's default, which Hive 4 gave up: a join that spills this way fails on some types.
     settings.put("hive.mapjoin.hybridgrace.hashtable", "false");
     // Hive 4's query for 10,000 locks on partitions overflows the stack of a Derby metastore.
@@ -146,26 +196,11 @@ final class Settings {
     settings.put(MULTICOLUMN, "false");
   }
 
-  /** Hive 3 has no filter over several columns, and was not seen to miss rows. */
-  private static boolean forces(String setting, Catalog catalog) {
-    return catalog.setting(MULTICOLUMN) != null && isLockedOn(setting, catalog);
-  }
-
-  private static boolean isLockedOn(String setting, Catalog catalog) {
-    return catalog.isLocked(setting) && Boolean.parseBoolean(catalog.setting(setting));
+  static boolean isLockedOn(String setting, Catalog catalog) {
+    return Boolean.parseBoolean(catalog.setting(setting)) && catalog.isLocked(setting);
   }
 
   private static boolean cachesFilters(Catalog catalog) {
     return catalog.number(FILTER_CACHE, 0) > 0 && catalog.isLocked(FILTER_CACHE);
-  }
-
-  /**
-   * Hive 4's filter over several columns can drop a row that matches, which would duplicate its
-   * key. So there is one filter for each column, and only for the types that are known to work.
-   */
-  private static boolean suitsBloomFilter(ColumnType type) {
-    return type.kind() == Kind.INTEGER
-        || type.kind() == Kind.DATE
-        || type.equals(ColumnType.STRING);
   }
 }

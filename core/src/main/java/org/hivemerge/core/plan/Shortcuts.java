@@ -3,7 +3,6 @@ package org.hivemerge.core.plan;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.core.schema.Catalog;
-import org.hivemerge.core.schema.Column;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,16 +16,14 @@ final class Shortcuts {
 
   /** Takes the condition that another write has committed, or null for no shortcuts. */
   Shortcuts(Target target, Findings findings, @Nullable String disturbed, Catalog catalog) {
-    List<Column> keyColumns = target.key().columns();
-    boolean plainKey = Settings.suitBloomFilters(keyColumns);
-    // A filter of one column out of several lets too many pass.
+
     joinsByHash =
         disturbed != null
             && target.hash() != null
             && findings.updatesRows()
-            && (!plainKey || keyColumns.size() > 1)
+            && !Settings.suitsBloomFilter(target.key().columns())
             && Settings.allowsFilterByHash(catalog);
-    key = joinsByHash && !plainKey ? target.key().hidden() : target.key();
+    key = joinsByHash ? target.key().hidden() : target.key();
     if (disturbed != null) {
       List<String> asJudged =
           new ArrayList<>(new Partitions(target).conditions(findings.examples(Findings.PARTITION)));

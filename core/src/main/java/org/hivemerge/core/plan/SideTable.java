@@ -17,15 +17,18 @@ final class SideTable {
   private static final String FORMAT = "hive_merge.format";
   private static final String THIS_FORMAT = "1";
 
+  private final Catalog catalog;
   private final TableName name;
   private final @Nullable TableSchema table;
 
   SideTable(Catalog catalog, TableName name) {
     this.name = name;
     table = catalog.find(name);
+    this.catalog = catalog;
     if (table == null) {
       return;
     }
+    Lookup.requireUnmasked(catalog, name, column -> true);
     String format = table.properties().get(FORMAT);
     if (format == null || table.kind() != TableSchema.Kind.FULL_ACID) {
       throw new Refusal(
@@ -51,6 +54,17 @@ final class SideTable {
   /** Returns the empty text for one that is not set. */
   String property(String property) {
     return table == null ? "" : table.properties().getOrDefault(property, "");
+  }
+
+  /** Hive would create such a table, and then fail in each of its transactions. */
+  void requireUsableName() {
+    if (table == null && !catalog.holdsName(name)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "%s would have a name of %d characters, which is too long for this metastore. Rename the target to at most 120.",
+              name, name.table().length()));
+    }
   }
 
   /** Refuses an option under which the table's rows would mean something else. */

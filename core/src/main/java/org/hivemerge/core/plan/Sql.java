@@ -79,6 +79,10 @@ public final class Sql {
         ") STORED AS ORC");
   }
 
+  static String temporaryCopy(TableName name, String query) {
+    return lines("CREATE TEMPORARY TABLE " + name(name) + " STORED AS ORC AS", query);
+  }
+
   static String properties(Map<String, String> properties) {
     return String.join(
         ",\n",

@@ -3,6 +3,9 @@ package org.hivemerge.core.plan;
 /** The statements of the shipped scripts, in the order of the lines that run them. */
 public enum Step {
   COPY,
+  GATHER_SOURCE,
+  GATHER_STORED,
+  GATHER_EVENTS,
   CREATE_SUMMARY,
   CREATE_WANTED,
   CREATE_EDITS,
@@ -13,6 +16,7 @@ public enum Step {
   FETCH,
   FETCH_STORED,
   ADD_COLUMNS,
+  /** Always idle. Earlier scripts and written plans have its line. */
   DROP_MEMORY,
   CREATE_MEMORY,
   REMEMBER,

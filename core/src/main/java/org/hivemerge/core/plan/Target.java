@@ -228,9 +228,10 @@ final class Target {
       conditions.add(joins + " = " + Sql.word(StagedEdit.Joins.OPEN));
     } else {
       conditions.add(history.notEndedEarlier());
+      // Without the concat, Hive would spend counters on a bloom filter of these two words.
       conditions.add(
           String.format(
-              "IF(%s = %s, %s, %s) = %s",
+              "IF(%s = %s, %s, %s) = concat(%s, '')",
               stored(history.validTo),
               history.asOf(),
               Sql.word(StagedEdit.Joins.ENDED),

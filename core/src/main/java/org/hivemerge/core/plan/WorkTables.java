@@ -9,6 +9,8 @@ public final class WorkTables {
   private static final Pattern NAME =
       Pattern.compile("hive_merge_([0-9a-f]{16}|plan)_[a-z]+|merge_tmp_table");
 
+  private static final String PLAN_PREFIX = "hive_merge_plan_";
+
   private final String database;
   private final String prefix;
 
@@ -24,7 +26,7 @@ public final class WorkTables {
 
   /** The fixed names in a written plan, which leaves the database empty. */
   public static WorkTables ofWrittenPlan(String database) {
-    return new WorkTables(database, "hive_merge_plan_");
+    return new WorkTables(database, PLAN_PREFIX);
   }
 
   /** Tells whether a temporary table's name is one that some merge made. */
@@ -35,6 +37,18 @@ public final class WorkTables {
   /** The copy of a source that is a view, or needs casts. */
   TableName batch() {
     return named("batch");
+  }
+
+  /** The narrow rows of one side, if a statement of their own gathers them. */
+  TableName gathered(Step side) {
+    return named(Findings.label(side).replace("gather_", ""));
+  }
+
+  /**
+   * Tells whether a written plan is running, whose statements may be those of an earlier release.
+   */
+  boolean areOfWrittenPlan() {
+    return prefix.equals(PLAN_PREFIX);
   }
 
   /** A few rows of totals: see {@link Findings}. */
@@ -53,7 +67,7 @@ public final class WorkTables {
   }
 
   /** One row for each row of the target to add or change. */
-  TableName edits() {
+  public TableName edits() {
     return named("edits");
   }
 

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -25,6 +26,8 @@ public final class WrittenPlan {
 
   private static final String CLAIM = "merge_phase('write') = 'finished'";
 
+  private static final Pattern CUTS_A_SET = Pattern.compile("--|;");
+
   private final MergeOptions options;
   private final RunValues values = new RunValues(true);
   private final MergePlan plan;
@@ -40,7 +43,9 @@ public final class WrittenPlan {
               + Messages.list(plan.target().added())
               + ", which a written plan does not do. Add them, and write the plan anew.");
     }
-    statements.putAll(plan.judge().statements());
+    Map<Step, String> gathering = plan.gather().statements();
+    statements.putAll(gathering);
+    statements.putAll(plan.judge(gathering.keySet()).statements());
   }
 
   /**
@@ -92,6 +97,8 @@ public final class WrittenPlan {
       comment("Copy the source in the target's types, and note what the casts would lose.");
       line(copy);
     }
+    phase("gather", "Gather the keys and hashes that need joins of their own.");
+    write(Step.GATHER_SOURCE, Step.GATHER_STORED, Step.GATHER_EVENTS);
     phase("judge", "Decide on each key, from keys, hashes and times alone.");
     write(Step.CREATE_SUMMARY, Step.CREATE_WANTED, Step.CREATE_EDITS, Step.JUDGE);
     phase(
@@ -105,7 +112,7 @@ public final class WrittenPlan {
     if (!options.sequence().isEmpty()) {
       comment("Create the memory of events if need be, and note any new ones like this:");
       comment(Objects.requireNonNull(statements.get(Step.REMEMBER)).split("\n", -1));
-      leaveToRun(Step.DROP_MEMORY, Step.CREATE_MEMORY, Step.REMEMBER);
+      leaveToRun(Step.CREATE_MEMORY, Step.REMEMBER);
     }
     phase(
         "apply",
@@ -143,6 +150,12 @@ public final class WrittenPlan {
     String value = Messages.oneLine(option.isPredicate() ? StatementText.normalize(given) : given);
     if (option == Option.TARGET || option == Option.SOURCE) {
       value = (option == Option.TARGET ? options.target() : options.source()).toString();
+    }
+    if (!option.isPredicate() && CUTS_A_SET.matcher(value).find()) {
+      throw option.refuse(
+          "is "
+              + Messages.quote(value)
+              + ", which a SET in a script would cut short. Make it a property of the target, or give it when the plan runs.");
     }
     line("SET hivevar:" + option + "=" + value);
   }

@@ -1,5 +1,6 @@
 package org.hivemerge.core.schema;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -52,4 +53,17 @@ public interface Catalog {
   long bytes(TableName name, long limit);
 
   boolean isExternalOrc(TableName name);
+
+  /**
+   * The policies that change what the user reads from a table, or from the tables behind a view.
+   */
+  List<Mask> masks(TableName name);
+
+  /** The values of each of a table's partitions. */
+  List<List<String>> partitions(TableName name);
+
+  /**
+   * Tells whether the metastore's transactions can hold the name of a table that is yet to be made.
+   */
+  boolean holdsName(TableName name);
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
+import java.util.List;
 import org.hivemerge.core.error.Refusal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,33 @@ class ResumptionTest {
         .hasMessageContaining("VALUES ('it\\'s night', 'load', 'done')");
     org.assertj.core.api.Assertions.assertThatNoException()
         .isThrownBy(() -> Resumption.requireSame(STEP, StepField.DIGEST, "new", "other text"));
+  }
+
+  /** Each letter is a merge's work. */
+  @ParameterizedTest
+  @CsvSource({
+    "a, a, '', false, 0",
+    "b, a, '', true, -1",
+    "a, ab, '', true, 0",
+    "b, ab, '', false, 1",
+    "a, ab, '', false, -1",
+    "a, aba, '', true, 0",
+    "a, a, a, true, -1",
+    "a, a, b, true, 0"
+  })
+  void aMergeWithThePassedOnesWorkIsItsRetry(
+      String work, String passed, String next, boolean disturbed, int place) {
+    List<StepRecord> records =
+        passed.chars().mapToObj(letter -> done(Character.toString(letter))).toList();
+    assertThat(
+            Resumption.retried(done(work), records, next.isEmpty() ? STEP : done(next), disturbed))
+        .isEqualTo(place);
+  }
+
+  private static StepRecord done(String work) {
+    return STEP.with(StepField.DIGEST, "options")
+        .with(StepField.FINGERPRINT, work)
+        .next(StepState.DONE, Instant.EPOCH);
   }
 
   private static String decide(StepRecord last, Metastore metastore) {

@@ -7,6 +7,7 @@ import static org.hivemerge.core.plan.Plans.plan;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.hivemerge.core.schema.TableSchema;
@@ -95,7 +96,7 @@ class MergePlanTest {
     MergePlan plan =
         plan(TARGET + "; city string PARTITION", "NAME string; city string; id int", "");
 
-    assertThat(plan.judge().statements().get(Step.JUDGE))
+    assertThat(plan.judge(Set.of()).statements().get(Step.JUDGE))
         .contains(
             "row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`)");
   }
@@ -140,6 +141,50 @@ class MergePlanTest {
     assertThatThrownBy(() -> plan(TARGET, SOURCE, "sequence=name show_keys=false").fetch(findings))
         .hasMessageStartingWith("MERGE_")
         .hasMessageNotContaining("secret");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          # stored      | written         | refused
+          '1/east'      | '1/east '       | true
+          '1/east '     | '1/east'        | true
+          '1/west'      | '1/a,1/a  '     | true
+          '1/east '     | '1/east ,1/a '  | false
+          '1/east'      | '2/east '       | false
+          '1/a,1/a '    | '1/a,1/a '      | false
+          """)
+  void refusesANewPartitionThatDiffersFromAnotherBySpacesAtItsEnd(
+      String stored, String written, boolean refused) {
+    MergePlan plan =
+        plan(
+            TARGET + "; n int PARTITION; p string PARTITION",
+            SOURCE + "; n int; p string",
+            "",
+            Map.of(),
+            Map.of("partitions", stored));
+    Findings findings =
+        add(
+            new Findings(),
+            Findings.NEW_PARTITION,
+            0,
+            0,
+            null,
+            written.replace('/', '\001').split(",", -1));
+    if (refused) {
+      assertThatThrownBy(() -> plan.sample(findings))
+          .hasMessageContainingAll("MERGE_LOSSY_CAST", "column p", " '");
+    } else {
+      assertThat(plan.sample(findings).progress()).contains("passed");
+    }
+  }
+
+  @Test
+  void refusesATimeOptionThatOrcWouldChange() {
+    assertThatThrownBy(() -> plan(TARGET, SOURCE, "as_of=1582-10-10"))
+        .hasMessageStartingWith("MERGE_LOSSY_CAST: merge.as_of");
   }
 
   @Test

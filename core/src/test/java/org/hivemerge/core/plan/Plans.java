@@ -7,11 +7,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 
@@ -77,6 +79,23 @@ final class Plans {
           @Override
           public boolean isExternalOrc(TableName name) {
             return false;
+          }
+
+          @Override
+          public List<Mask> masks(TableName name) {
+            return List.of();
+          }
+
+          @Override
+          public List<List<String>> partitions(TableName name) {
+            return Stream.of(settings.getOrDefault("partitions", "").split(",", -1))
+                .map(partition -> List.of(partition.split("/", -1)))
+                .toList();
+          }
+
+          @Override
+          public boolean holdsName(TableName name) {
+            return name.table().length() <= 128;
           }
 
           @Override

@@ -3,6 +3,7 @@ package org.hivemerge.core.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +37,7 @@ class ScansTest {
                 "scd=1",
                 Map.of("src", batch << 20, "tgt", target << 20),
                 Map.of())
-            .judge();
+            .judge(Set.of());
 
     assertThat(judge.statements().get(Step.JUDGE).contains("LEFT SEMI JOIN")).isEqualTo(picksKeys);
     assertThat(judge.settings().get("tez.grouping.min-size"))

@@ -1,6 +1,7 @@
 package org.hivemerge.udf.session;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -50,9 +51,7 @@ final class EraseStages {
         return ErasePlan.report(
             state.findings(), options().dryRun() ? 0 : compact(), Stage.REPORT.call());
       case AUDIT:
-        SearchPlan plan = searchPlan();
-        state.catalog.requireSelect(target());
-        return plan.prepare();
+        return searchPlan().prepare();
       case STATUS:
         search();
         List<String> places = places().stream().map(Place::toString).collect(Collectors.toList());
@@ -70,7 +69,7 @@ final class EraseStages {
       boolean audit = state.isAt(Stage.AUDIT);
       Set<String> digests =
           plan.isNeeded() && (audit || !options().dryRun())
-              ? new WorkTableReader(state.session).texts(state.workTables().digests())
+              ? state.contents().texts(state.workTables().digests())
               : Collections.emptySet();
       if (!digests.isEmpty()) {
         // After an erasure's own delete, no erased key is in a row that queries can see.
@@ -90,23 +89,29 @@ final class EraseStages {
 
   private void requireRights() {
     if (!options().dryRun()) {
-      state.catalog.requireCompact(target());
-      state.catalog.requireCompact(EventMemory.nameFor(target()));
+      tables().forEach(state.catalog::requireCompact);
     }
   }
 
   private int compact() {
+    requireRights();
     search();
     List<Place> places = places();
     places.forEach(Place::requestMajorCompaction);
     return places.size();
   }
 
+  /** Anyone can set the variables, so only places in the two tables count. */
   private List<Place> places() {
     return state.variables.getAll(PLACES).values().stream()
         .sorted()
-        .map(Place::parse)
+        .flatMap(text -> tables().stream().map(table -> Place.in(table, text)))
+        .filter(Objects::nonNull)
         .collect(Collectors.toList());
+  }
+
+  private List<TableName> tables() {
+    return Arrays.asList(target(), EventMemory.nameFor(target()));
   }
 
   private TableName target() {
@@ -127,6 +132,9 @@ final class EraseStages {
   }
 
   private SearchPlan searchPlan() {
-    return new SearchPlan(target(), state.catalog, state.workTables());
+    SearchPlan plan = new SearchPlan(target(), state.catalog, state.workTables());
+    // Any stage can be reached by setting variables, so each use of the files asks anew.
+    tables().forEach(state.catalog::requireSelect);
+    return plan;
   }
 }

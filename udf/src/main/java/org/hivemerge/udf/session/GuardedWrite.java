@@ -8,6 +8,8 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StatementText;
+import org.hivemerge.core.ledger.TableWrites;
+import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.Phase;
 import org.hivemerge.core.plan.Step;
@@ -23,21 +25,26 @@ import org.jspecify.annotations.Nullable;
 final class GuardedWrite {
   private static final String CURRENT = "write.";
   private static final String SLOT = CURRENT + "slot";
-  private static final String DATABASE = CURRENT + "database";
   private static final String TABLE = CURRENT + "table";
+  private static final String CHANGES_ROWS = CURRENT + "changes_rows";
   private static final String TRANSACTION = CURRENT + "transaction";
-  private static final String WRITES_BEFORE = CURRENT + "writes_before";
+  private static final String SNAPSHOT = CURRENT + "snapshot";
+  private static final String WRITES_SEEN = CURRENT + "writes_seen";
   private static final String WRITES_JUDGED = "writes_judged";
   private static final String WATCHED = "watched.";
+  private static final String OWN_WRITES = "own_writes.";
   private static final String OVERLAPPED = "overlapped.";
+  private static final String COMMITTED = "committed";
 
   private final SessionState session;
   private final RunVariables variables;
+  private final SessionCatalog catalog;
   private final Transactions transactions = new Transactions();
 
-  GuardedWrite(SessionState session, RunVariables variables) {
-    this.session = session;
-    this.variables = variables;
+  GuardedWrite(ScriptState state) {
+    session = state.session;
+    variables = state.variables;
+    catalog = state.catalog;
   }
 
   /**
@@ -45,31 +52,24 @@ final class GuardedWrite {
    * none.
    */
   void watch(TableName table, boolean exists) {
-    variables.put(
-        WATCHED + table,
-        Long.toString(exists ? transactions.committedWrites(table.toString()) : 0));
+    variables.put(WATCHED + table, (exists ? writes(table) : TableWrites.NONE).toString());
   }
 
-  /** Notes how many writes to the target the verdicts are sure to see. */
+  /** Notes the writes to the target that the verdicts are sure to see. */
   void beforeVerdicts(TableName target) {
-    variables.put(WRITES_JUDGED, Long.toString(transactions.committedWrites(target.toString())));
+    variables.put(WRITES_JUDGED, writes(target).toString());
   }
 
   /**
    * Runs after the write has taken its snapshot, so it counts every write that the guard could see.
    */
   boolean hasRivals() {
-    return slot().isEmpty()
-        || !variables
-            .get(WRITES_JUDGED)
-            .equals(Long.toString(transactions.committedWrites(table().toString())));
+    return slot().isEmpty() || commitsSince(table(), variables.get(WRITES_JUDGED)) > 0;
   }
 
-  /** Hive 4 counts an ALTER TABLE as a write. */
   void expectAlter(TableName table) {
-    String writes = variables.get(WATCHED + table);
-    if (!writes.isEmpty() && !SessionCatalog.isHive3()) {
-      variables.put(WATCHED + table, Long.toString(Long.parseLong(writes) + 1));
+    if (Abilities.countsAlterAsWrite()) {
+      countOwnWrite(table);
     }
   }
 
@@ -78,8 +78,8 @@ final class GuardedWrite {
     TableName table = phase.written();
     if (slot != null && table != null) {
       variables.put(SLOT, Findings.label(slot));
-      variables.put(DATABASE, table.database());
-      variables.put(TABLE, table.table());
+      variables.put(TABLE, table.toString());
+      variables.put(CHANGES_ROWS, Boolean.toString(phase.changesRows()));
     }
   }
 
@@ -89,38 +89,47 @@ final class GuardedWrite {
   }
 
   /**
-   * Runs while the write compiles, which Hive can do several times and in several transactions.
+   * Runs while the write compiles. After waiting for a lock, Hive compiles it again on a newer
+   * snapshot, in the same transaction or in another.
    *
    * @param step the merge, if this is its write to the target
    */
   void claim(@Nullable MergeStep step) {
     // The manager holds the settings of the statement in hand, with its snapshot.
     Configuration statement = ((Configurable) session.getTxnMgr()).getConf();
-    long transaction = Transactions.current(session);
     String text = StatementText.normalize(String.valueOf(statement.getRaw("hive.query.string")));
-    if (transaction == 0 || text.toUpperCase(Locale.ROOT).startsWith("EXPLAIN")) {
+    if (text.toUpperCase(Locale.ROOT).startsWith("EXPLAIN")) {
       return;
     }
+    long transaction = Transactions.current(session);
+    String snapshot = statement.get(ValidTxnList.VALID_TXNS_KEY);
+    if (transaction == 0 || snapshot == null) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_SERVER,
+          "Hive compiles the write to "
+              + table()
+              + " outside a transaction, so it cannot be guarded against other writers, and was not run. Use a server that docs/compatibility.md lists.");
+    }
     Attempt attempt = new Attempt(statement);
-    if (!variables.get(TRANSACTION).equals(Long.toString(transaction))) {
-      TableName table = table();
-      long seen =
-          transactions.committedWrites(table.toString(), snapshotBefore(transaction, statement));
-      if (TargetLease.isNeeded(table, slot().equals(Findings.label(Step.APPLY)), statement)) {
-        TargetLease.take(
-            table, transaction, String.valueOf(session.getUserName()), attempt.queryId());
-        // The last holder may have committed between the snapshot and the lease, unseen by the
-        // guard.
-        requireWrites(table.toString(), seen);
+    boolean isNew = !variables.get(TRANSACTION).equals(Long.toString(transaction));
+    if (isNew || !variables.get(SNAPSHOT).equals(snapshot)) {
+      TableWrites seen =
+          transactions.writes(table().toString(), snapshotBefore(transaction, snapshot));
+      // Events that are out of bounds concern no rival.
+      if (!isOf(Step.PRUNE_MEMORY)) {
+        if (isNew) {
+          lease(transaction, seen, statement);
+        }
+        variables
+            .getAll(WATCHED)
+            .forEach((watched, writes) -> requireNoRival(named(watched), writes));
       }
-      variables
-          .getAll(WATCHED)
-          .forEach((watched, writes) -> requireWrites(watched, Long.parseLong(writes)));
-      if (step != null) {
-        step.committing(transaction, seen, attempt.queryId());
+      if (step != null && isNew) {
+        step.committing(transaction, seen.count(), attempt.queryId());
       }
       variables.put(TRANSACTION, Long.toString(transaction));
-      variables.put(WRITES_BEFORE, Long.toString(seen));
+      variables.put(SNAPSHOT, snapshot);
+      variables.put(WRITES_SEEN, seen.toString());
     }
     if (step != null) {
       step.showToHooks(attempt);
@@ -136,23 +145,19 @@ final class GuardedWrite {
       return;
     }
     TableName table = table();
-    String transaction = variables.get(TRANSACTION);
-    long before = transaction.isEmpty() ? 0 : Long.parseLong(variables.get(WRITES_BEFORE));
-    long newWrites =
-        transaction.isEmpty() || transactions.isOpenOrAborted(Long.parseLong(transaction))
-            ? 0
-            : transactions.committedWrites(table.toString()) - before;
-    if (newWrites < 1) {
+    long commits = hasCommitted() ? commitsSince(table, variables.get(WRITES_SEEN)) : 0;
+    if (commits < 1) {
       throw new Refusal(
           ErrorCode.MERGE_CONFLICT,
           "The write to " + table + " did not commit. Run the script again.");
     }
-    if (newWrites > 1) {
+    if (commits > 1) {
       variables.put(OVERLAPPED + table, "true");
     }
-    if (!variables.get(WATCHED + table).isEmpty()) {
-      variables.put(WATCHED + table, Long.toString(before + 1));
+    if (isOf(Step.APPLY)) {
+      variables.put(COMMITTED, table.toString());
     }
+    countOwnWrite(table);
     variables.removeAll(CURRENT);
   }
 
@@ -161,24 +166,85 @@ final class GuardedWrite {
     return !variables.get(OVERLAPPED + table).isEmpty();
   }
 
-  private TableName table() {
-    return new TableName(variables.get(DATABASE), variables.get(TABLE));
+  /** What an error must add once the target has been written. */
+  String committedSoFar() {
+    String target = variables.get(COMMITTED);
+    return target.isEmpty() ? "" : " The write to " + target + " has committed.";
   }
 
-  private void requireWrites(String table, long expected) {
-    if (transactions.committedWrites(table) > expected) {
-      throw new Refusal(
-          ErrorCode.MERGE_CONFLICT,
-          table
-              + " changed during the merge, and nothing was written to "
-              + table()
-              + ". Run the merge again.");
+  private void lease(long transaction, TableWrites seen, Configuration statement) {
+    TableName table = table();
+    if (TargetLease.isNeeded(table, isOf(Step.APPLY), statement)) {
+      TargetLease.take(table, transaction, session);
+      // The last holder may have committed between the snapshot and the lease, unseen by the guard.
+      if (writes(table).commitsSince(seen) > 0) {
+        throw changed(table);
+      }
     }
   }
 
+  /**
+   * The metastore forgets an abort that it has cleaned, and a commit only if that changed no row.
+   */
+  private boolean hasCommitted() {
+    String transaction = variables.get(TRANSACTION);
+    if (transaction.isEmpty()) {
+      return false;
+    }
+    TransactionState state = transactions.stateOf(Long.parseLong(transaction));
+    return state == TransactionState.COMMITTED
+        || (state == TransactionState.FORGOTTEN
+            && !Boolean.parseBoolean(variables.get(CHANGES_ROWS)));
+  }
+
+  private void requireNoRival(TableName watched, String writes) {
+    if (commitsSince(watched, writes) > ownWrites(watched)) {
+      throw changed(watched);
+    }
+  }
+
+  private Refusal changed(TableName changed) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        changed
+            + " changed during the merge, and nothing was written to "
+            + table()
+            + ". Run the merge again.");
+  }
+
+  private long commitsSince(TableName table, String writes) {
+    return writes(table).commitsSince(TableWrites.parse(writes));
+  }
+
+  /** The name may come from a variable, so the user must be allowed to know the table. */
+  private TableWrites writes(TableName table) {
+    catalog.requireDescribe(table);
+    return transactions.writes(table.toString());
+  }
+
+  private void countOwnWrite(TableName table) {
+    variables.put(OWN_WRITES + table, Long.toString(ownWrites(table) + 1));
+  }
+
+  private long ownWrites(TableName table) {
+    return Long.parseLong("0" + variables.get(OWN_WRITES + table));
+  }
+
+  private boolean isOf(Step step) {
+    return slot().equals(Findings.label(step));
+  }
+
+  private TableName table() {
+    return named(variables.get(TABLE));
+  }
+
+  private static TableName named(String qualified) {
+    String[] parts = qualified.split("\\.", 2);
+    return new TableName(parts[0], parts[parts.length - 1]);
+  }
+
   /** A snapshot's text starts with its highest transaction. This one leaves out the write's own. */
-  private static String snapshotBefore(long transaction, Configuration statement) {
-    String snapshot = statement.get(ValidTxnList.VALID_TXNS_KEY);
+  private static String snapshotBefore(long transaction, String snapshot) {
     int colon = snapshot.indexOf(':');
     return Math.min(transaction - 1, Long.parseLong(snapshot.substring(0, colon)))
         + snapshot.substring(colon);

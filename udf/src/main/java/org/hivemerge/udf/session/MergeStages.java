@@ -9,6 +9,7 @@ import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.plan.EventMemory;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.MergePlan;
 import org.hivemerge.core.plan.Phase;
@@ -40,8 +41,7 @@ final class MergeStages {
       return begin();
     }
     if (stage == Stage.VERIFY) {
-      boolean busy = !step.wasDone() && (overlapped() || options().oldestEvent() != null);
-      return busy ? plan().verify(overlapped()) : Phase.idle("Finished");
+      return verify();
     }
     return step.needsPlan() ? resume(stage) : skipped();
   }
@@ -55,7 +55,27 @@ final class MergeStages {
         throw duplicates;
       }
     }
-    step.done();
+    step.done(options());
+  }
+
+  /** Runs while the delete of old events compiles. */
+  void requireBoundRecorded() {
+    plan().requireBoundRecorded();
+  }
+
+  private Phase verify() {
+    if (!overlapped() && options().oldestEvent() == null) {
+      return Phase.idle("Finished");
+    }
+    try {
+      return plan().verify(overlapped(), Stage.WRITE.call());
+    } catch (Refusal tablesHaveMovedOn) {
+      // A skipped merge only catches up on its pruning, which the next one does as well.
+      if (step.wasDone()) {
+        return Phase.idle("Finished");
+      }
+      throw tablesHaveMovedOn;
+    }
   }
 
   private Phase begin() {
@@ -97,13 +117,22 @@ final class MergeStages {
   private Phase resume(Stage stage) {
     MergePlan plan = plan();
     plan.requireFingerprint(state.variables.get(SCHEMAS));
-    if (stage == Stage.JUDGE) {
+    if (state.isAt(Stage.PREPARE)) {
       plan.watched().forEach(table -> write.watch(table, plan.reads(table)));
       write.beforeVerdicts(options().target());
       bindWrittenPlan();
-      return plan.judge();
+    }
+    if (stage == Stage.GATHER) {
+      return plan.gather();
+    }
+    if (stage == Stage.JUDGE) {
+      return plan.judge(state.isAt(Stage.GATHER) ? state.handedOut() : Collections.emptySet());
     }
     Findings findings = state.findings();
+    if (state.isAt(Stage.JUDGE)) {
+      step.recognizeRetry(options(), findings);
+    }
+
     if (step.wasDone()) {
       step.requireSameBatch(findings);
       return skipped();
@@ -118,6 +147,9 @@ final class MergeStages {
       Phase remember = plan.remember(findings, batchName(), Stage.WRITE.call());
       if (remember.statements().containsKey(Step.ADD_COLUMNS)) {
         write.expectAlter(options().target());
+      }
+      if (remember.statements().containsKey(Step.CREATE_MEMORY) && plan.hasStaleMemory()) {
+        StaleMemory.drop(EventMemory.nameFor(options().target()), state);
       }
       return remember;
     }

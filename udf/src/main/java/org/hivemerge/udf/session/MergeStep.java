@@ -1,6 +1,8 @@
 package org.hivemerge.udf.session;
 
 import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.ledger.Resumption;
@@ -9,11 +11,14 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
+import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.Attempt;
+import org.hivemerge.hooks.HookLists;
 import org.hivemerge.hooks.Run;
+import org.hivemerge.hooks.Transactions;
 import org.hivemerge.ledger.Ledger;
 
 /** A merge as one step in the ledger. It needs no hooks, and does nothing without a ledger. */
@@ -42,8 +47,7 @@ final class MergeStep {
     Run run = Run.of(session);
     run.ledger().requireWritable();
     String token = runOptions.token() == null ? ownToken : runOptions.token();
-    String name =
-        options.step() == null ? run.nextName(token, "merge " + options.target()) : options.step();
+    String name = options.step() == null ? run.nextName(token, nameOf(options)) : options.step();
     String digest = Digest.of(options.meaning());
     StepRecord last = run.lookUp(token, name);
     if (last.is(StepState.DONE)) {
@@ -55,6 +59,32 @@ final class MergeStep {
               .with(StepField.DIGEST, digest)
               .with(StepField.TARGET, options.target())
               .with(StepField.KIND, StepKind.MERGE));
+    }
+  }
+
+  /** Makes this merge the earlier step that it repeats, if the session has passed one. */
+  void recognizeRetry(MergeOptions options, Findings findings) {
+    String token = record().run();
+    if (!isRecorded() || options.step() != null || HookLists.areOnFor(session, token)) {
+      return;
+    }
+    Run run = Run.of(session);
+    List<String> names = run.passedNames(token, nameOf(options));
+    if (names.isEmpty()) {
+      return;
+    }
+    List<StepRecord> passed =
+        names.stream().map(name -> run.ledger().last(token, name)).collect(Collectors.toList());
+    String noted = run.noteOn(token, names.get(names.size() - 1));
+    int retried =
+        Resumption.retried(
+            record().with(StepField.FINGERPRINT, findings.fingerprint()),
+            passed,
+            run.ledger().last(token, record().step()),
+            noted.isEmpty() || writes(options).commitsSince(TableWrites.parse(noted)) > 0);
+    if (retried >= 0) {
+      run.rewind(token, names.subList(retried, names.size()));
+      remember(passed.get(retried));
     }
   }
 
@@ -122,10 +152,11 @@ final class MergeStep {
     }
   }
 
-  void done() {
+  void done(MergeOptions options) {
     if (isRecorded()) {
       Run run = Run.of(session);
-      run.pass(wasDone() ? record() : run.record(record(), StepState.DONE));
+      run.pass(
+          wasDone() ? record() : run.record(record(), StepState.DONE), writes(options).toString());
     }
   }
 
@@ -138,6 +169,14 @@ final class MergeStep {
 
   StepRecord record() {
     return StepRecord.parse(variables.get(RECORD));
+  }
+
+  private static String nameOf(MergeOptions options) {
+    return "merge " + options.target();
+  }
+
+  private static TableWrites writes(MergeOptions options) {
+    return new Transactions().writes(options.target().toString());
   }
 
   private boolean isRecorded() {

@@ -1,10 +1,8 @@
 package org.hivemerge.udf.session;
 
 import java.util.Collections;
-import org.apache.hadoop.hive.metastore.api.CompactionType;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.thrift.TException;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.SessionException;
 import org.jspecify.annotations.Nullable;
@@ -20,23 +18,24 @@ final class Place {
     this.partition = partition;
   }
 
-  static Place parse(String text) {
-    String[] parts = text.split(" ", 2);
-    String[] name = parts[0].split("\\.", 2);
-    return new Place(new TableName(name[0], name[1]), parts.length == 1 ? null : parts[1]);
+  /**
+   * Takes a text from {@link #toString}, and returns null unless it names a place of this table.
+   */
+  static @Nullable Place in(TableName table, String text) {
+    if (text.equals(table.toString())) {
+      return new Place(table, null);
+    }
+    return text.startsWith(table + " ")
+        ? new Place(table, text.substring(table.toString().length() + 1))
+        : null;
   }
 
   void requestMajorCompaction() {
     try {
+      // The metastore client's own method has other arguments in Hive 4.2.
       Hive.get()
-          .getMSC()
-          .compact2(
-              table.database(),
-              table.table(),
-              partition,
-              CompactionType.MAJOR,
-              Collections.emptyMap());
-    } catch (HiveException | TException e) {
+          .compact2(table.database(), table.table(), partition, "major", Collections.emptyMap());
+    } catch (HiveException e) {
       throw new SessionException("request a compaction of " + table, e);
     }
   }

@@ -4,9 +4,13 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.Phase;
+import org.hivemerge.core.plan.Receipts;
 import org.hivemerge.core.plan.Step;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hooks.HookLists;
 import org.hivemerge.hooks.SessionException;
 
 /**
@@ -26,7 +30,7 @@ public final class ScriptRun {
     state = new ScriptState(session);
     variables = state.variables;
     settings = new SessionSettings(session.getConf(), variables);
-    write = new GuardedWrite(session, variables);
+    write = new GuardedWrite(state);
   }
 
   /**
@@ -35,7 +39,17 @@ public final class ScriptRun {
    */
   public String enter(Stage stage) {
     String reached = state.reached();
-    if (stage == Stage.FINISH || (stage == Stage.REPORT && reached.isEmpty())) {
+    if (stage == Stage.END) {
+      HookLists.switchOff(state.session);
+      state
+          .session
+          .getHiveVariables()
+          .keySet()
+          .removeIf(name -> Option.claims(name) && Option.find(name) != Option.JAR);
+    }
+    if (stage == Stage.FINISH
+        || stage == Stage.END
+        || (stage == Stage.REPORT && reached.isEmpty())) {
       cleanUp();
       return Stage.FINISHED;
     }
@@ -76,18 +90,27 @@ public final class ScriptRun {
       if (write.slot().isEmpty()) {
         return "skipped";
       }
+      if (state.isAt(Stage.VERIFY)) {
+        new MergeStages(state, write).requireBoundRecorded();
+      }
       write.claim(state.isAt(Stage.APPLY) ? new MergeStep(state.session, variables) : null);
       return Stage.FINISHED;
     }
     if (stage.startsScript()) {
       cleanUp();
       state.begin();
+      if (stage != Stage.PLAN) {
+        ServerDemands.require(state.session, state.workTables());
+      }
     }
     state.catalog.completeWorkTables();
     write.confirm();
+    new Receipts(state.workTables(), state.contents()).require(state.handedOut());
     if (stage == Stage.REPORT) {
       if (state.isAt(Stage.APPLY) || state.isAt(Stage.VERIFY)) {
         new MergeStages(state, write).complete();
+      } else if (state.isAt(Stage.REHASH)) {
+        new UpkeepStages(state).complete();
       }
       cleanUp();
       return Stage.FINISHED;
@@ -103,6 +126,10 @@ public final class ScriptRun {
   }
 
   private String bind(Stage stage, Phase phase) {
+    TableName written = phase.written();
+    String progress =
+        phase.progress()
+            + (written == null ? "" : LockHolder.notice(written, state.session.getConf()));
     // Hive has no empty statement.
     String nothing = "USE `" + state.catalog.currentDatabase() + "`";
     for (Step slot : Step.values()) {
@@ -115,12 +142,13 @@ public final class ScriptRun {
     settings.restore();
     settings.apply(phase.settings());
     state.reach(Findings.label(stage));
-    variables.put(PROGRESS, phase.progress());
-    return phase.progress();
+    state.handOut(phase.statements().keySet());
+    variables.put(PROGRESS, progress);
+    return progress;
   }
 
   private MergeStopped stop(Stage stage, String reason, Exception cause) {
-    String message = Messages.oneLine(reason);
+    String message = Messages.oneLine(reason + write.committedSoFar());
     // Hive compiles a failed statement once more, and reports only the second error. Hive 3 needs
     // the write's tables for that. Hive 4 reads the variable anew, and would fail on the write
     // without CBO.

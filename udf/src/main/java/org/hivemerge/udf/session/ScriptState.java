@@ -2,21 +2,29 @@ package org.hivemerge.udf.session;
 
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.Step;
 import org.hivemerge.core.plan.WorkTables;
 import org.hivemerge.core.plan.WrittenPlan;
 import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
 
 /** What all stages of a running script share. It lives in the session's variables. */
 final class ScriptState {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String PHASE = "phase";
+  private static final String HANDED_OUT = "handed_out";
   private static final String ID = "id";
   private static final String START = "start";
   private static final String OPTIONS = "option.";
@@ -25,6 +33,7 @@ final class ScriptState {
   final SessionState session;
   final RunVariables variables;
   final SessionCatalog catalog;
+  private @Nullable WorkTableReader contents;
 
   ScriptState(SessionState session) {
     this.session = session;
@@ -93,7 +102,26 @@ final class ScriptState {
         : WorkTables.ofWrittenPlan(catalog.currentDatabase());
   }
 
+  WorkTableReader contents() {
+    if (contents == null) {
+      contents = new WorkTableReader(session, workTables());
+    }
+    return contents;
+  }
+
   Findings findings() {
-    return new WorkTableReader(session).findings(workTables().summary());
+    return contents().findings();
+  }
+
+  void handOut(Set<Step> steps) {
+    variables.put(HANDED_OUT, steps.stream().map(Step::name).collect(Collectors.joining(" ")));
+  }
+
+  /** The statements of the last stage. */
+  Set<Step> handedOut() {
+    List<String> names = Arrays.asList(variables.get(HANDED_OUT).split(" ", -1));
+    Set<Step> steps = EnumSet.allOf(Step.class);
+    steps.removeIf(step -> !names.contains(step.name()));
+    return steps;
   }
 }

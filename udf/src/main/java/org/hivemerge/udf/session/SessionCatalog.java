@@ -4,10 +4,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.TableType;
+import org.apache.hadoop.hive.metastore.Warehouse;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
@@ -23,12 +26,15 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.session.CreateTableAutomaticGrant;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.hive.common.util.HiveVersionInfo;
+import org.apache.thrift.TException;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.plan.WorkTables;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.Column.Layout;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hooks.Rights;
@@ -39,6 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of a session, temporary ones included. */
 final class SessionCatalog implements Catalog {
+  private static final int LONGEST_FOLDER_NAME = 255;
+
   private final SessionState session;
 
   SessionCatalog(SessionState session) {
@@ -71,7 +79,7 @@ final class SessionCatalog implements Catalog {
 
   @Override
   public boolean checksConstraintsTooEarly(TableName name) {
-    if (!isHive3()) {
+    if (Abilities.optimizesMerge()) {
       return false;
     }
     try {
@@ -108,21 +116,12 @@ final class SessionCatalog implements Catalog {
 
   @Override
   public boolean isLocked(String setting) {
-    String value = setting(setting);
-    try {
-      session.getConf().verifyAndSet(setting, value == null ? "" : value);
-      if (value == null) {
-        session.getConf().unset(setting);
-      }
-      return false;
-    } catch (IllegalArgumentException restricted) {
-      return true;
-    }
+    return SessionSettings.isLocked(session.getConf(), setting);
   }
 
   @Override
   public boolean optimizesMerge() {
-    return !isHive3();
+    return Abilities.optimizesMerge();
   }
 
   @Override
@@ -150,8 +149,54 @@ final class SessionCatalog implements Catalog {
         && OrcInputFormat.class.getName().equals(table.getSd().getInputFormat());
   }
 
-  static boolean isHive3() {
-    return HiveVersionInfo.getVersion().startsWith("3.");
+  @Override
+  public List<Mask> masks(TableName name) {
+    List<Mask> masks = new ArrayList<>();
+    if (!Rights.canMask(session)) {
+      return masks;
+    }
+    List<Table> tables =
+        tablesBehind(name).stream()
+            .map(Tables::find)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toList());
+    // A view's expanded text names each column that it reads, in backticks.
+    String views =
+        tables.stream()
+            .filter(Table::isView)
+            .map(Table::getViewExpandedText)
+            .collect(Collectors.joining("\n"))
+            .toLowerCase(Locale.ROOT);
+    tables.forEach(table -> masks.addAll(Rights.masks(session, table)));
+    masks.removeIf(
+        mask ->
+            !mask.table().equals(name)
+                && !mask.affects(column -> views.contains("`" + column + "`")));
+    return masks;
+  }
+
+  @Override
+  public List<List<String>> partitions(TableName name) {
+    List<List<String>> partitions = new ArrayList<>();
+    try {
+      for (String partition :
+          Hive.get().getMSC().listPartitionNames(name.database(), name.table(), (short) -1)) {
+        partitions.add(new ArrayList<>(Warehouse.makeSpecFromName(partition).values()));
+      }
+    } catch (HiveException | TException e) {
+      throw new SessionException("list the partitions of " + name, e);
+    }
+    return partitions;
+  }
+
+  @Override
+  public boolean holdsName(TableName name) {
+    return name.table().length() <= LONGEST_FOLDER_NAME
+        && TargetLease.fitsLocks(name.table(), session);
+  }
+
+  void requireDescribe(TableName name) {
+    find(name);
   }
 
   /** For work on a table's files or in the metastore, which Hive's own checks do not see. */
@@ -159,7 +204,14 @@ final class SessionCatalog implements Catalog {
     Rights.require(session, name, HiveOperationType.QUERY, "SELECT * FROM ");
   }
 
+  /** A temporary table can hide another, and would lend it its owner's rights. */
   void requireCompact(TableName name) {
+    Table table = Tables.find(name);
+    if (table != null && table.isTemporary()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          name + " is a temporary table, which Hive cannot compact. Drop it.");
+    }
     Rights.require(session, name, HiveOperationType.ALTERTABLE_COMPACT, "ALTER TABLE ");
   }
 

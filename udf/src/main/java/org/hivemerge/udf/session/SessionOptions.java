@@ -33,7 +33,9 @@ final class SessionOptions {
     for (Map.Entry<String, String> setting : conf) {
       Option option = isOfOneMerge(setting.getKey()) ? Option.find(setting.getKey()) : null;
       if (option != null) {
-        conf.unset(setting.getKey());
+        if (!SessionSettings.isLocked(conf, setting.getKey())) {
+          conf.unset(setting.getKey());
+        }
         misplaced = option;
       }
     }

@@ -2,6 +2,8 @@ package org.hivemerge.udf.session;
 
 import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.hivemerge.core.plan.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** Changes a session's settings for a while, as far as its administrator allows. */
 final class SessionSettings {
@@ -26,34 +28,59 @@ final class SessionSettings {
           variables.put(ORIGINAL + name, original);
         }
         variables.put(CHANGED + name, setting.getValue());
-        setIfAllowed(name, setting.getValue());
+        setIfAllowed(conf, name, setting.getValue());
       }
     }
   }
 
-  /** Leaves alone a setting that the user has changed again since. */
+  /**
+   * Leaves alone a setting that the user has changed again since. Anyone can set these variables,
+   * so they reach only settings that a script changes, and that the user could change too.
+   */
   void restore() {
     Map<String, String> originals = variables.getAll(ORIGINAL);
-    for (Map.Entry<String, String> changed : variables.getAll(CHANGED).entrySet()) {
-      String name = changed.getKey();
-      if (changed.getValue().equals(conf.getRaw(name))) {
-        String original = originals.get(name);
-        if (original == null) {
-          conf.unset(name);
-        } else {
-          setIfAllowed(name, original);
-        }
-      }
-    }
+    variables
+        .getAll(CHANGED)
+        .forEach(
+            (name, value) -> {
+              if (Settings.isChangeable(name)
+                  && value.equals(conf.getRaw(name))
+                  && !isLocked(conf, name)) {
+                put(conf, name, originals.get(name));
+              }
+            });
     variables.removeAll(CHANGED);
     variables.removeAll(ORIGINAL);
   }
 
-  private void setIfAllowed(String name, String value) {
+  /**
+   * Tries a change and reads it back, because a setting in hive.conf.locked.list ignores one
+   * silently.
+   */
+  static boolean isLocked(HiveConf conf, String name) {
+    String value = conf.getRaw(name);
+    String other = value + "?";
+    setIfAllowed(conf, name, other);
+    boolean locked = !other.equals(conf.getRaw(name));
+    if (!locked) {
+      put(conf, name, value);
+    }
+    return locked;
+  }
+
+  private static void put(HiveConf conf, String name, @Nullable String value) {
+    if (value == null) {
+      conf.unset(name);
+    } else {
+      conf.set(name, value);
+    }
+  }
+
+  private static void setIfAllowed(HiveConf conf, String name, String value) {
     try {
       conf.verifyAndSet(name, value);
     } catch (IllegalArgumentException restricted) {
-      // The merge is right without it, only slower.
+      // The planner has asked which settings are locked, and does without them.
     }
   }
 }

@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of merge_phase, each with the stages that it may follow. */
 public enum Stage {
-  // merge.hql. Its first release had no SAMPLE, REMEMBER or VERIFY.
+  // merge.hql. Earlier releases lack GATHER, and the first also SAMPLE, REMEMBER and VERIFY.
   PREPARE,
-  JUDGE(PREPARE),
+  GATHER(PREPARE),
+  JUDGE(PREPARE, GATHER),
   SAMPLE(JUDGE),
   FETCH(JUDGE, SAMPLE),
   REMEMBER(FETCH),
@@ -36,13 +37,15 @@ public enum Stage {
   PLAN,
 
   /** Called by each statement that writes a lasting table. */
-  WRITE(REMEMBER, APPLY, SUPPRESS, FORGET, DELETE, READMIT, REMAP, REHASH),
+  WRITE(REMEMBER, APPLY, VERIFY, SUPPRESS, FORGET, DELETE, READMIT, REMAP, REHASH),
   /** Called by the merge's write, to ask whether another has committed since the verdicts. */
   RIVALS(APPLY),
   /** Called by the statement that prints the result. */
   REPORT(APPLY, VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN),
   /** Clears up at any time. */
-  FINISH;
+  FINISH,
+  /** Clears up, and ends the session's run. */
+  END;
 
   static final String FINISHED = "finished";
   static final String FOUND = "found";

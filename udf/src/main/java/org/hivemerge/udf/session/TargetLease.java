@@ -1,21 +1,21 @@
 package org.hivemerge.udf.session;
 
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.LockComponentBuilder;
 import org.apache.hadoop.hive.metastore.LockRequestBuilder;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
-import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
 import org.apache.hadoop.hive.metastore.api.LockState;
-import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hooks.Rights;
 import org.hivemerge.hooks.SessionException;
 import org.hivemerge.hooks.Tables;
 
@@ -46,47 +46,76 @@ final class TargetLease {
   }
 
   /** It does not wait, because its caller holds the lock that the rival needs to compile. */
-  static void take(TableName target, long transaction, String user, String queryId) {
+  static void take(TableName target, long transaction, SessionState session) {
+    // A temporary table has no rivals, and its owner's rights say nothing of the table that it
+    // hides.
+    Table table = Tables.find(target);
+    if (table == null || !table.isTemporary()) {
+      Rights.requireChange(session, target);
+      acquire(target, transaction, session);
+    }
+  }
+
+  /** Takes the lease outside a transaction, and returns the lock that its caller must release. */
+  static long takeBriefly(TableName target, SessionState session) {
+    return acquire(target, 0, session);
+  }
+
+  /** Locks have the narrowest column for a table's name, and its width is the metastore's own. */
+  static boolean fitsLocks(String table, SessionState session) {
+    if (table.length() <= LONGEST_LOCK_NAME) {
+      return true;
+    }
+    try {
+      Hive.get().getMSC().unlock(lock(table, 0, session).getLockid());
+      return true;
+    } catch (HiveException | TException tooLong) {
+      return false;
+    }
+  }
+
+  private static long acquire(TableName target, long transaction, SessionState session) {
     String name =
         target.toString().length() <= LONGEST_LOCK_NAME
             ? target.toString()
             : Digest.of(target.toString());
-    LockRequest request =
-        new LockRequestBuilder(queryId)
-            .setTransactionId(transaction)
-            .setUser(user)
-            .addLockComponent(
-                new LockComponentBuilder()
-                    .setDbName(DATABASE)
-                    .setTableName(name)
-                    .setExclusive()
-                    .setOperationType(DataOperationType.NO_TXN)
-                    .setIsTransactional(false)
-                    .build())
-            .build();
     try {
-      IMetaStoreClient metastore = Hive.get().getMSC();
-      if (metastore.lock(request).getState() != LockState.ACQUIRED) {
-        throw new Refusal(
-            ErrorCode.MERGE_CONFLICT,
-            "Another merge is writing "
-                + target
-                + holder(metastore, name)
-                + ", and nothing was written. Run the merge again when that has ended. If its server died, Hive aborts it after hive.txn.timeout.");
+      LockResponse lock = lock(name, transaction, session);
+      if (lock.getState() == LockState.ACQUIRED) {
+        return lock.getLockid();
+      }
+      if (transaction == 0) {
+        Hive.get().getMSC().unlock(lock.getLockid());
       }
     } catch (HiveException | TException e) {
       throw new SessionException("lock " + target, e);
     }
+    LockHolder holder = LockHolder.of(new TableName(DATABASE, name));
+    throw new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        "Another merge is writing "
+            + target
+            + (holder == null ? "" : " in " + holder)
+            + ", and nothing was written. Run the merge again when that has ended."
+            + (holder == null ? "" : " " + holder.remedy()));
   }
 
-  private static String holder(IMetaStoreClient metastore, String name) throws TException {
-    ShowLocksRequest request = new ShowLocksRequest();
-    request.setDbname(DATABASE);
-    request.setTablename(name);
-    return metastore.showLocks(request).getLocks().stream()
-        .filter(lock -> lock.getState() == LockState.ACQUIRED)
-        .map(lock -> " in transaction " + lock.getTxnid())
-        .findAny()
-        .orElse("");
+  private static LockResponse lock(String name, long transaction, SessionState session)
+      throws HiveException, TException {
+    return Hive.get()
+        .getMSC()
+        .lock(
+            new LockRequestBuilder("Hive Merge")
+                .setTransactionId(transaction)
+                .setUser(String.valueOf(session.getUserName()))
+                .addLockComponent(
+                    new LockComponentBuilder()
+                        .setDbName(DATABASE)
+                        .setTableName(name)
+                        .setExclusive()
+                        .setOperationType(DataOperationType.NO_TXN)
+                        .setIsTransactional(false)
+                        .build())
+                .build());
   }
 }

@@ -34,6 +34,10 @@ final class UpkeepStages {
     }
   }
 
+  void complete() {
+    rehash().requireColumnAdded();
+  }
+
   private RehashPlan rehash() {
     return new RehashPlan(state.mergeOptions(), state.catalog, state.workTables());
   }

@@ -26,22 +26,51 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.HashSum;
+import org.hivemerge.core.plan.Receipts;
+import org.hivemerge.core.plan.WorkTables;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.SessionException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a small work table straight from its files, without a query. */
-final class WorkTableReader {
-  private final SessionState session;
-
-  WorkTableReader(SessionState session) {
-    this.session = session;
+final class WorkTableReader implements Receipts.Contents {
+  private interface FileWork {
+    void on(Reader file) throws IOException;
   }
 
-  Findings findings(TableName summary) {
+  private final SessionState session;
+  private final WorkTables work;
+  private @Nullable Findings summary;
+
+  WorkTableReader(SessionState session, WorkTables work) {
+    this.session = session;
+    this.work = work;
+  }
+
+  @Override
+  public boolean exists(TableName table) {
+    return find(table) != null;
+  }
+
+  @Override
+  public long rows(TableName table) {
+    long[] rows = {0};
+    eachFile(table, file -> rows[0] += file.getNumberOfRows());
+    return rows[0];
+  }
+
+  @Override
+  public Findings findings() {
+    if (summary == null) {
+      summary = readFindings();
+    }
+    return summary;
+  }
+
+  private Findings readFindings() {
     Findings findings = new Findings();
     read(
-        summary,
+        work.summary(),
         (columns, row) -> {
           String finding = String.valueOf(text(columns[0], row));
           Findings.Total total = findings.total(finding);
@@ -67,32 +96,39 @@ final class WorkTableReader {
   }
 
   private void read(TableName name, ObjIntConsumer<ColumnVector[]> eachRow) {
-    Table table =
-        session
-            .getTempTables()
-            .getOrDefault(name.database(), Collections.emptyMap())
-            .get(name.table());
+    eachFile(name, file -> readFile(file, eachRow));
+  }
+
+  private @Nullable Table find(TableName name) {
+    return session
+        .getTempTables()
+        .getOrDefault(name.database(), Collections.emptyMap())
+        .get(name.table());
+  }
+
+  private void eachFile(TableName name, FileWork reading) {
+    Table table = find(name);
     if (table == null) {
       throw new Refusal(
           ErrorCode.MERGE_CONFLICT,
           "The temporary table " + name + " is missing. Run the script again.");
     }
     try {
-      readFolder(table.getPath().getFileSystem(session.getConf()), table.getPath(), eachRow);
+      readFolder(table.getPath().getFileSystem(session.getConf()), table.getPath(), reading);
     } catch (IOException e) {
       throw new SessionException("read " + name, e);
     }
   }
 
-  private void readFolder(FileSystem files, Path folder, ObjIntConsumer<ColumnVector[]> eachRow)
-      throws IOException {
+  private void readFolder(FileSystem files, Path folder, FileWork reading) throws IOException {
     for (FileStatus file : files.listStatus(folder, FileUtils.HIDDEN_FILES_PATH_FILTER)) {
       if (file.isDirectory()) {
-        readFolder(files, file.getPath(), eachRow);
+        readFolder(files, file.getPath(), reading);
       } else if (file.getLen() > 0) {
-        readFile(
-            OrcFile.createReader(file.getPath(), OrcFile.readerOptions(session.getConf())),
-            eachRow);
+        try (Reader reader =
+            OrcFile.createReader(file.getPath(), OrcFile.readerOptions(session.getConf()))) {
+          reading.on(reader);
+        }
       }
     }
   }

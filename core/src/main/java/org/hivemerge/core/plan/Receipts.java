@@ -1,0 +1,94 @@
+package org.hivemerge.core.plan;
+
+import java.util.Collection;
+import java.util.List;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
+
+/**
+ * Proves from the work tables that a phase's statements ran to their end. A client may go on after
+ * an error, as Beeline does with --force, and empty findings would then pass for an unchanged
+ * batch.
+ */
+public final class Receipts {
+  /** What the work tables hold now. */
+  public interface Contents {
+    boolean exists(TableName table);
+
+    long rows(TableName table);
+
+    Findings findings();
+  }
+
+  private final WorkTables work;
+  private final Contents contents;
+
+  public Receipts(WorkTables work, Contents contents) {
+    this.work = work;
+    this.contents = contents;
+  }
+
+  /** The refusal for a statement that left no proof. */
+  public static Refusal missing(Step step) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        "The statement "
+            + Findings.label(step)
+            + " did not finish. Mend the cause of its error, and run the script again.");
+  }
+
+  /** Takes the statements that the last phase handed out. */
+  public void require(Collection<Step> steps) {
+    for (Step step : steps) {
+      if (!ran(step)) {
+        throw missing(step);
+      }
+    }
+  }
+
+  /**
+   * One statement fills several tables one after the other, so the summary alone proves nothing.
+   */
+  private boolean ran(Step step) {
+    switch (step) {
+      case COPY:
+        return contents.exists(work.batch());
+      case COPY_DIGESTS:
+        return contents.exists(work.digests());
+      case CREATE_SUMMARY:
+        return contents.exists(work.summary());
+      case JUDGE:
+        return found(Findings.JUDGED)
+            && holds(work.wanted(), JudgeSql.WANTED, 0)
+            && editsAreWhole();
+      case SAMPLE_HASHES:
+        return HashCheck.wasSampled(contents.findings());
+      case SEARCH_HASHES:
+        return found(HashCheck.NEEDLESS);
+      case FETCH:
+      case FETCH_STORED:
+        return found(Findings.FETCHED) && editsAreWhole();
+      case RECHECK:
+        return found(Findings.DOUBLED);
+      case COUNT:
+        return found(Findings.COUNTED);
+      default:
+        // A later statement fails without it, or the metastore has its proof.
+        return true;
+    }
+  }
+
+  private boolean found(String finding) {
+    return contents.findings().has(finding);
+  }
+
+  private boolean editsAreWhole() {
+    return holds(work.edits(), JudgeSql.NARROW_EDITS, contents.findings().keys(Findings.FETCHED));
+  }
+
+  private boolean holds(TableName table, List<String> findings, long more) {
+    return contents.rows(table)
+        == findings.stream().mapToLong(contents.findings()::keys).sum() + more;
+  }
+}
