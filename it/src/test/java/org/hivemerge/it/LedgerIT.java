@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
@@ -168,6 +169,35 @@ class LedgerIT {
     openAs("bob").mark("night", "load", StepState.REDO, "bob", null);
 
     assertThat(ann.last("night", "load").is(StepState.REDO)).isTrue();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void recordsTakeTheirFoldersPermissionsWhateverTheUmask(Storage storage) throws Exception {
+    open(storage);
+    ledger.requireWritable();
+    files.setPermission(ledger.root(), new FsPermission("770"));
+
+    ledger.publish(done("night", "load"));
+
+    assertThat(files.getFileStatus(allFiles().get(0)).getPermission()).hasToString("rw-rw----");
+  }
+
+  @Test
+  void aRecordThatMayNotBeReadIsNotTakenForATornOne() throws Exception {
+    open(Storage.HDFS);
+    ledger.publish(done("night", "load"));
+    Path file = allFiles().get(0);
+    files.setPermission(file, new FsPermission("600"));
+    Ledger bob = openAs("bob");
+
+    for (ThrowingCallable read :
+        List.<ThrowingCallable>of(
+            () -> bob.last("night", "load"), () -> bob.stepsIn(bob.folderOf("night")))) {
+      assertThatThrownBy(read)
+          .hasMessageContainingAll("MERGE_BAD_LEDGER", file.toString(), "permissions")
+          .hasMessageNotContainingAny("INSERT", "delete", "\\n");
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package org.hivemerge.ledger;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -16,9 +17,13 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
 
 /** The few operations that the ledger needs, made to mean the same on every file system. */
 final class Folders {
+  private static final int READ_AND_WRITE = 0666;
+  private static final int BUFFER_BYTES = 4096;
+
   private final FileSystem files;
 
   Folders(FileSystem given) {
@@ -61,6 +66,19 @@ final class Folders {
       } catch (org.apache.hadoop.security.AccessControlException notOurs) {
         // Another user created it at the same moment, and does the same.
       }
+    }
+  }
+
+  /** Lets those read and write a new file who may do so in its folder, whatever the umask. */
+  void share(Path file) throws IOException {
+    FsPermission ofFolder = files.getFileStatus(file.getParent()).getPermission();
+    files.setPermission(file, new FsPermission((short) (ofFolder.toShort() & READ_AND_WRITE)));
+  }
+
+  /** Reads a file to its end, to learn whether anything but its content is at fault. */
+  void requireReadable(Path file) throws IOException {
+    try (InputStream in = files.open(file)) {
+      IOUtils.copyBytes(in, new IOUtils.NullOutputStream(), BUFFER_BYTES, false);
     }
   }
 

@@ -84,6 +84,7 @@ public final class Ledger {
       folders.create(folder);
       try {
         RecordFile.write(folders.files(), draft, record);
+        folders.share(draft);
         return folders.publish(draft, fileOf(record));
       } finally {
         folders.files().delete(draft, false);
@@ -187,14 +188,30 @@ public final class Ledger {
     try {
       return readInPlace(file);
     } catch (IOException e) {
+      requireReadable(file);
       throw new Refusal(
           ErrorCode.MERGE_BAD_LEDGER,
           "The record "
               + file
               + " cannot be read: "
-              + e.getMessage()
+              + reason(e)
               + ". Its step may or may not be done. "
               + advice);
+    }
+  }
+
+  /** A record that is out of reach may well be whole, so nobody should settle or delete it. */
+  private void requireReadable(Path file) {
+    try {
+      folders.requireReadable(file);
+    } catch (IOException e) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_LEDGER,
+          "The record "
+              + file
+              + " cannot be opened: "
+              + reason(e)
+              + ". Mend its permissions or its file system, and run again.");
     }
   }
 
@@ -239,8 +256,6 @@ public final class Ledger {
   }
 
   private Refusal failure(String attempt, IOException cause) {
-    // HDFS puts the name node's whole stack trace into its messages.
-    String reason = String.valueOf(cause.getMessage()).split("\n", 2)[0];
     return new Refusal(
         ErrorCode.MERGE_BAD_LEDGER,
         "Cannot "
@@ -248,7 +263,12 @@ public final class Ledger {
             + " the ledger "
             + root
             + ": "
-            + reason
+            + reason(cause)
             + ". Mend the folder or its permissions, and run again.");
+  }
+
+  /** HDFS puts the name node's whole stack trace into its messages. */
+  private static String reason(Exception cause) {
+    return String.valueOf(cause.getMessage()).split("\n", 2)[0];
   }
 }
