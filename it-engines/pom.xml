@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>hive-merge-it-engines</artifactId>
-  <description>Tests of the built jar's functions on Hive 4.1 and 4.2, and on Spark SQL.</description>
+  <description>Tests of the built jar's functions on Hive 4.1 and 4.2, and on Spark SQL, and of its links to those Hives.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -94,6 +94,13 @@
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <!-- Reads the class files for the link check. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.9.1</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -92,10 +92,9 @@ final class Engine {
   }
 
   private static String classpath(String runtime) throws IOException {
-    Path list = Project.HOME.resolve("runtimes/" + runtime + "/target/classpath.txt");
     return Project.HOME.resolve("it-engines/target/classes")
         + File.pathSeparator
-        + Files.readString(list).strip();
+        + Project.classpath(runtime);
   }
 
   private static Path jdk21() throws IOException {
