@@ -39,6 +39,7 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <hive3.version>3.1.3</hive3.version>
     <hive4.version>4.0.1</hive4.version>
+    <tez4.version>0.10.4</tez4.version>
     <hadoop.version>3.3.6</hadoop.version>
   </properties>
 
@@ -171,6 +172,15 @@
         <spark3.version>3.5.10</spark3.version>
         <spark4.version>4.3.0</spark4.version>
       </properties>
+    </profile>
+
+    <profile>
+      <!-- Adds the tests on a one-node cluster with Kerberos. They need root and PostgreSQL. -->
+      <id>cluster</id>
+      <modules>
+        <module>runtimes/cluster</module>
+        <module>it-cluster</module>
+      </modules>
     </profile>
 
     <profile>

@@ -12,10 +12,6 @@
   <packaging>pom</packaging>
   <description>Lists the jars of a stock HiveServer2 4.0.1 with Tez, and of Beeline, in target/classpath.txt.</description>
 
-  <properties>
-    <tez.version>0.10.4</tez.version>
-  </properties>
-
   <!-- Hive's dependencies ask for these by version range, which Maven would look up on every build. -->
   <dependencyManagement>
     <dependencies>
@@ -82,17 +78,17 @@
     <dependency>
       <groupId>org.apache.tez</groupId>
       <artifactId>tez-dag</artifactId>
-      <version>${tez.version}</version>
+      <version>${tez4.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.tez</groupId>
       <artifactId>tez-mapreduce</artifactId>
-      <version>${tez.version}</version>
+      <version>${tez4.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.tez</groupId>
       <artifactId>tez-runtime-library</artifactId>
-      <version>${tez.version}</version>
+      <version>${tez4.version}</version>
     </dependency>
     <!-- The 3.1 client also talks to a 4.0 server. -->
     <dependency>
