@@ -136,7 +136,7 @@ class DocsIT extends RerunTest {
   }
 
   private static boolean isInCi(String commands) throws IOException {
-    String ci = Files.readString(Servers.HOME.resolve(".ci/run"));
+    String ci = Files.readString(Servers.HOME.resolve(".ci/steps.sh"));
     return commands.lines().allMatch(line -> ci.contains(line.replaceAll(" *#.*", "")));
   }
 }

@@ -19,6 +19,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.assertj.core.api.SoftAssertions;
 import org.hivemerge.core.hash.RowEncoder;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -64,6 +65,7 @@ class SparkIT {
   }
 
   @Test
+  @Tag("core")
   void theExampleGivesWhatThePageShows() throws Exception {
     SparkPage page = SparkPage.read();
     assertThat(spark.run(page.query())).containsExactly(page.result());
@@ -88,6 +90,7 @@ class SparkIT {
   }
 
   @Test
+  @Tag("core")
   void constantsGiveTheVectors() throws Exception {
     List<GoldenVector> vectors = vectors().stream().filter(v -> !isInterval(v)).toList();
     assertHashes(vectors, i -> vectors.get(i).sql(), "");

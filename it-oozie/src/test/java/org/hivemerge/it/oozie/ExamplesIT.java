@@ -8,9 +8,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Keeps docs/oozie.md from gaining a block that nothing runs. It needs no server. */
+@Tag("core")
 class ExamplesIT {
   @Test
   void everyFencedBlockIsAnExample() throws IOException {

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.oozie.client.WorkflowAction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The shipped workflow.xml. */
 class WorkflowIT extends OozieTest {
   @Test
+  @Tag("core")
   void failsInTheMiddleAndEndsWithTheRightTableWhenRerun() throws Exception {
     sql(
         "CREATE TABLE tgt (id INT, name STRING CONSTRAINT needs_name NOT NULL ENABLE,"

@@ -1,0 +1,120 @@
+# shellcheck shell=bash
+# The steps that .ci/run and .ci/full are made of. They run in the project's root.
+
+export JAVA8_HOME=${JAVA8_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk8}
+export JAVA21_HOME=${JAVA21_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk21}
+all_profiles=hive3,oozie,engines,cluster
+
+announce() {
+  printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
+}
+
+maven() {
+  mvn --batch-mode --no-transfer-progress "$@"
+}
+
+need_packages() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  if ! dpkg --status "$@" >/dev/null 2>&1; then
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+  fi
+}
+
+# need_jdk VERSION FOLDER
+need_jdk() {
+  if [[ ! -x $2/bin/java ]]; then
+    micromamba create --yes --quiet --prefix "$2" --channel conda-forge "openjdk=$1"
+  fi
+}
+
+# verify_module MODULE PROFILES [TAG]: runs a module's tests, or those with the tag.
+# It leaves out the unit tests, which the suite hive4 runs.
+verify_module() {
+  maven verify --projects "$1" --also-make --activate-profiles "$2" ${3:+"-Dgroups=$3"} \
+    -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false
+}
+
+# in_fresh_clone COMMAND: the clone holds the files as they are, with uncommitted changes too.
+in_fresh_clone() (
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  git init --quiet --bare "$scratch/origin"
+  snapshot=(git --git-dir "$scratch/origin" --work-tree . -c user.name=CI -c user.email=ci@example.com)
+  "${snapshot[@]}" add --all
+  "${snapshot[@]}" commit --quiet --message Snapshot
+  git clone --quiet "file://$scratch/origin" "$scratch/clone"
+  cd "$scratch/clone" || exit
+  "$@"
+)
+
+suite_lint() {
+  announce "Shell and Python: format, lint and types"
+  need_packages black flake8 mypy python3-xxhash shellcheck shfmt
+  # Debian's own Python is the one that sees Debian's modules.
+  local python=/usr/bin/python3
+  local shell_scripts=(.ci/* benchmarks/run it-cluster/src/test/bin/java scripts/hive-merge scripts/*.sh)
+  shfmt --diff --indent 2 "${shell_scripts[@]}"
+  shellcheck --external-sources "${shell_scripts[@]}"
+  "$python" -m black --check --line-length 100 test-data
+  "$python" -m flake8 --max-line-length 100 test-data
+  "$python" -m mypy --strict --cache-dir /dev/null test-data
+
+  announce "The golden vectors, from the written encoding alone"
+  /usr/bin/python3 test-data/row-hash/check_vectors.py
+
+  announce "Java: format, lint and types"
+  maven "-Plint,$all_profiles" clean spotless:check test-compile
+}
+
+suite_hive4() {
+  announce "The unit tests, and all tests on Hive 4.0.1 and Java 17"
+  maven --quiet "-P$all_profiles" clean
+  mvn verify --batch-mode --no-transfer-progress
+}
+
+# The next three take a JUnit tag, and then run only the tests that have it.
+
+suite_hive3() {
+  announce "The ${1:+$1 }tests on Hive 3.1.3 and Java 8"
+  need_jdk 8 "$JAVA8_HOME"
+  verify_module it hive3 "$@"
+}
+
+suite_oozie() {
+  announce "The ${1:+$1 }tests on Oozie 5.2.1"
+  need_jdk 8 "$JAVA8_HOME"
+  verify_module it-oozie hive3,oozie "$@"
+}
+
+suite_engines() {
+  announce "The ${1:+$1 }tests on Hive 4.1 and 4.2 and on Spark 3.5 and 4"
+  need_jdk 21 "$JAVA21_HOME"
+  verify_module it-engines engines "$@"
+}
+
+suite_cluster() {
+  announce "The tests on a cluster with HDFS, YARN, PostgreSQL and Kerberos"
+  need_packages iproute2 postgresql
+  verify_module it-cluster cluster
+}
+
+suite_clone() {
+  announce "The demo, the sandbox and all merge benchmarks at a tiny scale, from a fresh clone"
+  in_fresh_clone try_launchers
+}
+
+try_launchers() {
+  scripts/hive-merge demo
+  scripts/hive-merge sandbox hive-sandbox <<<"CREATE TABLE kept AS SELECT row_hash(1, 'a') AS h;"
+  scripts/hive-merge sandbox hive-sandbox -- -e 'SELECT * FROM kept' | grep 1634828803510323532
+  benchmarks/run --scale 0.001 --runs 1 --scd 2 --all --quick-server
+}
+
+suite_benchmarks() {
+  announce "The server for measurements, JMH and the ledger's benchmark"
+  benchmarks/run --scale 0.001 --runs 1 --scd 1
+  benchmarks/run jmh -wi 0 -i 1 -r 100ms
+  benchmarks/run ledger --steps 100
+}
