@@ -1,6 +1,7 @@
 package org.hivemerge.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,12 +9,19 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The table merge_steps. */
 class LedgerTableIT extends RerunTest {
   private static final String MARK = "INSERT INTO merge_steps (run, step, state) VALUES ";
+  private static final String COLUMNS = "(run STRING, step STRING, state STRING)";
+  private static final String HANDLER = "STORED BY 'org.hivemerge.ledger.LedgerStorageHandler'";
+  private static final String FORMATS =
+      "ROW FORMAT SERDE 'org.hivemerge.ledger.table.StepsSerDe'"
+          + " STORED AS INPUTFORMAT 'org.hivemerge.ledger.table.StepsInputFormat'"
+          + " OUTPUTFORMAT 'org.hivemerge.ledger.table.MarksOutputFormat'";
 
   @BeforeEach
   void createTable() throws Exception {
@@ -66,6 +74,68 @@ class LedgerTableIT extends RerunTest {
     prune("2020-01-31");
 
     assertThat(steps("true")).containsExactly("new|x|done");
+  }
+
+  @Test
+  void noPropertyOrSettingLeadsATableToAnotherFolder() throws Exception {
+    // Each branch of a union writes to a path of its own.
+    sql(
+        "INSERT INTO merge_steps (run, step, state) SELECT 'a', 'x', 'done' UNION ALL SELECT 'a', 'y', 'done'");
+    List<Path> records = recordFiles();
+    String other = "'" + ledger + "'";
+    String disguise = "('location'=" + other + ", 'name'='" + database + ".merge_steps')";
+    sql("SET hive_merge.table.ledger=" + ledger);
+
+    createOwn("by_table", HANDLER, "TBLPROPERTIES " + disguise);
+    createOwn("by_serde", HANDLER + " WITH SERDEPROPERTIES " + disguise, "");
+    createOwn("no_handler", FORMATS, "");
+    sql(
+        "CREATE TEMPORARY EXTERNAL TABLE short_lived %s %s TBLPROPERTIES %s"
+            .formatted(COLUMNS, HANDLER, disguise));
+
+    SoftAssertions all = new SoftAssertions();
+    for (String statement :
+        List.of(
+            "SELECT * FROM by_table",
+            "SELECT * FROM by_serde",
+            "SELECT * FROM no_handler",
+            "SELECT * FROM short_lived",
+            "INSERT INTO by_table VALUES ('a', 'x', 'redo')",
+            "INSERT INTO no_handler VALUES ('a', NULL, 'pruned')")) {
+      all.assertThat(catchThrowable(() -> sql(statement)))
+          .as(statement)
+          .hasMessageContaining("MERGE_BAD_LEDGER");
+    }
+    all.assertAll();
+    assertThat(recordFiles()).hasSize(2).isEqualTo(records);
+  }
+
+  @Test
+  void noPropertyOrSettingForgesTheUser() throws Exception {
+    sql("SET hive_merge.table.user=boss");
+    sql("SET hive_merge.table.ledger=" + ledger);
+    sql(
+        "CREATE EXTERNAL TABLE other_handler %s %s LOCATION '%s' TBLPROPERTIES ('storage_handler'='%s')"
+            .formatted(
+                COLUMNS,
+                FORMATS,
+                ledger,
+                "org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler"));
+
+    assertThat(failure(() -> sql("INSERT INTO other_handler VALUES ('a', 'y', 'done')")))
+        .contains("MERGE_BAD_LEDGER");
+    sql(MARK + "('a', 'x', 'done')");
+
+    assertThat(sql("SELECT step, user_name FROM merge_steps")).containsExactly("x|tester");
+  }
+
+  private void createOwn(String table, String storage, String properties) throws Exception {
+    Path folder = Files.createTempDirectory(hive.folder(), table);
+    // Hive does not ask the input format of an empty folder.
+    Files.writeString(folder.resolve("file"), "x");
+    sql(
+        "CREATE EXTERNAL TABLE %s %s %s LOCATION '%s' %s"
+            .formatted(table, COLUMNS, storage, folder, properties));
   }
 
   private void prune(String before) throws Exception {

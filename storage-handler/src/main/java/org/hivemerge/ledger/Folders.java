@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
@@ -26,9 +27,20 @@ final class Folders {
 
   private final FileSystem files;
 
-  Folders(FileSystem given) {
+  private Folders(FileSystem given) {
     // The local file system's side files of checksums could not be published with their file.
     files = given instanceof LocalFileSystem ? ((LocalFileSystem) given).getRawFileSystem() : given;
+  }
+
+  /** Returns once the folder's file system has answered. */
+  static Folders reach(Path folder, Configuration conf) throws IOException {
+    FileSystem files = folder.getFileSystem(conf);
+    try {
+      files.getFileStatus(folder);
+    } catch (IOException alsoAnAnswer) {
+      // The user's right to know it has not been checked yet.
+    }
+    return new Folders(files);
   }
 
   FileSystem files() {
@@ -76,10 +88,11 @@ final class Folders {
   }
 
   /** Reads a file to its end, to learn whether anything but its content is at fault. */
-  void requireReadable(Path file) throws IOException {
+  Path readThrough(Path file) throws IOException {
     try (InputStream in = files.open(file)) {
       IOUtils.copyBytes(in, new IOUtils.NullOutputStream(), BUFFER_BYTES, false);
     }
+    return file;
   }
 
   /** Hides the folder first, so that nobody can find only a part of it. */

@@ -34,14 +34,17 @@ public final class Ledger {
 
   private final Folders folders;
   private final Path root;
+  private final Deadline deadline;
 
+  /** Refuses a file system that does not answer, but tells nothing of the folder. */
   public Ledger(String folder, Configuration conf) {
     try {
       Path given = new Path(folder);
       if (!given.isUriPathAbsolute()) {
         throw new IllegalArgumentException("it is relative, and would differ from user to user");
       }
-      folders = new Folders(given.getFileSystem(conf));
+      deadline = new Deadline(given, conf);
+      folders = deadline.awaitFirst(() -> Folders.reach(given, conf));
       root = folders.files().makeQualified(given);
     } catch (IOException | IllegalArgumentException e) {
       throw new Refusal(
@@ -59,14 +62,14 @@ public final class Ledger {
 
   /** Creates the folder if need be, and tries a write in it. */
   public void requireWritable() {
-    try {
-      folders.files().mkdirs(root);
-      Path probe = draftIn(root);
-      folders.files().create(probe).close();
-      folders.files().delete(probe, false);
-    } catch (IOException e) {
-      throw failure("write", e);
-    }
+    request(
+        "write",
+        () -> {
+          folders.files().mkdirs(root);
+          Path probe = draftIn(root);
+          folders.files().create(probe).close();
+          return folders.files().delete(probe, false);
+        });
   }
 
   /** Returns a {@linkplain StepRecord#blank blank} record for a step that has none. */
@@ -78,20 +81,17 @@ public final class Ledger {
 
   /** Returns false, and changes nothing, if the step already has a record of that number. */
   public boolean publish(StepRecord record) {
-    Path folder = folderOf(record);
-    Path draft = draftIn(folder);
-    try {
-      folders.create(folder);
-      try {
-        RecordFile.write(folders.files(), draft, record);
-        folders.share(draft);
-        return folders.publish(draft, fileOf(record));
-      } finally {
-        folders.files().delete(draft, false);
-      }
-    } catch (IOException e) {
-      throw failure("write", e);
-    }
+    // Two requests, so that a draft which is finished after the deadline is never published.
+    Path draft = request("write", () -> writeDraft(record));
+    return request(
+        "write",
+        () -> {
+          try {
+            return folders.publish(draft, fileOf(record));
+          } finally {
+            folders.files().delete(draft, false);
+          }
+        });
   }
 
   /** Records an operator's decision, whatever came before it, be it a torn record. */
@@ -111,25 +111,17 @@ public final class Ledger {
 
   /** Forgets a run. */
   public void prune(String run) {
-    try {
-      folders.remove(folderOf(run));
-    } catch (IOException e) {
-      throw failure("prune", e);
-    }
+    remove(folderOf(run));
   }
 
   /** Forgets the runs that have no record since then. The files' times tell, even of torn ones. */
   public void pruneBefore(Instant time) {
-    try {
-      for (Path shard : shards()) {
-        for (Path run : runsIn(shard)) {
-          if (lastChange(run) < time.toEpochMilli()) {
-            folders.remove(run);
-          }
+    for (Path shard : shards()) {
+      for (Path run : runsIn(shard)) {
+        if (lastChange(run) < time.toEpochMilli()) {
+          remove(run);
         }
       }
-    } catch (IOException e) {
-      throw failure("prune", e);
     }
   }
 
@@ -158,13 +150,35 @@ public final class Ledger {
     return lastFiles(run).stream().map(file -> read(file, advice)).collect(Collectors.toList());
   }
 
-  private long lastChange(Path run) throws IOException {
-    long latest = 0;
-    for (Path file : lastFiles(run)) {
-      latest = Math.max(latest, folders.files().getFileStatus(file).getModificationTime());
+  private Path writeDraft(StepRecord record) throws IOException {
+    Path draft = draftIn(folderOf(record));
+    folders.create(draft.getParent());
+    try {
+      RecordFile.write(folders.files(), draft, record);
+      folders.share(draft);
+      return draft;
+    } catch (IOException e) {
+      folders.files().delete(draft, false);
+      throw e;
     }
+  }
+
+  private void remove(Path run) {
+    request(
+        "prune",
+        () -> {
+          folders.remove(run);
+          return run;
+        });
+  }
+
+  private long lastChange(Path run) {
     // A run whose first record is being written has only its folder to show.
-    return latest > 0 ? latest : folders.files().getFileStatus(run).getModificationTime();
+    return lastFiles(run).stream().mapToLong(this::changed).max().orElseGet(() -> changed(run));
+  }
+
+  private long changed(Path path) {
+    return request("prune", () -> folders.files().getFileStatus(path).getModificationTime());
   }
 
   private List<Path> lastFiles(Path run) {
@@ -203,7 +217,7 @@ public final class Ledger {
   /** A record that is out of reach may well be whole, so nobody should settle or delete it. */
   private void requireReadable(Path file) {
     try {
-      folders.requireReadable(file);
+      deadline.await(() -> folders.readThrough(file));
     } catch (IOException e) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_LEDGER,
@@ -216,7 +230,7 @@ public final class Ledger {
   }
 
   private StepRecord readInPlace(Path file) throws IOException {
-    StepRecord record = RecordFile.read(folders.files(), file);
+    StepRecord record = deadline.await(() -> RecordFile.read(folders.files(), file));
     if (!fileOf(record).toUri().getPath().equals(file.toUri().getPath())) {
       throw new IOException("it belongs at " + fileOf(record));
     }
@@ -228,10 +242,14 @@ public final class Ledger {
   }
 
   private List<Path> list(Path folder, Pattern name) {
+    return request("read", () -> folders.list(folder, name));
+  }
+
+  private <T> T request(String attempt, Deadline.Request<T> request) {
     try {
-      return folders.list(folder, name);
+      return deadline.await(request);
     } catch (IOException e) {
-      throw failure("read", e);
+      throw failure(attempt, e);
     }
   }
 

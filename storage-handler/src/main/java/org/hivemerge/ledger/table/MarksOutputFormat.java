@@ -1,5 +1,6 @@
 package org.hivemerge.ledger.table;
 
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -30,18 +31,22 @@ public final class MarksOutputFormat implements HiveOutputFormat<NullWritable, T
   @Override
   public FileSinkOperator.RecordWriter getHiveRecordWriter(
       JobConf job,
-      Path unusedFile,
+      Path output,
       Class<? extends Writable> valueType,
       boolean compressed,
       Properties table,
-      Progressable progress) {
-    Ledger ledger = TableJob.ledger(job);
+      Progressable progress)
+      throws IOException {
+    Ledger ledger = TableJob.ledgerToWrite(job, output, table);
+    // Now, because the job also takes the properties of the statement's other tables.
+    String user = TableJob.user(job);
+    String query = job.get("hive.query.id");
     List<Runnable> changes = new ArrayList<>();
     return new FileSinkOperator.RecordWriter() {
       @Override
       public void write(Writable row) {
         try {
-          changes.add(change(StepRecord.parse(row.toString()), ledger, job));
+          changes.add(change(StepRecord.parse(row.toString()), ledger, user, query));
         } catch (Refusal badRow) {
           // Hive 3 closes a failed task's writer like any other.
           changes.clear();
@@ -69,7 +74,7 @@ public final class MarksOutputFormat implements HiveOutputFormat<NullWritable, T
   @Override
   public void checkOutputSpecs(FileSystem files, JobConf job) {}
 
-  private static Runnable change(StepRecord row, Ledger ledger, JobConf job) {
+  private static Runnable change(StepRecord row, Ledger ledger, String user, String query) {
     String wanted = String.valueOf(row.get(StepField.STATE)).trim();
     if (wanted.equalsIgnoreCase(PRUNED)) {
       return pruning(row, ledger);
@@ -78,7 +83,7 @@ public final class MarksOutputFormat implements HiveOutputFormat<NullWritable, T
     String step = row.step().trim();
     for (StepState state : EnumSet.of(StepState.DONE, StepState.REDO)) {
       if (!run.isEmpty() && !step.isEmpty() && wanted.equalsIgnoreCase(state.toString())) {
-        return () -> ledger.mark(run, step, state, TableJob.user(job), job.get("hive.query.id"));
+        return () -> ledger.mark(run, step, state, user, query);
       }
     }
     throw new Refusal(

@@ -23,8 +23,8 @@ import org.hivemerge.ledger.Ledger;
  */
 public final class StepsInputFormat implements InputFormat<NullWritable, Text> {
   @Override
-  public InputSplit[] getSplits(JobConf job, int wanted) {
-    Ledger ledger = TableJob.ledger(job);
+  public InputSplit[] getSplits(JobConf job, int wanted) throws IOException {
+    Ledger ledger = TableJob.ledgerToList(job);
     Set<String> runs = RunFilter.runsOf(job);
     Stream<Path> folders =
         runs == null ? ledger.shards().stream() : runs.stream().map(ledger::folderOf);
@@ -36,7 +36,7 @@ public final class StepsInputFormat implements InputFormat<NullWritable, Text> {
   @Override
   public RecordReader<NullWritable, Text> getRecordReader(
       InputSplit split, JobConf job, Reporter reporter) {
-    return new StepsReader(TableJob.ledger(job), ((FileSplit) split).getPath());
+    return new StepsReader(TableJob.ledgerOfSplits(job), ((FileSplit) split).getPath());
   }
 
   private static final class StepsReader implements RecordReader<NullWritable, Text> {
