@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.hivemerge.cli.Server.Committed;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +39,23 @@ final class Failures implements IExecutionExceptionHandler {
       code = ErrorCode.valueOf(coded.group(1));
       message = coded.group();
     }
-    boolean refused = code != null && code != ErrorCode.MERGE_DUPLICATE_WRITTEN;
+    ServerCommand failed =
+        command.getCommand() instanceof ServerCommand ? command.getCommand() : null;
+    Committed committed = failed == null ? Committed.NOTHING : failed.committed();
+    boolean refused =
+        code != null && code != ErrorCode.MERGE_DUPLICATE_WRITTEN && committed == Committed.NOTHING;
+    if (committed == Committed.ROWS) {
+      message += " The write to the target has committed.";
+    } else if (committed == Committed.DEFINITION) {
+      message += " A change of the target's definition has committed.";
+    }
     command.getErr().println("hive-merge: " + message);
-    if (command.getCommand() instanceof ServerCommand && command.<ServerCommand>getCommand().json) {
+    if (failed != null && failed.json) {
       Map<String, @Nullable Object> error = new LinkedHashMap<>();
       error.put("refused", refused);
       error.put("code", code);
       error.put("message", message);
-      command.<ServerCommand>getCommand().print(message, Collections.singletonMap("error", error));
+      failed.print(message, Collections.singletonMap("error", error));
     }
     return refused ? Exit.REFUSAL : Exit.FAILURE;
   }

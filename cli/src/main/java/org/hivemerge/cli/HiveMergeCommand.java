@@ -24,7 +24,7 @@ import picocli.CommandLine.ScopeType;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:Done.",
-      "1:A failure. Mend its cause, and run again.",
+      "1:A failure, or any error after a write has committed. Mend its cause, and run again.",
       "2:The command line is wrong.",
       "3:A refusal, with a MERGE_ code. The target is as it was.",
       "4:check found a fault, or erased rows are still on the disk."

@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.GivenOptions;
@@ -66,9 +68,17 @@ final class InitCommand extends ServerCommand {
   List<String> omitted = new ArrayList<>();
 
   @Option(
+      names = "--keep",
+      paramLabel = "COLUMNS",
+      split = ",",
+      order = 13,
+      description = "Keep these columns in a new table, although only --delete-when uses them.")
+  List<String> kept = new ArrayList<>();
+
+  @Option(
       names = "--time-type",
       paramLabel = "TYPE",
-      order = 13,
+      order = 14,
       description =
           "DATE, TIMESTAMP or BIGINT, for a new table. Default: TIMESTAMP, or BIGINT for a sequence of numbers.")
   @Nullable TimeType timeType;
@@ -99,18 +109,32 @@ final class InitCommand extends ServerCommand {
   }
 
   private String create(Server server, TargetDesign design) throws SQLException {
-    String create = design.create(partitions, omitted, timeType == null ? null : timeType.name());
+    List<String> markers = design.deleteMarkers(joined(kept, joined(partitions, omitted)));
+    String create =
+        design.create(
+            partitions, joined(omitted, markers), timeType == null ? null : timeType.name());
     if (apply) {
-      server.run(create);
+      server.alterTarget(create);
     }
-    return create + ";";
+    return create
+        + ";"
+        + (markers.isEmpty()
+            ? ""
+            : "\n-- Left out, because only --delete-when uses them: "
+                + String.join(", ", markers)
+                + ". If one holds data, add --keep for it.");
+  }
+
+  private static List<String> joined(List<String> first, List<String> second) {
+    return Stream.concat(first.stream(), second.stream()).collect(Collectors.toList());
   }
 
   private String adopt(
       Server server, TargetDesign design, TableSchema target, @Nullable String hash)
       throws IOException, SQLException {
-    if (!partitions.isEmpty() || !omitted.isEmpty() || timeType != null) {
-      throw usage(target + " exists, so --partition-by, --omit and --time-type have no effect.");
+    if (!partitions.isEmpty() || !omitted.isEmpty() || !kept.isEmpty() || timeType != null) {
+      throw usage(
+          target + " exists, so --partition-by, --omit, --keep and --time-type have no effect.");
     }
     Map<String, String> inferred = design.inferredFor(target);
     Map<String, String> all = new LinkedHashMap<>(options());
@@ -126,7 +150,7 @@ final class InitCommand extends ServerCommand {
       if (hash != null) {
         server.runScript("rehash.hql", all);
       }
-      server.run(alter);
+      server.alterTarget(alter);
     }
     return alter
         + ";"

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.Findings;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,6 +38,11 @@ final class MergeFlags {
   private static final String SWITCH = "true|false";
   private static final int FIRST_PLACE = 100;
   private static final Map<Option, List<String>> HELP = new EnumMap<>(Option.class);
+
+  /** As in Beeline, a predicate's line may be a comment that starts with #, which SQL lacks. */
+  private static final Pattern STRING_OR_HASH_COMMENT =
+      Pattern.compile(
+          "('(?:[^'\\\\]++|\\\\(?s:.))*+'|\"(?:[^\"\\\\]++|\\\\(?s:.))*+\"|`[^`]*+`|--.*)|\n\\h*#.*");
 
   static {
     help(
@@ -97,7 +103,9 @@ final class MergeFlags {
       OptionSpec flag = command.findOption(flag(option));
       String value = flag == null ? null : flag.getValue();
       if (value != null) {
-        variables.put(option.toString(), value);
+        variables.put(
+            option.toString(),
+            option.isPredicate() ? STRING_OR_HASH_COMMENT.matcher(value).replaceAll("$1") : value);
       }
     }
     return variables;

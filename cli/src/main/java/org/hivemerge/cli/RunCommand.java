@@ -2,6 +2,10 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 /** Runs merge.hql. */
@@ -16,7 +20,13 @@ import picocli.CommandLine.Command;
 final class RunCommand extends ServerCommand {
   @Override
   int run(Server server) throws IOException, SQLException {
-    printCounts(server.runScript("merge.hql", options()));
+    List<Result> results = server.runScript("merge.hql", options());
+    Result counts = results.get(results.size() - 1);
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>(counts.rows.get(0));
+    if (server.skipped()) {
+      fields.put("skipped", true);
+    }
+    print(counts.asTable(), fields);
     return Exit.OK;
   }
 }

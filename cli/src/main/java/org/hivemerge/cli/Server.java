@@ -18,10 +18,21 @@ import org.jspecify.annotations.Nullable;
 /** A session on a HiveServer2, which reports its progress. */
 final class Server implements AutoCloseable {
   private static final long HEARTBEAT_MILLIS = 10_000;
+  private static final String APPLY = "hivevar:hive_merge.apply";
+  private static final String ADD_COLUMNS = "hivevar:hive_merge.add_columns";
+
+  /** The most that the session has done to the target. */
+  enum Committed {
+    NOTHING,
+    DEFINITION,
+    ROWS
+  }
 
   private final Connection connection;
   private final PrintWriter progress;
   private final Timer timer = new Timer("progress", true);
+  private Committed committed = Committed.NOTHING;
+  private boolean skipped;
 
   Server(Connection connection, PrintWriter progress) {
     this.connection = connection;
@@ -53,27 +64,60 @@ final class Server implements AutoCloseable {
     return Objects.requireNonNull(run(sql), sql);
   }
 
-  /** Takes names such as {@code merge.key}. */
-  void set(Map<String, String> variables) throws SQLException {
-    for (Map.Entry<String, String> variable : variables.entrySet()) {
-      run("SET hivevar:" + variable.getKey() + "=" + variable.getValue());
-    }
+  /** Runs a statement that creates the target or changes its definition. */
+  void alterTarget(String sql) throws SQLException {
+    run(sql);
+    noteCommit(Committed.DEFINITION);
+  }
+
+  Committed committed() {
+    return committed;
+  }
+
+  /** Tells whether the ledger has had a merge skipped. */
+  boolean skipped() {
+    return skipped;
   }
 
   /** Runs a shipped script, prints its progress, and returns its other results. */
   List<Result> runScript(String name, Map<String, String> variables)
       throws IOException, SQLException {
-    set(variables);
+    for (String assignment : Variables.assignments(variables)) {
+      run(assignment);
+    }
     List<Result> results = new ArrayList<>();
     for (String statement : HqlScript.statements(Home.script(name))) {
+      Committed effect = effectOf(statement);
       Result result = run(statement);
+      noteCommit(effect);
       if (result != null && result.columns.contains("progress")) {
-        progress.println(result.text(0, "progress"));
+        String line = result.text(0, "progress");
+        progress.println(line);
+        skipped |= statement.contains("merge_phase('apply')") && line.startsWith("Step '");
       } else if (result != null) {
         results.add(result);
       }
     }
     return results;
+  }
+
+  private Committed effectOf(String statement) throws SQLException {
+    if (writesThrough(APPLY, statement)) {
+      return Committed.ROWS;
+    }
+    return writesThrough(ADD_COLUMNS, statement) ? Committed.DEFINITION : Committed.NOTHING;
+  }
+
+  /** A script's variable holds a USE if there is nothing to write. */
+  private boolean writesThrough(String variable, String statement) throws SQLException {
+    return statement.equals("${" + variable + "}")
+        && !query("SET " + variable).text(0, "set").startsWith(variable + "=USE ");
+  }
+
+  private void noteCommit(Committed effect) {
+    if (effect.compareTo(committed) > 0) {
+      committed = effect;
+    }
   }
 
   @Override

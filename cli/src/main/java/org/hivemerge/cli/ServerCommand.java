@@ -15,6 +15,7 @@ import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
@@ -65,18 +66,26 @@ abstract class ServerCommand implements Callable<Integer> {
       description = "Print the result or the error as one JSON object.")
   boolean json;
 
+  private @Nullable Server connected;
+
   /** Does the work, and returns the exit code. */
   abstract int run(Server server) throws IOException, SQLException;
 
   @Override
   public Integer call() throws IOException, SQLException {
+    requireDecoded();
     try (Server server = new Server(connect(), spec.commandLine().getErr())) {
+      connected = server;
       if (jar != null) {
         server.runScript(
             "install.hql", Collections.singletonMap("merge.jar", jar.replace(" ", "%20")));
       }
       return run(server);
     }
+  }
+
+  Server.Committed committed() {
+    return connected == null ? Server.Committed.NOTHING : connected.committed();
   }
 
   /** Prints the text, or with --json the fields. */
@@ -103,6 +112,17 @@ abstract class ServerCommand implements Callable<Integer> {
 
   ParameterException usage(String message) {
     return new ParameterException(spec.commandLine(), message);
+  }
+
+  /** Java replaces the bytes that the locale cannot read, so two tokens could become one. */
+  private void requireDecoded() {
+    for (OptionSpec flag : spec.commandLine().getParseResult().matchedOptions()) {
+      if (flag.originalStringValues().stream().anyMatch(value -> value.contains("\uFFFD"))) {
+        throw usage(
+            flag.longestName()
+                + " has characters that this locale cannot read. Set LC_ALL to one that can, such as C.UTF-8.");
+      }
+    }
   }
 
   private Connection connect() throws IOException, SQLException {

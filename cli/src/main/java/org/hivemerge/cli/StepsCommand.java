@@ -48,7 +48,7 @@ final class StepsCommand extends ServerCommand {
         HqlScript.statements(Home.script("ledger.hql"))
             .get(0)
             .replace("CREATE EXTERNAL TABLE IF NOT EXISTS", "CREATE TEMPORARY EXTERNAL TABLE")
-            .replace("'${hivevar:merge.ledger}'", Sql.text(ledger)));
+            .replace("'${hivevar:merge.ledger}'", Sql.text(ledger.trim())));
     if (run != null) {
       mark(server, run, redo, "redo");
       mark(server, run, done, "done");
@@ -84,7 +84,7 @@ final class StepsCommand extends ServerCommand {
             "SELECT "
                 + columns
                 + " FROM merge_steps"
-                + (run == null ? "" : " WHERE run = " + Sql.text(run)));
+                + (run == null ? "" : " WHERE run = " + Sql.text(run.trim())));
     steps.rows.sort(Comparator.comparing(row -> String.valueOf(row.get("recorded_at"))));
     return steps;
   }

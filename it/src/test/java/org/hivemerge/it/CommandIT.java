@@ -2,12 +2,16 @@ package org.hivemerge.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Future;
+import org.apache.hadoop.conf.Configuration;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.it.Shell.Ended;
+import org.hivemerge.ledger.Ledger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -30,9 +34,9 @@ class CommandIT extends RerunTest {
             "1|7|east|it's",
             "2|7|east|I");
     String init =
-        "init --target TGT --source src --key id --scd 1 --partition-by Region --omit op --delete-when \"op = 'it\\\\'s'\"";
+        "init --target TGT --source src --key id --scd 1 --partition-by Region --delete-when \"op = 'it\\\\'s'\"";
     assertThat(command(init).out())
-        .contains("CREATE TABLE", "PARTITIONED BY (`region` STRING)", "Add --apply")
+        .contains("CREATE TABLE", "PARTITIONED BY (`region` STRING)", "--keep", "Add --apply")
         .doesNotContain("`op`");
     assertThat(sql("SHOW TABLES")).containsExactly("src");
     assertThat(command(init + " --apply").exitCode()).isZero();
@@ -121,6 +125,66 @@ class CommandIT extends RerunTest {
 
     assertThat(command(steps + " --redo create").out()).containsPattern("it's night +create +redo");
     assertThat(command(steps + " --reset --json").out().trim()).isEqualTo("{\"steps\":[]}");
+  }
+
+  @Test
+  void valuesArriveAsTypedAndASkippedRunSaysSo() throws Exception {
+    createTarget("id INT, row_hash BIGINT");
+    stage("id INT, op STRING", "1|I", "2|--");
+    String token = "load--monday; it's \"$5\"\n\n# of {x}\\";
+    String predicate = "-- Don't keep these.\n # Nor these.\nop IN ('\\\\', '--') -- or others";
+    String run = "run --target tgt --source src --key id --scd 1 --json --ledger " + quoted(ledger);
+    String night = run + " --run " + quoted(token) + " --delete-when " + quoted(predicate);
+    String counts =
+        "{\"source_rows\":2,\"copies_collapsed\":0,\"inserted\":1,\"updated\":0,\"unchanged\":1,\"deleted\":0,\"suppressed\":0";
+
+    assertThat(command(night).out().trim()).isEqualTo(counts + "}");
+    assertThat(command(night).out().trim()).isEqualTo(counts + ",\"skipped\":true}");
+
+    Ledger records = new Ledger(ledger, new Configuration());
+    assertThat(records.stepsIn(records.folderOf(token))).hasSize(1);
+    Ended expanded = command(run + " --step 'a${system:user.name}'");
+    assertThat(expanded.exitCode()).isEqualTo(3);
+    assertThat(expanded.err()).contains("MERGE_BAD_OPTION", "merge.step");
+  }
+
+  @Test
+  void aRefusalAfterTheCommitIsAFailure() throws Exception {
+    createTarget("id INT, row_hash BIGINT");
+    stage("id INT", "1");
+    Path gate = hive.folder().resolve(database + "-gate");
+    Path pause =
+        Files.write(
+            hive.folder().resolve(database + "-pause.hql"),
+            List.of(
+                "ADD JAR " + Servers.HOME.resolve("it/target/faults.jar").toUri() + ";",
+                "SET hive.exec.driver.run.hooks=org.hivemerge.faults.FaultHook;",
+                "SET hivevar:fault.gate=" + gate + ";",
+                "SET hivevar:fault.COMMITTED=PAUSE MERGE;"));
+    String url = hive.url().replace("default", database) + ";initFile=" + pause;
+    Future<Ended> running =
+        Paused.inBackground(
+            () ->
+                command(
+                    "run --target tgt --source src --key id --scd 1 --json --run night --ledger %s --url %s"
+                        .formatted(quoted(ledger), quoted(url))));
+    Paused.await(() -> running.isDone() || Files.exists(gate));
+    assertThat(gate).exists();
+    Files.move(Path.of(ledger), Path.of(ledger + " moved"));
+    Files.createFile(Path.of(ledger));
+    Files.delete(gate);
+
+    Ended ended = Paused.result(running);
+
+    assertThat(target("id")).containsExactly("1");
+    assertThat(ended.exitCode()).isEqualTo(1);
+    assertThat(ended.out())
+        .startsWith("{\"error\":{\"refused\":false,\"code\":\"MERGE_BAD_LEDGER\"")
+        .contains("has committed");
+  }
+
+  private static String quoted(String word) {
+    return "'" + word.replace("'", "'\\''") + "'";
   }
 
   private Ended command(String arguments) throws Exception {

@@ -1,5 +1,6 @@
 package org.hivemerge.core.plan;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -8,9 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -44,6 +47,22 @@ public final class TargetDesign {
   }
 
   /**
+   * The source's columns that only delete_when uses. A new table leaves them out, or each new kind
+   * of operation would count as a change of the row.
+   *
+   * @param wanted columns that the user has named for another purpose
+   */
+  public List<String> deleteMarkers(List<String> wanted) {
+    Map<String, Object> unused = sourceColumns();
+    wanted.forEach(name -> unused.remove(nameIn(sourceColumns(), name)));
+    Set<String> markers = unused.keySet();
+    markers.retainAll(PredicateNames.in(Objects.toString(options.deleteWhen(), "")));
+    markers.removeAll(PredicateNames.in(Objects.toString(options.scope(), "")));
+    Stream.of(options.key(), options.sequence(), options.ignore()).forEach(markers::removeAll);
+    return new ArrayList<>(markers);
+  }
+
+  /**
    * Writes the CREATE TABLE.
    *
    * @param partitions the source's columns to partition by
@@ -51,8 +70,7 @@ public final class TargetDesign {
    * @param timeType that of the versions' boundaries, or null for one that suits the sequence
    */
   public String create(List<String> partitions, List<String> omitted, @Nullable String timeType) {
-    Map<String, Object> columns = new LinkedHashMap<>();
-    source.columns().forEach(column -> columns.put(column.name(), column.type()));
+    Map<String, Object> columns = sourceColumns();
     omitted.forEach(name -> take(columns, name));
     options.key().stream()
         .filter(name -> !columns.containsKey(name))
@@ -140,6 +158,12 @@ public final class TargetDesign {
     return properties;
   }
 
+  private Map<String, Object> sourceColumns() {
+    Map<String, Object> columns = new LinkedHashMap<>();
+    source.columns().forEach(column -> columns.put(column.name(), column.type()));
+    return columns;
+  }
+
   private String suitedTimeType() {
     Column first = options.sequence().isEmpty() ? null : source.column(options.sequence().get(0));
     return first != null && first.type().family().equals(ColumnType.BIGINT.family())
@@ -155,10 +179,14 @@ public final class TargetDesign {
   }
 
   /** Removes a column, and returns its definition. */
-  private String take(Map<String, Object> columns, String typed) {
+  private static String take(Map<String, Object> columns, String typed) {
+    String name = nameIn(columns, typed);
+    return Sql.name(name) + " " + columns.remove(name);
+  }
+
+  private static String nameIn(Map<String, Object> columns, String typed) {
     String name = typed.trim().replace("`", "").toLowerCase(Locale.ROOT);
-    Object type = columns.remove(name);
-    if (type == null) {
+    if (!columns.containsKey(name)) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_OPTION,
           "The new table has no column "
@@ -167,6 +195,6 @@ public final class TargetDesign {
               + Spelling.nearest(name, columns.keySet())
               + ".");
     }
-    return Sql.name(name) + " " + type;
+    return name;
   }
 }
