@@ -26,3 +26,5 @@ DROP FUNCTION IF EXISTS merge_search;
 CREATE FUNCTION merge_search AS 'org.hivemerge.udf.MergeSearch' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_vectorized;
 CREATE FUNCTION merge_vectorized AS 'org.hivemerge.udf.MergeVectorized' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_is_open;
+CREATE FUNCTION merge_is_open AS 'org.hivemerge.udf.MergeIsOpen' USING JAR '${hivevar:merge.jar}';

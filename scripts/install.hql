@@ -16,3 +16,4 @@ CREATE TEMPORARY FUNCTION merge_resumable AS 'org.hivemerge.udf.MergeResumable';
 CREATE TEMPORARY FUNCTION merge_order AS 'org.hivemerge.udf.MergeOrder';
 CREATE TEMPORARY FUNCTION merge_search AS 'org.hivemerge.udf.MergeSearch';
 CREATE TEMPORARY FUNCTION merge_vectorized AS 'org.hivemerge.udf.MergeVectorized';
+CREATE TEMPORARY FUNCTION merge_is_open AS 'org.hivemerge.udf.MergeIsOpen';

@@ -1,0 +1,87 @@
+package org.hivemerge.udf;
+
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.hive.ql.udf.UDFType;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.io.BooleanWritable;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.udf.session.OpenEnd;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The function merge_is_open. It is not deterministic, because the same query has another result
+ * under another merge.open_end, and so Hive must not cache that.
+ */
+@Description(
+    name = "merge_is_open",
+    value =
+        "_FUNC_(table, valid_to, key, ...) - Whether a row of that table is open, given its"
+            + " merge.open_end, and has no NULL in its key.",
+    extended =
+        "Used by repair.hql.\n"
+            + "Example:\n"
+            + "  > SELECT _FUNC_('dw.customer', NULL, 7);\n"
+            + "  true")
+@UDFType(deterministic = false)
+public final class MergeIsOpen extends GenericUDF {
+  private static final int END = 1;
+
+  // Not transient: a copy that reaches a task must answer without a session.
+  private boolean lookedUp;
+  private @Nullable String openEndText;
+
+  private transient @Nullable PrimitiveObjectInspector endType;
+  private transient @Nullable ObjectInspector openEndType;
+  private transient @Nullable Object openEnd;
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
+    Arguments arguments = new Arguments("merge_is_open(table, valid_to, key, ...)", inspectors);
+    arguments.requireCount(arguments.count() > END + 1, "at least three arguments");
+    PrimitiveObjectInspector end = arguments.primitive(END, "a version's end, or NULL");
+    if (!lookedUp && end.getPrimitiveCategory() != PrimitiveCategory.VOID) {
+      openEndText =
+          OpenEnd.of(
+              SessionState.get(), arguments.constantText(0), ColumnType.parse(end.getTypeName()));
+      lookedUp = true;
+    }
+    if (openEndText != null) {
+      endType = end;
+      openEndType =
+          PrimitiveObjectInspectorFactory.getPrimitiveWritableObjectInspector(end.getTypeInfo());
+      openEnd =
+          ObjectInspectorConverters.getConverter(
+                  PrimitiveObjectInspectorFactory.javaStringObjectInspector, openEndType)
+              .convert(openEndText);
+    }
+    return PrimitiveObjectInspectorFactory.writableBooleanObjectInspector;
+  }
+
+  @Override
+  public Object evaluate(DeferredObject[] arguments) throws HiveException {
+    for (int key = END + 1; key < arguments.length; key++) {
+      if (arguments[key].get() == null) {
+        return new BooleanWritable(false);
+      }
+    }
+    Object end = arguments[END].get();
+    return new BooleanWritable(
+        end == null
+            || (openEnd != null
+                && ObjectInspectorUtils.compare(end, endType, openEnd, openEndType) >= 0));
+  }
+
+  @Override
+  public String getDisplayString(String[] children) {
+    return getStandardDisplayString("merge_is_open", children);
+  }
+}
