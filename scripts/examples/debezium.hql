@@ -1,22 +1,14 @@
 -- Turns Debezium's change events for a PostgreSQL table into a source. Run merge.hql after this.
 -- It expects customer_topic (message STRING), with each message's JSON value, and the target
 -- customer (id INT, name STRING, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP).
--- Each event must carry the whole row: see docs/events.md.
+-- Each event must carry the whole row: see docs/debezium.md.
 
 CREATE VIEW IF NOT EXISTS customer_events AS
-SELECT
-  get_json_object(image, '$.id') AS id,
-  get_json_object(image, '$.name') AS name,
-  op,
-  -- Plain arithmetic, because Hive's casts from numbers to times depend on its settings.
-  TIMESTAMP '1970-01-01 00:00:00' + interval_day_time(concat(
-    millis DIV 86400000, ' ', millis DIV 3600000 % 24, ':', millis DIV 60000 % 60, ':',
-    millis DIV 1000 % 60, '.', lpad(millis % 1000, 3, '0'))) AS changed_at,
-  lsn
-FROM (
+WITH fields AS (
   SELECT
     get_json_object(event, '$.op') AS op,
-    coalesce(get_json_object(event, '$.after'), get_json_object(event, '$.before')) AS image,
+    get_json_object(event, '$.before') AS old_image,
+    get_json_object(event, '$.after') AS new_image,
     CAST(get_json_object(event, '$.source.ts_ms') AS BIGINT) AS millis,
     CAST(get_json_object(event, '$.source.lsn') AS BIGINT) AS lsn
   FROM (
@@ -26,9 +18,28 @@ FROM (
     -- A tombstone follows each delete.
     WHERE message IS NOT NULL
   ) unwrapped
-) fields
--- Anything else stays in, so that the merge refuses a broken message or a truncate.
-WHERE coalesce(op, '') <> 'm';
+)
+SELECT
+  get_json_object(image, '$.id') AS id,
+  get_json_object(image, '$.name') AS name,
+  op,
+  -- Plain arithmetic, because Hive's casts from numbers to times depend on its settings.
+  TIMESTAMP '1970-01-01 00:00:00' + interval_day_time(concat(
+    millis DIV 86400000, ' ', millis DIV 3600000 % 24, ':', millis DIV 60000 % 60, ':',
+    millis DIV 1000 % 60, '.', lpad(millis % 1000, 3, '0'))) AS changed_at,
+  -- A row of an incremental snapshot has no LSN. With 0, it loses to any change of the same time.
+  CASE WHEN op = 'r' AND lsn IS NULL THEN 0L ELSE lsn END AS lsn
+FROM (
+  SELECT op, coalesce(new_image, old_image) AS image, millis, lsn
+  FROM fields
+  -- Anything else stays in, so that the merge refuses a broken message or a truncate.
+  WHERE coalesce(op, '') <> 'm'
+  UNION ALL
+  -- An update that changes the key also deletes the old key.
+  SELECT 'd' AS op, old_image AS image, millis, lsn
+  FROM fields
+  WHERE op = 'u' AND get_json_object(old_image, '$.id') <> get_json_object(new_image, '$.id')
+) events;
 
 SET hivevar:merge.target=customer;
 SET hivevar:merge.source=customer_events;
