@@ -42,7 +42,7 @@ class HungLedgerIT extends RerunTest {
 
   @Test
   void oneSessionWaitsForTheDeadlineAndTheNextDoesNot() throws Exception {
-    try (ServerSocket silent = new ServerSocket(0, 10, InetAddress.getByName("127.0.0.1"));
+    try (ServerSocket silent = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
         HiveSession next = newSession()) {
       String files = "hdfs://127.0.0.1:" + silent.getLocalPort();
       ledger = files + "/ledger";
