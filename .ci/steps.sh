@@ -33,7 +33,7 @@ need_jdk() {
 # It leaves out the unit tests, which the suite hive4 runs.
 verify_module() {
   maven verify --projects "$1" --also-make --activate-profiles "$2" ${3:+"-Dgroups=$3"} \
-    -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false
+    -DexcludedGroups= -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false
 }
 
 # in_fresh_clone COMMAND: the clone holds the files as they are, with uncommitted changes too.
@@ -68,10 +68,15 @@ suite_lint() {
   maven "-Plint,$all_profiles" clean spotless:check test-compile
 }
 
-suite_hive4() {
-  announce "The unit tests, and all tests on Hive 4.0.1 and Java 17"
+# readme_tests [OPTION...]: the README's test command.
+readme_tests() {
+  announce "The unit tests, and the tests on Hive 4.0.1 and Java 17"
   maven --quiet "-P$all_profiles" clean
-  mvn verify --batch-mode --no-transfer-progress
+  mvn verify --batch-mode --no-transfer-progress "$@"
+}
+
+suite_hive4() {
+  readme_tests -DexcludedGroups=
 }
 
 # The next three take a JUnit tag, and then run only the tests that have it.
