@@ -54,6 +54,8 @@ public final class Demo {
     }
 
     printHistory();
+    printZonesOn("2022-01-01");
+    printZonesOn("2023-01-01");
 
     heading("Running the last load again changes nothing:");
     printCountsHeader();
@@ -103,12 +105,26 @@ public final class Demo {
         session.run(
             "SELECT name, valid_from, valid_to, country, coordinates, remark FROM tz.zones"
                 + " WHERE name IN ('America/New_York', 'Europe/Kiev', 'Europe/Kyiv',"
-                + " 'Europe/Simferopol') ORDER BY name, valid_from")) {
+                + " 'Europe/Uzhgorod') ORDER BY name, valid_from")) {
       out.printf(HISTORY, row.toArray());
     }
     out.println();
     out.println(
         "Europe/Kiev closes when Europe/Kyiv opens, because a snapshot deletes the keys it lacks.");
+    out.println("Europe/Kyiv has two versions, because its remark changed.");
+  }
+
+  private void printZonesOn(String date) throws SQLException {
+    String day = "DATE '" + date + "'";
+    String heldThen = "valid_from <= " + day + " AND (valid_to IS NULL OR valid_to > " + day + ")";
+    heading("The zones with the country code UA, as the table had them on " + date + ":");
+    out.println("WHERE " + heldThen);
+    out.println();
+    out.println(
+        session.run("SELECT name FROM tz.zones WHERE country = 'UA' AND " + heldThen).stream()
+            .map(row -> row.get(0))
+            .sorted()
+            .collect(Collectors.joining(", ", "  ", "")));
   }
 
   private void printCountsHeader() {

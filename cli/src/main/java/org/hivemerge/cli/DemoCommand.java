@@ -16,8 +16,8 @@ import picocli.CommandLine.Command;
 @Command(
     name = "demo",
     description =
-        "Starts a real Hive in a temporary folder, and loads twelve years of time zone data into it"
-            + " as type 2.")
+        "Starts a real Hive in a temporary folder, and loads five releases of the time zone list"
+            + " into it as type 2.")
 final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {

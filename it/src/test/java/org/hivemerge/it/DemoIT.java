@@ -18,7 +18,7 @@ class DemoIT extends HiveTest {
     new Demo(session, Servers.HOME, hive.folder(), new PrintStream(printed, true, UTF_8)).run();
 
     for (String date :
-        List.of("2014-03-07", "2017-02-28", "2020-04-23", "2023-03-22", "2026-03-01")) {
+        List.of("2020-10-06", "2021-10-22", "2022-11-29", "2024-10-04", "2026-07-17")) {
       List<String> rows =
           sql(
               """
@@ -31,11 +31,16 @@ class DemoIT extends HiveTest {
     }
     assertThat(printed.toString(UTF_8).replaceAll(" +", " "))
         .containsSubsequence(
-            "2014-03-07 415 0 415 0 0 0",
-            "Europe/Kiev",
-            " 2023-03-22 UA",
-            "Europe/Kyiv 2023-03-22 NULL UA",
+            "2020-10-06 425 0 425 0 0 0",
+            "2022-11-29 419 0 2 13 404 7",
+            "Europe/Kiev 2020-10-06 2022-11-29 UA",
+            "Europe/Kyiv 2022-11-29 2024-10-04 UA",
+            "Europe/Kyiv 2024-10-04 NULL UA",
+            "on 2022-01-01",
+            "\n Europe/Kiev, Europe/Simferopol, Europe/Uzhgorod, Europe/Zaporozhye\n",
+            "on 2023-01-01",
+            "\n Europe/Kyiv, Europe/Simferopol\n",
             "changes nothing",
-            "2026-03-01 418 0 0 0 418 0");
+            "2026-07-17 418 0 0 0 418 0");
   }
 }
