@@ -72,7 +72,7 @@ public final class WrittenPlan {
         "Finished", Report.select(Collections.singletonMap("script", script()), finish));
   }
 
-  private String script() {
+  String script() {
     Findings any = anyBatch();
     statements.putAll(plan.fetch(any).statements());
     statements.putAll(plan.remember(any, "this batch", CLAIM).statements());
