@@ -18,8 +18,8 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.Slot;
 import org.hivemerge.core.plan.Sql;
-import org.hivemerge.core.plan.Step;
 
 /**
  * Looks a statement up before Hive analyzes it, and replaces a completed one by a query that says
@@ -77,7 +77,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
         && text.contains("merge_phase('write')")) {
       return true; // A written plan spells its write out.
     }
-    return Arrays.stream(Step.values())
+    return Arrays.stream(Slot.values())
         .map(
             slot ->
                 session.getHiveVariables().getOrDefault("hive_merge." + Findings.label(slot), ""))

@@ -7,8 +7,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.udf.session.Phase;
 import org.hivemerge.udf.session.ScriptRun;
-import org.hivemerge.udf.session.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +31,12 @@ public final class MergePhase extends GenericUDF {
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
     Arguments arguments = new Arguments("merge_phase(phase)", inspectors);
     arguments.requireCount(arguments.count() == 1, "one argument");
-    Stage stage = Stage.named(arguments.constantText(0));
-    if (stage == null) {
+    Phase phase = Phase.named(arguments.constantText(0));
+    if (phase == null) {
       throw arguments.wrong(0, "a phase of a shipped script, or 'finish'");
     }
     if (progress == null) {
-      progress = new ScriptRun(SessionState.get()).enter(stage);
+      progress = new ScriptRun(SessionState.get()).enter(phase);
     }
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }

@@ -56,12 +56,12 @@ public final class CheckPlan {
     return defaults;
   }
 
-  public Phase audit(String finish) {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.AUDIT, faults());
-    steps.put(Step.REPORT, new ServerCheck(catalog, settings, target.table()).report(finish));
+  public PhasePlan audit(String finish) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.AUDIT, faults());
+    statements.put(Slot.REPORT, new ServerCheck(catalog, settings, target.table()).report(finish));
     // Hive 3 vectorizes the windows and their nested conditions wrongly.
-    return new Phase("Checking " + target.table(), steps, settings.forCasts());
+    return new PhasePlan("Checking " + target.table(), statements, settings.forCasts());
   }
 
   private String faults() {

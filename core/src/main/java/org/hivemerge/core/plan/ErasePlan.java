@@ -64,7 +64,7 @@ public final class ErasePlan {
   }
 
   /** Copies the keys in the target's types. */
-  public Phase prepare() {
+  public PhasePlan prepare() {
     String cast =
         Sql.lines(
             Sql.select(
@@ -75,9 +75,9 @@ public final class ErasePlan {
                             part -> part.ofSource() + " AS " + Batch.stagedName(part.target()))),
                     Cast.firstLoss(casts) + " AS loss")),
             "FROM " + Sql.name(source.name()) + " s");
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(
-        Step.COPY,
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(
+        Slot.COPY,
         Sql.lines(
             "CREATE TEMPORARY TABLE " + Sql.name(work.batch()) + " STORED AS ORC AS",
             "SELECT "
@@ -87,80 +87,81 @@ public final class ErasePlan {
                 + " AS key_digest, min(loss) AS loss",
             "FROM " + Sql.subquery(cast, "listed"),
             "GROUP BY " + key.stagedNames()));
-    return new Phase("Reading the keys of " + source, steps, settings.forCasts());
+    return new PhasePlan("Reading the keys of " + source, statements, settings.forCasts());
   }
 
-  public Phase count() {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
-    steps.put(Step.COUNT, countStatement());
-    return new Phase("Looking them up in " + options.target(), steps, settings.forCasts());
+  public PhasePlan count() {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.CREATE_SUMMARY, JudgeSql.createSummary(work));
+    statements.put(Slot.COUNT, countStatement());
+    return new PhasePlan("Looking them up in " + options.target(), statements, settings.forCasts());
   }
 
   /** Refuses a bad list, in words that name no key, and otherwise keeps the digests. */
-  public Phase suppress(Findings findings, Instant now, String claim) {
+  public PhasePlan suppress(Findings findings, Instant now, String claim) {
     refuseBadList(findings);
     if (!writes(findings)) {
-      return Phase.idle(
+      return PhasePlan.idle(
           options.dryRun() ? "Dry run: nothing is written" : source + " lists no keys");
     }
-    Map<Step, String> steps = new EnumMap<>(Step.class);
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (!erased.exists()) {
-      steps.put(Step.CREATE_ERASED, erased.create(key));
+      statements.put(Slot.CREATE_ERASED, erased.create(key));
     }
     Column erasedAt = new Column("erased_at", ColumnType.TIMESTAMP, Column.Layout.PLAIN);
-    steps.put(
-        Step.SUPPRESS,
+    statements.put(
+        Slot.SUPPRESS,
         Sql.lines(
             "INSERT INTO " + Sql.name(erased.name()),
             "SELECT e.key_digest, " + AsOf.parse(Option.AS_OF, now.toString()).literalFor(erasedAt),
             "FROM " + keys(),
             "LEFT JOIN " + Sql.name(erased.name()) + " x ON " + sameDigest("x.digest"),
             "WHERE x.digest IS NULL AND " + claim));
-    return new Phase("Keeping the digests in " + erased.name(), steps, settings.forRewrites())
-        .writing(Step.SUPPRESS, erased.name(), findings.keys(KNOWN) < findings.keys(KEYS));
+    return new PhasePlan(
+            "Keeping the digests in " + erased.name(), statements, settings.forRewrites())
+        .writing(Slot.SUPPRESS, erased.name(), findings.keys(KNOWN) < findings.keys(KEYS));
   }
 
-  public Phase forget(Findings findings, String claim) {
+  public PhasePlan forget(Findings findings, String claim) {
     if (!writes(findings) || memory.table() == null) {
-      return Phase.idle("No events to delete");
+      return PhasePlan.idle("No events to delete");
     }
     return delete(
-        Step.FORGET, memory.name(), sameDigest("t.key_digest"), claim, findings.keys(EVENTS));
+        Slot.FORGET, memory.name(), sameDigest("t.key_digest"), claim, findings.keys(EVENTS));
   }
 
   /** Even if the count found no rows, because a merge may have added some since. */
-  public Phase delete(Findings findings, String claim) {
+  public PhasePlan delete(Findings findings, String claim) {
     return writes(findings)
-        ? delete(Step.APPLY, options.target(), sameKey(), claim, findings.keys(ROWS))
-        : Phase.idle("No rows to delete");
+        ? delete(Slot.APPLY, options.target(), sameKey(), claim, findings.keys(ROWS))
+        : PhasePlan.idle("No rows to delete");
   }
 
   /** Takes the number of compactions that were requested. */
-  public static Phase report(Findings findings, long compactions, String finish) {
+  public static PhasePlan report(Findings findings, long compactions, String finish) {
     Map<String, Object> counts = new LinkedHashMap<>();
     counts.put("listed_keys", findings.keys(KEYS));
     counts.put("erased_rows", findings.keys(ROWS));
     counts.put("erased_events", findings.keys(EVENTS));
     counts.put("compactions", compactions);
-    return Phase.reporting("Finished", Report.select(counts, finish));
+    return PhasePlan.reporting("Finished", Report.select(counts, finish));
   }
 
   /** Lets the keys in again, instead of all the phases after the count. */
-  public Phase readmit(Findings findings, String claim, String finish) {
+  public PhasePlan readmit(Findings findings, String claim, String finish) {
     refuseBadList(findings);
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(
-        Step.REPORT,
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(
+        Slot.REPORT,
         Report.select(Collections.singletonMap("readmitted_keys", findings.keys(KNOWN)), finish));
     if (options.dryRun() || findings.keys(KNOWN) == 0) {
-      return new Phase("No digests are deleted", steps, settings.forRewrites());
+      return new PhasePlan("No digests are deleted", statements, settings.forRewrites());
     }
-    Phase delete =
-        delete(Step.FORGET, erased.name(), sameDigest("t.digest"), claim, findings.keys(KNOWN));
-    steps.putAll(delete.statements());
-    return new Phase(delete.progress(), steps, delete.settings())
-        .writing(Step.FORGET, erased.name());
+    PhasePlan delete =
+        delete(Slot.FORGET, erased.name(), sameDigest("t.digest"), claim, findings.keys(KNOWN));
+    statements.putAll(delete.statements());
+    return new PhasePlan(delete.progress(), statements, delete.settings())
+        .writing(Slot.FORGET, erased.name());
   }
 
   /** The digests would be of a key that no merge looks for, and every merge would then refuse. */
@@ -183,18 +184,18 @@ public final class ErasePlan {
     refuse(findings, Problem.NULL_KEY, ErrorCode.MERGE_NULL_KEY, "with a NULL");
   }
 
-  private Phase delete(Step step, TableName table, String sameKey, String claim, long rows) {
+  private PhasePlan delete(Slot slot, TableName table, String sameKey, String claim, long rows) {
     String statement =
         Sql.lines(
             "MERGE INTO " + Sql.name(table) + " t",
             "USING " + keys(),
             "ON " + sameKey,
             "WHEN MATCHED AND " + claim + " THEN DELETE");
-    return new Phase(
+    return new PhasePlan(
             "Deleting from " + table,
-            Collections.singletonMap(step, statement),
+            Collections.singletonMap(slot, statement),
             settings.forRewrites())
-        .writing(step, table, rows > 0);
+        .writing(slot, table, rows > 0);
   }
 
   /**

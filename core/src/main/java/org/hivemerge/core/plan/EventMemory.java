@@ -97,10 +97,10 @@ public final class EventMemory {
   }
 
   /** Takes the batch's name, and a condition that is true and becomes part of the write. */
-  Map<Step, String> write(WorkTables work, boolean forgets, String batch, String claim) {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
+  Map<Slot, String> write(WorkTables work, boolean forgets, String batch, String claim) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (!usable) {
-      steps.put(Step.CREATE_MEMORY, create());
+      statements.put(Slot.CREATE_MEMORY, create());
     }
     String changes =
         Sql.lines(
@@ -109,8 +109,8 @@ public final class EventMemory {
             "FROM " + Sql.name(work.wanted()),
             "WHERE edit IN (" + Sql.text(REMEMBER) + ", " + Sql.text(FORGET) + ")");
     String values = "w.key_digest, w.event_order, w.next_from, w.version_hash, " + Sql.text(batch);
-    steps.put(
-        Step.REMEMBER,
+    statements.put(
+        Slot.REMEMBER,
         forgets
             ? Sql.lines(
                 "MERGE INTO " + Sql.name(name()) + " m",
@@ -125,7 +125,7 @@ public final class EventMemory {
                 "SELECT " + values,
                 "FROM " + Sql.subquery(changes, "w"),
                 "WHERE " + claim));
-    return steps;
+    return statements;
   }
 
   /**
@@ -133,11 +133,11 @@ public final class EventMemory {
    * The delete follows even an old bound, because the merge that recorded it may have stopped
    * there.
    */
-  Map<Step, String> prune(String claim) {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
+  Map<Slot, String> prune(String claim) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (lacksItsBound()) {
-      steps.put(
-          Step.BOUND_MEMORY,
+      statements.put(
+          Slot.BOUND_MEMORY,
           "ALTER TABLE "
               + Sql.name(name())
               + " SET TBLPROPERTIES ("
@@ -150,9 +150,9 @@ public final class EventMemory {
             ? "event_order < " + Sql.text(oldestOrder())
             : "event_time < "
                 + AsOf.parse(Option.OLDEST_EVENT, oldestEvent()).literalFor(validFrom);
-    steps.put(
-        Step.PRUNE_MEMORY, "DELETE FROM " + Sql.name(name()) + " WHERE " + old + " AND " + claim);
-    return steps;
+    statements.put(
+        Slot.PRUNE_MEMORY, "DELETE FROM " + Sql.name(name()) + " WHERE " + old + " AND " + claim);
+    return statements;
   }
 
   private String recordedOldestEvent() {

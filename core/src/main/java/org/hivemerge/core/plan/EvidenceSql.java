@@ -105,16 +105,16 @@ final class EvidenceSql {
    * The sides that need a statement of their own. Hive spends a Tez counter on each operator, and a
    * stock server fails a job with more than 120, which one statement with all these joins would be.
    */
-  Map<Step, String> gather(boolean largeBatch, WorkTables work) {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
+  Map<Slot, String> gather(boolean largeBatch, WorkTables work) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
     sides(largeBatch)
         .forEach(
             (side, rows) -> {
               if (isGathered(side, largeBatch)) {
-                steps.put(side, Sql.temporaryCopy(work.gathered(side), rows));
+                statements.put(side, Sql.temporaryCopy(work.gathered(side), rows));
               }
             });
-    return steps;
+    return statements;
   }
 
   /**
@@ -125,8 +125,8 @@ final class EvidenceSql {
    *     shuffle all
    * @param gathered the sides that are in work tables by now
    */
-  String byKey(boolean largeBatch, Set<Step> gathered, WorkTables work) {
-    Map<Step, String> sides = sides(largeBatch);
+  String byKey(boolean largeBatch, Set<Slot> gathered, WorkTables work) {
+    Map<Slot, String> sides = sides(largeBatch);
     gathered.forEach(side -> sides.put(side, "SELECT * FROM " + Sql.name(work.gathered(side))));
 
     String clustered =
@@ -142,21 +142,21 @@ final class EvidenceSql {
         "GROUP BY " + key.stagedNames());
   }
 
-  private Map<Step, String> sides(boolean largeBatch) {
-    Map<Step, String> sides = new EnumMap<>(Step.class);
-    sides.put(Step.GATHER_SOURCE, sourceRows());
-    sides.put(Step.GATHER_STORED, storedRows(largeBatch));
+  private Map<Slot, String> sides(boolean largeBatch) {
+    Map<Slot, String> sides = new EnumMap<>(Slot.class);
+    sides.put(Slot.GATHER_SOURCE, sourceRows());
+    sides.put(Slot.GATHER_STORED, storedRows(largeBatch));
     if (memory != null && readsMemory()) {
-      sides.put(Step.GATHER_EVENTS, rememberedRows(memory));
+      sides.put(Slot.GATHER_EVENTS, rememberedRows(memory));
     }
     return sides;
   }
 
-  private boolean isGathered(Step side, boolean largeBatch) {
-    if (side == Step.GATHER_STORED) {
+  private boolean isGathered(Slot side, boolean largeBatch) {
+    if (side == Slot.GATHER_STORED) {
       return options.scope() != null || (readsMemory() && !readsAllKeys(largeBatch));
     }
-    return side == Step.GATHER_EVENTS || looksForErased();
+    return side == Slot.GATHER_EVENTS || looksForErased();
   }
 
   private boolean readsMemory() {

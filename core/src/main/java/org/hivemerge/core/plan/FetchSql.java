@@ -9,7 +9,9 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that add the wide rows to the edits: those of the source, and stored ones to copy. */
+/**
+ * The statements that add the wide rows to the edits: those of the source, and stored ones to copy.
+ */
 final class FetchSql {
   private final Target target;
   private final Batch batch;

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The summary table's rows, added up: a total for each outcome, action, kind of join and problem.
  */
 public final class Findings {
-  /** The finding that counts the source rows which the fetch step really got. */
+  /** The finding that counts the source rows which the fetch statement really got. */
   static final String FETCHED = "fetched";
 
   /** The finding that counts the written keys which turned out to have several open rows. */
@@ -39,7 +39,7 @@ public final class Findings {
   /** The finding of keys that a snapshot lacks, and that stay because of a later change. */
   public static final String OUTLIVED = "outlived";
 
-  /** The finding that each task of the judge step gives, even for an empty batch. */
+  /** The finding that each task of the judge statement gives, even for an empty batch. */
   public static final String JUDGED = "judged";
 
   /** The finding that each count of an erasure or a rehash gives. */

@@ -96,7 +96,7 @@ final class JudgeSql {
 
   /**
    * A version as it was seen, and its boundaries to come. They have the columns' own type, so that
-   * the apply step needs no cast.
+   * the apply statement needs no cast.
    */
   private String editDefinitions() {
     History history = target.history();

@@ -97,7 +97,7 @@ public final class MergePlan {
   }
 
   /** Copies the source in the target's types, unless it can be read in place. */
-  public Phase prepare() {
+  public PhasePlan prepare() {
     if (Settings.disablesGuards(catalog)) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_SERVER,
@@ -105,15 +105,15 @@ public final class MergePlan {
               + " is locked at true, so no guard could stop a write that meets a rival's. Ask the administrator to unlock it.");
     }
     History history = target.history();
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    putIfNeeded(steps, Step.COPY, batch.copyStatement());
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    putIfNeeded(statements, Slot.COPY, batch.copyStatement());
     String kind =
         history == null
             ? "type 1"
             : "type 2" + (options.datesBatch() ? ", as of " + history.asOfText() : "");
-    return new Phase(
+    return new PhasePlan(
         "Merging " + source + " into " + target.table() + " as " + kind,
-        steps,
+        statements,
         settings.forCasts());
   }
 
@@ -143,57 +143,60 @@ public final class MergePlan {
   }
 
   /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
-  public Phase gather() {
-    Map<Step, String> steps = evidence.gather(isLargeBatch(), work);
-    return new Phase(
-        steps.isEmpty() ? "Nothing to gather" : "Gathering keys and hashes",
-        steps,
+  public PhasePlan gather() {
+    Map<Slot, String> statements = evidence.gather(isLargeBatch(), work);
+    return new PhasePlan(
+        statements.isEmpty() ? "Nothing to gather" : "Gathering keys and hashes",
+        statements,
         forNarrowRows());
   }
 
   /**
-   * Gives each key its verdict, from the sides that these steps have gathered and from the others.
+   * Gives each key its verdict, from the sides that these statements have gathered and from the
+   * others.
    */
-  public Phase judge(Set<Step> gathered) {
+  public PhasePlan judge(Set<Slot> gathered) {
     JudgeSql sql = new JudgeSql(target, work);
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
-    steps.put(Step.CREATE_WANTED, sql.createWanted());
-    steps.put(Step.CREATE_EDITS, sql.createEdits());
-    steps.put(Step.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work)));
-    return new Phase("Comparing keys and hashes", steps, forNarrowRows());
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.CREATE_SUMMARY, JudgeSql.createSummary(work));
+    statements.put(Slot.CREATE_WANTED, sql.createWanted());
+    statements.put(Slot.CREATE_EDITS, sql.createEdits());
+    statements.put(Slot.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work)));
+    return new PhasePlan("Comparing keys and hashes", statements, forNarrowRows());
   }
 
   /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
-  public Phase sample(Findings findings) {
+  public PhasePlan sample(Findings findings) {
     problems(findings).refuseFirstProblem();
     new PartitionNames(target, options.showKeys())
         .requireAddable(findings.examples(Findings.NEW_PARTITION), catalog);
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    putIfNeeded(steps, Step.SAMPLE_HASHES, new HashCheck(target, work).sample(findings));
-    return new Phase(
-        problems(findings).warningOr("The batch passed all checks"), steps, settings.forSample());
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    putIfNeeded(statements, Slot.SAMPLE_HASHES, new HashCheck(target, work).sample(findings));
+    return new PhasePlan(
+        problems(findings).warningOr("The batch passed all checks"),
+        statements,
+        settings.forSample());
   }
 
   /** Refuses the same, and otherwise fetches the rows to write. */
-  public Phase fetch(Findings findings) {
+  public PhasePlan fetch(Findings findings) {
     problems(findings).refuseFirstProblem();
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    putIfNeeded(steps, Step.SEARCH_HASHES, new HashCheck(target, work).search(findings));
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    putIfNeeded(statements, Slot.SEARCH_HASHES, new HashCheck(target, work).search(findings));
     if (!writes(findings)) {
-      return new Phase("No rows to fetch", steps, settings.forWorkTables());
+      return new PhasePlan("No rows to fetch", statements, settings.forWorkTables());
     }
     FetchSql sql = new FetchSql(target, batch, work, takesShortcuts);
-    putIfNeeded(steps, Step.WIDEN_EDITS, sql.widenEdits());
+    putIfNeeded(statements, Slot.WIDEN_EDITS, sql.widenEdits());
     if (findings.keys(Action.ADD) > 0) {
-      steps.put(Step.FETCH, sql.fetch(findings.fetchMeetsCopies()));
+      statements.put(Slot.FETCH, sql.fetch(findings.fetchMeetsCopies()));
     }
     if (findings.keys(Action.COPY) > 0) {
-      steps.put(Step.FETCH_STORED, sql.fetchStored());
+      statements.put(Slot.FETCH_STORED, sql.fetchStored());
     }
-    return new Phase(
+    return new PhasePlan(
         "Fetching " + Messages.count(findings.keys(Action.ADD) + findings.keys(Action.COPY), "row"),
-        steps,
+        statements,
         joiningSource(settings.forWideWorkTables()));
   }
 
@@ -204,29 +207,29 @@ public final class MergePlan {
    * @param batchName by which a later merge can ask for this batch
    * @param claim a condition that is true, which becomes part of the write
    */
-  public Phase remember(Findings findings, String batchName, String claim) {
+  public PhasePlan remember(Findings findings, String batchName, String claim) {
     problems(findings).refuseOutdatedHashes();
     requireFetched(findings);
     if (options.dryRun()) {
-      return Phase.idle("Dry run: nothing is written");
+      return PhasePlan.idle("Dry run: nothing is written");
     }
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    putIfNeeded(steps, Step.ADD_COLUMNS, target.addColumns());
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    putIfNeeded(statements, Slot.ADD_COLUMNS, target.addColumns());
     String adding =
-        steps.isEmpty()
+        statements.isEmpty()
             ? ""
             : "Adding " + Messages.list(target.added()) + " to " + target.table() + ". ";
     long events = findings.keys(EventMemory.REMEMBER);
     boolean forgets = findings.keys(EventMemory.FORGET) > 0;
     if (memory == null || (events == 0 && !forgets)) {
-      return new Phase(adding + "No events to remember", steps, settings.forTarget());
+      return new PhasePlan(adding + "No events to remember", statements, settings.forTarget());
     }
-    steps.putAll(memory.write(work, forgets, batchName, claim));
-    return new Phase(
+    statements.putAll(memory.write(work, forgets, batchName, claim));
+    return new PhasePlan(
             adding + "Remembering " + Messages.count(events, "event") + " in " + memory.name(),
-            steps,
+            statements,
             settings.forTarget())
-        .writing(Step.REMEMBER, memory.name());
+        .writing(Slot.REMEMBER, memory.name());
   }
 
   /**
@@ -237,21 +240,21 @@ public final class MergePlan {
    * @param disturbed a condition that tells, while the write compiles, whether another has
    *     committed since the verdicts
    */
-  public Phase apply(Findings findings, String claim, String finish, String disturbed) {
+  public PhasePlan apply(Findings findings, String claim, String finish, String disturbed) {
     requireFetched(findings);
     if (!options.dryRun() && !target.added().isEmpty()) {
-      throw Receipts.missing(Step.ADD_COLUMNS);
+      throw Receipts.missing(Slot.ADD_COLUMNS);
     }
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.REPORT, Report.select(findings.countInto(StepRecord.EMPTY), finish));
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.REPORT, Report.select(findings.countInto(StepRecord.EMPTY), finish));
     if (!writes(findings)) {
       String why = options.dryRun() ? "Dry run" : "Nothing changed";
-      return new Phase(
-          why + ": " + target.table() + " is not written", steps, settings.forTarget());
+      return new PhasePlan(
+          why + ": " + target.table() + " is not written", statements, settings.forTarget());
     }
     Shortcuts shortcuts =
         new Shortcuts(target, findings, takesShortcuts ? disturbed : null, catalog);
-    steps.put(Step.APPLY, applySql.apply(findings, claim, shortcuts));
+    statements.put(Slot.APPLY, applySql.apply(findings, claim, shortcuts));
     Map<String, String> tuned =
         shortcuts.joinsByHash() ? settings.forJoinByHash() : settings.forTarget();
     if (!findings.updatesRows() && findings.keys(Action.COPY) == 0) {
@@ -264,11 +267,11 @@ public final class MergePlan {
     if (takesShortcuts) {
       tuned.putAll(new Shuffles(target, findings, catalog).settings());
     }
-    return new Phase(
+    return new PhasePlan(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + target.table(),
-            steps,
+            statements,
             tuned)
-        .writing(Step.APPLY, options.target());
+        .writing(Slot.APPLY, options.target());
   }
 
   /**
@@ -276,10 +279,10 @@ public final class MergePlan {
    *
    * @param claim a condition that is true, which becomes part of the delete
    */
-  public Phase verify(boolean overlapped, String claim) {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
+  public PhasePlan verify(boolean overlapped, String claim) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (overlapped) {
-      steps.put(Step.RECHECK, applySql.recheck());
+      statements.put(Slot.RECHECK, applySql.recheck());
     }
     String progress =
         overlapped
@@ -288,17 +291,17 @@ public final class MergePlan {
                 + " at the same time. Looking for duplicates"
             : "Finished";
     if (memory == null || !memory.isUsable() || options.oldestEvent() == null || options.dryRun()) {
-      return new Phase(progress, steps, settings.forWorkTables());
+      return new PhasePlan(progress, statements, settings.forWorkTables());
     }
-    steps.putAll(memory.prune(claim));
-    return new Phase(progress, steps, settings.forWorkTables())
-        .writing(Step.PRUNE_MEMORY, memory.name(), false);
+    statements.putAll(memory.prune(claim));
+    return new PhasePlan(progress, statements, settings.forWorkTables())
+        .writing(Slot.PRUNE_MEMORY, memory.name(), false);
   }
 
   /** Refuses to drop old events unless the memory says that they are out of bounds. */
   public void requireBoundRecorded() {
     if (memory != null && memory.lacksItsBound()) {
-      throw Receipts.missing(Step.BOUND_MEMORY);
+      throw Receipts.missing(Slot.BOUND_MEMORY);
     }
   }
 
@@ -399,9 +402,9 @@ public final class MergePlan {
         ErrorCode.MERGE_CONFLICT, what + ", and nothing was written. Run the merge again.");
   }
 
-  private static void putIfNeeded(Map<Step, String> steps, Step step, @Nullable String sql) {
+  private static void putIfNeeded(Map<Slot, String> statements, Slot slot, @Nullable String sql) {
     if (sql != null) {
-      steps.put(step, sql);
+      statements.put(slot, sql);
     }
   }
 }

@@ -30,19 +30,19 @@ public final class Receipts {
   }
 
   /** The refusal for a statement that left no proof. */
-  public static Refusal missing(Step step) {
+  public static Refusal missing(Slot slot) {
     return new Refusal(
         ErrorCode.MERGE_CONFLICT,
         "The statement "
-            + Findings.label(step)
+            + Findings.label(slot)
             + " did not finish. Mend the cause of its error, and run the script again.");
   }
 
   /** Takes the statements that the last phase handed out. */
-  public void require(Collection<Step> steps) {
-    for (Step step : steps) {
-      if (!ran(step)) {
-        throw missing(step);
+  public void require(Collection<Slot> slots) {
+    for (Slot slot : slots) {
+      if (!ran(slot)) {
+        throw missing(slot);
       }
     }
   }
@@ -50,8 +50,8 @@ public final class Receipts {
   /**
    * One statement fills several tables one after the other, so the summary alone proves nothing.
    */
-  private boolean ran(Step step) {
-    switch (step) {
+  private boolean ran(Slot slot) {
+    switch (slot) {
       case COPY:
         return contents.exists(work.batch());
       case COPY_DIGESTS:

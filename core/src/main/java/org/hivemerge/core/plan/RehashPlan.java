@@ -61,33 +61,33 @@ public final class RehashPlan {
     settings = new Settings(target.key(), target.values(), false, catalog);
   }
 
-  public Phase count() {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(Step.CREATE_SUMMARY, JudgeSql.createSummary(work));
+  public PhasePlan count() {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.CREATE_SUMMARY, JudgeSql.createSummary(work));
     String rows =
         "SELECT '' AS example FROM "
             + table()
             + " t"
             + (target.added().isEmpty() ? " WHERE " + isOutdated() : "");
-    steps.put(Step.COUNT, JudgeSql.countKeys(work, Findings.COUNTED, rows));
+    statements.put(Slot.COUNT, JudgeSql.countKeys(work, Findings.COUNTED, rows));
     if (remaps()) {
-      steps.put(Step.COPY, newEventHashes());
+      statements.put(Slot.COPY, newEventHashes());
     }
-    return new Phase(
+    return new PhasePlan(
         "Comparing the hashes of " + target.table() + " with its rows",
-        steps,
+        statements,
         settings.forWorkTables());
   }
 
   /** The memory comes first, because only the target's old hashes lead to its events. */
-  public Phase remap(Findings findings, String claim) {
+  public PhasePlan remap(Findings findings, String claim) {
     if (!writes(findings) || !remaps()) {
-      return Phase.idle("No events to rehash");
+      return PhasePlan.idle("No events to rehash");
     }
     History history = target.history();
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(
-        Step.REMEMBER,
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(
+        Slot.REMEMBER,
         Sql.lines(
             "MERGE INTO " + Sql.name(memory.name()) + " m",
             "USING " + Sql.name(work.batch()) + " e",
@@ -97,42 +97,43 @@ public final class RehashPlan {
                 + target.key().sameDigest("m.event_order", "e.event_order")
                 + (history == null ? "" : " AND m.event_time = e.event_time"),
             "WHEN MATCHED AND " + claim + " THEN UPDATE SET event_hash = e.event_hash"));
-    return new Phase("Rehashing the events in " + memory.name(), steps, settings.forRewrites())
-        .writing(Step.REMEMBER, memory.name(), false);
+    return new PhasePlan(
+            "Rehashing the events in " + memory.name(), statements, settings.forRewrites())
+        .writing(Slot.REMEMBER, memory.name(), false);
   }
 
-  public Phase update(Findings findings, String claim, String finish) {
-    Map<Step, String> steps = new EnumMap<>(Step.class);
-    steps.put(
-        Step.REPORT,
+  public PhasePlan update(Findings findings, String claim, String finish) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(
+        Slot.REPORT,
         Report.select(
             Collections.singletonMap("rehashed_rows", findings.keys(Findings.COUNTED)), finish));
     String addColumn = target.addColumns();
     if (addColumn != null && !options.dryRun()) {
-      steps.put(Step.ADD_COLUMNS, addColumn);
+      statements.put(Slot.ADD_COLUMNS, addColumn);
     }
     if (!writes(findings)) {
-      return new Phase("No rows are written", steps, settings.forRewrites());
+      return new PhasePlan("No rows are written", statements, settings.forRewrites());
     }
     // UPDATE takes no alias.
     String computed = target.hashOf(target.compared(), Sql::name);
-    steps.put(
-        Step.APPLY,
+    statements.put(
+        Slot.APPLY,
         Sql.lines(
             "UPDATE " + table() + " SET " + Sql.name(hash) + " = " + computed,
             String.format(
                 "WHERE (%s IS NULL OR %1$s <> %s) AND %s", Sql.name(hash), computed, claim)));
-    return new Phase(
+    return new PhasePlan(
             "Writing " + Messages.count(findings.keys(Findings.COUNTED), "row"),
-            steps,
+            statements,
             settings.forRewrites())
-        .writing(Step.APPLY, options.target());
+        .writing(Slot.APPLY, options.target());
   }
 
   /** A rehash of an empty table writes nothing that would fail without the column. */
   public void requireColumnAdded() {
     if (!target.added().isEmpty() && !options.dryRun()) {
-      throw Receipts.missing(Step.ADD_COLUMNS);
+      throw Receipts.missing(Slot.ADD_COLUMNS);
     }
   }
 

@@ -49,14 +49,14 @@ public final class SearchPlan {
    * Copies all digests to where they can be read without a query. So a search also covers erasures
    * that stopped halfway.
    */
-  public Phase prepare() {
+  public PhasePlan prepare() {
     if (!isNeeded()) {
-      return Phase.idle("No key of " + target + " has been erased");
+      return PhasePlan.idle("No key of " + target + " has been erased");
     }
-    return new Phase(
+    return new PhasePlan(
         "Looking for erased keys in the files of " + target,
         Collections.singletonMap(
-            Step.COPY_DIGESTS,
+            Slot.COPY_DIGESTS,
             "CREATE TEMPORARY TABLE "
                 + Sql.name(work.digests())
                 + " STORED AS ORC AS\nSELECT digest FROM "
@@ -65,11 +65,11 @@ public final class SearchPlan {
   }
 
   /** Takes the tables and partitions whose files still hold an erased key. */
-  public static Phase report(long digests, List<String> places, String finish) {
+  public static PhasePlan report(long digests, List<String> places, String finish) {
     Map<String, Object> values = new LinkedHashMap<>();
     values.put("erased_keys", digests);
     values.put("left_the_disk", places.isEmpty());
     values.put("still_in", Messages.list(places));
-    return Phase.reporting("Finished", Report.select(values, finish));
+    return PhasePlan.reporting("Finished", Report.select(values, finish));
   }
 }

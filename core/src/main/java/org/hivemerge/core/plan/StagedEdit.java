@@ -7,8 +7,8 @@ import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Verdict;
 
 /**
- * An edit as the apply step gets it: with the stored rows that it must be joined to, so that the
- * step sees whatever another writer did to the key in the meantime.
+ * An edit as the apply statement gets it: with the stored rows that it must be joined to, so that
+ * the step sees whatever another writer did to the key in the meantime.
  */
 public final class StagedEdit<T> {
   /** The action of a row that changes nothing, and only shows that its key has no open version. */

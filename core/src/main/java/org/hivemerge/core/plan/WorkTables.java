@@ -40,7 +40,7 @@ public final class WorkTables {
   }
 
   /** The narrow rows of one side, if a statement of their own gathers them. */
-  TableName gathered(Step side) {
+  TableName gathered(Slot side) {
     return named(Findings.label(side).replace("gather_", ""));
   }
 

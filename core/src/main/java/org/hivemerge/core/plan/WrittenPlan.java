@@ -31,7 +31,7 @@ public final class WrittenPlan {
   private final MergeOptions options;
   private final RunValues values = new RunValues(true);
   private final MergePlan plan;
-  private final Map<Step, String> statements = new EnumMap<>(Step.class);
+  private final Map<Slot, String> statements = new EnumMap<>(Slot.class);
   private final StringBuilder text = new StringBuilder();
 
   public WrittenPlan(MergeOptions options, Catalog catalog) {
@@ -43,7 +43,7 @@ public final class WrittenPlan {
               + Messages.list(plan.target().added())
               + ", which a written plan does not do. Add them, and write the plan anew.");
     }
-    Map<Step, String> gathering = plan.gather().statements();
+    Map<Slot, String> gathering = plan.gather().statements();
     statements.putAll(gathering);
     statements.putAll(plan.judge(gathering.keySet()).statements());
   }
@@ -64,11 +64,11 @@ public final class WrittenPlan {
     return values.bindings();
   }
 
-  public Phase report(String finish) {
+  public PhasePlan report(String finish) {
     if (options.dryRun()) {
       throw Option.DRY_RUN.refuse("belongs to a run of the plan, and not to its writing.");
     }
-    return Phase.reporting(
+    return PhasePlan.reporting(
         "Finished", Report.select(Collections.singletonMap("script", script()), finish));
   }
 
@@ -98,31 +98,31 @@ public final class WrittenPlan {
       line(copy);
     }
     phase("gather", "Gather the keys and hashes that need joins of their own.");
-    write(Step.GATHER_SOURCE, Step.GATHER_STORED, Step.GATHER_EVENTS);
+    write(Slot.GATHER_SOURCE, Slot.GATHER_STORED, Slot.GATHER_EVENTS);
     phase("judge", "Decide on each key, from keys, hashes and times alone.");
-    write(Step.CREATE_SUMMARY, Step.CREATE_WANTED, Step.CREATE_EDITS, Step.JUDGE);
+    write(Slot.CREATE_SUMMARY, Slot.CREATE_WANTED, Slot.CREATE_EDITS, Slot.JUDGE);
     phase(
         "sample",
         "Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.");
-    leaveToRun(Step.SAMPLE_HASHES);
+    leaveToRun(Slot.SAMPLE_HASHES);
     phase("fetch", "Fetch the whole rows of the new and changed keys.");
-    leaveToRun(Step.SEARCH_HASHES);
-    write(Step.WIDEN_EDITS, Step.FETCH, Step.FETCH_STORED);
+    leaveToRun(Slot.SEARCH_HASHES);
+    write(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
     phase("remember", "Refuse a source that changed between its two reads.");
     if (!options.sequence().isEmpty()) {
       comment("Create the memory of events if need be, and note any new ones like this:");
-      comment(Objects.requireNonNull(statements.get(Step.REMEMBER)).split("\n", -1));
-      leaveToRun(Step.CREATE_MEMORY, Step.REMEMBER);
+      comment(Objects.requireNonNull(statements.get(Slot.REMEMBER)).split("\n", -1));
+      leaveToRun(Slot.CREATE_MEMORY, Slot.REMEMBER);
     }
     phase(
         "apply",
         "The only write to the target. merge_guard fails it unless each row is as it was judged.",
         "merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.");
-    write(Step.APPLY);
+    write(Slot.APPLY);
     phase(
         "verify",
         "Look for duplicates if another write overlapped, drop old events, and print the counts.");
-    leaveToRun(Step.RECHECK, Step.BOUND_MEMORY, Step.PRUNE_MEMORY, Step.REPORT);
+    leaveToRun(Slot.RECHECK, Slot.BOUND_MEMORY, Slot.PRUNE_MEMORY, Slot.REPORT);
     return text.toString();
   }
 
@@ -166,15 +166,15 @@ public final class WrittenPlan {
     line("SELECT merge_phase('" + name + "') AS progress");
   }
 
-  private void write(Step... steps) {
-    Arrays.stream(steps)
+  private void write(Slot... slots) {
+    Arrays.stream(slots)
         .map(statements::get)
         .filter(Objects::nonNull)
         .forEach(statement -> line("\n" + statement));
   }
 
-  private void leaveToRun(Step... steps) {
-    Arrays.stream(steps).forEach(step -> line(RunValues.variable(Findings.label(step))));
+  private void leaveToRun(Slot... slots) {
+    Arrays.stream(slots).forEach(slot -> line(RunValues.variable(Findings.label(slot))));
   }
 
   private void comment(String... lines) {

@@ -96,7 +96,7 @@ class MergePlanTest {
     MergePlan plan =
         plan(TARGET + "; city string PARTITION", "NAME string; city string; id int", "");
 
-    assertThat(plan.judge(Set.of()).statements().get(Step.JUDGE))
+    assertThat(plan.judge(Set.of()).statements().get(Slot.JUDGE))
         .contains(
             "row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`)");
   }
@@ -201,12 +201,12 @@ class MergePlanTest {
     for (MergePlan plan : List.of(plan(TARGET, SOURCE, ""), plan(TARGET, SOURCE, "dry_run=true"))) {
       assertThat(plan.fetch(unchanged).statements()).isEmpty();
       assertThat(plan.apply(unchanged, "true", "true", "true").statements())
-          .containsOnlyKeys(Step.REPORT);
+          .containsOnlyKeys(Slot.REPORT);
     }
     MergePlan dryRun = plan(TARGET, SOURCE, "dry_run=true");
     assertThat(dryRun.fetch(twoNewKeys()).statements()).isEmpty();
     assertThat(dryRun.apply(twoNewKeys(), "true", "true", "true").statements())
-        .containsOnlyKeys(Step.REPORT);
+        .containsOnlyKeys(Slot.REPORT);
   }
 
   @ParameterizedTest

@@ -30,7 +30,7 @@ class ScansTest {
             .mapToObj(i -> "; c" + i + " int")
             .collect(Collectors.joining("", "id int", ""));
 
-    Phase judge =
+    PhasePlan judge =
         Plans.plan(
                 columns + "; row_hash bigint",
                 columns,
@@ -39,7 +39,7 @@ class ScansTest {
                 Map.of())
             .judge(Set.of());
 
-    assertThat(judge.statements().get(Step.JUDGE).contains("LEFT SEMI JOIN")).isEqualTo(picksKeys);
+    assertThat(judge.statements().get(Slot.JUDGE).contains("LEFT SEMI JOIN")).isEqualTo(picksKeys);
     assertThat(judge.settings().get("tez.grouping.min-size"))
         .isEqualTo(perTask == null ? null : Long.toString(perTask << 20));
   }

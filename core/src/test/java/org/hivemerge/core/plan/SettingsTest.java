@@ -20,7 +20,7 @@ class SettingsTest {
     MergePlan plan =
         Plans.plan("id int; a array<int>; row_hash bigint", "id int; a array<int>", "scd=1");
     Findings deleting = add(add(new Findings(), "delete", 1, 1, null), "remove", 1, 1, null);
-    for (Phase phase :
+    for (PhasePlan phase :
         List.of(
             plan.prepare(),
             plan.judge(Set.of()),
@@ -49,7 +49,7 @@ class SettingsTest {
             "scd=1 snapshot=true scope=v='a'",
             Map.of(),
             server);
-    assertThat(plan.gather().statements().get(Step.GATHER_STORED))
+    assertThat(plan.gather().statements().get(Slot.GATHER_STORED))
         .contains("row_hash(v='a') = row_hash(true)");
     assertThat(plan.gather().settings()).containsEntry(Settings.VECTORIZATION, "false");
     server.putAll(Map.of(Settings.VECTORIZATION, "true", "locked." + Settings.VECTORIZATION, ""));
@@ -86,13 +86,13 @@ class SettingsTest {
             server);
     Findings closing = add(add(new Findings(), "delete", 1, 1, null), "close", 1, 1, null);
 
-    Phase write = plan.apply(closing, "true", "true", "disturbed");
+    PhasePlan write = plan.apply(closing, "true", "true", "disturbed");
 
-    for (Phase phase : new Phase[] {plan.judge(Set.of()), write}) {
+    for (PhasePlan phase : new PhasePlan[] {plan.judge(Set.of()), write}) {
       assertThat(phase.settings()).containsEntry(Settings.FILTER_CACHE, "0");
       assertThat(phase.settings().get(SEMIJOIN)).isEqualTo(filters ? null : "false");
     }
-    assertThat(write.statements().get(Step.APPLY).contains("row_hash128(t.`id`) ="))
+    assertThat(write.statements().get(Slot.APPLY).contains("row_hash128(t.`id`) ="))
         .isEqualTo(digests);
   }
 }

@@ -49,11 +49,11 @@ class ShortcutsTest {
     MergePlan plan =
         plan("id int; row_hash bigint; part int PARTITION", "id int; part int", "scd=1");
     Findings findings = add(new Findings(), "update", 1, 1, null);
-    assertThat(plan.sample(findings).statements().get(Step.SAMPLE_HASHES)).doesNotContain(" IN (");
+    assertThat(plan.sample(findings).statements().get(Slot.SAMPLE_HASHES)).doesNotContain(" IN (");
 
     findings.addExample(Findings.PARTITION, "7");
 
-    assertThat(plan.sample(findings).statements().get(Step.SAMPLE_HASHES))
+    assertThat(plan.sample(findings).statements().get(Slot.SAMPLE_HASHES))
         .contains("WHERE t.`part` IN (7)");
   }
 
@@ -72,6 +72,6 @@ class ShortcutsTest {
             "scd=1")
         .apply(findings, "true", "true", "disturbed")
         .statements()
-        .get(Step.APPLY);
+        .get(Slot.APPLY);
   }
 }

@@ -70,9 +70,9 @@ class ShufflesTest {
             .replace(partition + " date", partition + " date PARTITION");
     Findings findings = add(add(new Findings(), "insert", 1, 1, null), "add", 1, 1, null);
 
-    Phase fetch = Plans.plan(target, "id int; part date", "").fetch(findings);
+    PhasePlan fetch = Plans.plan(target, "id int; part date", "").fetch(findings);
 
-    assertThat(fetch.statements().get(Step.FETCH).contains("count(DISTINCT")).isEqualTo(counts);
+    assertThat(fetch.statements().get(Slot.FETCH).contains("count(DISTINCT")).isEqualTo(counts);
   }
 
   private Map<String, String> write(String columns, String edit, long rows, int added, int edited) {

@@ -123,7 +123,7 @@ final class Transcript {
     return findings;
   }
 
-  private void show(String name, Phase phase) {
+  private void show(String name, PhasePlan phase) {
     text.append("\n-- ").append(name).append(": ").append(phase.progress()).append('\n');
     if (!phase.statements().isEmpty()) {
       showChangedSettings(new TreeMap<>(phase.settings()));

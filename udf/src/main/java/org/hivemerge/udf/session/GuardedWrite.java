@@ -11,8 +11,8 @@ import org.hivemerge.core.ledger.StatementText;
 import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.Phase;
-import org.hivemerge.core.plan.Step;
+import org.hivemerge.core.plan.PhasePlan;
+import org.hivemerge.core.plan.Slot;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.Attempt;
 import org.hivemerge.hooks.Transactions;
@@ -73,8 +73,8 @@ final class GuardedWrite {
     }
   }
 
-  void expect(Phase phase) {
-    Step slot = phase.write();
+  void expect(PhasePlan phase) {
+    Slot slot = phase.write();
     TableName table = phase.written();
     if (slot != null && table != null) {
       variables.put(SLOT, Findings.label(slot));
@@ -116,7 +116,7 @@ final class GuardedWrite {
       TableWrites seen =
           transactions.writes(table().toString(), snapshotBefore(transaction, snapshot));
       // Events that are out of bounds concern no rival.
-      if (!isOf(Step.PRUNE_MEMORY)) {
+      if (!isOf(Slot.PRUNE_MEMORY)) {
         if (isNew) {
           lease(transaction, seen, statement);
         }
@@ -154,7 +154,7 @@ final class GuardedWrite {
     if (commits > 1) {
       variables.put(OVERLAPPED + table, "true");
     }
-    if (isOf(Step.APPLY)) {
+    if (isOf(Slot.APPLY)) {
       variables.put(COMMITTED, table.toString());
     }
     countOwnWrite(table);
@@ -174,7 +174,7 @@ final class GuardedWrite {
 
   private void lease(long transaction, TableWrites seen, Configuration statement) {
     TableName table = table();
-    if (TargetLease.isNeeded(table, isOf(Step.APPLY), statement)) {
+    if (TargetLease.isNeeded(table, isOf(Slot.APPLY), statement)) {
       TargetLease.take(table, transaction, session);
       // The last holder may have committed between the snapshot and the lease, unseen by the guard.
       if (writes(table).commitsSince(seen) > 0) {
@@ -230,7 +230,7 @@ final class GuardedWrite {
     return Long.parseLong("0" + variables.get(OWN_WRITES + table));
   }
 
-  private boolean isOf(Step step) {
+  private boolean isOf(Slot step) {
     return slot().equals(Findings.label(step));
   }
 

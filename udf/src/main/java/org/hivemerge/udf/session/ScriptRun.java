@@ -6,15 +6,15 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.Phase;
+import org.hivemerge.core.plan.PhasePlan;
 import org.hivemerge.core.plan.Receipts;
-import org.hivemerge.core.plan.Step;
+import org.hivemerge.core.plan.Slot;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.HookLists;
 import org.hivemerge.hooks.SessionException;
 
 /**
- * Takes a session through a shipped script. Each stage binds the statements that the script's next
+ * Takes a session through a shipped script. Each phase binds the statements that the script's next
  * lines run, so a statement exists only once the checks before it have passed.
  */
 public final class ScriptRun {
@@ -34,12 +34,12 @@ public final class ScriptRun {
   }
 
   /**
-   * Does a stage's work and returns a line of progress. Hive compiles a call several times, even
+   * Does a phase's work and returns a line of progress. Hive compiles a call several times, even
    * after an error, so a repeat gives the same answer and does nothing.
    */
-  public String enter(Stage stage) {
+  public String enter(Phase phase) {
     String reached = state.reached();
-    if (stage == Stage.END) {
+    if (phase == Phase.END) {
       HookLists.switchOff(state.session);
       state
           .session
@@ -47,117 +47,117 @@ public final class ScriptRun {
           .keySet()
           .removeIf(name -> Option.claims(name) && Option.find(name) != Option.JAR);
     }
-    if (stage == Stage.FINISH
-        || stage == Stage.END
-        || (stage == Stage.REPORT && reached.isEmpty())) {
+    if (phase == Phase.FINISH
+        || phase == Phase.END
+        || (phase == Phase.REPORT && reached.isEmpty())) {
       cleanUp();
-      return Stage.FINISHED;
+      return Phase.FINISHED;
     }
     if (reached.equals(STOPPED)) {
       throw new MergeStopped(variables.get(PROGRESS), null);
     }
-    if (state.isAt(stage)) {
+    if (state.isAt(phase)) {
       return variables.get(PROGRESS);
     }
     try {
-      if (!stage.follows(reached)) {
+      if (!phase.follows(reached)) {
         throw new Refusal(
             ErrorCode.MERGE_BAD_OPTION,
             "merge_phase was called out of turn. Run the script from its first line.");
       }
-      return work(stage);
+      return work(phase);
     } catch (Refusal | SessionException e) {
-      throw stop(stage, String.valueOf(e.getMessage()), e);
+      throw stop(phase, String.valueOf(e.getMessage()), e);
     } catch (RuntimeException e) {
       // Hive compiles once more after an error, and would then report only the missing options.
-      throw stop(stage, e.toString(), e);
+      throw stop(phase, e.toString(), e);
     }
   }
 
-  /** Does the slow part of an erasure's next stage ahead of it, and returns a line of progress. */
+  /** Does the slow part of an erasure's next phase ahead of it, and returns a line of progress. */
   public String search() {
-    return state.isAt(Stage.SEARCH) || state.isAt(Stage.AUDIT)
-        ? new EraseStages(state).search()
+    return state.isAt(Phase.SEARCH) || state.isAt(Phase.AUDIT)
+        ? new ErasePhases(state).search()
         : "Nothing to search for";
   }
 
-  private String work(Stage stage) {
-    if (stage == Stage.RIVALS) {
-      return write.hasRivals() ? Stage.FOUND : "none";
+  private String work(Phase phase) {
+    if (phase == Phase.RIVALS) {
+      return write.hasRivals() ? Phase.FOUND : "none";
     }
-    if (stage == Stage.WRITE) {
+    if (phase == Phase.WRITE) {
       // A written plan has its write even when there is nothing to write.
       if (write.slot().isEmpty()) {
         return "skipped";
       }
-      if (state.isAt(Stage.VERIFY)) {
-        new MergeStages(state, write).requireBoundRecorded();
+      if (state.isAt(Phase.VERIFY)) {
+        new MergePhases(state, write).requireBoundRecorded();
       }
-      write.claim(state.isAt(Stage.APPLY) ? new MergeStep(state.session, variables) : null);
-      return Stage.FINISHED;
+      write.claim(state.isAt(Phase.APPLY) ? new MergeStep(state.session, variables) : null);
+      return Phase.FINISHED;
     }
-    if (stage.startsScript()) {
+    if (phase.startsScript()) {
       cleanUp();
       state.begin();
-      if (stage != Stage.PLAN) {
+      if (phase != Phase.PLAN) {
         ServerDemands.require(state.session, state.workTables());
       }
     }
     state.catalog.completeWorkTables();
     write.confirm();
     new Receipts(state.workTables(), state.contents()).require(state.handedOut());
-    if (stage == Stage.REPORT) {
-      if (state.isAt(Stage.APPLY) || state.isAt(Stage.VERIFY)) {
-        new MergeStages(state, write).complete();
-      } else if (state.isAt(Stage.REHASH)) {
-        new UpkeepStages(state).complete();
+    if (phase == Phase.REPORT) {
+      if (state.isAt(Phase.APPLY) || state.isAt(Phase.VERIFY)) {
+        new MergePhases(state, write).complete();
+      } else if (state.isAt(Phase.REHASH)) {
+        new UpkeepPhases(state).complete();
       }
       cleanUp();
-      return Stage.FINISHED;
+      return Phase.FINISHED;
     }
-    if (stage.isOfMerge()) {
-      return bind(stage, new MergeStages(state, write).enter(stage));
+    if (phase.isOfMerge()) {
+      return bind(phase, new MergePhases(state, write).enter(phase));
     }
     return bind(
-        stage,
-        stage.isOfErasure()
-            ? new EraseStages(state).enter(stage)
-            : new UpkeepStages(state).enter(stage));
+        phase,
+        phase.isOfErasure()
+            ? new ErasePhases(state).enter(phase)
+            : new UpkeepPhases(state).enter(phase));
   }
 
-  private String bind(Stage stage, Phase phase) {
-    TableName written = phase.written();
+  private String bind(Phase phase, PhasePlan plan) {
+    TableName written = plan.written();
     String progress =
-        phase.progress()
+        plan.progress()
             + (written == null ? "" : LockHolder.notice(written, state.session.getConf()));
     // Hive has no empty statement.
     String nothing = "USE `" + state.catalog.currentDatabase() + "`";
-    for (Step slot : Step.values()) {
-      // The report is bound one stage early, for scripts that leave this one out.
-      if (stage != Stage.VERIFY || slot != Step.REPORT) {
-        variables.put(Findings.label(slot), phase.statements().getOrDefault(slot, nothing));
+    for (Slot slot : Slot.values()) {
+      // The report is bound one phase early, for scripts that leave this one out.
+      if (phase != Phase.VERIFY || slot != Slot.REPORT) {
+        variables.put(Findings.label(slot), plan.statements().getOrDefault(slot, nothing));
       }
     }
-    write.expect(phase);
+    write.expect(plan);
     settings.restore();
-    settings.apply(phase.settings());
-    state.reach(Findings.label(stage));
-    state.handOut(phase.statements().keySet());
+    settings.apply(plan.settings());
+    state.reach(Findings.label(phase));
+    state.handOut(plan.statements().keySet());
     variables.put(PROGRESS, progress);
     return progress;
   }
 
-  private MergeStopped stop(Stage stage, String reason, Exception cause) {
+  private MergeStopped stop(Phase phase, String reason, Exception cause) {
     String message = Messages.oneLine(reason + write.committedSoFar());
     // Hive compiles a failed statement once more, and reports only the second error. Hive 3 needs
     // the write's tables for that. Hive 4 reads the variable anew, and would fail on the write
     // without CBO.
-    if (stage == Stage.WRITE || (stage == Stage.RIVALS && !write.slot().isEmpty())) {
-      variables.put(write.slot(), "SELECT " + stage.call());
+    if (phase == Phase.WRITE || (phase == Phase.RIVALS && !write.slot().isEmpty())) {
+      variables.put(write.slot(), "SELECT " + phase.call());
     } else {
       cleanUp();
-      if (stage == Stage.REPORT) {
-        variables.put(Findings.label(Step.REPORT), "SELECT " + stage.call());
+      if (phase == Phase.REPORT) {
+        variables.put(Findings.label(Slot.REPORT), "SELECT " + phase.call());
       }
     }
     state.reach(STOPPED);

@@ -14,13 +14,13 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.Step;
+import org.hivemerge.core.plan.Slot;
 import org.hivemerge.core.plan.WorkTables;
 import org.hivemerge.core.plan.WrittenPlan;
 import org.hivemerge.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
-/** What all stages of a running script share. It lives in the session's variables. */
+/** What all phases of a running script share. It lives in the session's variables. */
 final class ScriptState {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String PHASE = "phase";
@@ -51,17 +51,17 @@ final class ScriptState {
     variables.put(START, Long.toString(Instant.now().toEpochMilli()));
   }
 
-  /** The last stage's name, or the empty text outside a script. */
+  /** The last phase's name, or the empty text outside a script. */
   String reached() {
     return variables.get(PHASE);
   }
 
-  void reach(String stage) {
-    variables.put(PHASE, stage);
+  void reach(String phase) {
+    variables.put(PHASE, phase);
   }
 
-  boolean isAt(Stage stage) {
-    return Stage.named(reached()) == stage;
+  boolean isAt(Phase phase) {
+    return Phase.named(reached()) == phase;
   }
 
   Map<String, String> options() {
@@ -113,15 +113,15 @@ final class ScriptState {
     return contents().findings();
   }
 
-  void handOut(Set<Step> steps) {
-    variables.put(HANDED_OUT, steps.stream().map(Step::name).collect(Collectors.joining(" ")));
+  void handOut(Set<Slot> slots) {
+    variables.put(HANDED_OUT, slots.stream().map(Slot::name).collect(Collectors.joining(" ")));
   }
 
-  /** The statements of the last stage. */
-  Set<Step> handedOut() {
+  /** The statements of the last phase. */
+  Set<Slot> handedOut() {
     List<String> names = Arrays.asList(variables.get(HANDED_OUT).split(" ", -1));
-    Set<Step> steps = EnumSet.allOf(Step.class);
-    steps.removeIf(step -> !names.contains(step.name()));
-    return steps;
+    Set<Slot> slots = EnumSet.allOf(Slot.class);
+    slots.removeIf(slot -> !names.contains(slot.name()));
+    return slots;
   }
 }

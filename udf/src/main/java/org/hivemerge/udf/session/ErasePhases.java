@@ -12,30 +12,30 @@ import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.ErasePlan;
 import org.hivemerge.core.plan.EventMemory;
-import org.hivemerge.core.plan.Phase;
+import org.hivemerge.core.plan.PhasePlan;
 import org.hivemerge.core.plan.SearchPlan;
 import org.hivemerge.core.schema.TableName;
 
-/** The work of the stages of erase.hql and erase-status.hql. */
-final class EraseStages {
+/** The work of the phases of erase.hql and erase-status.hql. */
+final class ErasePhases {
   private static final String DIGESTS = "search.digests";
   private static final String PLACES = "search.place.";
 
   private final ScriptState state;
 
-  EraseStages(ScriptState state) {
+  ErasePhases(ScriptState state) {
     this.state = state;
   }
 
-  Phase enter(Stage stage) {
-    String claim = Stage.WRITE.call();
-    switch (stage) {
+  PhasePlan enter(Phase phase) {
+    String claim = Phase.WRITE.call();
+    switch (phase) {
       case LIST:
         return plan().prepare();
       case COUNT:
         return plan().count();
       case READMIT:
-        return plan().readmit(state.findings(), claim, Stage.REPORT.call());
+        return plan().readmit(state.findings(), claim, Phase.REPORT.call());
       case SUPPRESS:
         requireRights();
         return plan().suppress(state.findings(), state.start(), claim);
@@ -45,20 +45,20 @@ final class EraseStages {
         return plan().delete(state.findings(), claim);
       case SEARCH:
         return options().dryRun()
-            ? Phase.idle("Dry run: no files are read")
+            ? PhasePlan.idle("Dry run: no files are read")
             : searchPlan().prepare();
       case COMPACT:
         return ErasePlan.report(
-            state.findings(), options().dryRun() ? 0 : compact(), Stage.REPORT.call());
+            state.findings(), options().dryRun() ? 0 : compact(), Phase.REPORT.call());
       case AUDIT:
         return searchPlan().prepare();
       case STATUS:
         search();
         List<String> places = places().stream().map(Place::toString).collect(Collectors.toList());
         return SearchPlan.report(
-            Long.parseLong(state.variables.get(DIGESTS)), places, Stage.REPORT.call());
+            Long.parseLong(state.variables.get(DIGESTS)), places, Phase.REPORT.call());
       default:
-        throw new AssertionError(stage);
+        throw new AssertionError(phase);
     }
   }
 
@@ -66,7 +66,7 @@ final class EraseStages {
   String search() {
     if (state.variables.get(DIGESTS).isEmpty()) {
       SearchPlan plan = searchPlan();
-      boolean audit = state.isAt(Stage.AUDIT);
+      boolean audit = state.isAt(Phase.AUDIT);
       Set<String> digests =
           plan.isNeeded() && (audit || !options().dryRun())
               ? state.contents().texts(state.workTables().digests())
@@ -133,7 +133,7 @@ final class EraseStages {
 
   private SearchPlan searchPlan() {
     SearchPlan plan = new SearchPlan(target(), state.catalog, state.workTables());
-    // Any stage can be reached by setting variables, so each use of the files asks anew.
+    // Any phase can be reached by setting variables, so each use of the files asks anew.
     tables().forEach(state.catalog::requireSelect);
     return plan;
   }

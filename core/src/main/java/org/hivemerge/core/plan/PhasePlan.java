@@ -7,23 +7,23 @@ import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** Statements that may run now, the settings to run them with, and a line for the user. */
-public final class Phase {
+public final class PhasePlan {
   private final String progress;
-  private final Map<Step, String> statements;
+  private final Map<Slot, String> statements;
   private final Map<String, String> settings;
-  private final @Nullable Step write;
+  private final @Nullable Slot write;
   private final @Nullable TableName written;
   private final boolean changesRows;
 
-  Phase(String progress, Map<Step, String> statements, Map<String, String> settings) {
+  PhasePlan(String progress, Map<Slot, String> statements, Map<String, String> settings) {
     this(progress, statements, settings, null, null, false);
   }
 
-  private Phase(
+  private PhasePlan(
       String progress,
-      Map<Step, String> statements,
+      Map<Slot, String> statements,
       Map<String, String> settings,
-      @Nullable Step write,
+      @Nullable Slot write,
       @Nullable TableName written,
       boolean changesRows) {
     this.changesRows = changesRows;
@@ -35,27 +35,27 @@ public final class Phase {
   }
 
   /** A phase with nothing to run. */
-  public static Phase idle(String progress) {
-    return new Phase(progress, Collections.emptyMap(), Collections.emptyMap());
+  public static PhasePlan idle(String progress) {
+    return new PhasePlan(progress, Collections.emptyMap(), Collections.emptyMap());
   }
 
   /** A phase that only prints the counts of an earlier attempt. */
-  public static Phase reporting(String progress, StepRecord counts, String finish) {
+  public static PhasePlan reporting(String progress, StepRecord counts, String finish) {
     return reporting(progress, Report.select(counts, finish));
   }
 
-  static Phase reporting(String progress, String report) {
-    return new Phase(
-        progress, Collections.singletonMap(Step.REPORT, report), Collections.emptyMap());
+  static PhasePlan reporting(String progress, String report) {
+    return new PhasePlan(
+        progress, Collections.singletonMap(Slot.REPORT, report), Collections.emptyMap());
   }
 
   /** The same phase, of which one statement holds its caller's claim and writes a lasting table. */
-  Phase writing(Step step, TableName table) {
-    return writing(step, table, true);
+  PhasePlan writing(Slot slot, TableName table) {
+    return writing(slot, table, true);
   }
 
-  Phase writing(Step step, TableName table, boolean changesRows) {
-    return new Phase(progress, statements, settings, step, table, changesRows);
+  PhasePlan writing(Slot slot, TableName table, boolean changesRows) {
+    return new PhasePlan(progress, statements, settings, slot, table, changesRows);
   }
 
   /** False if the write may find nothing to change, and then leaves no trace in the metastore. */
@@ -63,7 +63,7 @@ public final class Phase {
     return changesRows;
   }
 
-  public @Nullable Step write() {
+  public @Nullable Slot write() {
     return write;
   }
 
@@ -75,7 +75,7 @@ public final class Phase {
     return progress;
   }
 
-  public Map<Step, String> statements() {
+  public Map<Slot, String> statements() {
     return statements;
   }
 

@@ -5,8 +5,8 @@ import java.util.List;
 import org.hivemerge.core.plan.Findings;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of merge_phase, each with the stages that it may follow. */
-public enum Stage {
+/** The calls of merge_phase, each with the phases that it may follow. */
+public enum Phase {
   // merge.hql. Earlier releases lack GATHER, and the first also SAMPLE, REMEMBER and VERIFY.
   PREPARE,
   GATHER(PREPARE),
@@ -51,22 +51,22 @@ public enum Stage {
   static final String FOUND = "found";
 
   @SuppressWarnings("ImmutableEnumChecker") // It never leaves this class.
-  private final List<Stage> predecessors;
+  private final List<Phase> predecessors;
 
-  Stage(Stage... predecessors) {
+  Phase(Phase... predecessors) {
     this.predecessors = Arrays.asList(predecessors);
   }
 
-  public static @Nullable Stage named(String name) {
-    for (Stage stage : values()) {
-      if (Findings.label(stage).equals(name)) {
-        return stage;
+  public static @Nullable Phase named(String name) {
+    for (Phase phase : values()) {
+      if (Findings.label(phase).equals(name)) {
+        return phase;
       }
     }
     return null;
   }
 
-  /** A condition that is true, and enters this stage while it compiles. */
+  /** A condition that is true, and enters this phase while it compiles. */
   String call() {
     return answers(FINISHED);
   }

@@ -2,27 +2,27 @@ package org.hivemerge.udf.session;
 
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.plan.CheckPlan;
-import org.hivemerge.core.plan.Phase;
+import org.hivemerge.core.plan.PhasePlan;
 import org.hivemerge.core.plan.RehashPlan;
 import org.hivemerge.core.plan.WrittenPlan;
 
-/** The work of the stages of rehash.hql, check.hql and plan.hql. */
-final class UpkeepStages {
+/** The work of the phases of rehash.hql, check.hql and plan.hql. */
+final class UpkeepPhases {
   private final ScriptState state;
 
-  UpkeepStages(ScriptState state) {
+  UpkeepPhases(ScriptState state) {
     this.state = state;
   }
 
-  Phase enter(Stage stage) {
-    String finish = Stage.REPORT.call();
-    switch (stage) {
+  PhasePlan enter(Phase phase) {
+    String finish = Phase.REPORT.call();
+    switch (phase) {
       case COMPARE:
         return rehash().count();
       case REMAP:
-        return rehash().remap(state.findings(), Stage.WRITE.call());
+        return rehash().remap(state.findings(), Phase.WRITE.call());
       case REHASH:
-        return rehash().update(state.findings(), Stage.WRITE.call(), finish);
+        return rehash().update(state.findings(), Phase.WRITE.call(), finish);
       case CHECK:
         return new CheckPlan(
                 new MergeOptions(state.given(CheckPlan::defaultsFor), state.start()), state.catalog)
@@ -30,7 +30,7 @@ final class UpkeepStages {
       case PLAN:
         return new WrittenPlan(state.mergeOptions(), state.catalog).report(finish);
       default:
-        throw new AssertionError(stage);
+        throw new AssertionError(phase);
     }
   }
 

@@ -1,7 +1,7 @@
 package org.hivemerge.core.plan;
 
 /** The statements of the shipped scripts, in the order of the lines that run them. */
-public enum Step {
+public enum Slot {
   COPY,
   GATHER_SOURCE,
   GATHER_STORED,

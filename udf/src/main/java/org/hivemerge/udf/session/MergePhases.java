@@ -12,15 +12,15 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.EventMemory;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.MergePlan;
-import org.hivemerge.core.plan.Phase;
-import org.hivemerge.core.plan.Step;
+import org.hivemerge.core.plan.PhasePlan;
+import org.hivemerge.core.plan.Slot;
 import org.hivemerge.core.plan.WrittenPlan;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hooks.Run;
 import org.jspecify.annotations.Nullable;
 
-/** The work of merge.hql's stages. */
-final class MergeStages {
+/** The work of merge.hql's phases. */
+final class MergePhases {
   private static final String SCHEMAS = "schemas";
 
   private final ScriptState state;
@@ -29,25 +29,25 @@ final class MergeStages {
   private final MergeStep step;
   private @Nullable MergeOptions options;
 
-  MergeStages(ScriptState state, GuardedWrite write) {
+  MergePhases(ScriptState state, GuardedWrite write) {
     this.state = state;
     this.write = write;
     catalog = state.catalog;
     step = new MergeStep(state.session, state.variables);
   }
 
-  Phase enter(Stage stage) {
-    if (stage == Stage.PREPARE) {
+  PhasePlan enter(Phase phase) {
+    if (phase == Phase.PREPARE) {
       return begin();
     }
-    if (stage == Stage.VERIFY) {
+    if (phase == Phase.VERIFY) {
       return verify();
     }
-    return step.needsPlan() ? resume(stage) : skipped();
+    return step.needsPlan() ? resume(phase) : skipped();
   }
 
   void complete() {
-    if (overlapped() && state.isAt(Stage.VERIFY)) {
+    if (overlapped() && state.isAt(Phase.VERIFY)) {
       try {
         plan().requireNoDuplicates(state.findings());
       } catch (Refusal duplicates) {
@@ -63,22 +63,22 @@ final class MergeStages {
     plan().requireBoundRecorded();
   }
 
-  private Phase verify() {
+  private PhasePlan verify() {
     if (!overlapped() && options().oldestEvent() == null) {
-      return Phase.idle("Finished");
+      return PhasePlan.idle("Finished");
     }
     try {
-      return plan().verify(overlapped(), Stage.WRITE.call());
+      return plan().verify(overlapped(), Phase.WRITE.call());
     } catch (Refusal tablesHaveMovedOn) {
       // A skipped merge only catches up on its pruning, which the next one does as well.
       if (step.wasDone()) {
-        return Phase.idle("Finished");
+        return PhasePlan.idle("Finished");
       }
       throw tablesHaveMovedOn;
     }
   }
 
-  private Phase begin() {
+  private PhasePlan begin() {
     MergeOptions options = options();
     String ledger = options.given().get(Option.LEDGER);
     if (ledger != null) {
@@ -114,22 +114,22 @@ final class MergeStages {
     }
   }
 
-  private Phase resume(Stage stage) {
+  private PhasePlan resume(Phase phase) {
     MergePlan plan = plan();
     plan.requireFingerprint(state.variables.get(SCHEMAS));
-    if (state.isAt(Stage.PREPARE)) {
+    if (state.isAt(Phase.PREPARE)) {
       plan.watched().forEach(table -> write.watch(table, plan.reads(table)));
       write.beforeVerdicts(options().target());
       bindWrittenPlan();
     }
-    if (stage == Stage.GATHER) {
+    if (phase == Phase.GATHER) {
       return plan.gather();
     }
-    if (stage == Stage.JUDGE) {
-      return plan.judge(state.isAt(Stage.GATHER) ? state.handedOut() : Collections.emptySet());
+    if (phase == Phase.JUDGE) {
+      return plan.judge(state.isAt(Phase.GATHER) ? state.handedOut() : Collections.emptySet());
     }
     Findings findings = state.findings();
-    if (state.isAt(Stage.JUDGE)) {
+    if (state.isAt(Phase.JUDGE)) {
       step.recognizeRetry(options(), findings);
     }
 
@@ -137,29 +137,29 @@ final class MergeStages {
       step.requireSameBatch(findings);
       return skipped();
     }
-    if (stage == Stage.SAMPLE) {
+    if (phase == Phase.SAMPLE) {
       return plan.sample(findings);
     }
-    if (stage == Stage.FETCH) {
+    if (phase == Phase.FETCH) {
       return plan.fetch(findings);
     }
-    if (stage == Stage.REMEMBER) {
-      Phase remember = plan.remember(findings, batchName(), Stage.WRITE.call());
-      if (remember.statements().containsKey(Step.ADD_COLUMNS)) {
+    if (phase == Phase.REMEMBER) {
+      PhasePlan remember = plan.remember(findings, batchName(), Phase.WRITE.call());
+      if (remember.statements().containsKey(Slot.ADD_COLUMNS)) {
         write.expectAlter(options().target());
       }
-      if (remember.statements().containsKey(Step.CREATE_MEMORY) && plan.hasStaleMemory()) {
+      if (remember.statements().containsKey(Slot.CREATE_MEMORY) && plan.hasStaleMemory()) {
         StaleMemory.drop(EventMemory.nameFor(options().target()), state);
       }
       return remember;
     }
-    if (!state.isAt(Stage.REMEMBER) && plan.needsRemembering()) {
+    if (!state.isAt(Phase.REMEMBER) && plan.needsRemembering()) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_OPTION, "These options need the merge.hql that came with this jar.");
     }
     step.count(findings);
     return plan.apply(
-        findings, Stage.WRITE.call(), Stage.REPORT.call(), Stage.RIVALS.answers(Stage.FOUND));
+        findings, Phase.WRITE.call(), Phase.REPORT.call(), Phase.RIVALS.answers(Phase.FOUND));
   }
 
   private void bindWrittenPlan() {
@@ -178,9 +178,9 @@ final class MergeStages {
         + (token == null ? "" : " in run " + Messages.quote(token));
   }
 
-  private Phase skipped() {
+  private PhasePlan skipped() {
     StepRecord done = step.record();
-    return Phase.reporting(Resumption.skipped(done), done, Stage.REPORT.call());
+    return PhasePlan.reporting(Resumption.skipped(done), done, Phase.REPORT.call());
   }
 
   private boolean overlapped() {
