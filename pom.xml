@@ -20,6 +20,7 @@
     <module>core</module>
     <module>in-hive</module>
     <module>storage-handler</module>
+    <module>session</module>
     <module>hooks</module>
     <module>udf</module>
     <module>bundle</module>

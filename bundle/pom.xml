@@ -16,6 +16,11 @@
       <artifactId>hive-merge-udf</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-hooks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-hooks</artifactId>
+      <artifactId>hive-merge-session</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

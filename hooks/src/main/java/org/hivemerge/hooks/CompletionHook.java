@@ -8,10 +8,16 @@ import org.apache.hadoop.hive.ql.hooks.WriteEntity;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
+import org.hivemerge.session.Attempt;
+import org.hivemerge.session.HookLists;
+import org.hivemerge.session.Runs;
+import org.hivemerge.session.SessionException;
+import org.hivemerge.session.Transactions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +43,7 @@ public final class CompletionHook implements ExecuteWithHookContext, HiveDriverR
             reached == StepState.FAILED
                 ? record
                 : record.with(StepField.TRANSACTION_ID, Transactions.current(session));
-        attempt.set(Run.of(session).record(current, reached));
+        attempt.set(Runs.of(session).record(current, reached));
       }
     } catch (Refusal | SessionException e) {
       // An error here would hide the statement's own, and a rerun can do without this record.
@@ -60,7 +66,7 @@ public final class CompletionHook implements ExecuteWithHookContext, HiveDriverR
       return;
     }
     try {
-      Run run = Run.of(session);
+      Run run = Runs.of(session);
       if (record.is(StepState.COMMITTING) && Transactions.current(session) == 0) {
         run.record(record, StepState.DONE);
       }

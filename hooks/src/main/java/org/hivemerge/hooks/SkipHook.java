@@ -12,6 +12,7 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.ledger.Resumption;
+import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.StatementText;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
@@ -20,6 +21,11 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.plan.Slot;
 import org.hivemerge.core.plan.Sql;
+import org.hivemerge.session.Attempt;
+import org.hivemerge.session.HookLists;
+import org.hivemerge.session.Runs;
+import org.hivemerge.session.SessionException;
+import org.hivemerge.session.SyntaxTree;
 
 /**
  * Looks a statement up before Hive analyzes it, and replaces a completed one by a query that says
@@ -47,14 +53,14 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
         return tree;
       }
       requireResumable(writes, context.getConf());
-      Run run = Run.of(session);
+      Run run = Runs.of(session);
       String token = HookLists.requireToken(session);
       String digest = Digest.of(text);
       StepRecord last =
           run.lookUp(token, earlier != null ? earlier.step() : name(run, token, digest, session));
       if (last.is(StepState.DONE)) {
-        Resumption.requireSame(last, StepField.DIGEST, digest, "a different statement");
-        Resumption.requireSame(last, StepField.TARGET, writes.target(), "another current database");
+        run.requireSame(last, StepField.DIGEST, digest, "a different statement");
+        run.requireSame(last, StepField.TARGET, writes.target(), "another current database");
         attempt.set(last);
         return announce(Resumption.skipped(last), context.getConf());
       }

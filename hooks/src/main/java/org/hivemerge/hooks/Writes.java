@@ -13,6 +13,8 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.LedgerStorageHandler;
+import org.hivemerge.session.SyntaxTree;
+import org.hivemerge.session.Tables;
 import org.jspecify.annotations.Nullable;
 
 /**

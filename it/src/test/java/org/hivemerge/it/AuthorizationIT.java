@@ -164,7 +164,13 @@ class AuthorizationIT {
       assertThat(joined(stranger.run("SHOW COMPACTIONS"))).noneMatch(row -> row.contains("|tgt|"));
 
       stranger.setVariables(
-          "hive_merge.", parse("phase=delete", "write.slot=forget", "write.table=default.tgt"));
+          "hive_merge.",
+          parse(
+              "phase=delete",
+              "commit.state=EXPECTING",
+              "write_slot=forget",
+              "write.kind=SIDE_TABLE",
+              "write.table=default.tgt"));
       assertThat(
               failure(
                   () ->

@@ -11,7 +11,7 @@ import java.util.concurrent.Future;
 import org.apache.hadoop.conf.Configuration;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.it.Shell.Ended;
-import org.hivemerge.ledger.Ledger;
+import org.hivemerge.ledger.files.Ledger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 

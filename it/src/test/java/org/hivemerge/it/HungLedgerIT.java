@@ -16,7 +16,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.embedded.HiveSession;
-import org.hivemerge.ledger.Ledger;
+import org.hivemerge.ledger.files.Ledger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 

@@ -23,7 +23,7 @@ import org.hivemerge.core.ledger.Digest;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.ledger.Ledger;
+import org.hivemerge.ledger.files.Ledger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +78,14 @@ class LedgerIT {
         .containsExactlyInAnyOrderElementsOf(winners);
     assertThat(ledger.last("marks", "all").number(StepField.RECORD_NUMBER)).isEqualTo(writers);
     assertThat(allFiles()).hasSize(rounds + writers);
+  }
+
+  @Test
+  void theRemedyForAStepQuotesItsNames() throws Exception {
+    open(Storage.LOCAL);
+
+    assertThat(ledger.howToSettle(StepRecord.blank("it's night", "load")))
+        .contains("VALUES ('it\\'s night', 'load', 'done')");
   }
 
   @ParameterizedTest

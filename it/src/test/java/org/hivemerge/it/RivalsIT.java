@@ -12,7 +12,7 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.Fault.Point;
-import org.hivemerge.ledger.Ledger;
+import org.hivemerge.ledger.files.Ledger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;

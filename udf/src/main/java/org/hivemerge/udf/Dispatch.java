@@ -14,6 +14,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
 import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.Values;
 
 /** The table function dispatch. */
 @Description(

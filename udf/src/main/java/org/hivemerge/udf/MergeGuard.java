@@ -10,6 +10,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BooleanWritable;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.Values;
 
 /**
  * The function merge_guard. It is declared not deterministic, so that the optimizer neither folds

@@ -14,7 +14,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.Pr
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BooleanWritable;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.udf.session.OpenEnd;
+import org.hivemerge.udf.script.OpenEnd;
+import org.hivemerge.udf.values.Arguments;
 import org.jspecify.annotations.Nullable;
 
 /**

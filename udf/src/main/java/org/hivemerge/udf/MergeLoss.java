@@ -11,6 +11,9 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.Pr
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
 import org.hivemerge.core.values.PlainValues;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.Times;
+import org.hivemerge.udf.values.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_loss, with which a merge finds the values that its casts spoil. */

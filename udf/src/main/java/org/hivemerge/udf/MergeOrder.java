@@ -11,6 +11,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
 import org.hivemerge.core.timeline.SequenceOrder;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_order. */

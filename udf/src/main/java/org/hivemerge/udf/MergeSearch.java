@@ -8,7 +8,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
-import org.hivemerge.udf.session.ScriptRun;
+import org.hivemerge.udf.script.ScriptRun;
+import org.hivemerge.udf.values.Arguments;
 
 /**
  * The function merge_search. It is declared not deterministic, so that it works while its row is

@@ -27,6 +27,9 @@ import org.hivemerge.core.timeline.Judge;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.Facts;
+import org.hivemerge.udf.values.Values;
 import org.jspecify.annotations.Nullable;
 
 /**

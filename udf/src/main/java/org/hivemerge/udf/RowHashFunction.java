@@ -6,6 +6,9 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.hivemerge.core.hash.RowEncoder;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.SparkValues;
+import org.hivemerge.udf.values.ValueWriter;
 
 /** What the two hash functions share: any arguments, encoded as one row. */
 abstract class RowHashFunction extends GenericUDF {

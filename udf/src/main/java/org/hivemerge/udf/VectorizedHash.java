@@ -11,6 +11,7 @@ import org.apache.hadoop.hive.ql.exec.vector.udf.VectorUDFArgDesc;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.hivemerge.core.hash.RowEncoder;
+import org.hivemerge.udf.values.VectorWriter;
 import org.jspecify.annotations.Nullable;
 
 /**

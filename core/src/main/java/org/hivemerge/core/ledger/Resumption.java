@@ -3,35 +3,36 @@ package org.hivemerge.core.ledger;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.plan.Sql;
+import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** The rule that tells from a step's last record whether a rerun skips it. It never guesses. */
 public final class Resumption {
-  /** What only the metastore knows. It is asked only when the record leaves the question open. */
-  public interface Evidence {
-    TransactionState stateOf(long transaction);
 
-    /** At most how many writes to the table have committed. */
-    long committedWrites(String table);
+  private final Metastore metastore;
+  private final Function<StepRecord, String> howToSettle;
+
+  /** The metastore is asked only when a record leaves the question open. */
+  Resumption(Metastore metastore, Function<StepRecord, String> howToSettle) {
+    this.metastore = metastore;
+    this.howToSettle = howToSettle;
   }
 
-  private Resumption() {}
-
   /** Returns false if the step must run, and throws a {@link Refusal} if neither is safe. */
-  public static boolean isDone(StepRecord last, Evidence evidence) {
+  boolean isDone(StepRecord last) {
     if (last.is(StepState.COMMITTING)) {
-      return committed(last, evidence);
+      return committed(last);
     }
     // An atomic step cannot commit without its next record, whose place the rerun takes.
     if (last.is(StepState.STARTED) && !last.kind().isAtomic()) {
       long transaction = last.number(StepField.TRANSACTION_ID);
-      if (transaction > 0 && evidence.stateOf(transaction) == TransactionState.OPEN) {
+      if (transaction > 0 && metastore.stateOf(transaction) == TransactionState.OPEN) {
         throw stillOpen(last);
       }
       throw inDoubt(last, "it stopped halfway, and no transaction takes its work back");
@@ -40,8 +41,7 @@ public final class Resumption {
   }
 
   /** Refuses to skip a step for something else than it was recorded for. */
-  public static void requireSame(
-      StepRecord done, StepField field, @Nullable String now, String what) {
+  void requireSame(StepRecord done, StepField field, @Nullable String now, String what) {
     String recorded = done.get(field);
     // An operator's mark has no digest, and holds whatever the step has become.
     if (done.get(StepField.DIGEST) != null && !Objects.equals(recorded, now)) {
@@ -53,7 +53,7 @@ public final class Resumption {
               + ". For new work, set a new "
               + Option.RUN
               + ". "
-              + howToSettle(done));
+              + howToSettle.apply(done));
     }
   }
 
@@ -65,13 +65,13 @@ public final class Resumption {
    * @param passed the records of the session's earlier merges of this run and target, in their
    *     order
    * @param next the last record under the name that this merge would get
-   * @param disturbed true if the target was written after the last of those
+   * @param writtenSince true if the target was written after the last of those
    * @return the place of the step that it repeats, or -1 for a new one
    */
-  public static int retried(
-      StepRecord merge, List<StepRecord> passed, StepRecord next, boolean disturbed) {
+  static int retried(
+      StepRecord merge, List<StepRecord> passed, StepRecord next, boolean writtenSince) {
     if (!isSameWork(merge, next)) {
-      for (int i = disturbed ? 0 : Math.max(0, passed.size() - 1); i < passed.size(); i++) {
+      for (int i = writtenSince ? 0 : Math.max(0, passed.size() - 1); i < passed.size(); i++) {
         if (passed.get(i).is(StepState.DONE) && isSameWork(merge, passed.get(i))) {
           return i;
         }
@@ -96,30 +96,18 @@ public final class Resumption {
         + Instant.ofEpochMilli(done.number(StepField.RECORDED_AT));
   }
 
-  public static String howToSettle(StepRecord record) {
-    return "To skip the step, run INSERT INTO merge_steps (run, step, state) VALUES ("
-        + (Sql.text(record.run()) + ", " + Sql.text(record.step()))
-        + ", 'done'). To have it run again, write 'redo' for 'done'.";
-  }
-
-  public static String howToEnd(long transaction) {
-    return "If its server died, Hive aborts it after hive.txn.timeout, or an administrator can run ABORT TRANSACTIONS "
-        + transaction
-        + ".";
-  }
-
   private static boolean isSameWork(StepRecord one, StepRecord other) {
     return Stream.of(StepField.DIGEST, StepField.FINGERPRINT)
         .allMatch(
             field -> one.get(field) != null && Objects.equals(one.get(field), other.get(field)));
   }
 
-  private static boolean committed(StepRecord last, Evidence evidence) {
+  private boolean committed(StepRecord last) {
     long transaction = last.number(StepField.TRANSACTION_ID);
     if (transaction == 0) {
       return true; // There was nothing to commit.
     }
-    switch (evidence.stateOf(transaction)) {
+    switch (metastore.stateOf(transaction)) {
       case COMMITTED:
         return true;
       case OPEN:
@@ -131,7 +119,7 @@ public final class Resumption {
         throw inDoubt(
             last, "transaction " + transaction + " was aborted, which may not have undone it");
       case FORGOTTEN:
-        if (last.kind() == StepKind.MERGE && nothingFollowed(last, evidence)) {
+        if (last.kind() == StepKind.MERGE && nothingFollowed(last)) {
           return false;
         }
         throw inDoubt(last, "Hive no longer knows how transaction " + transaction + " ended");
@@ -140,22 +128,23 @@ public final class Resumption {
   }
 
   /** A merge may be repeated either way, unless that could overwrite a later write. */
-  private static boolean nothingFollowed(StepRecord merge, Evidence evidence) {
-    long writes = evidence.committedWrites(String.valueOf(merge.get(StepField.TARGET)));
+  private boolean nothingFollowed(StepRecord merge) {
+    long writes =
+        metastore.writes(TableName.parse(String.valueOf(merge.get(StepField.TARGET)))).count();
     return writes <= merge.number(StepField.WRITES_BEFORE) + 1;
   }
 
-  private static Refusal stillOpen(StepRecord last) {
+  private Refusal stillOpen(StepRecord last) {
     return new Refusal(
         ErrorCode.MERGE_CONFLICT,
         describe(last)
             + " is still running in transaction "
             + last.number(StepField.TRANSACTION_ID)
             + ". Run again when that has ended. "
-            + howToEnd(last.number(StepField.TRANSACTION_ID)));
+            + metastore.howToEnd(last.number(StepField.TRANSACTION_ID)));
   }
 
-  private static Refusal inDoubt(StepRecord last, String why) {
+  private Refusal inDoubt(StepRecord last, String why) {
     return new Refusal(
         ErrorCode.MERGE_STEP_IN_DOUBT,
         describe(last)
@@ -164,6 +153,6 @@ public final class Resumption {
             + ". Look at what query "
             + last.get(StepField.QUERY_ID)
             + " was to write. "
-            + howToSettle(last));
+            + howToSettle.apply(last));
   }
 }

@@ -2,6 +2,7 @@ package org.hivemerge.core.plan;
 
 import java.util.Collections;
 import java.util.Map;
+import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
@@ -11,27 +12,24 @@ public final class PhasePlan {
   private final String progress;
   private final Map<Slot, String> statements;
   private final Map<String, String> settings;
-  private final @Nullable Slot write;
-  private final @Nullable TableName written;
-  private final boolean changesRows;
+  private final @Nullable Slot writeSlot;
+  private final @Nullable Write write;
 
   PhasePlan(String progress, Map<Slot, String> statements, Map<String, String> settings) {
-    this(progress, statements, settings, null, null, false);
+    this(progress, statements, settings, null, null);
   }
 
   private PhasePlan(
       String progress,
       Map<Slot, String> statements,
       Map<String, String> settings,
-      @Nullable Slot write,
-      @Nullable TableName written,
-      boolean changesRows) {
-    this.changesRows = changesRows;
-    this.write = write;
-    this.written = written;
+      @Nullable Slot writeSlot,
+      @Nullable Write write) {
     this.progress = progress;
     this.statements = Collections.unmodifiableMap(statements);
     this.settings = Collections.unmodifiableMap(settings);
+    this.writeSlot = writeSlot;
+    this.write = write;
   }
 
   /** A phase with nothing to run. */
@@ -55,20 +53,17 @@ public final class PhasePlan {
   }
 
   PhasePlan writing(Slot slot, TableName table, boolean changesRows) {
-    return new PhasePlan(progress, statements, settings, slot, table, changesRows);
+    return new PhasePlan(
+        progress, statements, settings, slot, new Write(slot.kindOfWrite(), table, changesRows));
   }
 
-  /** False if the write may find nothing to change, and then leaves no trace in the metastore. */
-  public boolean changesRows() {
-    return changesRows;
-  }
-
-  public @Nullable Slot write() {
+  /** Null unless the phase writes a lasting table. */
+  public @Nullable Write write() {
     return write;
   }
 
-  public @Nullable TableName written() {
-    return written;
+  public @Nullable Slot writeSlot() {
+    return writeSlot;
   }
 
   public String progress() {

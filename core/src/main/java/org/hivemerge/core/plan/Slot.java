@@ -1,5 +1,7 @@
 package org.hivemerge.core.plan;
 
+import org.hivemerge.core.commit.Write;
+
 /** The statements of the shipped scripts, in the order of the lines that run them. */
 public enum Slot {
   COPY,
@@ -32,5 +34,12 @@ public enum Slot {
   SUPPRESS,
   FORGET,
   COPY_DIGESTS,
-  AUDIT
+  AUDIT;
+
+  Write.Kind kindOfWrite() {
+    if (this == APPLY) {
+      return Write.Kind.TARGET;
+    }
+    return this == PRUNE_MEMORY ? Write.Kind.PRUNING : Write.Kind.SIDE_TABLE;
+  }
 }

@@ -12,6 +12,12 @@ public final class TableName {
     this.table = table.toLowerCase(Locale.ROOT);
   }
 
+  /** The reverse of {@link #toString}. */
+  public static TableName parse(String qualified) {
+    String[] parts = qualified.split("\\.", 2);
+    return new TableName(parts[0], parts[parts.length - 1]);
+  }
+
   public String database() {
     return database;
   }

@@ -1,11 +1,14 @@
 package org.hivemerge.core.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,7 +50,7 @@ class ResumptionTest {
             .with(StepField.TRANSACTION_ID, 7)
             .next(state, Instant.EPOCH);
 
-    assertThat(decide(last, new Metastore(transaction, writes))).isEqualTo(expected);
+    assertThat(decide(last, new Answers(transaction, writes))).isEqualTo(expected);
   }
 
   @Test
@@ -60,11 +63,13 @@ class ResumptionTest {
   void aChangedStepIsRefusedUnlessAnOperatorMarkedIt() {
     StepRecord done = STEP.with(StepField.DIGEST, "old");
 
-    assertThatThrownBy(() -> Resumption.requireSame(done, StepField.DIGEST, "new", "other text"))
+    assertThatThrownBy(
+            () -> resumption(null).requireSame(done, StepField.DIGEST, "new", "other text"))
         .hasMessageStartingWith("MERGE_STEP_CHANGED")
-        .hasMessageContaining("VALUES ('it\\'s night', 'load', 'done')");
-    org.assertj.core.api.Assertions.assertThatNoException()
-        .isThrownBy(() -> Resumption.requireSame(STEP, StepField.DIGEST, "new", "other text"));
+        .hasMessageContaining("Settle load.");
+    assertThatNoException()
+        .isThrownBy(
+            () -> resumption(null).requireSame(STEP, StepField.DIGEST, "new", "other text"));
   }
 
   /** Each letter is a merge's work. */
@@ -80,11 +85,12 @@ class ResumptionTest {
     "a, a, b, true, 0"
   })
   void aMergeWithThePassedOnesWorkIsItsRetry(
-      String work, String passed, String next, boolean disturbed, int place) {
+      String work, String passed, String next, boolean writtenSince, int place) {
     List<StepRecord> records =
         passed.chars().mapToObj(letter -> done(Character.toString(letter))).toList();
     assertThat(
-            Resumption.retried(done(work), records, next.isEmpty() ? STEP : done(next), disturbed))
+            Resumption.retried(
+                done(work), records, next.isEmpty() ? STEP : done(next), writtenSince))
         .isEqualTo(place);
   }
 
@@ -96,21 +102,30 @@ class ResumptionTest {
 
   private static String decide(StepRecord last, Metastore metastore) {
     try {
-      return Resumption.isDone(last, metastore) ? "skip" : "run";
+      return resumption(metastore).isDone(last) ? "skip" : "run";
     } catch (Refusal refusal) {
       return refusal.getMessage().substring(0, refusal.getMessage().indexOf(':'));
     }
   }
 
-  private record Metastore(TransactionState state, long writes) implements Resumption.Evidence {
+  private static Resumption resumption(Metastore metastore) {
+    return new Resumption(metastore, step -> "Settle " + step.step() + ".");
+  }
+
+  private record Answers(TransactionState state, long commits) implements Metastore {
     @Override
     public TransactionState stateOf(long transaction) {
       return state;
     }
 
     @Override
-    public long committedWrites(String table) {
-      return writes;
+    public TableWrites writes(TableName table) {
+      return new TableWrites(commits, Set.of(), Set.of());
+    }
+
+    @Override
+    public String howToEnd(long transaction) {
+      return "End " + transaction + ".";
     }
   }
 }

@@ -132,9 +132,9 @@ final class Transcript {
         .forEach(
             (slot, statement) -> {
               text.append("\n-- ").append(Findings.label(slot));
-              if (slot == phase.write()) {
-                text.append(phase.changesRows() ? " writes " : " may write ")
-                    .append(phase.written());
+              if (slot == phase.writeSlot()) {
+                text.append(phase.write().changesRows() ? " writes " : " may write ")
+                    .append(phase.write().table());
               }
               text.append('\n').append(statement).append(";\n");
             });

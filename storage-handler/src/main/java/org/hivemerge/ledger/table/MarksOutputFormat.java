@@ -22,7 +22,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.ledger.Ledger;
+import org.hivemerge.ledger.files.Ledger;
 
 /** Carries out the rows that an operator inserts: it marks steps, or prunes runs. */
 public final class MarksOutputFormat implements HiveOutputFormat<NullWritable, Text> {

@@ -16,7 +16,7 @@ import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepRecord;
-import org.hivemerge.ledger.Ledger;
+import org.hivemerge.ledger.files.Ledger;
 
 /**
  * Reads each step's last record. A split is one run if the query names its runs, or else a shard.

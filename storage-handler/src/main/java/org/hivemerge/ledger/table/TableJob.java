@@ -12,8 +12,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.StringUtils;
 import org.hivemerge.core.JarPreloader;
 import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.ledger.Ledger;
-import org.hivemerge.ledger.LedgerStorageHandler;
+import org.hivemerge.ledger.files.Ledger;
 
 /**
  * What a statement on the table passes from its session to its tasks. A table's owner can overwrite
@@ -22,6 +21,9 @@ import org.hivemerge.ledger.LedgerStorageHandler;
  * Settings are read raw, because Hadoop would expand a user's variables in them.
  */
 public final class TableJob {
+  /** Tables hold this name, so it never changes. */
+  private static final String HANDLER = "org.hivemerge.ledger.LedgerStorageHandler";
+
   private static final String LEDGER = "hive_merge.table.ledger";
   private static final String USER = "hive_merge.table.user";
   private static final String HIVES_INPUT = "mapreduce.input.fileinputformat.inputdir";
@@ -52,7 +54,7 @@ public final class TableJob {
 
   static Ledger ledgerToWrite(JobConf job, Path hivesOutput, Properties table) throws IOException {
     // With another handler or none, nothing would have set the user.
-    if (!LedgerStorageHandler.class.getName().equals(table.getProperty("storage_handler"))) {
+    if (!HANDLER.equals(table.getProperty("storage_handler"))) {
       throw notALedgersTable();
     }
     boolean branch = hivesOutput.getName().matches(UNION_BRANCH);

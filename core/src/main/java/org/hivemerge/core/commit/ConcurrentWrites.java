@@ -1,0 +1,69 @@
+package org.hivemerge.core.commit;
+
+import java.util.Map;
+import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.TableWrites;
+import org.hivemerge.core.schema.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what other writers commit to the tables that a script has read. */
+final class ConcurrentWrites {
+  private static final String JUDGED = "writes_judged";
+  private static final String WATCHED = "watched.";
+  private static final String OWN = "own_writes.";
+  private static final String OVERLAPPED = "overlapped.";
+
+  private final Notes notes;
+  private final Metastore metastore;
+
+  ConcurrentWrites(Notes notes, Metastore metastore) {
+    this.notes = notes;
+    this.metastore = metastore;
+  }
+
+  /** A table that does not exist yet starts from no writes. */
+  void watch(TableName table, boolean exists) {
+    notes.put(WATCHED + table, (exists ? metastore.writes(table) : TableWrites.NONE).toString());
+  }
+
+  /** Notes the writes to the target that the verdicts are sure to see. */
+  void beforeVerdicts(TableName target) {
+    notes.put(JUDGED, metastore.writes(target).toString());
+  }
+
+  boolean followedVerdicts(TableName target) {
+    return commitsSince(target, notes.get(JUDGED)) > 0;
+  }
+
+  /** Returns null if nobody else has written a watched table. */
+  @Nullable TableName changedTable() {
+    for (Map.Entry<String, String> watched : notes.getAll(WATCHED).entrySet()) {
+      TableName table = TableName.parse(watched.getKey());
+      if (commitsSince(table, watched.getValue()) > ownWrites(table)) {
+        return table;
+      }
+    }
+    return null;
+  }
+
+  /** Takes the text of earlier {@link TableWrites}. */
+  long commitsSince(TableName table, String earlier) {
+    return metastore.writes(table).commitsSince(TableWrites.parse(earlier));
+  }
+
+  void countOwnWrite(TableName table) {
+    notes.put(OWN + table, Long.toString(ownWrites(table) + 1));
+  }
+
+  void noteOverlap(TableName table) {
+    notes.put(OVERLAPPED + table, "true");
+  }
+
+  boolean overlapped(TableName table) {
+    return !notes.get(OVERLAPPED + table).isEmpty();
+  }
+
+  private long ownWrites(TableName table) {
+    return Long.parseLong("0" + notes.get(OWN + table));
+  }
+}

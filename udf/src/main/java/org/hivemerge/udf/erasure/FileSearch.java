@@ -1,0 +1,155 @@
+package org.hivemerge.udf.erasure;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.FileUtils;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.apache.hadoop.hive.ql.io.orc.OrcFile;
+import org.apache.hadoop.hive.ql.io.orc.Reader;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Partition;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.thrift.TException;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.session.SessionException;
+
+/**
+ * Finds the places whose files hold one of some keys. No query could: a row that was deleted, or
+ * that moved to another partition, is hidden from queries but stays on the disk.
+ */
+public final class FileSearch {
+  private static final Pattern WRITE = Pattern.compile("(?:base|delta)_(\\d+).*");
+
+  private final Configuration conf;
+  private final Set<String> digests;
+  private final boolean everywhere;
+
+  /** Unless it searches everywhere, it leaves out the places in which queries see all rows. */
+  public FileSearch(Configuration conf, Set<String> digests, boolean everywhere) {
+    this.conf = conf;
+    this.digests = digests;
+    this.everywhere = everywhere;
+  }
+
+  /** Takes the columns whose row_hash128 is a row's digest. */
+  public List<Place> byKey(TableName table, List<Column> key) {
+    return search(table, key.stream().map(Column::name).collect(Collectors.toList()), true);
+  }
+
+  public List<Place> byDigest(TableName memory) {
+    return search(memory, Collections.singletonList("key_digest"), false);
+  }
+
+  private List<Place> search(TableName name, List<String> columns, boolean hashed) {
+    List<Place> found = new ArrayList<>();
+    try {
+      Table table = Hive.get().getTable(name.database(), name.table());
+      ValidWriteIdList committed = Hive.get().getMSC().getValidWriteIds(name.toString());
+      if (!table.isPartitioned()) {
+        if (holds(
+            table.getPath(),
+            committed,
+            new KeyReader(table, Collections.emptyMap(), columns, hashed))) {
+          found.add(new Place(name, null));
+        }
+        return found;
+      }
+      for (Partition partition : Hive.get().getAllPartitionsOf(table)) {
+        if (holds(
+            partition.getDataLocation(),
+            committed,
+            new KeyReader(table, partition.getSpec(), columns, hashed))) {
+          found.add(new Place(name, partition.getName()));
+        }
+      }
+      return found;
+    } catch (HiveException | IOException | TException e) {
+      throw new SessionException("search the files of " + name, e);
+    }
+  }
+
+  private boolean holds(Path folder, ValidWriteIdList committed, KeyReader keys)
+      throws IOException, HiveException {
+    FileSystem files = folder.getFileSystem(conf);
+    List<FileStatus> entries = list(files, folder);
+    return (everywhere || hidesRows(entries, committed)) && anyHolds(files, entries, keys);
+  }
+
+  /** Rows hide behind a delete, behind a newer base, and in a write that did not commit. */
+  private static boolean hidesRows(List<FileStatus> entries, ValidWriteIdList committed) {
+    long base = -1;
+    List<Long> writes = new ArrayList<>();
+    for (FileStatus entry : entries) {
+      String name = entry.getPath().getName();
+      Matcher write = WRITE.matcher(name);
+      long id = write.matches() ? Long.parseLong(write.group(1)) : 0;
+      if (isDeletes(entry) || (id > 0 && !committed.isWriteIdValid(id))) {
+        return true;
+      }
+      writes.add(id);
+      base = name.startsWith("base_") ? Math.max(base, id) : base;
+    }
+    long newestBase = base;
+    return writes.stream().filter(id -> id <= newestBase).count() > 1;
+  }
+
+  private boolean anyHolds(FileSystem files, List<FileStatus> entries, KeyReader keys)
+      throws IOException, HiveException {
+    for (FileStatus entry : entries) {
+      boolean holds =
+          entry.isDirectory()
+              ? !isDeletes(entry) && anyHolds(files, list(files, entry.getPath()), keys)
+              : fileHolds(files, entry, keys);
+      if (holds) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean fileHolds(FileSystem files, FileStatus file, KeyReader keys)
+      throws IOException, HiveException {
+    if (file.getLen() == 0 || file.getPath().getName().endsWith("_flush_length")) {
+      return false;
+    }
+    Reader reader;
+    try {
+      reader = OrcFile.createReader(file.getPath(), OrcFile.readerOptions(conf).filesystem(files));
+    } catch (FileNotFoundException cleaned) {
+      return false;
+    } catch (IOException | RuntimeException unfinished) {
+      // What a writer left halfway may hold anything.
+      return true;
+    }
+    try (Reader open = reader) {
+      return keys.findsAny(open, digests);
+    }
+  }
+
+  /** Such a folder holds row ids, and no values. */
+  private static boolean isDeletes(FileStatus entry) {
+    return entry.getPath().getName().startsWith("delete_delta_");
+  }
+
+  private static List<FileStatus> list(FileSystem files, Path folder) throws IOException {
+    try {
+      return Arrays.asList(files.listStatus(folder, FileUtils.HIDDEN_FILES_PATH_FILTER));
+    } catch (FileNotFoundException cleaned) {
+      return Collections.emptyList();
+    }
+  }
+}

@@ -1,0 +1,202 @@
+package org.hivemerge.udf.script;
+
+import java.util.Collections;
+import java.util.Set;
+import org.hivemerge.core.commit.CommitProtocol;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.Resumption;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.plan.EventMemory;
+import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.MergePlan;
+import org.hivemerge.core.plan.PhasePlan;
+import org.hivemerge.core.plan.Slot;
+import org.hivemerge.core.plan.WrittenPlan;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.session.HookLists;
+import org.hivemerge.session.Runs;
+import org.hivemerge.udf.server.Abilities;
+import org.hivemerge.udf.server.SessionCatalog;
+import org.hivemerge.udf.server.StaleMemory;
+import org.jspecify.annotations.Nullable;
+
+/** The work of merge.hql's phases. */
+final class MergePhases {
+  private static final String SCHEMAS = "schemas";
+
+  private final ScriptState state;
+  private final SessionCatalog catalog;
+
+  private final CommitProtocol commit;
+  private @Nullable MergeOptions options;
+
+  MergePhases(ScriptState state) {
+    this.state = state;
+
+    catalog = state.catalog;
+    commit = state.commit;
+  }
+
+  PhasePlan enter(Phase phase) {
+    if (phase == Phase.PREPARE) {
+      return begin();
+    }
+    if (phase == Phase.VERIFY) {
+      return verify();
+    }
+    return commit.isSkipped() ? skipped() : resume(phase);
+  }
+
+  void complete() {
+    commit.finish(
+        options().target(),
+        () -> {
+          // The first release's script has no second look.
+          if (state.isAt(Phase.VERIFY)) {
+            plan().requireNoDuplicates(state.findings());
+          }
+        });
+  }
+
+  /** Runs while the delete of old events compiles. */
+  void requireBoundRecorded() {
+    plan().requireBoundRecorded();
+  }
+
+  private PhasePlan verify() {
+    if (!overlapped() && options().oldestEvent() == null) {
+      return PhasePlan.idle("Finished");
+    }
+    try {
+      return plan().verify(overlapped(), Phase.WRITE.call());
+    } catch (Refusal tablesHaveMovedOn) {
+      // A skipped merge only catches up on its pruning, which the next one does as well.
+      if (commit.wasDone()) {
+        return PhasePlan.idle("Finished");
+      }
+      throw tablesHaveMovedOn;
+    }
+  }
+
+  private PhasePlan begin() {
+    MergeOptions options = options();
+    String ledger = options.given().get(Option.LEDGER);
+    if (ledger != null) {
+      state.session.getHiveVariables().put(Runs.DEFAULT_LEDGER, ledger);
+    }
+    bindWrittenPlan();
+    commit.open(options, Runs.options(state.session), "untitled-" + Long.toHexString(state.id()));
+    MergePlan plan = commit.wasDone() ? planToCompareBatches(options) : plan();
+    if (plan == null) {
+      commit.skip();
+      return skipped();
+    }
+    state.variables.put(SCHEMAS, plan.fingerprint());
+    return plan.prepare();
+  }
+
+  /** Returns null if there is no batch to compare, because the run itself has moved on from it. */
+  private @Nullable MergePlan planToCompareBatches(MergeOptions options) {
+    Set<TableName> sources = catalog.tablesBehind(options.source());
+    if (commit.isSkipped()
+        || sources.isEmpty()
+        || sources.contains(options.target())
+        || commit.laterStepChanged(sources)) {
+      return null;
+    }
+    try {
+      return plan();
+    } catch (Refusal targetWasAltered) {
+      if (commit.laterStepChanged(Collections.singleton(options.target()))) {
+        return null;
+      }
+      throw targetWasAltered;
+    }
+  }
+
+  private PhasePlan resume(Phase phase) {
+    MergePlan plan = plan();
+    plan.requireFingerprint(state.variables.get(SCHEMAS));
+    if (state.isAt(Phase.PREPARE)) {
+      commit.watch(options().target(), plan.watched(), plan::reads);
+      bindWrittenPlan();
+    }
+    if (phase == Phase.GATHER) {
+      return plan.gather();
+    }
+    if (phase == Phase.JUDGE) {
+      return plan.judge(state.isAt(Phase.GATHER) ? state.handedOut() : Collections.emptySet());
+    }
+    Findings findings = state.findings();
+    if (state.isAt(Phase.JUDGE)) {
+      commit.judged(options(), findings, HookLists.areOnFor(state.session, commit.record().run()));
+    }
+
+    if (commit.isSkipped()) {
+      return skipped();
+    }
+    if (phase == Phase.SAMPLE) {
+      return plan.sample(findings);
+    }
+    if (phase == Phase.FETCH) {
+      return plan.fetch(findings);
+    }
+    if (phase == Phase.REMEMBER) {
+      PhasePlan remember = plan.remember(findings, batchName(), Phase.WRITE.call());
+      if (remember.statements().containsKey(Slot.ADD_COLUMNS) && Abilities.countsAlterAsWrite()) {
+        commit.expectAlter(options().target());
+      }
+      if (remember.statements().containsKey(Slot.CREATE_MEMORY) && plan.hasStaleMemory()) {
+        StaleMemory.drop(EventMemory.nameFor(options().target()), state.session);
+      }
+      return remember;
+    }
+    if (!state.isAt(Phase.REMEMBER) && plan.needsRemembering()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION, "These options need the merge.hql that came with this jar.");
+    }
+
+    return plan.apply(
+        findings, Phase.WRITE.call(), Phase.REPORT.call(), Phase.RIVALS.answers(Phase.FOUND));
+  }
+
+  private void bindWrittenPlan() {
+    if (!state.writtenPlan().isEmpty()) {
+      new WrittenPlan(options(), catalog)
+          .bindings(state.writtenPlan())
+          .forEach(state.variables::put);
+    }
+  }
+
+  private String batchName() {
+    String token = Runs.options(state.session).token();
+    return options().source()
+        + " as merged at "
+        + state.start()
+        + (token == null ? "" : " in run " + Messages.quote(token));
+  }
+
+  private PhasePlan skipped() {
+    StepRecord done = commit.record();
+    return PhasePlan.reporting(Resumption.skipped(done), done, Phase.REPORT.call());
+  }
+
+  private boolean overlapped() {
+    return commit.overlapped(options().target());
+  }
+
+  private MergeOptions options() {
+    if (options == null) {
+      options = state.mergeOptions();
+    }
+    return options;
+  }
+
+  private MergePlan plan() {
+    return new MergePlan(options(), catalog, state.workTables());
+  }
+}

@@ -1,0 +1,42 @@
+package org.hivemerge.udf.script;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.udf.server.SessionCatalog;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a table's merge.open_end as a merge would: in the session, or else in its properties. */
+public final class OpenEnd {
+  private OpenEnd() {}
+
+  /** Returns it as text of the end column's type, or null if only NULL is open. */
+  public static @Nullable String of(SessionState session, String table, ColumnType endType) {
+    Map<String, String> variables = new HashMap<>(session.getHiveVariables());
+    variables.keySet().removeIf(name -> Option.find(name) != Option.OPEN_END);
+    variables.put(Option.TARGET.toString(), table);
+    // Options cannot be read without a key.
+    variables.put(Option.KEY.toString(), "unused");
+    SessionCatalog catalog = new SessionCatalog(session);
+    String text =
+        new GivenOptions(
+                variables,
+                catalog.currentDatabase(),
+                name -> {
+                  TableSchema found = catalog.find(name);
+                  return found == null ? Collections.emptyMap() : found.properties();
+                })
+            .get(Option.OPEN_END);
+    return text == null || text.matches("(?i)none|null")
+        ? null
+        : AsOf.parse(Option.OPEN_END, text)
+            .textFor(new Column("the end column", endType, Column.Layout.PLAIN));
+  }
+}

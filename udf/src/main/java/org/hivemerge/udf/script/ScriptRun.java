@@ -1,0 +1,198 @@
+package org.hivemerge.udf.script;
+
+import java.util.Objects;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.commit.CommitProtocol;
+import org.hivemerge.core.commit.Notes;
+import org.hivemerge.core.commit.Write;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.StepState;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.PhasePlan;
+import org.hivemerge.core.plan.Receipts;
+import org.hivemerge.core.plan.Slot;
+import org.hivemerge.session.HookLists;
+import org.hivemerge.session.SessionException;
+import org.hivemerge.udf.server.LockHolder;
+import org.hivemerge.udf.server.ServerDemands;
+import org.hivemerge.udf.server.SessionSettings;
+import org.hivemerge.udf.server.StatementTransaction;
+
+/**
+ * Takes a session through a shipped script. Each phase binds the statements that the script's next
+ * lines run, so a statement exists only once the checks before it have passed.
+ */
+public final class ScriptRun {
+  private static final String STOPPED = "stopped";
+  private static final String PROGRESS = "progress";
+  private static final String WRITE_SLOT = "write_slot";
+
+  private final ScriptState state;
+  private final Notes variables;
+  private final SessionSettings settings;
+  private final CommitProtocol commit;
+
+  public ScriptRun(SessionState session) {
+    state = new ScriptState(session);
+    variables = state.variables;
+    settings = new SessionSettings(session.getConf(), variables);
+    commit = state.commit;
+  }
+
+  /**
+   * Does a phase's work and returns a line of progress. Hive compiles a call several times, even
+   * after an error, so a repeat gives the same answer and does nothing.
+   */
+  public String enter(Phase phase) {
+    String reached = state.reached();
+    if (phase == Phase.END) {
+      HookLists.switchOff(state.session);
+      state
+          .session
+          .getHiveVariables()
+          .keySet()
+          .removeIf(name -> Option.claims(name) && Option.find(name) != Option.JAR);
+    }
+    if (phase == Phase.FINISH
+        || phase == Phase.END
+        || (phase == Phase.REPORT && reached.isEmpty())) {
+      cleanUp();
+      return Phase.FINISHED;
+    }
+    if (reached.equals(STOPPED)) {
+      throw new MergeStopped(variables.get(PROGRESS), null);
+    }
+    if (state.isAt(phase)) {
+      return variables.get(PROGRESS);
+    }
+    try {
+      if (!phase.follows(reached)) {
+        throw new Refusal(
+            ErrorCode.MERGE_BAD_OPTION,
+            "merge_phase was called out of turn. Run the script from its first line.");
+      }
+      return work(phase);
+    } catch (Refusal | SessionException e) {
+      throw stop(phase, String.valueOf(e.getMessage()), e);
+    } catch (RuntimeException e) {
+      // Hive compiles once more after an error, and would then report only the missing options.
+      throw stop(phase, e.toString(), e);
+    }
+  }
+
+  /** Does the slow part of an erasure's next phase ahead of it, and returns a line of progress. */
+  public String search() {
+    return state.isAt(Phase.SEARCH) || state.isAt(Phase.AUDIT)
+        ? new ErasePhases(state).search()
+        : "Nothing to search for";
+  }
+
+  private String work(Phase phase) {
+    if (phase == Phase.RIVALS) {
+      return commit.hasConcurrentWrite() ? Phase.FOUND : "none";
+    }
+    if (phase == Phase.WRITE) {
+      return claim();
+    }
+    if (phase.startsScript()) {
+      cleanUp();
+      state.begin();
+      if (phase != Phase.PLAN) {
+        ServerDemands.require(state.session, state.workTables());
+      }
+    }
+    state.catalog.completeWorkTables();
+    commit.confirm();
+    new Receipts(state.workTables(), state.contents()).require(state.handedOut());
+    if (phase == Phase.REPORT) {
+      if (state.isAt(Phase.APPLY) || state.isAt(Phase.VERIFY)) {
+        new MergePhases(state).complete();
+      } else if (state.isAt(Phase.REHASH)) {
+        new UpkeepPhases(state).complete();
+      }
+      cleanUp();
+      return Phase.FINISHED;
+    }
+    if (phase.isOfMerge()) {
+      return bind(phase, new MergePhases(state).enter(phase));
+    }
+    return bind(
+        phase,
+        phase.isOfErasure()
+            ? new ErasePhases(state).enter(phase)
+            : new UpkeepPhases(state).enter(phase));
+  }
+
+  /** Runs while a write compiles. */
+  private String claim() {
+    // A written plan has its write even when there is nothing to write.
+    if (!commit.isWriting()) {
+      return "skipped";
+    }
+    if (state.isAt(Phase.VERIFY)) {
+      new MergePhases(state).requireBoundRecorded();
+    }
+    StatementTransaction transaction = new StatementTransaction(state.session);
+    if (!transaction.isOfExplain()) {
+      transaction.requireOpen(commit.write().table());
+      commit.claim(transaction);
+      if (state.isAt(Phase.APPLY) && commit.record().is(StepState.COMMITTING)) {
+        transaction.showToHooks(commit.record());
+      }
+    }
+    return Phase.FINISHED;
+  }
+
+  private String bind(Phase phase, PhasePlan plan) {
+    Write write = plan.write();
+    String progress =
+        plan.progress()
+            + (write == null ? "" : LockHolder.notice(write.table(), state.session.getConf()));
+    // Hive has no empty statement.
+    String nothing = "USE `" + state.catalog.currentDatabase() + "`";
+    for (Slot slot : Slot.values()) {
+      // The report is bound one phase early, for scripts that leave this one out.
+      if (phase != Phase.VERIFY || slot != Slot.REPORT) {
+        variables.put(Findings.label(slot), plan.statements().getOrDefault(slot, nothing));
+      }
+    }
+    if (write != null) {
+      commit.expect(write);
+      variables.put(WRITE_SLOT, Findings.label(Objects.requireNonNull(plan.writeSlot())));
+    }
+    settings.restore();
+    settings.apply(plan.settings());
+    state.reach(Findings.label(phase));
+    state.handOut(plan.statements().keySet());
+    variables.put(PROGRESS, progress);
+    return progress;
+  }
+
+  private MergeStopped stop(Phase phase, String reason, Exception cause) {
+    String message = Messages.oneLine(reason + commit.committedSoFar());
+    // Hive compiles a failed statement once more, and reports only the second error. Hive 3 needs
+    // the write's tables for that. Hive 4 reads the variable anew, and would fail on the write
+    // without CBO.
+    if (phase == Phase.WRITE || (phase == Phase.RIVALS && commit.isWriting())) {
+      variables.put(variables.get(WRITE_SLOT), "SELECT " + phase.call());
+    } else {
+      cleanUp();
+      if (phase == Phase.REPORT) {
+        variables.put(Findings.label(Slot.REPORT), "SELECT " + phase.call());
+      }
+    }
+    state.reach(STOPPED);
+    variables.put(PROGRESS, message);
+    return new MergeStopped(message, cause);
+  }
+
+  /** Also clears up after an earlier script whose statement failed, which had no chance to. */
+  private void cleanUp() {
+    settings.restore();
+    variables.clear();
+    state.catalog.dropWorkTables();
+  }
+}

@@ -1,0 +1,135 @@
+package org.hivemerge.udf.script;
+
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.commit.CommitProtocol;
+import org.hivemerge.core.commit.Notes;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.plan.Findings;
+import org.hivemerge.core.plan.Slot;
+import org.hivemerge.core.plan.WorkTables;
+import org.hivemerge.core.plan.WrittenPlan;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.session.Runs;
+import org.hivemerge.udf.server.SessionCatalog;
+import org.hivemerge.udf.server.UsersMetastore;
+import org.hivemerge.udf.server.WorkTableReader;
+import org.jspecify.annotations.Nullable;
+
+/** What all phases of a running script share. It lives in the session's variables. */
+final class ScriptState {
+  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final String PHASE = "phase";
+  private static final String HANDED_OUT = "handed_out";
+  private static final String ID = "id";
+  private static final String START = "start";
+  private static final String OPTIONS = "option.";
+  private static final String WRITTEN_PLAN = "written_plan";
+
+  final SessionState session;
+  final Notes variables;
+  final SessionCatalog catalog;
+  final CommitProtocol commit;
+  private @Nullable WorkTableReader contents;
+
+  ScriptState(SessionState session) {
+    this.session = session;
+    variables = new Notes(session.getHiveVariables());
+    catalog = new SessionCatalog(session);
+    commit = new CommitProtocol(variables, new UsersMetastore(catalog), () -> Runs.of(session));
+  }
+
+  /** Takes the user's options out of the session. */
+  void begin() {
+    String fingerprint = session.getHiveVariables().remove(WrittenPlan.VARIABLE);
+    variables.put(WRITTEN_PLAN, fingerprint == null ? "" : fingerprint);
+    variables.putAll(
+        OPTIONS, new SessionOptions(session.getHiveVariables(), session.getConf()).take());
+    variables.put(ID, Long.toString(RANDOM.nextLong()));
+    variables.put(START, Long.toString(Instant.now().toEpochMilli()));
+  }
+
+  /** The last phase's name, or the empty text outside a script. */
+  String reached() {
+    return variables.get(PHASE);
+  }
+
+  void reach(String phase) {
+    variables.put(PHASE, phase);
+  }
+
+  boolean isAt(Phase phase) {
+    return Phase.named(reached()) == phase;
+  }
+
+  Map<String, String> options() {
+    return variables.getAll(OPTIONS);
+  }
+
+  /** Takes the way from the target to the options' defaults. */
+  GivenOptions given(Function<TableSchema, Map<String, String>> defaults) {
+    return new GivenOptions(
+        options(),
+        catalog.currentDatabase(),
+        name -> {
+          TableSchema target = catalog.find(name);
+          return target == null ? Collections.emptyMap() : defaults.apply(target);
+        });
+  }
+
+  MergeOptions mergeOptions() {
+    return new MergeOptions(given(TableSchema::properties), start());
+  }
+
+  /** The fingerprint of the written plan that is running, or the empty text. */
+  String writtenPlan() {
+    return variables.get(WRITTEN_PLAN);
+  }
+
+  long id() {
+    return Long.parseLong(variables.get(ID));
+  }
+
+  Instant start() {
+    return Instant.ofEpochMilli(Long.parseLong(variables.get(START)));
+  }
+
+  WorkTables workTables() {
+    return writtenPlan().isEmpty()
+        ? new WorkTables(catalog.currentDatabase(), id())
+        : WorkTables.ofWrittenPlan(catalog.currentDatabase());
+  }
+
+  WorkTableReader contents() {
+    if (contents == null) {
+      contents = new WorkTableReader(session, workTables());
+    }
+    return contents;
+  }
+
+  Findings findings() {
+    return contents().findings();
+  }
+
+  void handOut(Set<Slot> slots) {
+    variables.put(HANDED_OUT, slots.stream().map(Slot::name).collect(Collectors.joining(" ")));
+  }
+
+  /** The statements of the last phase. */
+  Set<Slot> handedOut() {
+    List<String> names = Arrays.asList(variables.get(HANDED_OUT).split(" ", -1));
+    Set<Slot> slots = EnumSet.allOf(Slot.class);
+    slots.removeIf(slot -> !names.contains(slot.name()));
+    return slots;
+  }
+}

@@ -1,0 +1,54 @@
+package org.hivemerge.udf.script;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.udf.server.SessionSettings;
+
+/** The options that a user has set in a session. */
+final class SessionOptions {
+  private final Map<String, String> variables;
+  private final HiveConf conf;
+
+  SessionOptions(Map<String, String> variables, HiveConf conf) {
+    this.variables = variables;
+    this.conf = conf;
+  }
+
+  /**
+   * Removes one merge's options from the session and returns them. However the merge ends, the next
+   * one then inherits nothing, not even a misspelt name, which Hive gives users no way to unset.
+   */
+  Map<String, String> take() {
+    Map<String, String> taken = new HashMap<>(variables);
+    taken.keySet().removeIf(name -> !isOfOneMerge(name));
+    variables.keySet().removeAll(taken.keySet());
+    refuseSettings();
+    return taken;
+  }
+
+  /** {@code SET merge.dry_run=true} lacks its {@code hivevar:}, and must not go unnoticed. */
+  private void refuseSettings() {
+    Option misplaced = null;
+    for (Map.Entry<String, String> setting : conf) {
+      Option option = isOfOneMerge(setting.getKey()) ? Option.find(setting.getKey()) : null;
+      if (option != null) {
+        if (!SessionSettings.isLocked(conf, setting.getKey())) {
+          conf.unset(setting.getKey());
+        }
+        misplaced = option;
+      }
+    }
+    if (misplaced != null) {
+      throw misplaced.refuse(
+          "was given as a setting, but options are variables. Use --hivevar, or SET hivevar:"
+              + misplaced
+              + "=...");
+    }
+  }
+
+  private static boolean isOfOneMerge(String name) {
+    return Option.claims(name) && !Option.outlivesMerge(name);
+  }
+}

@@ -1,0 +1,296 @@
+package org.hivemerge.udf.server;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.TableType;
+import org.apache.hadoop.hive.metastore.Warehouse;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
+import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
+import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
+import org.apache.hadoop.hive.ql.session.CreateTableAutomaticGrant;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.thrift.TException;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.plan.WorkTables;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.Column.Layout;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.Mask;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.session.Rights;
+import org.hivemerge.session.SessionException;
+import org.hivemerge.session.SyntaxTree;
+import org.hivemerge.session.Tables;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a session, temporary ones included. */
+public final class SessionCatalog implements Catalog {
+  private static final int LONGEST_FOLDER_NAME = 255;
+
+  private final SessionState session;
+
+  public SessionCatalog(SessionState session) {
+    this.session = session;
+  }
+
+  @Override
+  public String currentDatabase() {
+    return session.getCurrentDatabase();
+  }
+
+  @Override
+  public @Nullable TableSchema find(TableName name) {
+    Table table = Tables.find(name);
+    if (table == null) {
+      return null;
+    }
+    try {
+      Rights.requireDescribe(session, table);
+      return new TableSchema(
+          name,
+          kind(table),
+          columns(table),
+          table.getParameters(),
+          table.getTTable().getCreateTime());
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public boolean checksConstraintsTooEarly(TableName name) {
+    if (Abilities.optimizesMerge()) {
+      return false;
+    }
+    try {
+      NotNullConstraint notNull =
+          Hive.get().getEnabledNotNullConstraints(name.database(), name.table());
+      CheckConstraint check = Hive.get().getEnabledCheckConstraints(name.database(), name.table());
+      return (notNull != null && !notNull.getNotNullConstraints().isEmpty())
+          || (check != null && !check.getCheckConstraints().isEmpty());
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public Set<String> columnsOf(String predicate) {
+    return SyntaxTree.columnsOf(predicate);
+  }
+
+  @Override
+  public Map<String, String> defaults(TableName name) {
+    try {
+      DefaultConstraint defaults =
+          Hive.get().getEnabledDefaultConstraints(name.database(), name.table());
+      return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public @Nullable String setting(String name) {
+    return session.getConf().getRaw(name);
+  }
+
+  @Override
+  public boolean isLocked(String setting) {
+    return SessionSettings.isLocked(session.getConf(), setting);
+  }
+
+  @Override
+  public boolean optimizesMerge() {
+    return Abilities.optimizesMerge();
+  }
+
+  @Override
+  public boolean hasFunction(String name) {
+    try {
+      return FunctionRegistry.getFunctionInfo(name) != null;
+    } catch (SemanticException unusable) {
+      return false;
+    }
+  }
+
+  @Override
+  public long bytes(TableName name, long limit) {
+    Table table = Tables.find(name);
+    return table == null || table.getPath() == null
+        ? 0
+        : new FolderSize(session.getConf()).of(table.getPath(), limit);
+  }
+
+  @Override
+  public boolean isExternalOrc(TableName name) {
+    Table table = Tables.find(name);
+    return table != null
+        && table.getTableType() == TableType.EXTERNAL_TABLE
+        && OrcInputFormat.class.getName().equals(table.getSd().getInputFormat());
+  }
+
+  @Override
+  public List<Mask> masks(TableName name) {
+    List<Mask> masks = new ArrayList<>();
+    if (!Rights.canMask(session)) {
+      return masks;
+    }
+    List<Table> tables =
+        tablesBehind(name).stream()
+            .map(Tables::find)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toList());
+    // A view's expanded text names each column that it reads, in backticks.
+    String views =
+        tables.stream()
+            .filter(Table::isView)
+            .map(Table::getViewExpandedText)
+            .collect(Collectors.joining("\n"))
+            .toLowerCase(Locale.ROOT);
+    tables.forEach(table -> masks.addAll(Rights.masks(session, table)));
+    masks.removeIf(
+        mask ->
+            !mask.table().equals(name)
+                && !mask.affects(column -> views.contains("`" + column + "`")));
+    return masks;
+  }
+
+  @Override
+  public List<List<String>> partitions(TableName name) {
+    List<List<String>> partitions = new ArrayList<>();
+    try {
+      for (String partition :
+          Hive.get().getMSC().listPartitionNames(name.database(), name.table(), (short) -1)) {
+        partitions.add(new ArrayList<>(Warehouse.makeSpecFromName(partition).values()));
+      }
+    } catch (HiveException | TException e) {
+      throw new SessionException("list the partitions of " + name, e);
+    }
+    return partitions;
+  }
+
+  @Override
+  public boolean holdsName(TableName name) {
+    return name.table().length() <= LONGEST_FOLDER_NAME
+        && TargetLease.fitsLocks(name.table(), session);
+  }
+
+  public void requireDescribe(TableName name) {
+    find(name);
+  }
+
+  /** For work on a table's files or in the metastore, which Hive's own checks do not see. */
+  public void requireSelect(TableName name) {
+    Rights.require(session, name, HiveOperationType.QUERY, "SELECT * FROM ");
+  }
+
+  /** A temporary table can hide another, and would lend it its owner's rights. */
+  public void requireCompact(TableName name) {
+    Table table = Tables.find(name);
+    if (table != null && table.isTemporary()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          name + " is a temporary table, which Hive cannot compact. Drop it.");
+    }
+    Rights.require(session, name, HiveOperationType.ALTERTABLE_COMPACT, "ALTER TABLE ");
+  }
+
+  /** The table itself and, for a view, all that it reads. It is empty if there is no such table. */
+  public Set<TableName> tablesBehind(TableName name) {
+    Set<TableName> found = new HashSet<>();
+    addTablesBehind(name, found);
+    return found;
+  }
+
+  private void addTablesBehind(TableName name, Set<TableName> found) {
+    Table table = Tables.find(name);
+    if (table != null && found.add(name) && table.isView()) {
+      for (TableName read : SyntaxTree.tablesOf(table.getViewExpandedText(), name.database())) {
+        // Even one that is gone, because a later step may have dropped it.
+        addTablesBehind(read, found);
+        found.add(read);
+      }
+    }
+  }
+
+  /**
+   * Gives the user the grants that any new table's creator gets. Hive 3 forgets them in CREATE
+   * TEMPORARY TABLE ... AS, and its authorization then fails on each read.
+   */
+  public void completeWorkTables() {
+    CreateTableAutomaticGrant grants = session.getCreateTableGrants();
+    for (Table table : workTables()) {
+      if (grants != null && !table.getTTable().isSetPrivileges()) {
+        table
+            .getTTable()
+            .setPrivileges(
+                new PrincipalPrivilegeSet(
+                    grants.getUserGrants(), grants.getGroupGrants(), grants.getRoleGrants()));
+      }
+    }
+  }
+
+  public void dropWorkTables() {
+    for (Table table : workTables()) {
+      try {
+        // Purged, so that no copy of the rows lingers in the trash.
+        Hive.get().dropTable(table.getDbName(), table.getTableName(), true, true, true);
+      } catch (HiveException e) {
+        throw new SessionException("drop " + table.getTableName(), e);
+      }
+    }
+  }
+
+  private List<Table> workTables() {
+    return session.getTempTables().values().stream()
+        .flatMap(ofOneDatabase -> ofOneDatabase.values().stream())
+        .filter(table -> WorkTables.isWorkTable(table.getTableName()))
+        .collect(Collectors.toList());
+  }
+
+  private static TableSchema.Kind kind(Table table) {
+    if (table.isView()) {
+      return TableSchema.Kind.VIEW;
+    }
+    return AcidUtils.isFullAcidTable(table) && !table.isMaterializedView()
+        ? TableSchema.Kind.FULL_ACID
+        : TableSchema.Kind.OTHER_TABLE;
+  }
+
+  private static List<Column> columns(Table table) {
+    List<String> bucketed = table.getBucketCols();
+    List<Column> columns = new ArrayList<>();
+    for (FieldSchema field : table.getCols()) {
+      boolean buckets = bucketed != null && bucketed.contains(field.getName());
+      columns.add(column(field, buckets ? Layout.BUCKET : Layout.PLAIN));
+    }
+    for (FieldSchema field : table.getPartCols()) {
+      columns.add(column(field, Layout.PARTITION));
+    }
+    return columns;
+  }
+
+  private static Column column(FieldSchema field, Layout layout) {
+    return new Column(field.getName(), ColumnType.parse(field.getType()), layout);
+  }
+}

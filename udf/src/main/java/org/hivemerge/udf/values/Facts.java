@@ -1,0 +1,193 @@
+package org.hivemerge.udf.values;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.Evidence;
+import org.hivemerge.core.timeline.Version;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads merge_verdict's struct by its fields' names. A field that is left out counts as NULL. Times
+ * stay Hive's own Java objects.
+ */
+public final class Facts {
+  private static final String VERSIONS =
+      "array<struct<\\w+:bigint,\\w+:(bigint|date|timestamp),\\w+:\\1>>";
+  private static final String EVENTS =
+      "array<struct<\\w+:bigint,\\w+:TIME,\\w+:string,\\w+:string>>";
+
+  private final StructObjectInspector struct;
+  private final Map<String, StructField> fields = new HashMap<>();
+  private final PrimitiveObjectInspector timeType;
+
+  public Facts(Arguments arguments, int position) throws UDFArgumentException {
+    String expected = "the struct of facts that merge.hql builds";
+    if (!(arguments.get(position) instanceof StructObjectInspector)) {
+      throw arguments.wrong(position, expected);
+    }
+    struct = (StructObjectInspector) arguments.get(position);
+    struct.getAllStructFieldRefs().forEach(field -> fields.put(field.getFieldName(), field));
+    Matcher versions = Pattern.compile(VERSIONS).matcher(typeOf("versions"));
+    if (!versions.matches() || !fitTheirTypes(versions.group(1))) {
+      throw arguments.wrong(position, expected);
+    }
+    timeType =
+        PrimitiveObjectInspectorFactory.getPrimitiveJavaObjectInspector(
+            TypeInfoFactory.getPrimitiveTypeInfo(versions.group(1)));
+  }
+
+  public PrimitiveObjectInspector timeType() {
+    return timeType;
+  }
+
+  public int compareTimes(Object a, Object b) {
+    return ObjectInspectorUtils.compare(a, timeType, b, timeType);
+  }
+
+  public boolean has(String name) {
+    return fields.containsKey(name);
+  }
+
+  public @Nullable Object get(Object facts, String name) {
+    StructField field = fields.get(name);
+    return field == null ? null : value(struct.getStructFieldData(facts, field), field);
+  }
+
+  public boolean is(Object facts, String name) {
+    return Boolean.TRUE.equals(get(facts, name));
+  }
+
+  public String text(Object facts, String name) {
+    return Objects.toString(get(facts, name), "");
+  }
+
+  public long number(Object facts, String name) {
+    Object number = get(facts, name);
+    return number == null ? 0 : (Long) number;
+  }
+
+  public List<String> texts(Object facts, String name) {
+    StructField field = fields.get(name);
+    List<String> texts = new ArrayList<>();
+    if (field == null) {
+      return texts;
+    }
+    ListObjectInspector array = (ListObjectInspector) field.getFieldObjectInspector();
+    PrimitiveObjectInspector text =
+        (PrimitiveObjectInspector) array.getListElementObjectInspector();
+    for (Object element : array.getList(struct.getStructFieldData(facts, field))) {
+      texts.add(String.valueOf(text.getPrimitiveJavaObject(element)));
+    }
+    return texts;
+  }
+
+  public Evidence<Object> evidence(Object facts) {
+    Evidence<Object> key = new Evidence<>();
+    key.leastHash = (Long) get(facts, "least_hash");
+    key.greatestHash = (Long) get(facts, "greatest_hash");
+    key.lossy = get(facts, "loss") != null;
+    key.deletes = is(facts, "deletes");
+    key.covered = is(facts, "covered");
+    key.versions =
+        list(
+            facts,
+            "versions",
+            row -> row[0] == null ? null : new Version<>((Long) row[0], row[1], row[2]));
+    key.events =
+        list(
+            facts,
+            "events",
+            row ->
+                row[2] == null
+                    ? null
+                    : new Event<>((String) row[2], row[1], (Long) row[0], (String) row[3]));
+    return key;
+  }
+
+  /** Returns null if one of the array's structs gives null. */
+  private <T> @Nullable List<T> list(
+      Object facts, String name, Function<@Nullable Object[], @Nullable T> convert) {
+    List<T> list = new ArrayList<>();
+    StructField field = fields.get(name);
+    if (field == null) {
+      return list;
+    }
+    ListObjectInspector array = (ListObjectInspector) field.getFieldObjectInspector();
+    StructObjectInspector element = (StructObjectInspector) array.getListElementObjectInspector();
+    List<? extends StructField> parts = element.getAllStructFieldRefs();
+    Object elements = struct.getStructFieldData(facts, field);
+    @Nullable Object[] row = new Object[parts.size()];
+    for (int i = 0; i < array.getListLength(elements); i++) {
+      Object read = array.getListElement(elements, i);
+      for (int part = 0; part < row.length; part++) {
+        row[part] = value(element.getStructFieldData(read, parts.get(part)), parts.get(part));
+      }
+      T converted = convert.apply(row);
+      if (converted == null) {
+        return null;
+      }
+      list.add(converted);
+    }
+    return list;
+  }
+
+  private static @Nullable Object value(@Nullable Object value, StructField field) {
+    PrimitiveObjectInspector type = (PrimitiveObjectInspector) field.getFieldObjectInspector();
+    return Values.isNull(value, type) ? null : type.getPrimitiveJavaObject(value);
+  }
+
+  private boolean fitTheirTypes(String time) {
+    for (String name : fields.keySet()) {
+      if (!typeOf(name).matches(typeFor(name).replace("TIME", time))) {
+        return false;
+      }
+    }
+    return has("scd");
+  }
+
+  private static String typeFor(String name) {
+    switch (name) {
+      case "scd":
+        return "int";
+      case "as_of":
+        return "TIME";
+      case "source_rows":
+      case "least_hash":
+      case "greatest_hash":
+        return "bigint";
+      case "loss":
+      case "absence":
+      case "oldest":
+        return "string|void";
+      case "versions":
+        return VERSIONS;
+      case "events":
+        return EVENTS;
+      case "partitions":
+      case "new_partitions":
+        return "array<string>";
+      default:
+        return "boolean";
+    }
+  }
+
+  private String typeOf(String name) {
+    StructField field = fields.get(name);
+    return field == null ? "" : field.getFieldObjectInspector().getTypeName();
+  }
+}

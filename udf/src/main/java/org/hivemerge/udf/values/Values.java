@@ -1,0 +1,82 @@
+package org.hivemerge.udf.values;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.common.type.Date;
+import org.apache.hadoop.hive.common.type.HiveChar;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
+import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.hivemerge.core.values.PlainValues;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Hive's values into those of {@link PlainValues}. */
+public final class Values {
+  private Values() {}
+
+  public static boolean isNull(@Nullable Object value, PrimitiveObjectInspector type) {
+    return value == null || type.getPrimitiveCategory() == PrimitiveCategory.VOID;
+  }
+
+  /** True for NULL, and for NaN and -0.0, on which Hive's joins, groups and filters disagree. */
+  public static boolean isUnfitForKey(@Nullable Object value, PrimitiveObjectInspector type) {
+    if (isNull(value, type)) {
+      return true;
+    }
+    PrimitiveCategory category = type.getPrimitiveCategory();
+    if (category != PrimitiveCategory.FLOAT && category != PrimitiveCategory.DOUBLE) {
+      return false;
+    }
+    double number = PrimitiveObjectInspectorUtils.getDouble(value, type);
+    return Double.isNaN(number) || Double.compare(number, -0.0) == 0;
+  }
+
+  public static @Nullable Long asLong(@Nullable Object value, PrimitiveObjectInspector type) {
+    return isNull(value, type) ? null : PrimitiveObjectInspectorUtils.getLong(value, type);
+  }
+
+  public static @Nullable Object plain(@Nullable Object value, PrimitiveObjectInspector type) {
+    Object java = isNull(value, type) ? null : type.getPrimitiveJavaObject(value);
+    if (java == null) {
+      return null;
+    }
+    switch (type.getPrimitiveCategory()) {
+      case BYTE:
+      case SHORT:
+      case INT:
+      case LONG:
+        return BigDecimal.valueOf(((Number) java).longValue());
+      case DECIMAL:
+        return ((HiveDecimal) java).bigDecimalValue();
+      case CHAR:
+        return ((HiveChar) java).getStrippedValue();
+      case DATE:
+        return LocalDate.ofEpochDay(((Date) java).toEpochDay());
+      case TIMESTAMP:
+        Timestamp time = (Timestamp) java;
+        return LocalDateTime.ofEpochSecond(time.toEpochSecond(), time.getNanos(), ZoneOffset.UTC);
+      case BOOLEAN:
+      case FLOAT:
+      case DOUBLE:
+      case BINARY:
+        return java;
+      default:
+        return java.toString();
+    }
+  }
+
+  /** Shows the key that the last arguments of a call hold, one for each of the types. */
+  public static String showKey(@Nullable Object[] arguments, PrimitiveObjectInspector[] types) {
+    List<@Nullable Object> key = new ArrayList<>();
+    for (int i = 0; i < types.length; i++) {
+      key.add(plain(arguments[arguments.length - types.length + i], types[i]));
+    }
+    return PlainValues.showKey(key);
+  }
+}
