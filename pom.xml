@@ -18,6 +18,7 @@
 
   <modules>
     <module>core</module>
+    <module>hive-sql</module>
     <module>in-hive</module>
     <module>storage-handler</module>
     <module>session</module>

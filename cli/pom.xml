@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-core</artifactId>
+      <artifactId>hive-merge-hive-sql</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- Hive's own all-in-one driver. It also reaches Hive 3. -->

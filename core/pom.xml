@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>hive-merge-core</artifactId>
-  <description>The rules, free of Hive and Hadoop: row encoding, options, timelines and the SQL planner.</description>
+  <description>The rules, free of any engine and of SQL: options, columns' roles, the hash, verdicts, refusals and the commit protocol.</description>
 
   <dependencies>
     <dependency>
@@ -38,4 +38,23 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The tests of the modules that write statements share these tests' tables. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

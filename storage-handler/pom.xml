@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-core</artifactId>
+      <artifactId>hive-merge-hive-sql</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -13,14 +13,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.jobs.TargetDesign;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.plan.Sql;
-import org.hivemerge.core.plan.TargetDesign;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hivesql.upkeep.TargetDdl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -111,8 +112,9 @@ final class InitCommand extends ServerCommand {
   private String create(Server server, TargetDesign design) throws SQLException {
     List<String> markers = design.deleteMarkers(joined(kept, joined(partitions, omitted)));
     String create =
-        design.create(
-            partitions, joined(omitted, markers), timeType == null ? null : timeType.name());
+        TargetDdl.create(
+            design.newTable(
+                partitions, joined(omitted, markers), timeType == null ? null : timeType.name()));
     if (apply) {
       server.alterTarget(create);
     }
@@ -145,7 +147,7 @@ final class InitCommand extends ServerCommand {
       trial.put("merge.hash", "none");
     }
     server.runScript("plan.hql", trial);
-    String alter = design.keepOptions(inferred);
+    String alter = TargetDdl.setProperties(target.name(), design.properties(inferred));
     if (apply) {
       if (hash != null) {
         server.runScript("rehash.hql", all);
@@ -178,8 +180,7 @@ final class InitCommand extends ServerCommand {
       columns.add(
           new Column(
               described.text(row, "col_name").trim(),
-              ColumnType.parse(described.text(row, "data_type")),
-              Column.Layout.PLAIN));
+              ColumnType.parse(described.text(row, "data_type"))));
     }
     Map<String, String> properties = new HashMap<>();
     Result shown = server.query("SHOW TBLPROPERTIES " + Sql.name(name));

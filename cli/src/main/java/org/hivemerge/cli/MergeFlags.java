@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.plan.Findings;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -112,7 +111,7 @@ final class MergeFlags {
   }
 
   private static String flag(Option option) {
-    return "--" + Findings.label(option).replace('_', '-');
+    return "--" + option.label().replace('_', '-');
   }
 
   private static void help(Option option, String label, String description) {

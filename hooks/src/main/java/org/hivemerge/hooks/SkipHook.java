@@ -10,17 +10,16 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.Run;
-import org.hivemerge.core.ledger.StatementText;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.Slot;
-import org.hivemerge.core.plan.Sql;
+import org.hivemerge.core.text.StatementText;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.text.Sql;
 import org.hivemerge.session.Attempt;
 import org.hivemerge.session.HookLists;
 import org.hivemerge.session.Runs;
@@ -84,9 +83,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
       return true; // A written plan spells its write out.
     }
     return Arrays.stream(Slot.values())
-        .map(
-            slot ->
-                session.getHiveVariables().getOrDefault("hive_merge." + Findings.label(slot), ""))
+        .map(slot -> session.getHiveVariables().getOrDefault("hive_merge." + slot.label(), ""))
         .anyMatch(statement -> text.equals(StatementText.normalize(statement)));
   }
 

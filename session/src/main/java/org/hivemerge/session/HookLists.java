@@ -11,7 +11,7 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.ledger.files.Ledger;

@@ -21,9 +21,9 @@ import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObje
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObject.HivePrivObjectActionType;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObject.HivePrivilegeObjectType;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.hivemerge.core.plan.Sql;
 import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hivesql.text.Sql;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for the user's rights where our code would otherwise act with the server's own. */

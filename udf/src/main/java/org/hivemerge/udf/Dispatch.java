@@ -12,7 +12,6 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
-import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.Values;
@@ -53,7 +52,7 @@ public final class Dispatch extends GenericUDTF {
     Object newHash = Values.plain(arguments[0], types[0]);
     Object oldHash = Values.plain(arguments[1], types[1]);
     if (newHash != null || oldHash != null) {
-      forward(new Object[] {Findings.label(Outcome.of(newHash, oldHash))});
+      forward(new Object[] {Outcome.of(newHash, oldHash).label()});
     }
   }
 

@@ -7,15 +7,16 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BooleanWritable;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.udf.script.OpenEnd;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +41,9 @@ public final class MergeIsOpen extends GenericUDF {
   private boolean lookedUp;
   private @Nullable String openEndText;
 
-  private transient @Nullable PrimitiveObjectInspector endType;
-  private transient @Nullable ObjectInspector openEndType;
-  private transient @Nullable Object openEnd;
+  private transient PrimitiveObjectInspector endType =
+      PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
+  private transient @Nullable AsOf openEnd;
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
@@ -55,15 +56,8 @@ public final class MergeIsOpen extends GenericUDF {
               SessionState.get(), arguments.constantText(0), ColumnType.parse(end.getTypeName()));
       lookedUp = true;
     }
-    if (openEndText != null) {
-      endType = end;
-      openEndType =
-          PrimitiveObjectInspectorFactory.getPrimitiveWritableObjectInspector(end.getTypeInfo());
-      openEnd =
-          ObjectInspectorConverters.getConverter(
-                  PrimitiveObjectInspectorFactory.javaStringObjectInspector, openEndType)
-              .convert(openEndText);
-    }
+    endType = end;
+    openEnd = openEndText == null ? null : AsOf.parse(Option.OPEN_END, openEndText);
     return PrimitiveObjectInspectorFactory.writableBooleanObjectInspector;
   }
 
@@ -74,11 +68,8 @@ public final class MergeIsOpen extends GenericUDF {
         return new BooleanWritable(false);
       }
     }
-    Object end = arguments[END].get();
-    return new BooleanWritable(
-        end == null
-            || (openEnd != null
-                && ObjectInspectorUtils.compare(end, endType, openEnd, openEndType) >= 0));
+    Object end = Values.plain(arguments[END].get(), endType);
+    return new BooleanWritable(end == null || (openEnd != null && openEnd.isReachedBy(end)));
   }
 
   @Override

@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
-import org.hivemerge.core.values.PlainValues;
+import org.hivemerge.core.values.Losses;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.Times;
 import org.hivemerge.udf.values.Values;
@@ -58,7 +58,7 @@ public final class MergeLoss extends GenericUDF {
         lost = Times.firstChangedByOrc(cast, types[i + 2]);
       }
       if (lost != null) {
-        return new Text(plain(arguments, i) + " cannot hold " + PlainValues.show(lost));
+        return new Text(Losses.ofValue(String.valueOf(plain(arguments, i)), lost));
       }
     }
     return null;
@@ -71,10 +71,7 @@ public final class MergeLoss extends GenericUDF {
   private static @Nullable Object spoiltByCast(
       @Nullable Object original, @Nullable Object cast, PrimitiveObjectInspector type) {
     boolean padded = type.getPrimitiveCategory() == PrimitiveCategory.CHAR;
-    return PlainValues.survived(
-            padded ? PlainValues.unpadded(original) : original, Values.plain(cast, type))
-        ? null
-        : original;
+    return Losses.isSpoiltByCast(original, Values.plain(cast, type), padded) ? original : null;
   }
 
   @Override

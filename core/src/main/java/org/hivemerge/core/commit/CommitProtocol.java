@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.ledger.Metastore;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.RunOptions;
@@ -15,7 +16,6 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.schema.TableName;
 
 /**

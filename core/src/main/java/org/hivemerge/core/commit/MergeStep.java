@@ -2,7 +2,8 @@ package org.hivemerge.core.commit;
 
 import java.util.Collection;
 import java.util.function.Supplier;
-import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.Metastore;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.StepField;
@@ -11,7 +12,6 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.schema.TableName;
 
 /** A merge as one step in the ledger. It does nothing without a ledger. */

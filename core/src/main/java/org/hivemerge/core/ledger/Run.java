@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.hash.Digest;
 import org.jspecify.annotations.Nullable;
 
 /** A session's attempt at a run: its ledger, and the steps that it has passed so far. */

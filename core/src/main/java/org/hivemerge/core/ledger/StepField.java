@@ -1,10 +1,10 @@
 package org.hivemerge.core.ledger;
 
-import java.util.Locale;
+import org.hivemerge.core.text.Labelled;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a record. Their names and order are part of the ledger's format. */
-public enum StepField {
+public enum StepField implements Labelled {
   RUN(Type.TEXT),
   STEP(Type.TEXT),
   STATE(Type.TEXT),
@@ -62,6 +62,6 @@ public enum StepField {
   /** The name of the field's column. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return label();
   }
 }

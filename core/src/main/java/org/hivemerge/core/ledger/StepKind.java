@@ -1,9 +1,9 @@
 package org.hivemerge.core.ledger;
 
-import java.util.Locale;
+import org.hivemerge.core.text.Labelled;
 
 /** What a failure of a step can leave behind. */
-public enum StepKind {
+public enum StepKind implements Labelled {
   /** One run of merge.hql: a transaction that finds nothing to do if it is repeated at once. */
   MERGE,
   /** It writes ACID tables alone, so its transaction decides on all of it. */
@@ -20,6 +20,6 @@ public enum StepKind {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return label();
   }
 }

@@ -1,9 +1,9 @@
 package org.hivemerge.core.ledger;
 
-import java.util.Locale;
+import org.hivemerge.core.text.Labelled;
 
 /** How far a step has come. Records and the table merge_steps hold these names in lower case. */
-public enum StepState {
+public enum StepState implements Labelled {
   /** Hive is about to execute it. */
   STARTED,
   /** Nothing but its transaction's commit is still to come. */
@@ -16,6 +16,6 @@ public enum StepState {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return label();
   }
 }

@@ -3,10 +3,12 @@ package org.hivemerge.core.options;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Objects;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -95,19 +97,25 @@ public final class AsOf {
         : day + " " + TIME_OF_DAY.format(moment);
   }
 
-  /** The same value as a SQL literal, which is a BIGINT for any integer column. */
-  public String literalFor(Column column) {
-    String text = textFor(column);
-    return column.type().kind() == ColumnType.Kind.INTEGER
-        ? text + "L"
-        : column.type() + " '" + text + "'";
-  }
-
   /** Compares the two as the column would hold them. */
   public boolean isBefore(AsOf other, Column column) {
     return column.type().isTime()
         ? textFor(column).compareTo(other.textFor(column)) < 0
         : ((BigDecimal) valueFor(column)).compareTo((BigDecimal) other.valueFor(column)) < 0;
+  }
+
+  /**
+   * Takes the plain value of a DATE, a TIMESTAMP or an integer. A DATE is compared with this day.
+   */
+  public boolean isReachedBy(Object boundary) {
+    if (boundary instanceof BigDecimal) {
+      return ((BigDecimal) boundary).compareTo(new BigDecimal(Objects.requireNonNull(integer)))
+          >= 0;
+    }
+    LocalDateTime moment = Objects.requireNonNull(time);
+    return boundary instanceof LocalDate
+        ? !((LocalDate) boundary).isBefore(moment.toLocalDate())
+        : !((LocalDateTime) boundary).isBefore(moment);
   }
 
   /** The same for every spelling. It is empty for the default, which differs in each attempt. */

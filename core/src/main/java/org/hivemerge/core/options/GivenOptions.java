@@ -94,6 +94,12 @@ public final class GivenOptions {
     return dryRun;
   }
 
+  /** Null if only NULL ends an open version. */
+  public @Nullable AsOf openEnd() {
+    String text = get(Option.OPEN_END, "none");
+    return text.matches("(?i)none|null") ? null : AsOf.parse(Option.OPEN_END, text);
+  }
+
   public @Nullable String get(Option option) {
     return given.containsKey(option) ? given.get(option) : defaults.get(option);
   }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeSet;
 import org.hivemerge.core.error.Messages;
-import org.hivemerge.core.ledger.StatementText;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.text.StatementText;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one merge, checked as far as they can be without the tables. */
@@ -23,7 +23,8 @@ public final class MergeOptions {
   }
 
   private final GivenOptions given;
-  private final boolean keepsHistory;
+  private final Mode mode;
+  private final BatchKind batchKind;
   private final AsOf asOf;
   private final @Nullable String hash;
   private final @Nullable String validFrom;
@@ -31,7 +32,7 @@ public final class MergeOptions {
   private final @Nullable String current;
   private final @Nullable AsOf openEnd;
   private final List<String> ignore;
-  private final boolean snapshot;
+
   private final BigDecimal maxDelete;
   private final List<String> sequence;
   private final NewColumns newColumns;
@@ -43,7 +44,7 @@ public final class MergeOptions {
    */
   public MergeOptions(GivenOptions given, Instant start) {
     this.given = given;
-    keepsHistory =
+    boolean keepsHistory =
         GivenOptions.choice(Option.SCD, given.required(Option.SCD, "2"), "1", "2").equals("2");
     String asOfText = given.get(Option.AS_OF);
     asOf = asOfText == null ? AsOf.startOfRun(start) : AsOf.parse(Option.AS_OF, asOfText);
@@ -51,18 +52,17 @@ public final class MergeOptions {
     validTo = columnOrNone(Option.VALID_TO, keepsHistory ? "valid_to" : NONE);
     hash = columnOrNone(Option.HASH, "row_hash");
     current = columnOrNone(Option.CURRENT, NONE);
-    String openEndText = given.get(Option.OPEN_END, NONE);
-    openEnd =
-        openEndText.matches("(?i)none|null") ? null : AsOf.parse(Option.OPEN_END, openEndText);
+    openEnd = given.openEnd();
     ignore = columns(Option.IGNORE);
     String newColumnsText =
         GivenOptions.choice(
             Option.NEW_COLUMNS, given.get(Option.NEW_COLUMNS, "refuse"), "refuse", "ignore", "add");
     newColumns = NewColumns.valueOf(newColumnsText.toUpperCase(Locale.ROOT));
     showKeys = given.flag(Option.SHOW_KEYS, true);
-    snapshot = given.flag(Option.SNAPSHOT, false);
+    batchKind = given.flag(Option.SNAPSHOT, false) ? BatchKind.SNAPSHOT : BatchKind.INCREMENT;
     maxDelete = share(Option.MAX_DELETE, given.get(Option.MAX_DELETE, "0.1"));
     sequence = columns(Option.SEQUENCE);
+    mode = Mode.of(keepsHistory, !sequence.isEmpty());
     refuseContradictions();
   }
 
@@ -82,9 +82,12 @@ public final class MergeOptions {
     return given.key();
   }
 
-  /** True for type 2, false for type 1. */
-  public boolean keepsHistory() {
-    return keepsHistory;
+  public Mode mode() {
+    return mode;
+  }
+
+  public BatchKind batchKind() {
+    return batchKind;
   }
 
   public AsOf asOf() {
@@ -93,7 +96,7 @@ public final class MergeOptions {
 
   /** False if each event has its own time, so that as_of plays no part. */
   public boolean datesBatch() {
-    return sequence.isEmpty() || snapshot;
+    return !mode.hasSequence() || isSnapshot();
   }
 
   public boolean dryRun() {
@@ -137,12 +140,8 @@ public final class MergeOptions {
     return predicate(Option.DELETE_WHEN);
   }
 
-  public boolean snapshot() {
-    return snapshot;
-  }
-
   public @Nullable String scope() {
-    return snapshot ? predicate(Option.SCOPE) : null;
+    return isSnapshot() ? predicate(Option.SCOPE) : null;
   }
 
   public BigDecimal maxDelete() {
@@ -155,7 +154,7 @@ public final class MergeOptions {
   }
 
   public @Nullable String oldestEvent() {
-    return sequence.isEmpty() ? null : given.get(Option.OLDEST_EVENT);
+    return mode.hasSequence() ? given.get(Option.OLDEST_EVENT) : null;
   }
 
   /** The name that the user gave this merge in the ledger, if any. */
@@ -182,13 +181,13 @@ public final class MergeOptions {
             target().toString(),
             source().toString(),
             String.join(",", new TreeSet<>(key())),
-            keepsHistory ? "2" : "1",
+            Integer.toString(mode.scd()),
             time,
             hash == null ? "" : hash,
             validFrom == null ? "" : validFrom,
             validTo == null ? "" : validTo)
         + unlessDefault(Option.DELETE_WHEN, deleteWhen())
-        + unlessDefault(Option.SNAPSHOT, snapshot ? "true" : null)
+        + unlessDefault(Option.SNAPSHOT, isSnapshot() ? "true" : null)
         + unlessDefault(Option.SCOPE, scope())
         + unlessDefault(Option.SEQUENCE, String.join(",", sequence))
         + unlessDefault(Option.CURRENT, current)
@@ -199,10 +198,11 @@ public final class MergeOptions {
   }
 
   private void refuseContradictions() {
+    boolean keepsHistory = mode.keepsHistory();
     if (keepsHistory && validTo == null) {
       throw Option.VALID_TO.refuse("cannot be none, because type 2 must be able to end a version.");
     }
-    if (keepsHistory && validFrom == null && !sequence.isEmpty()) {
+    if (mode.splices() && validFrom == null) {
       throw Option.VALID_FROM.refuse(
           "cannot be none with "
               + Option.SEQUENCE
@@ -216,9 +216,13 @@ public final class MergeOptions {
     }
     given.requireOnlyIf(Option.CURRENT, keepsHistory || current == null, Option.SCD + " is 2");
     given.requireOnlyIf(Option.OPEN_END, keepsHistory || openEnd == null, Option.SCD + " is 2");
-    given.requireOnlyIf(Option.SCOPE, snapshot, Option.SNAPSHOT + " is true");
-    given.requireOnlyIf(Option.MAX_DELETE, snapshot, Option.SNAPSHOT + " is true");
-    given.requireOnlyIf(Option.OLDEST_EVENT, !sequence.isEmpty(), Option.SEQUENCE + " is set");
+    given.requireOnlyIf(Option.SCOPE, isSnapshot(), Option.SNAPSHOT + " is true");
+    given.requireOnlyIf(Option.MAX_DELETE, isSnapshot(), Option.SNAPSHOT + " is true");
+    given.requireOnlyIf(Option.OLDEST_EVENT, mode.hasSequence(), Option.SEQUENCE + " is set");
+  }
+
+  private boolean isSnapshot() {
+    return batchKind == BatchKind.SNAPSHOT;
   }
 
   /** A column that is itself named none takes backticks. */

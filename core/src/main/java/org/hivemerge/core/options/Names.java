@@ -12,11 +12,16 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.TableName;
 
 /** Reads names as people type them: in any letter case, with spaces around, in backticks or not. */
-final class Names {
+public final class Names {
   private static final Pattern NAME =
       Pattern.compile("\\s*+(?:`((?:[^`]++|``)++)`\\s*+|([^`,.]++))");
 
   private Names() {}
+
+  /** Writes a name as these methods read it, whatever characters it holds. */
+  public static String quoted(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
 
   static TableName table(Option option, String text, String currentDatabase) {
     String expected = "a table, as name or database.name";

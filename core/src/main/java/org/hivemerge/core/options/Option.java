@@ -1,16 +1,16 @@
 package org.hivemerge.core.options;
 
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.text.Labelled;
 import org.jspecify.annotations.Nullable;
 
 /** The names that may follow {@code merge.} in a variable. */
-public enum Option {
+public enum Option implements Labelled {
   TARGET,
   SOURCE,
   KEY,
@@ -113,6 +113,6 @@ public enum Option {
   /** The variable's name, such as {@code merge.as_of}. */
   @Override
   public String toString() {
-    return PREFIX + name().toLowerCase(Locale.ROOT);
+    return PREFIX + label();
   }
 }

@@ -21,6 +21,11 @@ public final class Column {
     this.layout = layout;
   }
 
+  /** A column that plays no part in the table's files. */
+  public Column(String name, ColumnType type) {
+    this(name, type, Layout.PLAIN);
+  }
+
   public String name() {
     return name;
   }

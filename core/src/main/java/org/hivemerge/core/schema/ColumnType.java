@@ -93,6 +93,11 @@ public final class ColumnType {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP;
   }
 
+  /** Tells whether a version can start or end at a value of this type. */
+  public boolean suitsBoundary() {
+    return isTime() || kind == Kind.INTEGER;
+  }
+
   /** Tells whether a value is or contains a date or a time. */
   public boolean holdsTimes() {
     return isTime() || kind == Kind.INSTANT || NESTED_TIME.matcher(sql).find();

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the planner knows of a table or view. */
@@ -48,6 +49,10 @@ public final class TableSchema {
     return Collections.unmodifiableList(new ArrayList<>(columns.values()));
   }
 
+  public List<Column> partitionColumns() {
+    return columns.values().stream().filter(Column::isPartition).collect(Collectors.toList());
+  }
+
   public boolean isBucketed() {
     return columns.values().stream().anyMatch(column -> column.layout() == Column.Layout.BUCKET);
   }
@@ -74,7 +79,7 @@ public final class TableSchema {
   /** The table as it is after ADD COLUMNS. */
   public TableSchema with(List<Column> added) {
     List<Column> all = new ArrayList<>(columns());
-    all.addAll((int) all.stream().filter(column -> !column.isPartition()).count(), added);
+    all.addAll(all.size() - partitionColumns().size(), added);
     return new TableSchema(name, kind, all, properties, createdAt);
   }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** One change to one row of the target. */
 public final class Edit<T> {
   /** The kinds of change. */
-  public enum Action {
+  public enum Action implements Finding {
     /** Adds the version, with the values of a source row. */
     ADD,
     /** Adds the version, with the values of a stored row. */

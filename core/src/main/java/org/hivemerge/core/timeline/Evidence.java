@@ -2,6 +2,7 @@ package org.hivemerge.core.timeline;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the pass over narrow rows has gathered on one key. Its reader fills it in. */
@@ -10,9 +11,14 @@ public final class Evidence<T> {
   public @Nullable Long leastHash;
 
   public @Nullable Long greatestHash;
-  public boolean lossy;
+  public long sourceRows;
+
+  /** Describes a value of those rows that its cast spoils. Null if there is none. */
+  public @Nullable String loss;
+
   public boolean unfitKey;
   public boolean deletes;
+  public boolean erased;
 
   /** A snapshot covers the key, so it is deleted if the source lacks it. */
   public boolean covered;
@@ -22,4 +28,13 @@ public final class Evidence<T> {
 
   /** With a sequence, those of the batch and of the memory. Null if one of them lacks its order. */
   public @Nullable List<Event<T>> events = Collections.emptyList();
+
+  // Few keys need these three, so they are read on demand.
+  public Supplier<String> shown = () -> "";
+  public Supplier<List<String>> storedPartitions = Collections::emptyList;
+  public Supplier<List<String>> sourcePartitions = Collections::emptyList;
+
+  public boolean isInSource() {
+    return leastHash != null;
+  }
 }

@@ -4,19 +4,39 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.hivemerge.core.options.Mode;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the evidence on a key, and hands it to the rule that suits the merge. */
 public final class Judge<T> {
   private final Comparator<? super T> timeOrder;
-  private final boolean keepsHistory;
+  private final Mode mode;
   private final @Nullable T asOf;
+  private final String snapshot;
+  private final String oldest;
 
-  /** Takes the time of the batch, or with a sequence that of a snapshot's deletes. */
-  public Judge(Comparator<? super T> timeOrder, boolean keepsHistory, @Nullable T asOf) {
+  /**
+   * Takes what is the same for all keys of a batch.
+   *
+   * @param asOf the time of the batch, or with a sequence that of a snapshot's deletes
+   * @param snapshot with a sequence, the order of a snapshot's time, and otherwise the empty text
+   * @param oldest the order before which events are refused, or the empty text
+   */
+  public Judge(
+      Mode mode,
+      Comparator<? super T> timeOrder,
+      @Nullable T asOf,
+      String snapshot,
+      String oldest) {
+    this.mode = mode;
     this.timeOrder = timeOrder;
-    this.keepsHistory = keepsHistory;
     this.asOf = asOf;
+    this.snapshot = snapshot;
+    this.oldest = oldest;
+  }
+
+  public Mode mode() {
+    return mode;
   }
 
   /** Without a sequence, a batch holds one event for each key. */
@@ -29,20 +49,16 @@ public final class Judge<T> {
     }
     Timeline<T> timeline = new Timeline<>(Objects.requireNonNull(key.versions), timeOrder);
     Long hash = key.deletes ? null : key.leastHash;
-    return keepsHistory
+    return mode.keepsHistory()
         ? timeline.extend(hash, Objects.requireNonNull(asOf))
         : timeline.overwrite(hash);
   }
 
-  /**
-   * Gathers a key's events, with what a snapshot says of the key.
-   *
-   * @param snapshot the order of the snapshot's time, or the empty text if the batch is none
-   */
-  public EventLog<T> log(Evidence<T> key, String snapshot, String oldest) {
+  /** Gathers a key's events, with what a snapshot says of the key. */
+  public EventLog<T> log(Evidence<T> key) {
     EventLog<T> log =
         new EventLog<>(key.events == null ? Collections.emptyList() : key.events, oldest);
-    if (key.leastHash == null) {
+    if (!key.isInSource()) {
       log.absentAt(snapshot, asOf);
     } else if (!snapshot.isEmpty() && log.batchSize() > 0) {
       log.presentAt(snapshot, asOf, isClosedBetween(key.versions, log.lastTime()));
@@ -56,11 +72,11 @@ public final class Judge<T> {
       return Verdict.refused(problem);
     }
     List<Version<T>> stored = Objects.requireNonNull(key.versions);
-    return keepsHistory ? log.splice(stored, timeOrder) : log.overwrite(stored);
+    return mode.keepsHistory() ? log.splice(stored, timeOrder) : log.overwrite(stored);
   }
 
   private @Nullable Problem problem(Evidence<T> key, @Nullable Problem ofEvents) {
-    if (key.lossy) {
+    if (key.loss != null) {
       return Problem.LOSSY_CAST;
     }
     if (key.unfitKey) {

@@ -3,7 +3,7 @@ package org.hivemerge.core.timeline;
 import org.jspecify.annotations.Nullable;
 
 /** What an event does to a key. */
-public enum Outcome {
+public enum Outcome implements Finding {
   INSERT,
   UPDATE,
   UNCHANGED,

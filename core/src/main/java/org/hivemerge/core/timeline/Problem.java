@@ -1,7 +1,7 @@
 package org.hivemerge.core.timeline;
 
 /** Why a key stops its whole batch. Causes come before the problems that they may bring about. */
-public enum Problem {
+public enum Problem implements Finding {
   LOSSY_CAST,
   NULL_KEY,
   NULL_SEQUENCE,

@@ -49,6 +49,13 @@ public final class PlainValues {
     return sameNumber(asNumber(original), asNumber(cast));
   }
 
+  /**
+   * Joins, groups and filters disagree on NaN and -0.0, so a key may hold them no more than NULL.
+   */
+  public static boolean isUnfitForKey(double number) {
+    return Double.isNaN(number) || Double.compare(number, -0.0) == 0;
+  }
+
   /** Drops the spaces at the end of a text, which mean nothing in a CHAR column. */
   public static @Nullable Object unpadded(@Nullable Object value) {
     if (!(value instanceof String)) {

@@ -1,5 +1,6 @@
 package org.hivemerge.core.commit;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -8,13 +9,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.plan.Findings;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.timeline.Outcome;
 
 /** One session's attempt at a merge that writes its memory of events and then its target. */
 final class MergeAttempt {
@@ -137,9 +140,7 @@ final class MergeAttempt {
   }
 
   private Findings findings() {
-    Findings findings = new Findings();
-    findings.total("insert").count(batch);
-    return findings;
+    return new Findings().add(Outcome.INSERT, new Total(1, 1, 1, 0, BigDecimal.valueOf(batch)));
   }
 
   private void lookForDuplicates() {

@@ -31,8 +31,7 @@ class MergeOptionsTest {
     assertThat(options.validFrom()).isEqualTo("valid_from");
     assertThat(options.validTo()).isEqualTo("valid_to");
     assertThat(options.dryRun()).isFalse();
-    assertThat(options.asOf().literalFor(column("timestamp")))
-        .isEqualTo("TIMESTAMP '2026-03-04 23:59:58.25'");
+    assertThat(options.asOf().textFor(column("timestamp"))).isEqualTo("2026-03-04 23:59:58.25");
   }
 
   @Test
@@ -52,24 +51,24 @@ class MergeOptionsTest {
       quoteCharacter = '"',
       textBlock =
           """
-          2026-01-31                       | date      | DATE '2026-01-31'
-          2026-1-5                         | timestamp | TIMESTAMP '2026-01-05 00:00:00'
-          2026-01-31T06:30Z                | timestamp | TIMESTAMP '2026-01-31 06:30:00'
-          2026-01-31 06:30:00.123456789    | timestamp | TIMESTAMP '2026-01-31 06:30:00.123456789'
-          2026-01-31T06:30+0530            | timestamp | TIMESTAMP '2026-01-31 01:00:00'
-          2026-07-01 06:30:00 Europe/Paris | timestamp | TIMESTAMP '2026-07-01 04:30:00'
-          2026-01-31T23:30:00-02:00        | date      | DATE '2026-02-01'
-          20260131                         | int       | 20260131L
-          -5                               | bigint    | -5L
+          2026-01-31                       | date      | 2026-01-31
+          2026-1-5                         | timestamp | 2026-01-05 00:00:00
+          2026-01-31T06:30Z                | timestamp | 2026-01-31 06:30:00
+          2026-01-31 06:30:00.123456789    | timestamp | 2026-01-31 06:30:00.123456789
+          2026-01-31T06:30+0530            | timestamp | 2026-01-31 01:00:00
+          2026-07-01 06:30:00 Europe/Paris | timestamp | 2026-07-01 04:30:00
+          2026-01-31T23:30:00-02:00        | date      | 2026-02-01
+          20260131                         | int       | 20260131
+          -5                               | bigint    | -5
           """)
-  void fitsAsOfToTheColumn(String asOf, String type, String literal) {
-    assertThat(with("as_of", asOf).asOf().literalFor(column(type))).isEqualTo(literal);
+  void fitsAsOfToTheColumn(String asOf, String type, String text) {
+    assertThat(with("as_of", asOf).asOf().textFor(column(type))).isEqualTo(text);
   }
 
   @ParameterizedTest
   @CsvSource({"20260131,date", "2026-01-31,bigint", "'',bigint", "3000000000,int"})
   void refusesAnAsOfThatDoesNotSuitTheColumn(String asOf, String type) {
-    assertThatThrownBy(() -> with("as_of", asOf).asOf().literalFor(column(type)))
+    assertThatThrownBy(() -> with("as_of", asOf).asOf().textFor(column(type)))
         .hasMessageStartingWith("MERGE_BAD_OPTION: merge.as_of")
         .hasMessageContaining("valid_to is " + type.toUpperCase(Locale.ROOT));
   }

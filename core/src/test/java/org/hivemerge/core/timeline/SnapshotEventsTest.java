@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.hivemerge.core.options.Mode;
 import org.junit.jupiter.api.Test;
 
 /** One key in a series of snapshots that have a sequence. */
@@ -93,8 +94,13 @@ class SnapshotEventsTest {
           new Event<>(SequenceOrder.before(sequence), history ? sequence : null, hash, null));
     }
     Judge<Integer> judge =
-        new Judge<>(Comparator.<Integer>naturalOrder(), history, history ? asOf : null);
-    Verdict<Integer> verdict = judge.manyEvents(key, judge.log(key, SequenceOrder.after(asOf), ""));
+        new Judge<>(
+            Mode.of(history, true),
+            Comparator.<Integer>naturalOrder(),
+            history ? asOf : null,
+            SequenceOrder.after(asOf),
+            "");
+    Verdict<Integer> verdict = judge.manyEvents(key, judge.log(key));
     assertThat(verdict.problem()).isNull();
     memory.removeAll(verdict.toForget());
     verdict

@@ -14,12 +14,12 @@ import org.apache.hadoop.fs.Path;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.Records;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.core.plan.Sql;
+import org.hivemerge.hivesql.text.Sql;
 import org.jspecify.annotations.Nullable;
 
 /**

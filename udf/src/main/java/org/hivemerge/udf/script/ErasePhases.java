@@ -7,14 +7,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.hash.Digest;
+import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.plan.ErasePlan;
-import org.hivemerge.core.plan.EventMemory;
-import org.hivemerge.core.plan.PhasePlan;
-import org.hivemerge.core.plan.SearchPlan;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.hivesql.erasure.ErasePlan;
+import org.hivemerge.hivesql.erasure.SearchPlan;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.udf.erasure.FileSearch;
 import org.hivemerge.udf.erasure.Place;
 
@@ -30,35 +33,33 @@ final class ErasePhases {
   }
 
   PhasePlan enter(Phase phase) {
-    String claim = Phase.WRITE.call();
+
     switch (phase) {
       case LIST:
         return plan().prepare();
       case COUNT:
         return plan().count();
       case READMIT:
-        return plan().readmit(state.findings(), claim, Phase.REPORT.call());
+        return plan().readmit(state.findings());
       case SUPPRESS:
         requireRights();
-        return plan().suppress(state.findings(), state.start(), claim);
+        return plan().suppress(state.findings(), state.start());
       case FORGET:
-        return plan().forget(state.findings(), claim);
+        return plan().forget(state.findings());
       case DELETE:
-        return plan().delete(state.findings(), claim);
+        return plan().delete(state.findings());
       case SEARCH:
         return options().dryRun()
             ? PhasePlan.idle("Dry run: no files are read")
-            : searchPlan().prepare();
+            : SearchPlan.prepare(erasureSearch(), state.workTables());
       case COMPACT:
-        return ErasePlan.report(
-            state.findings(), options().dryRun() ? 0 : compact(), Phase.REPORT.call());
+        return ErasePlan.report(state.findings(), options().dryRun() ? 0 : compact());
       case AUDIT:
-        return searchPlan().prepare();
+        return SearchPlan.prepare(erasureSearch(), state.workTables());
       case STATUS:
         search();
         List<String> places = places().stream().map(Place::toString).collect(Collectors.toList());
-        return SearchPlan.report(
-            Long.parseLong(state.variables.get(DIGESTS)), places, Phase.REPORT.call());
+        return SearchPlan.report(Long.parseLong(state.variables.get(DIGESTS)), places);
       default:
         throw new AssertionError(phase);
     }
@@ -67,19 +68,18 @@ final class ErasePhases {
   /** Finds the places whose files hold an erased key, unless that is done. */
   String search() {
     if (state.variables.get(DIGESTS).isEmpty()) {
-      SearchPlan plan = searchPlan();
+      ErasureSearch sought = erasureSearch();
       boolean audit = state.isAt(Phase.AUDIT);
       Set<String> digests =
-          plan.isNeeded() && (audit || !options().dryRun())
+          sought.isNeeded() && (audit || !options().dryRun())
               ? state.contents().texts(state.workTables().digests())
               : Collections.emptySet();
       if (!digests.isEmpty()) {
         // After an erasure's own delete, no erased key is in a row that queries can see.
         FileSearch search = new FileSearch(state.session.getConf(), digests, audit);
-        List<Place> found = new ArrayList<>(search.byKey(target(), plan.digested()));
-        TableName memory = plan.memory();
-        if (memory != null) {
-          found.addAll(search.byDigest(memory));
+        List<Place> found = new ArrayList<>(search.byKey(target(), sought.digested()));
+        if (sought.memory().exists()) {
+          found.addAll(search.byDigest(sought.memory().name()));
         }
         found.forEach(
             place -> state.variables.put(PLACES + Digest.of(place.toString()), place.toString()));
@@ -130,13 +130,13 @@ final class ErasePhases {
   }
 
   private ErasePlan plan() {
-    return new ErasePlan(options(), state.catalog, state.workTables());
+    return new ErasePlan(new Erasure(options(), state.catalog), state.server, state.workTables());
   }
 
-  private SearchPlan searchPlan() {
-    SearchPlan plan = new SearchPlan(target(), state.catalog, state.workTables());
+  private ErasureSearch erasureSearch() {
+    ErasureSearch sought = new ErasureSearch(target(), state.catalog);
     // Any phase can be reached by setting variables, so each use of the files asks anew.
     tables().forEach(state.catalog::requireSelect);
-    return plan;
+    return sought;
   }
 }

@@ -6,17 +6,19 @@ import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.plan.EventMemory;
-import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.MergePlan;
-import org.hivemerge.core.plan.PhasePlan;
-import org.hivemerge.core.plan.Slot;
-import org.hivemerge.core.plan.WrittenPlan;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hivesql.merge.MergePlan;
+import org.hivemerge.hivesql.merge.WrittenPlan;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.script.Report;
+import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.session.HookLists;
 import org.hivemerge.session.Runs;
 import org.hivemerge.udf.server.Abilities;
@@ -57,7 +59,7 @@ final class MergePhases {
         () -> {
           // The first release's script has no second look.
           if (state.isAt(Phase.VERIFY)) {
-            plan().requireNoDuplicates(state.findings());
+            plan().merge().requireNoDuplicates(state.findings());
           }
         });
   }
@@ -72,7 +74,7 @@ final class MergePhases {
       return PhasePlan.idle("Finished");
     }
     try {
-      return plan().verify(overlapped(), Phase.WRITE.call());
+      return plan().verify(overlapped());
     } catch (Refusal tablesHaveMovedOn) {
       // A skipped merge only catches up on its pruning, which the next one does as well.
       if (commit.wasDone()) {
@@ -95,7 +97,7 @@ final class MergePhases {
       commit.skip();
       return skipped();
     }
-    state.variables.put(SCHEMAS, plan.fingerprint());
+    state.variables.put(SCHEMAS, plan.merge().fingerprint());
     return plan.prepare();
   }
 
@@ -120,9 +122,10 @@ final class MergePhases {
 
   private PhasePlan resume(Phase phase) {
     MergePlan plan = plan();
-    plan.requireFingerprint(state.variables.get(SCHEMAS));
+    Merge merge = plan.merge();
+    merge.requireFingerprint(state.variables.get(SCHEMAS));
     if (state.isAt(Phase.PREPARE)) {
-      commit.watch(options().target(), plan.watched(), plan::reads);
+      commit.watch(options().target(), merge.watched(), merge::reads);
       bindWrittenPlan();
     }
     if (phase == Phase.GATHER) {
@@ -146,12 +149,12 @@ final class MergePhases {
       return plan.fetch(findings);
     }
     if (phase == Phase.REMEMBER) {
-      PhasePlan remember = plan.remember(findings, batchName(), Phase.WRITE.call());
+      PhasePlan remember = plan.remember(findings, batchName());
       if (remember.statements().containsKey(Slot.ADD_COLUMNS) && Abilities.countsAlterAsWrite()) {
         commit.expectAlter(options().target());
       }
-      if (remember.statements().containsKey(Slot.CREATE_MEMORY) && plan.hasStaleMemory()) {
-        StaleMemory.drop(EventMemory.nameFor(options().target()), state.session);
+      if (remember.statements().containsKey(Slot.CREATE_MEMORY) && merge.memory().isStale()) {
+        StaleMemory.drop(merge.memory().name(), state.session);
       }
       return remember;
     }
@@ -160,13 +163,12 @@ final class MergePhases {
           ErrorCode.MERGE_BAD_OPTION, "These options need the merge.hql that came with this jar.");
     }
 
-    return plan.apply(
-        findings, Phase.WRITE.call(), Phase.REPORT.call(), Phase.RIVALS.answers(Phase.FOUND));
+    return plan.apply(findings);
   }
 
   private void bindWrittenPlan() {
     if (!state.writtenPlan().isEmpty()) {
-      new WrittenPlan(options(), catalog)
+      new WrittenPlan(options(), catalog, state.server)
           .bindings(state.writtenPlan())
           .forEach(state.variables::put);
     }
@@ -182,7 +184,7 @@ final class MergePhases {
 
   private PhasePlan skipped() {
     StepRecord done = commit.record();
-    return PhasePlan.reporting(Resumption.skipped(done), done, Phase.REPORT.call());
+    return PhasePlan.reporting(Resumption.skipped(done), Report.select(done));
   }
 
   private boolean overlapped() {
@@ -197,6 +199,6 @@ final class MergePhases {
   }
 
   private MergePlan plan() {
-    return new MergePlan(options(), catalog, state.workTables());
+    return new MergePlan(options(), catalog, state.server, state.workTables());
   }
 }

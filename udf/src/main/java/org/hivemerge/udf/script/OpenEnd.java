@@ -25,7 +25,7 @@ public final class OpenEnd {
     // Options cannot be read without a key.
     variables.put(Option.KEY.toString(), "unused");
     SessionCatalog catalog = new SessionCatalog(session);
-    String text =
+    AsOf openEnd =
         new GivenOptions(
                 variables,
                 catalog.currentDatabase(),
@@ -33,10 +33,16 @@ public final class OpenEnd {
                   TableSchema found = catalog.find(name);
                   return found == null ? Collections.emptyMap() : found.properties();
                 })
-            .get(Option.OPEN_END);
-    return text == null || text.matches("(?i)none|null")
-        ? null
-        : AsOf.parse(Option.OPEN_END, text)
-            .textFor(new Column("the end column", endType, Column.Layout.PLAIN));
+            .openEnd();
+    if (openEnd == null) {
+      return null;
+    }
+    if (!endType.suitsBoundary()) {
+      throw Option.OPEN_END.refuse(
+          "is set, but the end column is "
+              + endType
+              + ", and not a DATE, a TIMESTAMP or an integer.");
+    }
+    return openEnd.textFor(new Column("the end column", endType));
   }
 }

@@ -10,15 +10,17 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.PhasePlan;
-import org.hivemerge.core.plan.Receipts;
-import org.hivemerge.core.plan.Slot;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.script.Receipts;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.text.Sql;
 import org.hivemerge.session.HookLists;
 import org.hivemerge.session.SessionException;
 import org.hivemerge.udf.server.LockHolder;
 import org.hivemerge.udf.server.ServerDemands;
 import org.hivemerge.udf.server.SessionSettings;
+import org.hivemerge.udf.server.SessionWorkTables;
 import org.hivemerge.udf.server.StatementTransaction;
 
 /**
@@ -104,7 +106,7 @@ public final class ScriptRun {
         ServerDemands.require(state.session, state.workTables());
       }
     }
-    state.catalog.completeWorkTables();
+    new SessionWorkTables(state.session).grantToCreator();
     commit.confirm();
     new Receipts(state.workTables(), state.contents()).require(state.handedOut());
     if (phase == Phase.REPORT) {
@@ -152,20 +154,20 @@ public final class ScriptRun {
         plan.progress()
             + (write == null ? "" : LockHolder.notice(write.table(), state.session.getConf()));
     // Hive has no empty statement.
-    String nothing = "USE `" + state.catalog.currentDatabase() + "`";
+    String nothing = "USE " + Sql.name(state.catalog.currentDatabase());
     for (Slot slot : Slot.values()) {
       // The report is bound one phase early, for scripts that leave this one out.
       if (phase != Phase.VERIFY || slot != Slot.REPORT) {
-        variables.put(Findings.label(slot), plan.statements().getOrDefault(slot, nothing));
+        variables.put(slot.label(), plan.statements().getOrDefault(slot, nothing));
       }
     }
     if (write != null) {
       commit.expect(write);
-      variables.put(WRITE_SLOT, Findings.label(Objects.requireNonNull(plan.writeSlot())));
+      variables.put(WRITE_SLOT, Objects.requireNonNull(plan.writeSlot()).label());
     }
     settings.restore();
     settings.apply(plan.settings());
-    state.reach(Findings.label(phase));
+    state.reach(phase.label());
     state.handOut(plan.statements().keySet());
     variables.put(PROGRESS, progress);
     return progress;
@@ -181,7 +183,7 @@ public final class ScriptRun {
     } else {
       cleanUp();
       if (phase == Phase.REPORT) {
-        variables.put(Findings.label(Slot.REPORT), "SELECT " + phase.call());
+        variables.put(Slot.REPORT.label(), "SELECT " + phase.call());
       }
     }
     state.reach(STOPPED);
@@ -193,6 +195,6 @@ public final class ScriptRun {
   private void cleanUp() {
     settings.restore();
     variables.clear();
-    state.catalog.dropWorkTables();
+    new SessionWorkTables(state.session).dropAll();
   }
 }

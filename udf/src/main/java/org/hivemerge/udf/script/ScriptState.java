@@ -13,15 +13,17 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Notes;
+import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.Slot;
-import org.hivemerge.core.plan.WorkTables;
-import org.hivemerge.core.plan.WrittenPlan;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.hivesql.merge.WrittenPlan;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.session.Runs;
 import org.hivemerge.udf.server.SessionCatalog;
+import org.hivemerge.udf.server.SessionServer;
 import org.hivemerge.udf.server.UsersMetastore;
 import org.hivemerge.udf.server.WorkTableReader;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ final class ScriptState {
   final SessionState session;
   final Notes variables;
   final SessionCatalog catalog;
+  final SessionServer server;
   final CommitProtocol commit;
   private @Nullable WorkTableReader contents;
 
@@ -46,6 +49,7 @@ final class ScriptState {
     this.session = session;
     variables = new Notes(session.getHiveVariables());
     catalog = new SessionCatalog(session);
+    server = new SessionServer(session);
     commit = new CommitProtocol(variables, new UsersMetastore(catalog), () -> Runs.of(session));
   }
 

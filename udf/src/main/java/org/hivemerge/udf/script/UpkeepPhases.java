@@ -1,10 +1,12 @@
 package org.hivemerge.udf.script;
 
+import org.hivemerge.core.jobs.Audit;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.plan.CheckPlan;
-import org.hivemerge.core.plan.PhasePlan;
-import org.hivemerge.core.plan.RehashPlan;
-import org.hivemerge.core.plan.WrittenPlan;
+import org.hivemerge.hivesql.merge.WrittenPlan;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.upkeep.CheckPlan;
+import org.hivemerge.hivesql.upkeep.RehashPlan;
 
 /** The work of the phases of rehash.hql, check.hql and plan.hql. */
 final class UpkeepPhases {
@@ -15,20 +17,22 @@ final class UpkeepPhases {
   }
 
   PhasePlan enter(Phase phase) {
-    String finish = Phase.REPORT.call();
+
     switch (phase) {
       case COMPARE:
         return rehash().count();
       case REMAP:
-        return rehash().remap(state.findings(), Phase.WRITE.call());
+        return rehash().remap(state.findings());
       case REHASH:
-        return rehash().update(state.findings(), Phase.WRITE.call(), finish);
+        return rehash().update(state.findings());
       case CHECK:
         return new CheckPlan(
-                new MergeOptions(state.given(CheckPlan::defaultsFor), state.start()), state.catalog)
-            .audit(finish);
+                new MergeOptions(state.given(Audit::defaultsFor), state.start()),
+                state.catalog,
+                state.server)
+            .audit();
       case PLAN:
-        return new WrittenPlan(state.mergeOptions(), state.catalog).report(finish);
+        return new WrittenPlan(state.mergeOptions(), state.catalog, state.server).report();
       default:
         throw new AssertionError(phase);
     }
@@ -39,6 +43,6 @@ final class UpkeepPhases {
   }
 
   private RehashPlan rehash() {
-    return new RehashPlan(state.mergeOptions(), state.catalog, state.workTables());
+    return new RehashPlan(state.mergeOptions(), state.catalog, state.server, state.workTables());
   }
 }

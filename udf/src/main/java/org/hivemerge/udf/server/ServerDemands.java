@@ -7,7 +7,7 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.plan.WorkTables;
+import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.session.Rights;
 
 /**

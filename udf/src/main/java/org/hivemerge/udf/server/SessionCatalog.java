@@ -1,35 +1,23 @@
 package org.hivemerge.udf.server;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.metastore.Warehouse;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
-import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
-import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
-import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
-import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
-import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
-import org.apache.hadoop.hive.ql.session.CreateTableAutomaticGrant;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.plan.WorkTables;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.Column.Layout;
@@ -53,7 +41,6 @@ public final class SessionCatalog implements Catalog {
     this.session = session;
   }
 
-  @Override
   public String currentDatabase() {
     return session.getCurrentDatabase();
   }
@@ -78,75 +65,8 @@ public final class SessionCatalog implements Catalog {
   }
 
   @Override
-  public boolean checksConstraintsTooEarly(TableName name) {
-    if (Abilities.optimizesMerge()) {
-      return false;
-    }
-    try {
-      NotNullConstraint notNull =
-          Hive.get().getEnabledNotNullConstraints(name.database(), name.table());
-      CheckConstraint check = Hive.get().getEnabledCheckConstraints(name.database(), name.table());
-      return (notNull != null && !notNull.getNotNullConstraints().isEmpty())
-          || (check != null && !check.getCheckConstraints().isEmpty());
-    } catch (HiveException e) {
-      throw new SessionException("describe " + name, e);
-    }
-  }
-
-  @Override
   public Set<String> columnsOf(String predicate) {
     return SyntaxTree.columnsOf(predicate);
-  }
-
-  @Override
-  public Map<String, String> defaults(TableName name) {
-    try {
-      DefaultConstraint defaults =
-          Hive.get().getEnabledDefaultConstraints(name.database(), name.table());
-      return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
-    } catch (HiveException e) {
-      throw new SessionException("describe " + name, e);
-    }
-  }
-
-  @Override
-  public @Nullable String setting(String name) {
-    return session.getConf().getRaw(name);
-  }
-
-  @Override
-  public boolean isLocked(String setting) {
-    return SessionSettings.isLocked(session.getConf(), setting);
-  }
-
-  @Override
-  public boolean optimizesMerge() {
-    return Abilities.optimizesMerge();
-  }
-
-  @Override
-  public boolean hasFunction(String name) {
-    try {
-      return FunctionRegistry.getFunctionInfo(name) != null;
-    } catch (SemanticException unusable) {
-      return false;
-    }
-  }
-
-  @Override
-  public long bytes(TableName name, long limit) {
-    Table table = Tables.find(name);
-    return table == null || table.getPath() == null
-        ? 0
-        : new FolderSize(session.getConf()).of(table.getPath(), limit);
-  }
-
-  @Override
-  public boolean isExternalOrc(TableName name) {
-    Table table = Tables.find(name);
-    return table != null
-        && table.getTableType() == TableType.EXTERNAL_TABLE
-        && OrcInputFormat.class.getName().equals(table.getSd().getInputFormat());
   }
 
   @Override
@@ -187,6 +107,12 @@ public final class SessionCatalog implements Catalog {
       throw new SessionException("list the partitions of " + name, e);
     }
     return partitions;
+  }
+
+  @Override
+  public String nullPartition() {
+    return Objects.toString(
+        session.getConf().getRaw("hive.exec.default.partition.name"), "__HIVE_DEFAULT_PARTITION__");
   }
 
   @Override
@@ -231,41 +157,6 @@ public final class SessionCatalog implements Catalog {
         found.add(read);
       }
     }
-  }
-
-  /**
-   * Gives the user the grants that any new table's creator gets. Hive 3 forgets them in CREATE
-   * TEMPORARY TABLE ... AS, and its authorization then fails on each read.
-   */
-  public void completeWorkTables() {
-    CreateTableAutomaticGrant grants = session.getCreateTableGrants();
-    for (Table table : workTables()) {
-      if (grants != null && !table.getTTable().isSetPrivileges()) {
-        table
-            .getTTable()
-            .setPrivileges(
-                new PrincipalPrivilegeSet(
-                    grants.getUserGrants(), grants.getGroupGrants(), grants.getRoleGrants()));
-      }
-    }
-  }
-
-  public void dropWorkTables() {
-    for (Table table : workTables()) {
-      try {
-        // Purged, so that no copy of the rows lingers in the trash.
-        Hive.get().dropTable(table.getDbName(), table.getTableName(), true, true, true);
-      } catch (HiveException e) {
-        throw new SessionException("drop " + table.getTableName(), e);
-      }
-    }
-  }
-
-  private List<Table> workTables() {
-    return session.getTempTables().values().stream()
-        .flatMap(ofOneDatabase -> ofOneDatabase.values().stream())
-        .filter(table -> WorkTables.isWorkTable(table.getTableName()))
-        .collect(Collectors.toList());
   }
 
   private static TableSchema.Kind kind(Table table) {

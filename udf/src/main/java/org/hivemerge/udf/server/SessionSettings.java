@@ -3,7 +3,7 @@ package org.hivemerge.udf.server;
 import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.hivemerge.core.commit.Notes;
-import org.hivemerge.core.plan.Settings;
+import org.hivemerge.hivesql.server.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** Changes a session's settings for a while, as far as its administrator allows. */

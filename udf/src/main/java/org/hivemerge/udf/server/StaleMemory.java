@@ -1,7 +1,6 @@
 package org.hivemerge.udf.server;
 
 import java.util.Collections;
-import java.util.Objects;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
@@ -9,9 +8,9 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.plan.EventMemory;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.session.Rights;
 import org.hivemerge.session.SessionException;
 
@@ -48,10 +47,7 @@ public final class StaleMemory {
         Hive.get()
             .getMSC()
             .getTableObjectsByName(name.database(), Collections.singletonList(name.table()))) {
-      if (now.getCreateTime() != stale.createdAt()
-          || !Objects.equals(
-              now.getParameters().get(EventMemory.TARGET_CREATED),
-              stale.properties().get(EventMemory.TARGET_CREATED))) {
+      if (!EventMemory.isSameTable(stale, now.getCreateTime(), now.getParameters())) {
         throw new Refusal(
             ErrorCode.MERGE_CONFLICT,
             name + " changed during the merge, and nothing was written. Run the merge again.");

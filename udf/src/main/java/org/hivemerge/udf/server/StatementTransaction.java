@@ -9,10 +9,10 @@ import org.hivemerge.core.commit.Transaction;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.ledger.StatementText;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.text.StatementText;
 import org.hivemerge.session.Attempt;
 import org.hivemerge.session.Transactions;
 

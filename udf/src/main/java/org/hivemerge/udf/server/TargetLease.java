@@ -13,7 +13,7 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.ledger.Digest;
+import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.session.Rights;
 import org.hivemerge.session.SessionException;

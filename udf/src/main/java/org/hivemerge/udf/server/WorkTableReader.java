@@ -7,7 +7,9 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -24,11 +26,14 @@ import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.plan.Findings;
-import org.hivemerge.core.plan.HashSum;
-import org.hivemerge.core.plan.Receipts;
-import org.hivemerge.core.plan.WorkTables;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.hivesql.script.HashSum;
+import org.hivemerge.hivesql.script.Receipts;
+import org.hivemerge.hivesql.script.Summary.Field;
+import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.session.SessionException;
 import org.jspecify.annotations.Nullable;
 
@@ -69,23 +74,30 @@ public final class WorkTableReader implements Receipts.Contents {
 
   private Findings readFindings() {
     Findings findings = new Findings();
-    read(
-        work.summary(),
-        (columns, row) -> {
-          String finding = String.valueOf(text(columns[0], row));
-          Findings.Total total = findings.total(finding);
-          total.keys += number(columns[1], row);
-          total.sourceRows += number(columns[2], row);
-          total.events += number(columns[3], row);
-          total.covered += number(columns[4], row);
-          String hashSum = text(columns[5], row);
-          total.hashSum =
-              hashSum == null ? total.hashSum : total.hashSum.add(HashSum.parse(hashSum));
-          Stream.of(text(columns[6], row), text(columns[7], row))
-              .filter(Objects::nonNull)
-              .forEach(example -> findings.addExample(finding, example));
-        });
+    read(work.summary(), (columns, row) -> addRow(findings, columns, row));
     return findings;
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The constants are the table's columns, in order.
+  private static void addRow(Findings findings, ColumnVector[] columns, int row) {
+    Function<Field, @Nullable String> text = field -> text(columns[field.ordinal()], row);
+    ToLongFunction<Field> number = field -> number(columns[field.ordinal()], row);
+    Finding finding = Findings.labelled(String.valueOf(text.apply(Field.FINDING)));
+    if (finding == null) {
+      return;
+    }
+    findings.add(
+        finding,
+        new Total(
+            number.applyAsLong(Field.KEY_COUNT),
+            number.applyAsLong(Field.SOURCE_ROWS),
+            number.applyAsLong(Field.EVENT_COUNT),
+            number.applyAsLong(Field.COVERED_KEYS),
+            HashSum.parse(Objects.toString(text.apply(Field.HASH_SUM), "0"))));
+    Stream.of(Field.FIRST_EXAMPLE, Field.LAST_EXAMPLE)
+        .map(text)
+        .filter(Objects::nonNull)
+        .forEach(example -> findings.addExample(finding, example));
   }
 
   /** The values of the first column. */

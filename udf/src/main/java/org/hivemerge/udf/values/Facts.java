@@ -16,8 +16,10 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Evidence;
+import org.hivemerge.core.timeline.Judge;
 import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
@@ -55,54 +57,17 @@ public final class Facts {
     return timeType;
   }
 
-  public int compareTimes(Object a, Object b) {
-    return ObjectInspectorUtils.compare(a, timeType, b, timeType);
-  }
-
-  public boolean has(String name) {
-    return fields.containsKey(name);
-  }
-
-  public @Nullable Object get(Object facts, String name) {
-    StructField field = fields.get(name);
-    return field == null ? null : value(struct.getStructFieldData(facts, field), field);
-  }
-
-  public boolean is(Object facts, String name) {
-    return Boolean.TRUE.equals(get(facts, name));
-  }
-
-  public String text(Object facts, String name) {
-    return Objects.toString(get(facts, name), "");
-  }
-
-  public long number(Object facts, String name) {
-    Object number = get(facts, name);
-    return number == null ? 0 : (Long) number;
-  }
-
-  public List<String> texts(Object facts, String name) {
-    StructField field = fields.get(name);
-    List<String> texts = new ArrayList<>();
-    if (field == null) {
-      return texts;
-    }
-    ListObjectInspector array = (ListObjectInspector) field.getFieldObjectInspector();
-    PrimitiveObjectInspector text =
-        (PrimitiveObjectInspector) array.getListElementObjectInspector();
-    for (Object element : array.getList(struct.getStructFieldData(facts, field))) {
-      texts.add(String.valueOf(text.getPrimitiveJavaObject(element)));
-    }
-    return texts;
-  }
-
   public Evidence<Object> evidence(Object facts) {
     Evidence<Object> key = new Evidence<>();
     key.leastHash = (Long) get(facts, "least_hash");
     key.greatestHash = (Long) get(facts, "greatest_hash");
-    key.lossy = get(facts, "loss") != null;
+    key.sourceRows = number(facts, "source_rows");
+    key.loss = (String) get(facts, "loss");
+    key.erased = is(facts, "erased");
     key.deletes = is(facts, "deletes");
     key.covered = is(facts, "covered");
+    key.storedPartitions = () -> texts(facts, "partitions");
+    key.sourcePartitions = () -> texts(facts, "new_partitions");
     key.versions =
         list(
             facts,
@@ -117,6 +82,60 @@ public final class Facts {
                     ? null
                     : new Event<>((String) row[2], row[1], (Long) row[0], (String) row[3]));
     return key;
+  }
+
+  public Judge<Object> judge(Object facts) {
+    return new Judge<>(
+        Mode.of(Objects.equals(get(facts, "scd"), 2), has("events")),
+        this::compareTimes,
+        get(facts, "as_of"),
+        text(facts, "absence"),
+        text(facts, "oldest"));
+  }
+
+  public boolean rewrites(Object facts) {
+    return is(facts, "rewrites");
+  }
+
+  private int compareTimes(Object a, Object b) {
+    return ObjectInspectorUtils.compare(a, timeType, b, timeType);
+  }
+
+  private boolean has(String name) {
+    return fields.containsKey(name);
+  }
+
+  private @Nullable Object get(Object facts, String name) {
+    StructField field = fields.get(name);
+    return field == null ? null : value(struct.getStructFieldData(facts, field), field);
+  }
+
+  private boolean is(Object facts, String name) {
+    return Boolean.TRUE.equals(get(facts, name));
+  }
+
+  private String text(Object facts, String name) {
+    return Objects.toString(get(facts, name), "");
+  }
+
+  private long number(Object facts, String name) {
+    Object number = get(facts, name);
+    return number == null ? 0 : (Long) number;
+  }
+
+  private List<String> texts(Object facts, String name) {
+    StructField field = fields.get(name);
+    List<String> texts = new ArrayList<>();
+    if (field == null) {
+      return texts;
+    }
+    ListObjectInspector array = (ListObjectInspector) field.getFieldObjectInspector();
+    PrimitiveObjectInspector text =
+        (PrimitiveObjectInspector) array.getListElementObjectInspector();
+    for (Object element : array.getList(struct.getStructFieldData(facts, field))) {
+      texts.add(String.valueOf(text.getPrimitiveJavaObject(element)));
+    }
+    return texts;
   }
 
   /** Returns null if one of the array's structs gives null. */

@@ -33,12 +33,7 @@ public final class Values {
     if (category != PrimitiveCategory.FLOAT && category != PrimitiveCategory.DOUBLE) {
       return false;
     }
-    double number = PrimitiveObjectInspectorUtils.getDouble(value, type);
-    return Double.isNaN(number) || Double.compare(number, -0.0) == 0;
-  }
-
-  public static @Nullable Long asLong(@Nullable Object value, PrimitiveObjectInspector type) {
-    return isNull(value, type) ? null : PrimitiveObjectInspectorUtils.getLong(value, type);
+    return PlainValues.isUnfitForKey(PrimitiveObjectInspectorUtils.getDouble(value, type));
   }
 
   public static @Nullable Object plain(@Nullable Object value, PrimitiveObjectInspector type) {

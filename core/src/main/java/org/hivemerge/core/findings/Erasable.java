@@ -1,0 +1,15 @@
+package org.hivemerge.core.findings;
+
+import org.hivemerge.core.timeline.Finding;
+
+/** What an erasure finds of its list. */
+public enum Erasable implements Finding {
+  /** The listed keys themselves. */
+  KEYS,
+  /** Their rows in the target. */
+  ROWS,
+  /** Those that were erased before. */
+  KNOWN,
+  /** Their events in the memory. */
+  EVENTS
+}

@@ -1,0 +1,177 @@
+package org.hivemerge.core.findings;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hivemerge.core.hash.Digest;
+import org.hivemerge.core.ledger.StepField;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.core.timeline.Problem;
+import org.jspecify.annotations.Nullable;
+
+/** All that a script has found so far: a total for each finding, and a few examples. */
+public final class Findings {
+  /** A longer list would cost the metastore more than it saves. */
+  public static final int MOST_PARTITIONS = 200;
+
+  /** Ten times what Hive writes in one statement by default. */
+  private static final int MOST_NEW_PARTITIONS = 10_000;
+
+  private static final int MOST_EXAMPLES = 6;
+
+  private static final Map<String, Finding> BY_LABEL =
+      Stream.<Finding[]>of(
+              Outcome.values(),
+              Problem.values(),
+              Edit.Action.values(),
+              StagedEdit.Joins.values(),
+              StagedEdit.Special.values(),
+              MemoryChange.values(),
+              Tally.values(),
+              StoredHash.values(),
+              Erasable.values())
+          .flatMap(Arrays::stream)
+          .collect(Collectors.toMap(Finding::label, finding -> finding));
+
+  private final Map<Finding, Total> totals = new LinkedHashMap<>();
+  private final Map<Finding, NavigableSet<String>> examples = new HashMap<>();
+
+  /** Returns null if no finding has that label. */
+  public static @Nullable Finding labelled(String label) {
+    return BY_LABEL.get(label);
+  }
+
+  public Findings add(Finding finding, Total total) {
+    totals.merge(finding, total, Total::plus);
+    return this;
+  }
+
+  /**
+   * Keeps the first few in their order, and the last, so that all of them may come in any order.
+   */
+  public void addExample(Finding finding, String example) {
+    totals.putIfAbsent(finding, Total.NONE);
+    NavigableSet<String> kept = examples.computeIfAbsent(finding, unused -> new TreeSet<>());
+    kept.add(example);
+    if (kept.size() > mostExamples(finding)) {
+      kept.remove(kept.lower(kept.last()));
+    }
+  }
+
+  public Set<Finding> all() {
+    return Collections.unmodifiableSet(totals.keySet());
+  }
+
+  /** Tells whether the finding was looked for, even if no key has it. */
+  public boolean has(Finding finding) {
+    return totals.containsKey(finding);
+  }
+
+  public Total total(Finding finding) {
+    return totals.getOrDefault(finding, Total.NONE);
+  }
+
+  public long keys(Finding finding) {
+    return total(finding).keys();
+  }
+
+  public SortedSet<String> examples(Finding finding) {
+    return Collections.unmodifiableSortedSet(
+        examples.getOrDefault(finding, Collections.emptyNavigableSet()));
+  }
+
+  /** Sets a record's counts and its batch's fingerprint. */
+  public StepRecord countInto(StepRecord record) {
+    long suppressed = total(Tally.SUPPRESSED).sourceRows();
+    return record
+        .with(StepField.SOURCE_ROWS, sumOf(Outcome.values()).sourceRows() + suppressed)
+        .with(StepField.COPIES_COLLAPSED, copies(Outcome.values()))
+        .with(StepField.INSERTED, keys(Outcome.INSERT))
+        .with(StepField.UPDATED, keys(Outcome.UPDATE))
+        .with(StepField.UNCHANGED, keys(Outcome.UNCHANGED))
+        .with(StepField.DELETED, keys(Outcome.DELETE) + keys(Tally.ABSENT))
+        .with(StepField.SUPPRESSED, suppressed)
+        .with(StepField.FINGERPRINT, fingerprint());
+  }
+
+  /**
+   * A digest of the batch's distinct rows, in any order and whatever the target holds. A batch that
+   * no target would take has none.
+   */
+  public @Nullable String fingerprint() {
+    if (Arrays.stream(Problem.values())
+        .anyMatch(problem -> problem.isOfBatchAlone() && keys(problem) > 0)) {
+      return null;
+    }
+    Total batch =
+        sumOf(Outcome.values()).plus(sumOf(Problem.values())).plus(total(Tally.SUPPRESSED));
+    return Digest.of(batch.events() + " " + batch.hashSum().toBigInteger());
+  }
+
+  /** Tells whether a row to fetch may be repeated in the source. */
+  public boolean fetchMeetsCopies() {
+    return copies(Outcome.INSERT, Outcome.UPDATE, Outcome.DELETE) > 0;
+  }
+
+  /** Tells whether the write changes the ends of stored rows, and so has to read them whole. */
+  public boolean updatesRows() {
+    return sumOf(Edit.Action.CLOSE, Edit.Action.REOPEN).keys() > 0;
+  }
+
+  public long changedKeys() {
+    return sumOf(Outcome.INSERT, Outcome.UPDATE, Outcome.DELETE, Tally.ABSENT).keys();
+  }
+
+  public long coveredKeys() {
+    return totals.values().stream().mapToLong(Total::covered).sum();
+  }
+
+  /** How many wide rows the write adds, from the source or as copies of stored ones. */
+  public long rowsToFetch() {
+    return toFetch().keys();
+  }
+
+  /** At most how many partitions the fetched rows go to, or 0 if they were not counted. */
+  public long fetchedPartitions() {
+    return total(Tally.FETCHED).events();
+  }
+
+  /** Tells whether the second read gave the very rows that the first one judged. */
+  public boolean fetchedWhatWasJudged() {
+    Total fetched = total(Tally.FETCHED);
+    return toFetch().keys() == fetched.keys()
+        && toFetch().hashSum().compareTo(fetched.hashSum()) == 0;
+  }
+
+  private Total toFetch() {
+    return sumOf(Edit.Action.ADD, Edit.Action.COPY);
+  }
+
+  /** How many source rows of these outcomes repeat another. */
+  private long copies(Outcome... outcomes) {
+    Total sum = sumOf(outcomes);
+    return sum.sourceRows() - sum.events();
+  }
+
+  private Total sumOf(Finding... findings) {
+    return Arrays.stream(findings).map(this::total).reduce(Total.NONE, Total::plus);
+  }
+
+  private static int mostExamples(Finding finding) {
+    if (finding == Tally.NEW_PARTITION) {
+      return MOST_NEW_PARTITIONS;
+    }
+    return finding == Tally.PARTITION ? MOST_PARTITIONS + 1 : MOST_EXAMPLES;
+  }
+}

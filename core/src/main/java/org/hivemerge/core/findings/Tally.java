@@ -1,0 +1,27 @@
+package org.hivemerge.core.findings;
+
+import org.hivemerge.core.timeline.Finding;
+
+/** The findings of a merge besides its outcomes, problems and edits. */
+public enum Tally implements Finding {
+  /** Keys that a snapshot lacks and deletes. */
+  ABSENT,
+  /** Keys that it lacks and need not delete. */
+  SPARED,
+  /** Keys that it lacks, and that stay because of a later change. */
+  OUTLIVED,
+  /** Erased keys, whose rows are left out. */
+  SUPPRESSED,
+  /** Its examples name the partitions that hold changed keys. */
+  PARTITION,
+  /** Its examples name the partitions of the changed keys' source rows. */
+  NEW_PARTITION,
+  /** Each task that gives verdicts has it, even for an empty batch. */
+  JUDGED,
+  /** The rows that the second read of the source really got. */
+  FETCHED,
+  /** Written keys that turned out to have several open rows. */
+  DOUBLED,
+  /** Each count of an erasure or a rehash has it. */
+  COUNTED
+}

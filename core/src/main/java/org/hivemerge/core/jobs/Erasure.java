@@ -1,0 +1,118 @@
+package org.hivemerge.core.jobs;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import org.hivemerge.core.columns.Cast;
+import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.columns.Lookup;
+import org.hivemerge.core.columns.Pairing;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Erasable;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.SideTable;
+import org.hivemerge.core.timeline.Problem;
+
+/** A list of keys to erase or to let in again, checked against the target and its side tables. */
+public final class Erasure {
+  private final GivenOptions options;
+  private final TableSchema source;
+  private final Key key;
+  private final List<Cast> casts;
+  private final ErasedKeys erased;
+  private final SideTable memory;
+
+  /** Throws a {@link Refusal} if the options do not fit the tables. */
+  public Erasure(GivenOptions options, Catalog catalog) {
+    this.options = options;
+    TableSchema target = Lookup.fullAcidTarget(catalog, options.target());
+    source = Lookup.table(catalog, Option.SOURCE, options.source());
+    key = new Key(target, options.key());
+    casts = Pairing.keyCasts(source, target, key);
+    erased = new ErasedKeys(catalog, options.target()).requireKey(key);
+    memory = EventMemory.of(catalog, options.target());
+    if (memory.exists()) {
+      memory.requireKey(key, "Erase by the key that the merges use.");
+    } else if (!erased.exists()) {
+      requireKeyOfMerges(target);
+    }
+    erased.requireUsableName();
+    Lookup.requireUnmasked(catalog, source.name(), options.key()::contains);
+  }
+
+  public TableName target() {
+    return options.target();
+  }
+
+  public TableName source() {
+    return source.name();
+  }
+
+  public boolean isDryRun() {
+    return options.dryRun();
+  }
+
+  public Key key() {
+    return key;
+  }
+
+  /** Those of the key's columns. */
+  public List<Cast> casts() {
+    return Collections.unmodifiableList(casts);
+  }
+
+  public ErasedKeys erased() {
+    return erased;
+  }
+
+  public SideTable memory() {
+    return memory;
+  }
+
+  /** Refuses a bad list, in words that name no key. */
+  public void requireSoundList(Findings findings) {
+    refuse(
+        findings,
+        Problem.LOSSY_CAST,
+        ErrorCode.MERGE_LOSSY_CAST,
+        "that the types of " + options.target() + " cannot hold");
+    refuse(findings, Problem.NULL_KEY, ErrorCode.MERGE_NULL_KEY, "with a NULL");
+  }
+
+  public boolean writes(Findings findings) {
+    return !options.dryRun() && findings.keys(Erasable.KEYS) > 0;
+  }
+
+  /** The digests would be of a key that no merge looks for, and every merge would then refuse. */
+  private void requireKeyOfMerges(TableSchema target) {
+    List<String> ofMerges = options.keyOfTarget();
+    if (!ofMerges.isEmpty() && !new HashSet<>(ofMerges).equals(new HashSet<>(options.key()))) {
+      throw Option.KEY.refuse(
+          String.format(
+              "is %s, but %s is merged by %s. Erase by that key, through a view that finds it.",
+              Messages.list(options.key()), target, Messages.list(ofMerges)));
+    }
+  }
+
+  private void refuse(Findings findings, Problem problem, ErrorCode code, String fault) {
+    if (findings.keys(problem) > 0) {
+      throw new Refusal(
+          code,
+          String.format(
+              "%s lists %s (%s) %s. Nothing was written. Correct the list.",
+              source,
+              Messages.count(findings.keys(problem), "key"),
+              Messages.list(key.columns()),
+              fault));
+    }
+  }
+}

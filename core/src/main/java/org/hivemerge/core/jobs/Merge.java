@@ -1,0 +1,206 @@
+package org.hivemerge.core.jobs;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.hivemerge.core.columns.Batch;
+import org.hivemerge.core.columns.Lookup;
+import org.hivemerge.core.columns.Pairing;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.hash.Digest;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.timeline.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/** One merge's options and tables, checked against each other, and what its findings allow. */
+public final class Merge {
+  private final MergeOptions options;
+  private final Catalog catalog;
+  private final TableSchema source;
+  private final Target target;
+  private final Batch batch;
+  private final List<Column> scopeColumns;
+  private final ErasedKeys erased;
+  private final @Nullable EventMemory memory;
+
+  /** Throws a {@link Refusal} if the options do not fit the tables. */
+  public Merge(MergeOptions options, Catalog catalog) {
+    this.options = options;
+    this.catalog = catalog;
+    TableSchema stored = Lookup.table(catalog, Option.TARGET, options.target());
+    source = Lookup.table(catalog, Option.SOURCE, options.source());
+    Lookup.requireFullAcid(stored);
+    Set<String> named = new HashSet<>(options.sequence());
+    Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, options.deleteWhen())
+        .forEach(column -> named.add(column.name()));
+    target = new Target(stored, Pairing.newColumns(source, stored, options, named), options);
+    batch = new Batch(options, source, target, named);
+    Lookup.requireUnmasked(
+        catalog,
+        source.name(),
+        column -> named.contains(column) || target.table().column(column) != null);
+    scopeColumns = Lookup.columnsOf(catalog, stored, Option.SCOPE, options.scope());
+    erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
+    memory =
+        options.mode().hasSequence()
+            ? new EventMemory(catalog, target, batch.sequence(), options.oldestEvent())
+            : null;
+  }
+
+  public MergeOptions options() {
+    return options;
+  }
+
+  public Mode mode() {
+    return options.mode();
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  public Batch batch() {
+    return batch;
+  }
+
+  /** The target's columns that the scope reads. */
+  public List<Column> scopeColumns() {
+    return Collections.unmodifiableList(scopeColumns);
+  }
+
+  public ErasedKeys erased() {
+    return erased;
+  }
+
+  /** Only for a mode that has a sequence. */
+  public EventMemory memory() {
+    return Objects.requireNonNull(memory);
+  }
+
+  /**
+   * The tables that nobody else may write between the verdicts and the merge's own writes, because
+   * no guard on single rows would notice.
+   */
+  public Set<TableName> watched() {
+    Set<TableName> watched = new HashSet<>(Collections.singleton(erased.name()));
+    if (mode().hasSequence()) {
+      watched.add(memory().name());
+    }
+    if (mode().hasSequence() || target.copiesRows() || batch.carriesStoredValues()) {
+      watched.add(options.target());
+    }
+    return watched;
+  }
+
+  /** Tells whether the verdicts read a watched table, as opposed to one that is yet to be made. */
+  public boolean reads(TableName table) {
+    if (table.equals(erased.name())) {
+      return erased.exists();
+    }
+    return table.equals(options.target()) || memory().isUsable();
+  }
+
+  /** Refuses the batch if any key has a problem, or if a snapshot would delete too many. */
+  public void requireNoProblem(Findings findings) {
+    new ProblemReport(this, findings).refuseFirstProblem();
+  }
+
+  public void requireAddablePartitions(Findings findings) {
+    new PartitionNames(target, options.showKeys())
+        .requireAddable(findings.examples(Tally.NEW_PARTITION), catalog);
+  }
+
+  /** What a user should know of a batch that is not refused. */
+  public Optional<String> warning(Findings findings) {
+    return new ProblemReport(this, findings).warning();
+  }
+
+  /** Tells whether stored hashes make some key look changed, so that they are worth a look. */
+  public boolean doubtsStoredHashes(Findings findings) {
+    return target.hash() != null && findings.keys(Outcome.UPDATE) > 0;
+  }
+
+  public void requireCurrentHashes(Findings findings) {
+    new ProblemReport(this, findings).refuseOutdatedHashes();
+  }
+
+  public boolean writes(Findings findings) {
+    return !options.dryRun() && findings.changedKeys() > 0;
+  }
+
+  public void requireFetched(Findings findings) {
+    if (writes(findings) && !findings.fetchedWhatWasJudged()) {
+      throw conflict(
+          source
+              + (findings.keys(Edit.Action.COPY) > 0 ? " or " + target.table() : "")
+              + " changed during the merge");
+    }
+  }
+
+  /** Tells whether the merge ends by dropping the events that are out of bounds. */
+  public boolean prunes() {
+    return options.oldestEvent() != null && memory().isUsable() && !options.dryRun();
+  }
+
+  /** For the second look at the written keys, after the write overlapped with another. */
+  public void requireNoDuplicates(Findings findings) {
+    new ProblemReport(this, findings).reportDoubledKeys();
+  }
+
+  /**
+   * Differs between two plans if an option or either table was altered in a way that matters.
+   * Written plans hold it.
+   */
+  public String fingerprint() {
+    StringBuilder inputs = new StringBuilder(options.timelessMeaning()).append(source.kind());
+    for (TableSchema table : new TableSchema[] {source, target.table()}) {
+      for (Column column : table.columns()) {
+        inputs.append('\n').append(column).append(column.type()).append(column.layout());
+      }
+    }
+    return Digest.of(inputs.toString());
+  }
+
+  public void requireFingerprint(String expected) {
+    if (!fingerprint().equals(expected)) {
+      throw conflict(
+          "The columns or properties of "
+              + source
+              + " or "
+              + target.table()
+              + " changed during the merge");
+    }
+  }
+
+  /** Says what is merged into what, and how. */
+  public String describe() {
+    boolean dated = mode().keepsHistory() && options.datesBatch();
+    return source
+        + " into "
+        + target.table()
+        + " as type "
+        + mode().scd()
+        + (dated ? ", as of " + target.history().asOfText() : "");
+  }
+
+  private static Refusal conflict(String what) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT, what + ", and nothing was written. Run the merge again.");
+  }
+}

@@ -1,0 +1,264 @@
+package org.hivemerge.core.jobs;
+
+import static org.hivemerge.core.error.ErrorCode.MERGE_BAD_TARGET;
+import static org.hivemerge.core.error.ErrorCode.MERGE_DUPLICATE_KEY;
+import static org.hivemerge.core.error.ErrorCode.MERGE_LOSSY_CAST;
+import static org.hivemerge.core.error.ErrorCode.MERGE_NULL_KEY;
+import static org.hivemerge.core.error.ErrorCode.MERGE_STALE_BATCH;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.BatchJudge;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.StoredHash;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.ColumnType.Kind;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.values.Losses;
+
+/** Words the problems that the verdicts found in the data. */
+final class ProblemReport {
+  private final TableName source;
+  private final Target target;
+  private final Findings findings;
+  private final MergeOptions options;
+  private final Merge merge;
+
+  ProblemReport(Merge merge, Findings findings) {
+    this.merge = merge;
+    this.options = merge.options();
+    this.source = options.source();
+    this.target = merge.target();
+    this.findings = findings;
+  }
+
+  void refuseFirstProblem() {
+    for (Problem problem : Problem.values()) {
+      if (findings.keys(problem) > 0) {
+        throw refusal(problem);
+      }
+    }
+    BigDecimal absent = BigDecimal.valueOf(findings.keys(Tally.ABSENT));
+    BigDecimal covered = BigDecimal.valueOf(findings.coveredKeys());
+    if (absent.compareTo(covered.multiply(options.maxDelete())) > 0) {
+      throw new Refusal(
+          ErrorCode.MERGE_TOO_MANY_DELETES,
+          String.format(
+              "The snapshot %s would delete %s of the %s open rows of %s%s, but %s allows a share of %s. Check that the extract is whole. If it is, set %6$s to %8$s or more.",
+              source,
+              absent,
+              covered,
+              target.table(),
+              options.scope() == null ? "" : " in its scope",
+              Option.MAX_DELETE,
+              options.maxDelete().toPlainString(),
+              absent.divide(covered, new MathContext(2, RoundingMode.UP)).toPlainString()));
+    }
+  }
+
+  /**
+   * A snapshot that is behind its own rows leaves keys open, and usually has the wrong time zone.
+   */
+  Optional<String> warning() {
+    long outlived = findings.keys(Tally.OUTLIVED);
+    return outlived == 0
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                "Warning: the snapshot %s does not delete %s that it lacks, because %s has later changes than %s. Check that %4$s and the rows' times are in one time zone.",
+                source, Messages.count(outlived, "key"), target.table(), Option.AS_OF));
+  }
+
+  void refuseOutdatedHashes() {
+    boolean needless = findings.keys(StoredHash.NEEDLESS) > 0;
+    if (needless || StoredHash.mostAreWrong(findings)) {
+      throw new Refusal(
+          MERGE_BAD_TARGET,
+          String.format(
+              "The hashes in %s's column %s are not those of today's columns, so %s would be written again unchanged. If you changed %s, %s or a column's type on purpose, run rehash.hql with the new options.",
+              target.table(),
+              target.hash(),
+              needless ? keys(StoredHash.NEEDLESS) + "," : "most rows",
+              Option.IGNORE,
+              Option.SEQUENCE));
+    }
+  }
+
+  void reportDoubledKeys() {
+    if (findings.keys(Tally.DOUBLED) > 0) {
+      throw new Refusal(
+          ErrorCode.MERGE_DUPLICATE_WRITTEN,
+          String.format(
+              "Another writer added rows at the same time as the merge, and %s now has more than one open row for %s. Run repair.hql, and then the merge again.",
+              target.table(), keys(Tally.DOUBLED)));
+    }
+  }
+
+  private Refusal refusal(Problem problem) {
+    switch (problem) {
+      case LOSSY_CAST:
+        return lossyCast();
+      case NULL_KEY:
+        return new Refusal(
+            MERGE_NULL_KEY,
+            String.format(
+                "%s has %s in the key of %s%s. Fill in the key, or leave those rows"
+                    + " out through a view.",
+                source,
+                target.key().columns().stream().anyMatch(key -> key.type().kind() == Kind.FLOATING)
+                    ? "NULL, NaN or -0.0"
+                    : "a NULL",
+                Messages.count(findings.total(problem).sourceRows(), "row"),
+                examples(problem)));
+      case DUPLICATE_KEY:
+        return new Refusal(
+            MERGE_DUPLICATE_KEY,
+            String.format(
+                "%s has different rows for %s. Keep one row for each key, name more columns in %s, or order the rows by %s.",
+                source, keys(problem), Option.KEY, Option.SEQUENCE));
+      case NULL_STORED_HASH:
+        return new Refusal(
+            MERGE_BAD_TARGET,
+            String.format(
+                "%s has a NULL in its column %s for %s. Fill it in with rehash.hql.",
+                target.table(), target.hash(), keys(problem)));
+      case TWO_OPEN_ROWS:
+        return twoOpenRows();
+      case STALE:
+        return stale();
+      default:
+        return refusalOfEvents(problem, merge.memory());
+    }
+  }
+
+  private Refusal refusalOfEvents(Problem problem, EventMemory events) {
+    String sequence = Messages.list(options.sequence());
+    switch (problem) {
+      case NULL_SEQUENCE:
+        return new Refusal(
+            ErrorCode.MERGE_NULL_SEQUENCE,
+            String.format(
+                "%s has a NULL in its sequence (%s) for %s. Fill it in, or leave those rows out through a view.",
+                source, sequence, keys(problem)));
+      case SEQUENCE_TIE:
+        return new Refusal(
+            ErrorCode.MERGE_SEQUENCE_TIE,
+            String.format(
+                "%s has an event that differs from another with the same sequence (%s), in this batch or an earlier one, for %s. Correct it, or add a tie-break column to %s.",
+                source, sequence, keys(problem), Option.SEQUENCE));
+      case NUMBERS_AS_TEXT:
+        return Option.SEQUENCE.refuse(
+            String.format(
+                "(%s) holds numbers as text in %s, where '10' comes before '9', for %s. In a view, cast that column or split it into its numbers, and drop %s if it exists.",
+                sequence, source, keys(problem), events.name()));
+      case OVERLAP:
+        return new Refusal(
+            MERGE_BAD_TARGET,
+            String.format(
+                "%s has versions that overlap or lack their %s for %s, so no event can be placed among them. Correct those rows.",
+                target.table(), target.history().validFrom(), keys(problem)));
+      case TOO_OLD:
+        return new Refusal(
+            MERGE_STALE_BATCH,
+            String.format(
+                "%s has events before %s for %s. By %s, %s reaches back no further. Leave them out through a view.",
+                source,
+                Messages.quote(events.oldestEvent()),
+                keys(problem),
+                Option.OLDEST_EVENT,
+                events.name()));
+      case UNFINISHED:
+        return new Refusal(
+            ErrorCode.MERGE_CONFLICT,
+            String.format(
+                "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one. If the table was changed or emptied on purpose, drop %s instead.",
+                target.table(), keys(problem), events.name()));
+      default:
+        throw new AssertionError(problem);
+    }
+  }
+
+  private Refusal lossyCast() {
+    String examples = String.join("; ", findings.examples(Problem.LOSSY_CAST));
+    String advice =
+        examples.contains("hold 'null'")
+            ? "The text null is how Sqoop writes NULL: import with --null-string '\\\\N'"
+                + " --null-non-string '\\\\N', or set TBLPROPERTIES"
+                + " ('serialization.null.format'='null') on the source."
+            : "Correct the values, convert them in a view, or widen the column.";
+    return new Refusal(
+        MERGE_LOSSY_CAST,
+        String.format(
+            "%s has values that %s would not keep as they are: %s. %s",
+            source, target.table(), options.showKeys() ? examples : lossyColumns(), advice));
+  }
+
+  private String lossyColumns() {
+    return findings.examples(Problem.LOSSY_CAST).stream()
+        .map(Losses::columnIn)
+        .distinct()
+        .collect(Collectors.joining("; "));
+  }
+
+  private Refusal twoOpenRows() {
+    boolean keepsHistory = target.mode().keepsHistory();
+    String rows = keepsHistory ? "open row (by " + target.history().validTo() + ")" : "row";
+    return new Refusal(
+        MERGE_BAD_TARGET,
+        String.format(
+            "%s has more than one %s for %s. Check %s, or %s the surplus rows.",
+            target.table(),
+            rows,
+            keys(Problem.TWO_OPEN_ROWS),
+            Option.KEY,
+            keepsHistory ? "close or delete" : "delete"));
+  }
+
+  private Refusal stale() {
+
+    return new Refusal(
+        MERGE_STALE_BATCH,
+        String.format(
+            "%s already has history after %s for %s, which %s would change. Load batches in"
+                + " order, or set a later %s. If open rows have a far end, set %s.",
+            target.table(),
+            target.mode().keepsHistory() ? target.history().asOfText() : "this batch",
+            keys(Problem.STALE),
+            source,
+            Option.AS_OF,
+            Option.OPEN_END));
+  }
+
+  private String keys(Finding finding) {
+    return Messages.count(findings.keys(finding), "key") + examples(finding);
+  }
+
+  private String examples(Finding finding) {
+    if (!options.showKeys()) {
+      Set<String> batches = new TreeSet<>();
+      if (finding == Problem.UNFINISHED) {
+        findings.examples(finding).forEach(example -> batches.add(BatchJudge.batchIn(example)));
+      }
+      return String.join("", batches);
+    }
+    String columns = Messages.list(target.key().columns());
+    return ", such as "
+        + (target.key().columns().size() == 1 ? columns : "(" + columns + ")")
+        + " = "
+        + Messages.list(findings.examples(finding));
+  }
+}

@@ -1,0 +1,127 @@
+package org.hivemerge.core.sidetables;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.hivemerge.core.columns.Sequence;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** The table {@code <target>__events}: all events for type 2, and each key's latest for type 1. */
+public final class EventMemory {
+
+  private static final String SEQUENCE = "hive_merge.sequence";
+  private static final String TARGET_CREATED = "hive_merge.target_created";
+  private static final String OLDEST_EVENT = "hive_merge.oldest_event";
+
+  private final SideTable side;
+  private final Target target;
+  private final Sequence sequence;
+  private final boolean usable;
+
+  /** The option, if it reaches further than any earlier merge's. */
+  private final @Nullable String newOldestEvent;
+
+  public EventMemory(
+      Catalog catalog, Target target, Sequence sequence, @Nullable String oldestEvent) {
+    this.target = target;
+    this.sequence = sequence;
+    side = of(catalog, target.table().name());
+    long created = target.table().createdAt();
+    // The metastore counts whole seconds, so a tie needs the property.
+    usable =
+        side.exists()
+            && (side.createdAt() > created
+                || side.property(TARGET_CREATED).equals(Long.toString(created)));
+    side.requireUsableName();
+    if (usable) {
+      String advice = "Keep the option as it was, or drop that table to forget all past events.";
+      side.requireKey(target.key(), advice);
+      side.requireProperty(SEQUENCE, sequence.signature(), Option.SEQUENCE, advice);
+    }
+    newOldestEvent =
+        oldestEvent != null
+                && sequence.bound(oldestEvent).compareTo(orderOf(recordedOldestEvent())) > 0
+            ? oldestEvent
+            : null;
+  }
+
+  public static TableName nameFor(TableName target) {
+    return target.withSuffix("__events");
+  }
+
+  /** The table alone, for a script that does not order events. */
+  public static SideTable of(Catalog catalog, TableName target) {
+    return new SideTable(catalog, nameFor(target));
+  }
+
+  /** Tells whether a table of the memory's name is still the one that was looked at earlier. */
+  public static boolean isSameTable(
+      TableSchema earlier, long createdAt, Map<String, String> properties) {
+    return createdAt == earlier.createdAt()
+        && Objects.equals(properties.get(TARGET_CREATED), earlier.properties().get(TARGET_CREATED));
+  }
+
+  public TableName name() {
+    return side.name();
+  }
+
+  /** False if there is none yet, or it is that of an earlier table of the target's name. */
+  public boolean isUsable() {
+    return usable;
+  }
+
+  /** Tells whether there is a memory, but of an earlier table of the target's name. */
+  public boolean isStale() {
+    return !usable && side.exists();
+  }
+
+  /** Tells whether the option reaches further than what the memory's properties say. */
+  public boolean lacksItsBound() {
+    return usable && newOldestEvent != null;
+  }
+
+  /** The value before which events are refused. What was dropped once stays out of bounds. */
+  public String oldestEvent() {
+    return newOldestEvent == null ? recordedOldestEvent() : newOldestEvent;
+  }
+
+  public String oldestOrder() {
+    return orderOf(oldestEvent());
+  }
+
+  /** The properties that record that bound. */
+  public Map<String, String> bound() {
+    return Collections.singletonMap(OLDEST_EVENT, oldestEvent());
+  }
+
+  public Definition definition() {
+    Map<String, String> properties = new HashMap<>();
+    properties.put(SideTable.KEY, target.key().signature());
+    properties.put(SEQUENCE, sequence.signature());
+    properties.put(TARGET_CREATED, Long.toString(target.table().createdAt()));
+    return side.define(
+        "The memory of events, by which merges place late ones",
+        properties,
+        new Column("key_digest", ColumnType.STRING),
+        new Column("event_order", ColumnType.STRING),
+        new Column("event_time", target.timeType()),
+        new Column("event_hash", ColumnType.BIGINT),
+        new Column("batch", ColumnType.STRING));
+  }
+
+  private String recordedOldestEvent() {
+    return usable ? side.property(OLDEST_EVENT) : "";
+  }
+
+  private String orderOf(String oldestEvent) {
+    return oldestEvent.isEmpty() ? "" : sequence.bound(oldestEvent);
+  }
+}

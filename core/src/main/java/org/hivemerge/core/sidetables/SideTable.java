@@ -1,0 +1,97 @@
+package org.hivemerge.core.sidetables;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.columns.Lookup;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** A table that Hive Merge keeps beside a target. Its properties say what its rows mean. */
+public final class SideTable {
+  static final String KEY = "hive_merge.key";
+
+  private static final String FORMAT = "hive_merge.format";
+  private static final String THIS_FORMAT = "1";
+
+  private final Catalog catalog;
+  private final TableName name;
+  private final @Nullable TableSchema table;
+
+  SideTable(Catalog catalog, TableName name) {
+    this.name = name;
+    table = catalog.find(name);
+    this.catalog = catalog;
+    if (table == null) {
+      return;
+    }
+    Lookup.requireUnmasked(catalog, name, column -> true);
+    String format = table.properties().get(FORMAT);
+    if (format == null || table.kind() != TableSchema.Kind.FULL_ACID) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          name + " is not Hive Merge's table, but has the name of one. Rename it.");
+    }
+    if (!format.equals(THIS_FORMAT)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          name + " has format " + format + ", which needs a later Hive Merge.");
+    }
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public boolean exists() {
+    return table != null;
+  }
+
+  /** In seconds since 1970, or 0 if it does not exist. */
+  long createdAt() {
+    return table == null ? 0 : table.createdAt();
+  }
+
+  /** Returns the empty text for one that is not set. */
+  String property(String property) {
+    return table == null ? "" : table.properties().getOrDefault(property, "");
+  }
+
+  /** Hive would create such a table, and then fail in each of its transactions. */
+  void requireUsableName() {
+    if (table == null && !catalog.holdsName(name)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "%s would have a name of %d characters, which is too long for this metastore. Rename the target to at most 120.",
+              name, name.table().length()));
+    }
+  }
+
+  /** Refuses an option under which the table's rows would mean something else. */
+  void requireProperty(String property, String wanted, Option option, String advice) {
+    if (!property(property).equals(wanted)) {
+      throw option.refuse(
+          String.format(
+              "gives %s, but the property %s of %s is %s. %s",
+              wanted, property, name, property(property), advice));
+    }
+  }
+
+  public void requireKey(Key key, String advice) {
+    requireProperty(KEY, key.signature(), Option.KEY, advice);
+  }
+
+  Definition define(String comment, Map<String, String> properties, Column... columns) {
+    Map<String, String> all = new TreeMap<>(properties);
+    all.put(FORMAT, THIS_FORMAT);
+    return new Definition(name, Arrays.asList(columns), comment, all);
+  }
+}

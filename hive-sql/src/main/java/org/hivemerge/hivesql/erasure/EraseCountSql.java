@@ -1,0 +1,98 @@
+package org.hivemerge.hivesql.erasure;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.hivemerge.core.findings.Erasable;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.hivesql.script.Summary;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.tables.ColumnNames;
+import org.hivemerge.hivesql.tables.KeySql;
+import org.hivemerge.hivesql.text.Sql;
+
+/**
+ * Counts what an erasure's keys have in each table. One grouping serves them all, because a job has
+ * too few counters for a join with each.
+ */
+final class EraseCountSql {
+  private static final List<Finding> OF_LIST =
+      Collections.unmodifiableList(
+          Arrays.asList(Problem.LOSSY_CAST, Problem.NULL_KEY, Erasable.KEYS));
+
+  private final Erasure erasure;
+  private final KeySql key;
+  private final WorkTables work;
+  private final List<Finding> counted = new ArrayList<>(OF_LIST);
+
+  EraseCountSql(Erasure erasure, KeySql key, WorkTables work) {
+    this.erasure = erasure;
+    this.key = key;
+    this.work = work;
+    Collections.addAll(counted, Erasable.ROWS, Erasable.KNOWN, Erasable.EVENTS);
+  }
+
+  String count() {
+    String totals =
+        Sql.lines(
+            "SELECT "
+                + Sql.list(
+                    Sql.each(
+                        counted, finding -> "sum(" + column(finding) + ") AS " + column(finding))),
+            "FROM " + Sql.subquery(byKey(), "by_key"),
+            "WHERE " + String.join(" + ", Sql.each(OF_LIST, EraseCountSql::column)) + " > 0");
+    String rows =
+        Sql.lines(
+            "SELECT stack(" + (counted.size() + 1) + ", " + Sql.word(Tally.COUNTED) + ", 1L,",
+            "  "
+                + Sql.list(Sql.each(counted, finding -> Sql.word(finding) + ", " + column(finding)))
+                + ") AS (finding, found)",
+            "FROM " + Sql.subquery(totals, "totals"));
+    return Summary.add(work, "finding", "found", Sql.subquery(rows, "counted"));
+  }
+
+  private String byKey() {
+    return Sql.lines(
+        Sql.select(
+            Sql.each(
+                counted,
+                finding ->
+                    "sum(IF(finding = " + Sql.word(finding) + ", 1, 0)) AS " + column(finding))),
+        "FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides()), "sides"),
+        "GROUP BY digest");
+  }
+
+  private List<String> sides() {
+    String listed =
+        String.format(
+            "CASE WHEN loss IS NOT NULL THEN %s WHEN %s THEN %s ELSE %s END",
+            Sql.word(Problem.LOSSY_CAST),
+            key.hasNull(ColumnNames::staged),
+            Sql.word(Problem.NULL_KEY),
+            Sql.word(Erasable.KEYS));
+    List<String> sides = new ArrayList<>();
+    sides.add(digests(listed, "key_digest", work.batch()));
+    sides.add(digests(Sql.word(Erasable.ROWS), key.digest(ColumnNames::stored), erasure.target()));
+    if (erasure.erased().exists()) {
+      sides.add(digests(Sql.word(Erasable.KNOWN), "digest", erasure.erased().name()));
+    }
+    if (erasure.memory().exists()) {
+      sides.add(digests(Sql.word(Erasable.EVENTS), "key_digest", erasure.memory().name()));
+    }
+    return sides;
+  }
+
+  private static String digests(String finding, String digest, TableName table) {
+    return String.format(
+        "SELECT %s AS finding, %s AS digest FROM %s t", finding, digest, Sql.name(table));
+  }
+
+  private static String column(Finding finding) {
+    return Sql.name(finding.label());
+  }
+}

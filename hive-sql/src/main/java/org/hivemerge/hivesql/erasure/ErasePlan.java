@@ -1,0 +1,182 @@
+package org.hivemerge.hivesql.erasure;
+
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.hivemerge.core.findings.Erasable;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.sidetables.SideTable;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.script.Report;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.Summary;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.server.HiveServer;
+import org.hivemerge.hivesql.server.Settings;
+import org.hivemerge.hivesql.tables.CastSql;
+import org.hivemerge.hivesql.tables.ColumnNames;
+import org.hivemerge.hivesql.tables.KeySql;
+import org.hivemerge.hivesql.tables.SideTableSql;
+import org.hivemerge.hivesql.text.Sql;
+
+/**
+ * The statements that erase keys. The digests come first, so that no merge brings a key back
+ * halfway. The target comes last, because the source may be a view that finds the keys in it.
+ */
+public final class ErasePlan {
+
+  private final Erasure erasure;
+
+  private final KeySql key;
+
+  private final ErasedKeys erased;
+  private final SideTable memory;
+  private final WorkTables work;
+  private final Settings settings;
+
+  public ErasePlan(Erasure erasure, HiveServer server, WorkTables work) {
+    this.erasure = erasure;
+    this.work = work;
+    key = new KeySql(erasure.key(), server);
+    erased = erasure.erased();
+    memory = erasure.memory();
+    settings = Settings.ofRewrite(erasure.key(), key.columns(), server);
+  }
+
+  /** Copies the keys in the target's types. */
+  public PhasePlan prepare() {
+    String cast =
+        Sql.lines(
+            Sql.select(
+                Arrays.asList(
+                    CastSql.select(erasure.casts()),
+                    CastSql.firstLoss(erasure.casts()) + " AS loss")),
+            "FROM " + Sql.name(erasure.source()) + " s");
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(
+        Slot.COPY,
+        Sql.temporaryCopy(
+            work.batch(),
+            Sql.lines(
+                "SELECT "
+                    + key.stagedNames()
+                    + ", "
+                    + key.digest(ColumnNames::staged)
+                    + " AS key_digest, min(loss) AS loss",
+                "FROM " + Sql.subquery(cast, "listed"),
+                "GROUP BY " + key.stagedNames())));
+    return new PhasePlan(
+        "Reading the keys of " + erasure.source(), statements, settings.forCasts());
+  }
+
+  public PhasePlan count() {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.CREATE_SUMMARY, Summary.create(work));
+    statements.put(Slot.COUNT, new EraseCountSql(erasure, key, work).count());
+    return new PhasePlan("Looking them up in " + erasure.target(), statements, settings.forCasts());
+  }
+
+  /** Refuses a bad list, in words that name no key, and otherwise keeps the digests. */
+  public PhasePlan suppress(Findings findings, Instant now) {
+    erasure.requireSoundList(findings);
+    if (!erasure.writes(findings)) {
+      return PhasePlan.idle(
+          erasure.isDryRun() ? "Dry run: nothing is written" : erasure.source() + " lists no keys");
+    }
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    if (!erased.exists()) {
+      statements.put(Slot.CREATE_ERASED, SideTableSql.create(erased.definition(erasure.key())));
+    }
+    Column erasedAt = new Column("erased_at", ColumnType.TIMESTAMP);
+    statements.put(
+        Slot.SUPPRESS,
+        Sql.lines(
+            "INSERT INTO " + Sql.name(erased.name()),
+            "SELECT e.key_digest, "
+                + Sql.literal(AsOf.parse(Option.AS_OF, now.toString()), erasedAt),
+            "FROM " + keys(),
+            "LEFT JOIN " + Sql.name(erased.name()) + " x ON " + sameDigest("x.digest"),
+            "WHERE x.digest IS NULL AND " + Phase.WRITE.call()));
+    return new PhasePlan(
+            "Keeping the digests in " + erased.name(), statements, settings.forRewrites())
+        .writing(
+            Slot.SUPPRESS,
+            erased.name(),
+            findings.keys(Erasable.KNOWN) < findings.keys(Erasable.KEYS));
+  }
+
+  public PhasePlan forget(Findings findings) {
+    if (!erasure.writes(findings) || !memory.exists()) {
+      return PhasePlan.idle("No events to delete");
+    }
+    return delete(
+        Slot.FORGET, memory.name(), sameDigest("t.key_digest"), findings.keys(Erasable.EVENTS));
+  }
+
+  /** Even if the count found no rows, because a merge may have added some since. */
+  public PhasePlan delete(Findings findings) {
+    return erasure.writes(findings)
+        ? delete(Slot.APPLY, erasure.target(), key.joinsStored("e"), findings.keys(Erasable.ROWS))
+        : PhasePlan.idle("No rows to delete");
+  }
+
+  /** Takes the number of compactions that were requested. */
+  public static PhasePlan report(Findings findings, long compactions) {
+    Map<String, Object> counts = new LinkedHashMap<>();
+    counts.put("listed_keys", findings.keys(Erasable.KEYS));
+    counts.put("erased_rows", findings.keys(Erasable.ROWS));
+    counts.put("erased_events", findings.keys(Erasable.EVENTS));
+    counts.put("compactions", compactions);
+    return PhasePlan.reporting("Finished", Report.select(counts));
+  }
+
+  /** Lets the keys in again, instead of all the phases after the count. */
+  public PhasePlan readmit(Findings findings) {
+    erasure.requireSoundList(findings);
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(
+        Slot.REPORT,
+        Report.select(Collections.singletonMap("readmitted_keys", findings.keys(Erasable.KNOWN))));
+    if (erasure.isDryRun() || findings.keys(Erasable.KNOWN) == 0) {
+      return new PhasePlan("No digests are deleted", statements, settings.forRewrites());
+    }
+    PhasePlan delete =
+        delete(Slot.FORGET, erased.name(), sameDigest("t.digest"), findings.keys(Erasable.KNOWN));
+    statements.putAll(delete.statements());
+    return new PhasePlan(delete.progress(), statements, delete.settings())
+        .writing(Slot.FORGET, erased.name());
+  }
+
+  private PhasePlan delete(Slot slot, TableName table, String sameKey, long rows) {
+    String statement =
+        Sql.lines(
+            "MERGE INTO " + Sql.name(table) + " t",
+            "USING " + keys(),
+            "ON " + sameKey,
+            "WHEN MATCHED AND " + Phase.WRITE.call() + " THEN DELETE");
+    return new PhasePlan(
+            "Deleting from " + table,
+            Collections.singletonMap(slot, statement),
+            settings.forRewrites())
+        .writing(slot, table, rows > 0);
+  }
+
+  private String sameDigest(String stored) {
+    return key.sameDigest(stored, "e.key_digest");
+  }
+
+  private String keys() {
+    return Sql.name(work.batch()) + " e";
+  }
+}

@@ -1,0 +1,72 @@
+package org.hivemerge.hivesql.merge;
+
+import org.hivemerge.hivesql.script.Summary;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.tables.TargetSql;
+import org.hivemerge.hivesql.text.Sql;
+
+/**
+ * The pass over keys, hashes and times that gives each key its verdict, and the tables it fills.
+ */
+final class JudgeSql {
+
+  private static final String EDIT =
+      "joins, version_hash, version_from, version_to, next_from, next_to";
+
+  private final TargetSql target;
+  private final WorkTables work;
+  private final String keyNames;
+
+  JudgeSql(TargetSql target, WorkTables work) {
+    this.target = target;
+    this.work = work;
+    this.keyNames = target.key().stagedNames();
+  }
+
+  String createWanted() {
+    return Sql.temporaryTable(
+        work.wanted(), editDefinitions(), "event_order STRING", target.key().definitions());
+  }
+
+  String createEdits() {
+    return Sql.temporaryTable(work.edits(), editDefinitions(), target.key().definitions());
+  }
+
+  /** Takes the query that gives a row of evidence for each key. */
+  String judge(EvidenceSql evidence, String byKey) {
+    String verdicts =
+        Sql.lines(
+            "SELECT merge_verdict(named_struct(",
+            Sql.indent("  " + Sql.list(evidence.facts()) + "),\n  " + keyNames + ")"),
+            "  AS (finding, " + EDIT + ", event_order,",
+            "    " + Summary.TOTALS + ", example,",
+            "    " + keyNames + ")",
+            "FROM " + Sql.subquery(byKey, "evidence"));
+    return Sql.lines(
+        "FROM " + Sql.subquery(verdicts, "verdicts"),
+        "INSERT INTO " + Sql.name(work.wanted()),
+        "  SELECT finding, " + EDIT + ", event_order, " + keyNames,
+        "  WHERE key_count IS NULL AND finding IN ("
+            + Sql.list(Sql.each(WorkTables.WANTED, Sql::word))
+            + ")",
+        "INSERT INTO " + Sql.name(work.edits()),
+        "  SELECT finding, " + EDIT + ", " + keyNames,
+        "  WHERE key_count IS NULL AND finding IN ("
+            + Sql.list(Sql.each(WorkTables.NARROW_EDITS, Sql::word))
+            + ")",
+        "INSERT INTO " + Sql.name(work.summary()),
+        "  SELECT finding, " + Summary.TOTALS + ", example, example",
+        "  WHERE key_count IS NOT NULL");
+  }
+
+  /**
+   * A version as it was seen, and its boundaries to come. They have the columns' own type, so that
+   * the apply statement needs no cast.
+   */
+  private String editDefinitions() {
+
+    return String.format(
+        "edit STRING, joins STRING, version_hash BIGINT,\nversion_from %s, version_to %1$s, next_from %1$s, next_to %1$s",
+        target.roles().boundaryType());
+  }
+}

@@ -1,0 +1,100 @@
+package org.hivemerge.hivesql.merge;
+
+import java.util.EnumMap;
+import java.util.Map;
+import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.tables.ColumnNames;
+import org.hivemerge.hivesql.tables.SideTableSql;
+import org.hivemerge.hivesql.tables.TargetSql;
+import org.hivemerge.hivesql.text.Sql;
+
+/** Reads, writes and prunes the memory of events. */
+final class MemorySql {
+  private final EventMemory memory;
+  private final TargetSql target;
+  private final String name;
+
+  MemorySql(EventMemory memory, TargetSql target) {
+    this.memory = memory;
+    this.target = target;
+    name = Sql.name(memory.name());
+  }
+
+  /** The table, or in its place one row that matches no key. */
+  String rows() {
+    return memory.isUsable()
+        ? name
+        : "(SELECT 'none' AS key_digest, '' AS event_order, "
+            + Sql.nullOf(target.roles().timeType())
+            + " AS event_time, 0L AS event_hash, '' AS batch)";
+  }
+
+  /** Takes the name by which a later merge can ask for this batch. */
+  Map<Slot, String> write(WorkTables work, boolean forgets, String batch) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    if (!memory.isUsable()) {
+      statements.put(Slot.CREATE_MEMORY, SideTableSql.create(memory.definition()));
+    }
+    String changes =
+        Sql.lines(
+            "SELECT edit, " + target.key().digest(ColumnNames::staged) + " AS key_digest,",
+            "  event_order, next_from, version_hash",
+            "FROM " + Sql.name(work.wanted()),
+            "WHERE edit IN ("
+                + Sql.word(MemoryChange.REMEMBER)
+                + ", "
+                + Sql.word(MemoryChange.FORGET)
+                + ")");
+    String values = "w.key_digest, w.event_order, w.next_from, w.version_hash, " + Sql.text(batch);
+    statements.put(
+        Slot.REMEMBER,
+        forgets
+            ? Sql.lines(
+                "MERGE INTO " + name + " m",
+                "USING " + Sql.subquery(changes, "w"),
+                "ON " + target.key().sameDigest("m.key_digest", "w.key_digest"),
+                "  AND " + target.key().sameDigest("m.event_order", "w.event_order"),
+                "WHEN MATCHED AND w.edit = " + Sql.word(MemoryChange.FORGET) + " THEN DELETE",
+                "WHEN NOT MATCHED AND w.edit = "
+                    + Sql.word(MemoryChange.REMEMBER)
+                    + " AND "
+                    + Phase.WRITE.call(),
+                "  THEN INSERT VALUES (" + values + ")")
+            : Sql.lines(
+                "INSERT INTO " + name,
+                "SELECT " + values,
+                "FROM " + Sql.subquery(changes, "w"),
+                "WHERE " + Phase.WRITE.call()));
+    return statements;
+  }
+
+  /**
+   * The bound is recorded first, so that no later merge takes an event whose neighbours are gone.
+   * The delete follows even an old bound, because the merge that recorded it may have stopped
+   * there.
+   */
+  Map<Slot, String> prune() {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    if (memory.lacksItsBound()) {
+      statements.put(
+          Slot.BOUND_MEMORY,
+          "ALTER TABLE " + name + " SET TBLPROPERTIES (" + Sql.properties(memory.bound()) + ")");
+    }
+    String old =
+        target.roles().mode().splices()
+            ? "event_time < "
+                + Sql.literal(
+                    AsOf.parse(Option.OLDEST_EVENT, memory.oldestEvent()),
+                    target.roles().history().validFrom())
+            : "event_order < " + Sql.text(memory.oldestOrder());
+    statements.put(
+        Slot.PRUNE_MEMORY, "DELETE FROM " + name + " WHERE " + old + " AND " + Phase.WRITE.call());
+    return statements;
+  }
+}

@@ -1,0 +1,303 @@
+package org.hivemerge.hivesql.merge;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.findings.StoredHash;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.timeline.Edit.Action;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.script.Receipts;
+import org.hivemerge.hivesql.script.Report;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.Summary;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.server.HiveServer;
+import org.hivemerge.hivesql.server.Settings;
+import org.hivemerge.hivesql.tables.BatchSql;
+import org.hivemerge.hivesql.tables.TargetSql;
+import org.hivemerge.hivesql.text.RunValues;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a merge into statements. They come in phases, and each later one is handed out only once
+ * the findings so far allow it. A slot that is left out is not needed.
+ */
+public final class MergePlan {
+  private final Merge merge;
+  private final MergeOptions options;
+  private final HiveServer server;
+  private final WorkTables work;
+  private final RunValues values;
+  private final boolean takesShortcuts;
+  private final TargetSql target;
+  private final BatchSql batch;
+  private final EvidenceSql evidence;
+  private final ApplySql applySql;
+  private final Settings settings;
+  private @Nullable Scans scans;
+
+  /** Throws a {@link Refusal} if the options do not fit the tables. */
+  public MergePlan(MergeOptions options, Catalog catalog, HiveServer server, WorkTables work) {
+    this(options, catalog, server, work, new RunValues(false));
+  }
+
+  MergePlan(
+      MergeOptions options, Catalog catalog, HiveServer server, WorkTables work, RunValues values) {
+    this.options = options;
+    this.server = server;
+    this.work = work;
+    this.values = values;
+    merge = new Merge(options, catalog);
+    takesShortcuts = !values.areVariables() && server.optimizesMerge();
+    target = new TargetSql(merge.target(), catalog, server, values);
+    batch = new BatchSql(merge, target, work);
+    evidence =
+        new EvidenceSql(
+            merge,
+            target,
+            batch,
+            BatchKeysSql.of(merge, target, batch, server),
+            values,
+            takesShortcuts);
+    applySql = new ApplySql(merge, target, work, server, values);
+    settings = Settings.ofMerge(merge.target(), server);
+    if (work.areOfWrittenPlan()) {
+      settings.distrustJoinsOf(merge.target().key());
+    }
+  }
+
+  public Merge merge() {
+    return merge;
+  }
+
+  /** Copies the source in the target's types, unless it can be read in place. */
+  public PhasePlan prepare() {
+    if (Settings.disablesGuards(server)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_SERVER,
+          Settings.SWALLOWS_ERRORS
+              + " is locked at true, so no guard could stop a write that meets a rival's. Ask the administrator to unlock it.");
+    }
+    return new PhasePlan("Merging " + merge.describe(), copy(), settings.forCasts());
+  }
+
+  /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
+  public PhasePlan gather() {
+    Map<Slot, String> statements = evidence.gather(isLargeBatch(), work);
+    return new PhasePlan(
+        statements.isEmpty() ? "Nothing to gather" : "Gathering keys and hashes",
+        statements,
+        forNarrowRows());
+  }
+
+  /**
+   * Gives each key its verdict, from the sides that these statements have gathered and from the
+   * others.
+   */
+  public PhasePlan judge(Set<Slot> gathered) {
+    JudgeSql sql = new JudgeSql(target, work);
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.CREATE_SUMMARY, Summary.create(work));
+    statements.put(Slot.CREATE_WANTED, sql.createWanted());
+    statements.put(Slot.CREATE_EDITS, sql.createEdits());
+    statements.put(Slot.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work)));
+    return new PhasePlan("Comparing keys and hashes", statements, forNarrowRows());
+  }
+
+  /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
+  public PhasePlan sample(Findings findings) {
+    merge.requireNoProblem(findings);
+    merge.requireAddablePartitions(findings);
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    if (merge.doubtsStoredHashes(findings)) {
+      statements.put(
+          Slot.SAMPLE_HASHES,
+          new HashCheckSql(target, work).sample(findings.examples(Tally.PARTITION)));
+    }
+    return new PhasePlan(
+        merge.warning(findings).orElse("The batch passed all checks"),
+        statements,
+        settings.forSample());
+  }
+
+  /** Refuses the same, and otherwise fetches the rows to write. */
+  public PhasePlan fetch(Findings findings) {
+    merge.requireNoProblem(findings);
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    if (StoredHash.needsSearch(findings)) {
+      statements.put(Slot.SEARCH_HASHES, new HashCheckSql(target, work).search());
+    }
+    if (!merge.writes(findings)) {
+      return new PhasePlan("No rows to fetch", statements, settings.forWorkTables());
+    }
+    FetchSql sql = new FetchSql(merge, target, batch, work, takesShortcuts);
+    String widen = sql.widenEdits();
+    if (widen != null) {
+      statements.put(Slot.WIDEN_EDITS, widen);
+    }
+    if (findings.keys(Action.ADD) > 0) {
+      statements.put(Slot.FETCH, sql.fetch(findings.fetchMeetsCopies()));
+    }
+    if (findings.keys(Action.COPY) > 0) {
+      statements.put(Slot.FETCH_STORED, sql.fetchStored());
+    }
+    return new PhasePlan(
+        "Fetching " + Messages.count(findings.rowsToFetch(), "row"),
+        statements,
+        joiningSource(settings.forWideWorkTables()));
+  }
+
+  /**
+   * Adds new columns, and writes the memory of events. Neither can commit with the target's rows,
+   * so they come first, after the last check.
+   *
+   * @param batchName by which a later merge can ask for this batch
+   */
+  public PhasePlan remember(Findings findings, String batchName) {
+    merge.requireCurrentHashes(findings);
+    merge.requireFetched(findings);
+    if (options.dryRun()) {
+      return PhasePlan.idle("Dry run: nothing is written");
+    }
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    String adding = "";
+    if (addsColumns()) {
+      statements.put(Slot.ADD_COLUMNS, target.addColumns());
+      adding = "Adding " + Messages.list(merge.target().added()) + " to " + options.target() + ". ";
+    }
+    long events = findings.keys(MemoryChange.REMEMBER);
+    boolean forgets = findings.keys(MemoryChange.FORGET) > 0;
+    if (events == 0 && !forgets) {
+      return new PhasePlan(adding + "No events to remember", statements, settings.forTarget());
+    }
+    EventMemory memory = merge.memory();
+    statements.putAll(new MemorySql(memory, target).write(work, forgets, batchName));
+    return new PhasePlan(
+            adding + "Remembering " + Messages.count(events, "event") + " in " + memory.name(),
+            statements,
+            settings.forTarget())
+        .writing(Slot.REMEMBER, memory.name());
+  }
+
+  /** Writes the target. */
+  public PhasePlan apply(Findings findings) {
+    merge.requireFetched(findings);
+    if (!options.dryRun() && addsColumns()) {
+      throw Receipts.missing(Slot.ADD_COLUMNS);
+    }
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(Slot.REPORT, Report.select(findings.countInto(StepRecord.EMPTY)));
+    if (!merge.writes(findings)) {
+      String why = options.dryRun() ? "Dry run" : "Nothing changed";
+      return new PhasePlan(
+          why + ": " + options.target() + " is not written", statements, settings.forTarget());
+    }
+    Shortcuts shortcuts = new Shortcuts(target, findings, takesShortcuts, server);
+    statements.put(Slot.APPLY, applySql.apply(findings, shortcuts));
+    return new PhasePlan(
+            "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + options.target(),
+            statements,
+            forWrite(findings, shortcuts))
+        .writing(Slot.APPLY, options.target());
+  }
+
+  /** Drops old events, and looks at the written keys again if the write overlapped with another. */
+  public PhasePlan verify(boolean overlapped) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    String progress = "Finished";
+    if (overlapped) {
+      statements.put(Slot.RECHECK, applySql.recheck());
+      progress =
+          "Another writer changed "
+              + options.target()
+              + " at the same time. Looking for duplicates";
+    }
+    if (!merge.prunes()) {
+      return new PhasePlan(progress, statements, settings.forWorkTables());
+    }
+    statements.putAll(new MemorySql(merge.memory(), target).prune());
+    return new PhasePlan(progress, statements, settings.forWorkTables())
+        .writing(Slot.PRUNE_MEMORY, merge.memory().name(), false);
+  }
+
+  /** Refuses to drop old events unless the memory says that they are out of bounds. */
+  public void requireBoundRecorded() {
+    if (merge.memory().lacksItsBound()) {
+      throw Receipts.missing(Slot.BOUND_MEMORY);
+    }
+  }
+
+  /** Tells whether only a merge.hql with the phase remember can carry the plan out. */
+  public boolean needsRemembering() {
+    return merge.mode().hasSequence() || addsColumns();
+  }
+
+  Map<Slot, String> copy() {
+    return batch.isCopied()
+        ? Collections.singletonMap(Slot.COPY, batch.copy())
+        : Collections.emptyMap();
+  }
+
+  private boolean addsColumns() {
+    return !merge.target().added().isEmpty();
+  }
+
+  private Map<String, String> forWrite(Findings findings, Shortcuts shortcuts) {
+    Map<String, String> tuned =
+        shortcuts.joinsByHash() ? settings.forJoinByHash() : settings.forTarget();
+    if (!findings.updatesRows() && findings.keys(Action.COPY) == 0) {
+      tuned.putAll(scans().forNarrowRows());
+    }
+    if (findings.updatesRows() || (work.areOfWrittenPlan() && merge.mode().keepsHistory())) {
+      // A write with an UPDATE clause has no counters to spare for them.
+      tuned.put(Settings.COLUMN_STATISTICS, "false");
+    }
+    if (takesShortcuts) {
+      tuned.putAll(new Shuffles(target, findings, server).settings());
+    }
+    return tuned;
+  }
+
+  /** A written plan must suit a batch of any size. */
+  private boolean isLargeBatch() {
+    return !values.areVariables() && scans().isLargeBatch();
+  }
+
+  private Map<String, String> forNarrowRows() {
+    Map<String, String> tuned = joiningSource(settings.forWorkTables());
+    tuned.putAll(scans().forNarrowRows());
+    if (options.scope() != null) {
+      // Even for a scope on partitions, whose bloom filters would cost too many counters.
+      tuned.put(Settings.ORC_FILTER, "false");
+    }
+    return tuned;
+  }
+
+  /** Not with a scope, which may read other external tables. */
+  private Map<String, String> joiningSource(Map<String, String> tuned) {
+    if (takesShortcuts && options.scope() == null) {
+      tuned.putAll(Scans.forJoinsWith(merge.batch().source(), server));
+    }
+    return tuned;
+  }
+
+  /** Made on demand and once, because it lists the batch's files. */
+  private Scans scans() {
+    if (scans == null) {
+      scans = new Scans(merge.target(), batch.table(), server);
+    }
+    return scans;
+  }
+}

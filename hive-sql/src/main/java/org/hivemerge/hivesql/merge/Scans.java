@@ -1,0 +1,74 @@
+package org.hivemerge.hivesql.merge;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.hivesql.server.HiveServer;
+
+/** How to scan the target and the batch, given their files. Any answer gives the same result. */
+final class Scans {
+  private static final String LEAST_SPLIT = "tez.grouping.min-size";
+  private static final String LARGEST_SPLIT = "tez.grouping.max-size";
+  private static final long TEZ_LEAST_SPLIT = 50L << 20;
+  private static final long TEZ_LARGEST_SPLIT = 1L << 30;
+
+  /** A batch is small if the target's files are this many times its own. */
+  private static final int SMALL_BATCH_RATIO = 4;
+
+  /** A narrow row has the key, and these: the hash, two times and the row's id. */
+  private static final int BOOKKEEPING = 4;
+
+  private final Target target;
+  private final HiveServer server;
+  private final long batchBytes;
+
+  Scans(Target target, TableName batch, HiveServer server) {
+    this.target = target;
+    this.server = server;
+    batchBytes = server.bytes(batch, Long.MAX_VALUE);
+  }
+
+  /**
+   * Settings that let a join with an external source have a bloom filter. Hive would then trust the
+   * source's buckets too, and might hand the filter to its reader, so this is only for plain ORC.
+   */
+  static Map<String, String> forJoinsWith(TableSchema source, HiveServer server) {
+    return server.isExternalOrc(source.name()) && !source.isBucketed()
+        ? Collections.singletonMap("hive.disable.unsafe.external.table.operations", "false")
+        : Collections.emptyMap();
+  }
+
+  /** Tells whether picking the batch's keys from the target would cost more than shuffling all. */
+  boolean isLargeBatch() {
+    long limit = SMALL_BATCH_RATIO * batchBytes;
+    long stored = server.bytes(target.table().name(), limit);
+    return stored > 0 && stored < limit;
+  }
+
+  /**
+   * Settings for a statement that reads only narrow rows of the target. Tez sizes an ACID table's
+   * tasks as if they read all columns, and each would take longer to start than to work. The size
+   * holds for the batch's wide rows too, so it is raised only if those are one task anyway.
+   */
+  Map<String, String> forNarrowRows() {
+    long least = server.number(LEAST_SPLIT, TEZ_LEAST_SPLIT);
+    long largest = server.number(LARGEST_SPLIT, TEZ_LARGEST_SPLIT);
+    int widthRatio =
+        target.table().columns().size() / (target.key().columns().size() + BOOKKEEPING);
+    long wanted = Math.min(largest, TEZ_LEAST_SPLIT * widthRatio);
+    Map<String, String> settings = new LinkedHashMap<>();
+    if (target.hash() != null
+        && batchBytes > 0
+        && batchBytes < least
+        && wanted > least
+        && !server.isLocked(LARGEST_SPLIT)) {
+      // Tez fails unless it is the larger one, and its own files may have lowered it.
+      settings.put(LARGEST_SPLIT, Long.toString(largest));
+      settings.put(LEAST_SPLIT, Long.toString(wanted));
+    }
+    return settings;
+  }
+}

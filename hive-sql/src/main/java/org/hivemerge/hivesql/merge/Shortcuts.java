@@ -1,0 +1,56 @@
+package org.hivemerge.hivesql.merge;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.server.HiveServer;
+import org.hivemerge.hivesql.server.Settings;
+import org.hivemerge.hivesql.tables.KeySql;
+import org.hivemerge.hivesql.tables.TargetSql;
+
+/**
+ * Conditions that confine the write to the stored rows which the verdicts saw. They would hide
+ * another writer's rows from the guard, so they hold only if no other write has committed since.
+ */
+final class Shortcuts {
+  private final List<String> conditions = new ArrayList<>();
+  private final boolean joinsByHash;
+  private final KeySql key;
+
+  Shortcuts(TargetSql target, Findings findings, boolean allowed, HiveServer server) {
+
+    joinsByHash =
+        allowed
+            && target.roles().hash() != null
+            && findings.updatesRows()
+            && !Settings.suitsBloomFilter(target.key().columns())
+            && Settings.allowsFilterByHash(server);
+    key = joinsByHash ? target.key().hidden() : target.key();
+    if (allowed) {
+      List<String> asJudged =
+          new ArrayList<>(target.partitions().conditions(findings.examples(Tally.PARTITION)));
+      if (joinsByHash) {
+        asJudged.add(target.storedHash() + " = e.version_hash");
+      }
+      asJudged.forEach(
+          condition -> conditions.add("(" + Phase.hasConcurrentWrite() + " OR " + condition + ")"));
+    }
+  }
+
+  /** Over the target {@code t} and the edits {@code e}. */
+  List<String> conditions() {
+    return conditions;
+  }
+
+  /** Tells whether the stored hash gives the bloom filter that the key cannot. */
+  boolean joinsByHash() {
+    return joinsByHash;
+  }
+
+  /** The key as the write must join it. */
+  KeySql key() {
+    return key;
+  }
+}

@@ -1,0 +1,207 @@
+package org.hivemerge.hivesql.merge;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.findings.StagedEdit.Joins;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.findings.Total;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.text.StatementText;
+import org.hivemerge.core.timeline.Edit.Action;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.script.Report;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.server.HiveServer;
+import org.hivemerge.hivesql.text.RunValues;
+
+/**
+ * A merge as a script that people can review. It is merge.hql with its main statements written out,
+ * in the form that suits any batch. The same phases check it, so it is as safe.
+ */
+public final class WrittenPlan {
+  /** The variable by which a written plan makes itself known. It holds the plan's fingerprint. */
+  public static final String VARIABLE = "hive_merge_plan.fingerprint";
+
+  private static final Pattern CUTS_A_SET = Pattern.compile("--|;");
+
+  private final MergeOptions options;
+  private final RunValues values = new RunValues(true);
+  private final MergePlan plan;
+  private final Map<Slot, String> statements = new EnumMap<>(Slot.class);
+  private final StringBuilder text = new StringBuilder();
+
+  public WrittenPlan(MergeOptions options, Catalog catalog, HiveServer server) {
+    this.options = options;
+    plan = new MergePlan(options, catalog, server, WorkTables.ofWrittenPlan(""), values);
+    if (!plan.merge().target().added().isEmpty()) {
+      throw Option.NEW_COLUMNS.refuse(
+          "would add "
+              + Messages.list(plan.merge().target().added())
+              + ", which a written plan does not do. Add them, and write the plan anew.");
+    }
+    Map<Slot, String> gathering = plan.gather().statements();
+    statements.putAll(gathering);
+    statements.putAll(plan.judge(gathering.keySet()).statements());
+  }
+
+  /**
+   * The values of the plan's variables for this run. It refuses a plan for other options or tables.
+   */
+  public Map<String, String> bindings(String fingerprint) {
+    if (!plan.merge().fingerprint().equals(fingerprint)) {
+      throw new Refusal(
+          ErrorCode.MERGE_SCHEMA_MISMATCH,
+          "The options or the columns of "
+              + options.source()
+              + " or "
+              + options.target()
+              + " have changed since this plan was written. Write it anew with hive-merge plan.");
+    }
+    return values.bindings();
+  }
+
+  public PhasePlan report() {
+    if (options.dryRun()) {
+      throw Option.DRY_RUN.refuse("belongs to a run of the plan, and not to its writing.");
+    }
+    return PhasePlan.reporting(
+        "Finished", Report.select(Collections.singletonMap("script", script())));
+  }
+
+  String script() {
+    Findings any = anyBatch();
+    statements.putAll(plan.fetch(any).statements());
+    statements.putAll(plan.remember(any, "this batch").statements());
+    statements.putAll(plan.apply(any).statements());
+    String copy = plan.copy().get(Slot.COPY);
+
+    comment(
+        "Merges "
+            + options.source()
+            + " into "
+            + options.target()
+            + " as type "
+            + options.mode().scd()
+            + ". Written by hive-merge plan.",
+        "It needs Hive Merge's functions, and refuses to run once its options or its tables' columns have changed.",
+        "Each merge_phase checks what is known so far, and sets the hive_merge variables below it.");
+    options.given().explicit().forEach(this::setOption);
+    line("SET hivevar:" + VARIABLE + "=" + plan.merge().fingerprint());
+    line("SET hivevar:hive_merge.phase=new");
+    phase(Phase.PREPARE, "Check the options and the columns.");
+    if (copy != null) {
+      comment("Copy the source in the target's types, and note what the casts would lose.");
+      line(copy);
+    }
+    phase(Phase.GATHER, "Gather the keys and hashes that need joins of their own.");
+    write(Slot.GATHER_SOURCE, Slot.GATHER_STORED, Slot.GATHER_EVENTS);
+    phase(Phase.JUDGE, "Decide on each key, from keys, hashes and times alone.");
+    write(Slot.CREATE_SUMMARY, Slot.CREATE_WANTED, Slot.CREATE_EDITS, Slot.JUDGE);
+    phase(
+        Phase.SAMPLE,
+        "Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.");
+    leaveToRun(Slot.SAMPLE_HASHES);
+    phase(Phase.FETCH, "Fetch the whole rows of the new and changed keys.");
+    leaveToRun(Slot.SEARCH_HASHES);
+    write(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
+    phase(Phase.REMEMBER, "Refuse a source that changed between its two reads.");
+    if (options.mode().hasSequence()) {
+      comment("Create the memory of events if need be, and note any new ones like this:");
+      comment(Objects.requireNonNull(statements.get(Slot.REMEMBER)).split("\n", -1));
+      leaveToRun(Slot.CREATE_MEMORY, Slot.REMEMBER);
+    }
+    phase(
+        Phase.APPLY,
+        "The only write to the target. merge_guard fails it unless each row is as it was judged.",
+        "merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.");
+    write(Slot.APPLY);
+    phase(
+        Phase.VERIFY,
+        "Look for duplicates if another write overlapped, drop old events, and print the counts.");
+    leaveToRun(Slot.RECHECK, Slot.BOUND_MEMORY, Slot.PRUNE_MEMORY, Slot.REPORT);
+    return text.toString();
+  }
+
+  /** Findings that call for every statement and clause that this merge can have. */
+  private Findings anyBatch() {
+    Target target = plan.merge().target();
+    List<Finding> found = new ArrayList<>();
+    Collections.addAll(found, Action.ADD, Tally.FETCHED, Action.REMOVE, Joins.ENDED);
+    if (options.mode().keepsHistory() && !target.endsByRewriting()) {
+      found.add(Action.CLOSE);
+    }
+    if (target.copiesRows()) {
+      Collections.addAll(found, Action.COPY, Tally.FETCHED);
+    }
+    if (options.mode().hasSequence()) {
+      found.add(MemoryChange.REMEMBER);
+    }
+    if (options.mode() == Mode.TYPE_1_EVENTS) {
+      found.add(MemoryChange.FORGET);
+    }
+    // A source row that is no event of its own is a copy.
+    Findings any = new Findings().add(Outcome.INSERT, new Total(1, 1, 0, 0, BigDecimal.ZERO));
+    found.forEach(finding -> any.add(finding, Total.ofKeys(1)));
+    return any;
+  }
+
+  /** Tables get their database, so that the plan runs in any. */
+  private void setOption(Option option, String given) {
+    String value = Messages.oneLine(option.isPredicate() ? StatementText.normalize(given) : given);
+    if (option == Option.TARGET || option == Option.SOURCE) {
+      value = (option == Option.TARGET ? options.target() : options.source()).toString();
+    }
+    if (!option.isPredicate() && CUTS_A_SET.matcher(value).find()) {
+      throw option.refuse(
+          "is "
+              + Messages.quote(value)
+              + ", which a SET in a script would cut short. Make it a property of the target, or give it when the plan runs.");
+    }
+    line("SET hivevar:" + option + "=" + value);
+  }
+
+  private void phase(Phase phase, String... purpose) {
+    text.append('\n');
+    comment(purpose);
+    line("SELECT merge_phase('" + phase.label() + "') AS progress");
+  }
+
+  private void write(Slot... slots) {
+    Arrays.stream(slots)
+        .map(statements::get)
+        .filter(Objects::nonNull)
+        .forEach(statement -> line("\n" + statement));
+  }
+
+  private void leaveToRun(Slot... slots) {
+    Arrays.stream(slots).forEach(slot -> line(RunValues.variable(slot.label())));
+  }
+
+  private void comment(String... lines) {
+    Arrays.stream(lines).forEach(line -> text.append("-- ").append(line).append('\n'));
+  }
+
+  private void line(String statement) {
+    text.append(statement).append(";\n");
+  }
+}

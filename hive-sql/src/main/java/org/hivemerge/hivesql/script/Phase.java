@@ -1,0 +1,101 @@
+package org.hivemerge.hivesql.script;
+
+import java.util.Arrays;
+import java.util.List;
+import org.hivemerge.core.text.Labelled;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of merge_phase, each with the phases that it may follow. */
+public enum Phase implements Labelled {
+  // merge.hql. Earlier releases lack GATHER, and the first also SAMPLE, REMEMBER and VERIFY.
+  PREPARE,
+  GATHER(PREPARE),
+  JUDGE(PREPARE, GATHER),
+  SAMPLE(JUDGE),
+  FETCH(JUDGE, SAMPLE),
+  REMEMBER(FETCH),
+  APPLY(FETCH, REMEMBER),
+  VERIFY(APPLY),
+
+  // erase.hql, readmit.hql and erase-status.hql
+  LIST,
+  COUNT(LIST),
+  SUPPRESS(COUNT),
+  FORGET(SUPPRESS),
+  DELETE(FORGET),
+  SEARCH(DELETE),
+  COMPACT(SEARCH),
+  READMIT(COUNT),
+  AUDIT,
+  STATUS(AUDIT),
+
+  // rehash.hql, check.hql and plan.hql
+  COMPARE,
+  REMAP(COMPARE),
+  REHASH(REMAP),
+  CHECK,
+  PLAN,
+
+  /** Called by each statement that writes a lasting table. */
+  WRITE(REMEMBER, APPLY, VERIFY, SUPPRESS, FORGET, DELETE, READMIT, REMAP, REHASH),
+  /** Called by the merge's write, to ask whether another has committed since the verdicts. */
+  RIVALS(APPLY),
+  /** Called by the statement that prints the result. */
+  REPORT(APPLY, VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN),
+  /** Clears up at any time. */
+  FINISH,
+  /** Clears up, and ends the session's run. */
+  END;
+
+  public static final String FINISHED = "finished";
+  public static final String FOUND = "found";
+
+  @SuppressWarnings("ImmutableEnumChecker") // It never leaves this class.
+  private final List<Phase> predecessors;
+
+  Phase(Phase... predecessors) {
+    this.predecessors = Arrays.asList(predecessors);
+  }
+
+  public static @Nullable Phase named(String name) {
+    for (Phase phase : values()) {
+      if (phase.label().equals(name)) {
+        return phase;
+      }
+    }
+    return null;
+  }
+
+  /** A condition that is true, and enters this phase while it compiles. */
+  public String call() {
+    return answers(FINISHED);
+  }
+
+  /**
+   * A condition that tells, while a write compiles, whether another has committed since the
+   * verdicts.
+   */
+  public static String hasConcurrentWrite() {
+    return RIVALS.answers(FOUND);
+  }
+
+  private String answers(String answer) {
+    return "merge_phase('" + this.label() + "') = '" + answer + "'";
+  }
+
+  public boolean startsScript() {
+    return predecessors.isEmpty();
+  }
+
+  public boolean isOfMerge() {
+    return compareTo(VERIFY) <= 0;
+  }
+
+  public boolean isOfErasure() {
+    return compareTo(LIST) >= 0 && compareTo(STATUS) <= 0;
+  }
+
+  public boolean follows(String reached) {
+    return startsScript() ? reached.equals("new") : predecessors.contains(named(reached));
+  }
+}

@@ -1,0 +1,75 @@
+package org.hivemerge.hivesql.script;
+
+import java.util.Collections;
+import java.util.Map;
+import org.hivemerge.core.commit.Write;
+import org.hivemerge.core.schema.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** Statements that may run now, the settings to run them with, and a line for the user. */
+public final class PhasePlan {
+  private final String progress;
+  private final Map<Slot, String> statements;
+  private final Map<String, String> settings;
+  private final @Nullable Slot writeSlot;
+  private final @Nullable Write write;
+
+  public PhasePlan(String progress, Map<Slot, String> statements, Map<String, String> settings) {
+    this(progress, statements, settings, null, null);
+  }
+
+  private PhasePlan(
+      String progress,
+      Map<Slot, String> statements,
+      Map<String, String> settings,
+      @Nullable Slot writeSlot,
+      @Nullable Write write) {
+    this.progress = progress;
+    this.statements = Collections.unmodifiableMap(statements);
+    this.settings = Collections.unmodifiableMap(settings);
+    this.writeSlot = writeSlot;
+    this.write = write;
+  }
+
+  /** A phase with nothing to run. */
+  public static PhasePlan idle(String progress) {
+    return new PhasePlan(progress, Collections.emptyMap(), Collections.emptyMap());
+  }
+
+  /** A phase that only prints a result. */
+  public static PhasePlan reporting(String progress, String report) {
+    return new PhasePlan(
+        progress, Collections.singletonMap(Slot.REPORT, report), Collections.emptyMap());
+  }
+
+  /** The same phase, of which one statement holds its caller's claim and writes a lasting table. */
+  public PhasePlan writing(Slot slot, TableName table) {
+    return writing(slot, table, true);
+  }
+
+  public PhasePlan writing(Slot slot, TableName table, boolean changesRows) {
+    return new PhasePlan(
+        progress, statements, settings, slot, new Write(slot.kindOfWrite(), table, changesRows));
+  }
+
+  /** Null unless the phase writes a lasting table. */
+  public @Nullable Write write() {
+    return write;
+  }
+
+  public @Nullable Slot writeSlot() {
+    return writeSlot;
+  }
+
+  public String progress() {
+    return progress;
+  }
+
+  public Map<Slot, String> statements() {
+    return statements;
+  }
+
+  public Map<String, String> settings() {
+    return settings;
+  }
+}

@@ -1,0 +1,49 @@
+package org.hivemerge.hivesql.script;
+
+import org.hivemerge.core.commit.Write;
+import org.hivemerge.core.text.Labelled;
+
+/**
+ * The lines of the shipped scripts that run a statement which a phase has bound to a variable, in
+ * their order.
+ */
+public enum Slot implements Labelled {
+  COPY,
+  GATHER_SOURCE,
+  GATHER_STORED,
+  GATHER_EVENTS,
+  CREATE_SUMMARY,
+  CREATE_WANTED,
+  CREATE_EDITS,
+  JUDGE,
+  SAMPLE_HASHES,
+  SEARCH_HASHES,
+  WIDEN_EDITS,
+  FETCH,
+  FETCH_STORED,
+  ADD_COLUMNS,
+  /** Always idle. Earlier scripts and written plans have its line. */
+  DROP_MEMORY,
+  CREATE_MEMORY,
+  REMEMBER,
+  APPLY,
+  RECHECK,
+  BOUND_MEMORY,
+  PRUNE_MEMORY,
+  REPORT,
+
+  // Only in the other scripts.
+  COUNT,
+  CREATE_ERASED,
+  SUPPRESS,
+  FORGET,
+  COPY_DIGESTS,
+  AUDIT;
+
+  Write.Kind kindOfWrite() {
+    if (this == APPLY) {
+      return Write.Kind.TARGET;
+    }
+    return this == PRUNE_MEMORY ? Write.Kind.PRUNING : Write.Kind.SIDE_TABLE;
+  }
+}

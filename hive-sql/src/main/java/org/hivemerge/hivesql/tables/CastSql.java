@@ -1,0 +1,81 @@
+package org.hivemerge.hivesql.tables;
+
+import static org.hivemerge.hivesql.tables.ColumnNames.staged;
+
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.hivemerge.core.columns.Cast;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.hivesql.text.Sql;
+
+/** Casts, and the checks of what they lose, as SQL over the source's alias {@code s}. */
+public final class CastSql {
+  static final String NO_LOSS = Sql.nullOf(ColumnType.STRING);
+
+  /** A longer chain would take Hive long to compile. */
+  private static final int MOST_COMPARISONS = 200;
+
+  private CastSql() {}
+
+  /** Selects the cast values under their names in the work tables. */
+  public static String select(List<Cast> casts) {
+    return Sql.list(Sql.each(casts, cast -> ofSource(cast) + " AS " + staged(cast.target())));
+  }
+
+  /**
+   * Describes a source row's first value that one of the casts spoils, and is NULL if there is
+   * none.
+   */
+  public static String firstLoss(Collection<Cast> casts) {
+    Set<String> watched = new LinkedHashSet<>();
+    // Hive compares whole vectors, and then calls the function for the few rows that are left.
+    Set<String> early = new LinkedHashSet<>();
+    for (Cast cast : casts) {
+      if (cast.canLose()) {
+        watched.add(lossArguments(cast));
+      }
+      if (!cast.converts() && cast.target().type().isTime()) {
+        early.add(isEarly(cast));
+      }
+    }
+    if (watched.isEmpty()) {
+      return NO_LOSS;
+    }
+    String loss = "merge_loss(\n" + Sql.indent(String.join(",\n", watched)) + ")";
+    return early.size() < watched.size() || early.size() > MOST_COMPARISONS
+        ? loss
+        : "IF(" + String.join("\n  OR ", early) + ",\n" + Sql.indent(loss) + ", NULL)";
+  }
+
+  static String apply(Cast cast, String value) {
+    return cast.converts() ? "CAST(" + value + " AS " + cast.target().type() + ")" : value;
+  }
+
+  static String ofSource(Cast cast) {
+    return apply(cast, sourceColumn(cast));
+  }
+
+  private static String sourceColumn(Cast cast) {
+    return "s." + Sql.name(cast.target());
+  }
+
+  /** ORC changes none of the later times. */
+  private static String isEarly(Cast cast) {
+    return sourceColumn(cast)
+        + (cast.target().type().kind() == ColumnType.Kind.DATE
+            ? " < DATE '" + StoredTimes.FIRST_GREGORIAN_DAY + "'"
+            : " < TIMESTAMP '1970-01-01 00:00:00'");
+  }
+
+  private static String lossArguments(Cast cast) {
+    String value = sourceColumn(cast);
+    String original = cast.prints() ? "CAST(" + value + " AS STRING)" : value;
+    String result = ofSource(cast);
+    String kept =
+        cast.losesEmptyText() ? "IF(length(" + result + ") = 0, NULL, " + result + ")" : result;
+    return Sql.text(cast.label()) + ", " + original + ", " + kept;
+  }
+}

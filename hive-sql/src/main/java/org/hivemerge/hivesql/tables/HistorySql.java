@@ -1,0 +1,132 @@
+package org.hivemerge.hivesql.tables;
+
+import static org.hivemerge.hivesql.tables.ColumnNames.stored;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hivemerge.core.columns.History;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.findings.StagedEdit.Joins;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.hivesql.text.RunValues;
+import org.hivemerge.hivesql.text.Sql;
+
+/** Type 2: a batch has one time, and changes only the end of each key's history. */
+class HistorySql implements VersionsSql {
+  final History history;
+  final String storedEnd;
+  private final Optional<String> openEnd;
+  private final RunValues values;
+
+  HistorySql(Target target, RunValues values) {
+    this.values = values;
+    history = target.history();
+    storedEnd = stored(history.validTo());
+    openEnd = history.openEnd().map(end -> Sql.literal(end, history.validTo()));
+  }
+
+  @Override
+  public String start(ColumnType type) {
+    return history.storesStart() ? as(type, history.validFrom()) : Sql.nullOf(type);
+  }
+
+  /** The cast is inside, because vectorized Hive 3 gives 0 for one around the IF. */
+  @Override
+  public String end(ColumnType type) {
+    String value = as(type, history.validTo());
+    return openEnd
+        .map(open -> "IF(" + storedEnd + " >= " + open + ", NULL, " + value + ")")
+        .orElse(value);
+  }
+
+  @Override
+  public List<String> isOpen() {
+    return Collections.singletonList(
+        openEnd.map(open -> endIs(">=", open)).orElse(storedEnd + " IS NULL"));
+  }
+
+  @Override
+  public List<String> bearsOnBatch() {
+    return Collections.singletonList(endIs(">=", asOf()));
+  }
+
+  @Override
+  public List<String> outlastsBatch() {
+    return Collections.singletonList(endIs(">", asOf()));
+  }
+
+  @Override
+  public List<String> isAsSeen() {
+    List<String> conditions = new ArrayList<>();
+    if (history.storesStart()) {
+      conditions.add(stored(history.validFrom()) + " <=> e.version_from");
+    }
+    conditions.add(end(history.validTo().type()) + " <=> e.version_to");
+    return conditions;
+  }
+
+  @Override
+  public List<String> joins(String joins, String start, boolean ended) {
+    List<String> conditions = new ArrayList<>(ended ? bearsOnBatch() : outlastsBatch());
+    // Without the concat, Hive would spend counters on a bloom filter of these two words.
+    conditions.add(
+        ended
+            ? String.format(
+                "IF(%s = %s, %s, %s) = concat(%s, '')",
+                storedEnd, asOf(), Sql.word(Joins.ENDED), Sql.word(Joins.OPEN), joins)
+            : joins + " = " + Sql.word(Joins.OPEN));
+    return conditions;
+  }
+
+  @Override
+  public Map<Column, String> endColumns(String end) {
+    Map<Column, String> columns = new LinkedHashMap<>();
+    Column validTo = history.validTo();
+    columns.put(
+        validTo,
+        openEnd
+            .map(open -> "coalesce(" + end + ", CAST(" + open + " AS " + validTo.type() + "))")
+            .orElse(end));
+    history.current().ifPresent(current -> columns.put(current, "(" + end + " IS NULL)"));
+    return columns;
+  }
+
+  @Override
+  public String hasWrongFlag() {
+    return history
+        .current()
+        .map(current -> "NOT (" + stored(current) + " <=> (" + Sql.all(isOpen()) + "))")
+        .orElse("false");
+  }
+
+  @Override
+  public Map<String, String> facts(boolean datesBatch) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    if (datesBatch) {
+      facts.put("as_of", asOf());
+    }
+    if (history.endsByRewriting()) {
+      facts.put("rewrites", "true");
+    }
+    return facts;
+  }
+
+  private String asOf() {
+    return values.of("as_of", () -> Sql.literal(history.asOf(), history.validTo()));
+  }
+
+  private String endIs(String comparison, String time) {
+    return "(" + storedEnd + " IS NULL OR " + storedEnd + " " + comparison + " " + time + ")";
+  }
+
+  private static String as(ColumnType type, Column column) {
+    return column.type().equals(type)
+        ? stored(column)
+        : "CAST(" + stored(column) + " AS " + type + ")";
+  }
+}

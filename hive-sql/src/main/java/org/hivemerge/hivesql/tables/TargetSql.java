@@ -1,0 +1,112 @@
+package org.hivemerge.hivesql.tables;
+
+import static org.hivemerge.hivesql.tables.ColumnNames.stored;
+
+import java.util.List;
+import java.util.function.Function;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.hivesql.server.HiveServer;
+import org.hivemerge.hivesql.text.RunValues;
+import org.hivemerge.hivesql.text.Sql;
+
+/** The target in statements, where it has the alias {@code t}. */
+public final class TargetSql {
+  private final Target target;
+  private final KeySql key;
+  private final VersionsSql versions;
+  private final PartitionsSql partitions;
+  private final String nullPartition;
+  private final boolean vectorizesHash;
+
+  public TargetSql(Target target, Catalog catalog, HiveServer server, RunValues values) {
+    this.target = target;
+    key = new KeySql(target.key(), server);
+    versions = VersionsSql.of(target, values);
+    nullPartition = catalog.nullPartition();
+    partitions = new PartitionsSql(target, nullPartition);
+    // An earlier install.hql did not create it.
+    vectorizesHash = server.hasFunction("merge_vectorized");
+  }
+
+  /** The parts that its columns play. */
+  public Target roles() {
+    return target;
+  }
+
+  public KeySql key() {
+    return key;
+  }
+
+  public VersionsSql versions() {
+    return versions;
+  }
+
+  public PartitionsSql partitions() {
+    return partitions;
+  }
+
+  public String name() {
+    return Sql.name(target.table().name());
+  }
+
+  /** The name with the alias. */
+  public String from() {
+    return name() + " t";
+  }
+
+  public String storedHash() {
+    Column hash = target.hash();
+    return hash == null ? computedHash() : stored(hash);
+  }
+
+  /** The hash that a stored row's values have today. */
+  public String computedHash() {
+    List<Column> present = target.compared();
+    present.removeAll(target.added());
+    return hashOf(present, ColumnNames::stored);
+  }
+
+  public String hasOutdatedHash() {
+    return String.format("%s IS NULL OR %1$s <> %s", storedHash(), computedHash());
+  }
+
+  /** The hash of a row with these values. */
+  public String hashOf(Function<Column, String> value) {
+    return hashOf(target.compared(), value);
+  }
+
+  public String addColumns() {
+    return "ALTER TABLE "
+        + name()
+        + " ADD COLUMNS ("
+        + Sql.list(Sql.each(target.added(), Sql::definition))
+        + ")"
+        + (target.table().partitionColumns().isEmpty() ? "" : " CASCADE");
+  }
+
+  /**
+   * The conditions that join stored rows to a work table's row, which names them by its key and as
+   * in {@link VersionsSql#joins}.
+   */
+  public List<String> rowsOf(
+      KeySql joinedKey, String alias, String joins, String start, boolean ended) {
+    List<String> conditions = joinedKey.joins(ColumnNames::stored, alias);
+    conditions.addAll(versions.joins(joins, start, ended));
+    return conditions;
+  }
+
+  /** Hive reads a NULL in a partition column of text back as the name of its partition. */
+  private String hashOf(List<Column> columns, Function<Column, String> value) {
+    Function<Column, String> plain =
+        column ->
+            column.isPartition() && column.type().kind() == ColumnType.Kind.TEXT
+                ? String.format(
+                    "IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
+                : value.apply(column);
+    String call = "row_hash(" + Sql.list(Sql.each(columns, plain)) + ")";
+    return vectorizesHash ? "merge_vectorized(" + call + ")" : call;
+  }
+}

@@ -1,0 +1,186 @@
+package org.hivemerge.hivesql.merge;
+
+import static org.hivemerge.core.findings.Summaries.add;
+import static org.hivemerge.hivesql.merge.HiveWarehouse.WORK;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.hivemerge.core.findings.Erasable;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.findings.StagedEdit.Joins;
+import org.hivemerge.core.findings.StoredHash;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.jobs.ErasureSearch;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.TargetDesign;
+import org.hivemerge.core.timeline.Edit.Action;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.hivesql.erasure.ErasePlan;
+import org.hivemerge.hivesql.erasure.SearchPlan;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.upkeep.CheckPlan;
+import org.hivemerge.hivesql.upkeep.RehashPlan;
+import org.hivemerge.hivesql.upkeep.TargetDdl;
+
+/**
+ * The progress, settings and statements of a script's phases, for a batch that changes all that it
+ * can.
+ */
+final class Transcript {
+
+  private final HiveWarehouse warehouse;
+
+  private final StringBuilder text = new StringBuilder();
+  private Map<String, String> settings = Map.of();
+
+  Transcript(HiveWarehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  String merge() {
+
+    MergePlan plan = warehouse.plan();
+    Merge merge = plan.merge();
+    Findings findings = findingsOf(merge);
+    text.append("-- fingerprint ").append(merge.fingerprint()).append('\n');
+    text.append("-- watches ")
+        .append(
+            merge.watched().stream()
+                .map(table -> table + (merge.reads(table) ? "" : " (new)"))
+                .sorted()
+                .toList())
+        .append('\n');
+    show("prepare", plan.prepare());
+    show("gather", plan.gather());
+    show("judge", plan.judge(plan.gather().statements().keySet()));
+    show("sample", plan.sample(findings));
+    show("fetch", plan.fetch(findings));
+    show("remember", plan.remember(findings, "monday"));
+    // By now, the target has its new columns.
+    warehouse.tables.put("tgt", merge.target().table());
+    MergePlan later = warehouse.plan();
+    show("apply", later.apply(findings));
+    show("verify", later.verify(true));
+    return text.toString();
+  }
+
+  String writtenPlan() {
+    WrittenPlan plan = new WrittenPlan(warehouse.options(), warehouse, warehouse);
+    text.append(plan.script()).append("\n-- A run binds:\n");
+    new TreeMap<>(plan.bindings(warehouse.merge().fingerprint()))
+        .forEach(
+            (name, value) ->
+                text.append("-- " + name + ": " + value.replace("\n", "\n-- ") + "\n"));
+    return text.toString();
+  }
+
+  String erasure() {
+    ErasePlan plan = new ErasePlan(new Erasure(warehouse.given(), warehouse), warehouse, WORK);
+    Findings findings = new Findings();
+    add(findings, Erasable.KEYS, 4, 0, 0);
+    add(findings, Erasable.ROWS, 3, 0, 0);
+    add(findings, Erasable.EVENTS, 2, 0, 0);
+    add(findings, Erasable.KNOWN, 1, 0, 0);
+    show("list", plan.prepare());
+    show("count", plan.count());
+    show("suppress", plan.suppress(findings, Instant.EPOCH));
+    show("forget", plan.forget(findings));
+    show("delete", plan.delete(findings));
+    show(
+        "search",
+        SearchPlan.prepare(new ErasureSearch(warehouse.given().target(), warehouse), WORK));
+    show("compact", ErasePlan.report(findings, 2));
+    show("readmit", plan.readmit(findings));
+    show("status", SearchPlan.report(4, List.of("db.tgt city=oslo")));
+    return text.toString();
+  }
+
+  String rehash() {
+    RehashPlan plan = new RehashPlan(warehouse.options(), warehouse, warehouse, WORK);
+    Findings findings = add(new Findings(), Tally.COUNTED, 3, 0, 0);
+    show("compare", plan.count());
+    show("remap", plan.remap(findings));
+    show("rehash", plan.update(findings));
+    return text.toString();
+  }
+
+  String check() {
+    show("check", new CheckPlan(warehouse.options(), warehouse, warehouse).audit());
+    return text.toString();
+  }
+
+  String init() {
+    TargetDesign design = new TargetDesign(warehouse.options(), warehouse.tables.get("src"));
+    return TargetDdl.create(design.newTable(List.of("city"), design.deleteMarkers(List.of()), null))
+        + ";\n\n"
+        + TargetDdl.setProperties(
+            warehouse.given().target(),
+            design.properties(design.inferredFor(warehouse.tables.get("tgt"))))
+        + ";\n";
+  }
+
+  private static Findings findingsOf(Merge merge) {
+    List<Finding> found =
+        new ArrayList<>(
+            List.of(
+                Outcome.INSERT,
+                Outcome.UPDATE,
+                Outcome.DELETE,
+                Action.ADD,
+                Action.REMOVE,
+                Tally.FETCHED));
+    found.addAll(
+        switch (merge.mode()) {
+          case TYPE_1 -> List.of();
+          case TYPE_2 -> List.of(Joins.ENDED);
+          case TYPE_1_EVENTS ->
+              List.of(MemoryChange.REMEMBER, MemoryChange.REMEMBER, MemoryChange.FORGET);
+          case TYPE_2_EVENTS -> List.of(MemoryChange.REMEMBER, MemoryChange.REMEMBER, Joins.START);
+        });
+    if (merge.mode().keepsHistory() && !merge.target().endsByRewriting()) {
+      found.add(Action.CLOSE);
+    }
+    if (merge.target().copiesRows()) {
+      found.addAll(List.of(Action.COPY, Tally.FETCHED));
+    }
+    found.add(StoredHash.WRONG_HASH);
+    Findings findings = new Findings();
+    found.forEach(finding -> add(findings, finding, 1, 2, 0));
+    findings.addExample(Tally.PARTITION, "oslo");
+    return findings;
+  }
+
+  private void show(String name, PhasePlan phase) {
+    text.append("\n-- ").append(name).append(": ").append(phase.progress()).append('\n');
+    if (!phase.statements().isEmpty()) {
+      showChangedSettings(new TreeMap<>(phase.settings()));
+    }
+    new TreeMap<>(phase.statements())
+        .forEach(
+            (slot, statement) -> {
+              text.append("\n-- ").append(slot.label());
+              if (slot == phase.writeSlot()) {
+                text.append(phase.write().changesRows() ? " writes " : " may write ")
+                    .append(phase.write().table());
+              }
+              text.append('\n').append(statement).append(";\n");
+            });
+  }
+
+  private void showChangedSettings(Map<String, String> next) {
+    settings.keySet().stream()
+        .filter(name -> !next.containsKey(name))
+        .forEach(name -> text.append("RESET " + name + ";\n"));
+    next.forEach(
+        (name, value) ->
+            text.append(
+                value.equals(settings.get(name)) ? "" : "SET " + name + "=" + value + ";\n"));
+    settings = next;
+  }
+}
