@@ -77,11 +77,11 @@ SET hive.exec.dynamic.partition.mode=nonstrict;
 SET hive.vectorized.execution.mapjoin.native.enabled=false;
 
 -- suppress writes db.tgt__erased
-INSERT INTO `db`.`tgt__erased`
-SELECT e.key_digest, TIMESTAMP '1970-01-01 00:00:00'
-FROM `db`.`hive_merge_0000000000000001_batch` e
-LEFT JOIN `db`.`tgt__erased` x ON x.digest = e.key_digest
-WHERE x.digest IS NULL AND merge_phase('write') = 'finished';
+MERGE INTO `db`.`tgt__erased` x
+USING `db`.`hive_merge_0000000000000001_batch` e
+ON x.digest = e.key_digest
+WHEN NOT MATCHED AND merge_phase('write') = 'finished'
+  THEN INSERT VALUES (e.key_digest, TIMESTAMP '1970-01-01 00:00:00');
 
 -- forget: Deleting from db.tgt__events
 

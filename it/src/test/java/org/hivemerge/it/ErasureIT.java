@@ -1,5 +1,6 @@
 package org.hivemerge.it;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class ErasureIT extends RerunTest {
   @Test
+  @Tag("core")
   void everyVersionGoesAndAReplayDoesNotBringTheKeyBack() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT");
     options.put("sequence", "seq");

@@ -99,15 +99,16 @@ public final class ErasePlan {
       statements.put(Slot.CREATE_ERASED, SideTableSql.create(erased.definition(erasure.key())));
     }
     Column erasedAt = new Column("erased_at", ColumnType.TIMESTAMP);
+    String time = Sql.literal(AsOf.parse(Option.AS_OF, now.toString()), erasedAt);
+    // Not an INSERT, because Hive 3 keeps no trace of one that also reads its own table.
     statements.put(
         Slot.SUPPRESS,
         Sql.lines(
-            "INSERT INTO " + Sql.name(erased.name()),
-            "SELECT e.key_digest, "
-                + Sql.literal(AsOf.parse(Option.AS_OF, now.toString()), erasedAt),
-            "FROM " + keys(),
-            "LEFT JOIN " + Sql.name(erased.name()) + " x ON " + sameDigest("x.digest"),
-            "WHERE x.digest IS NULL AND " + Phase.WRITE.call()));
+            "MERGE INTO " + Sql.name(erased.name()) + " x",
+            "USING " + keys(),
+            "ON " + sameDigest("x.digest"),
+            "WHEN NOT MATCHED AND " + Phase.WRITE.call(),
+            "  THEN INSERT VALUES (e.key_digest, " + time + ")"));
     return new PhasePlan(
             "Keeping the digests in " + erased.name(), statements, settings.forRewrites())
         .writing(
