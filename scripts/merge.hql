@@ -13,13 +13,13 @@ SET hivevar:hive_merge.phase=new;
 SELECT merge_phase('prepare') AS progress;
 ${hivevar:hive_merge.copy};
 
--- With a scope, events or erased keys, gather the keys and hashes that need joins of their own.
+-- With a scope, events or erased keys, look the keys up in the target and its side tables.
 SELECT merge_phase('gather') AS progress;
 ${hivevar:hive_merge.gather_source};
 ${hivevar:hive_merge.gather_stored};
 ${hivevar:hive_merge.gather_events};
 
--- Decide on each key, from keys, hashes and times alone.
+-- Find the new, changed and deleted keys, from keys, hashes and times alone.
 SELECT merge_phase('judge') AS progress;
 ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.create_wanted};
@@ -30,7 +30,7 @@ ${hivevar:hive_merge.judge};
 SELECT merge_phase('sample') AS progress;
 ${hivevar:hive_merge.sample_hashes};
 
--- Fetch the whole rows of the new and changed keys.
+-- Read the whole rows of the new and changed keys.
 SELECT merge_phase('fetch') AS progress;
 ${hivevar:hive_merge.search_hashes};
 ${hivevar:hive_merge.widen_edits};

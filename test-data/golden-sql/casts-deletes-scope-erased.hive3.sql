@@ -33,7 +33,7 @@ SELECT s.`city` AS `new_city`, CAST(s.`id` AS INT) AS `new_id`,
       'column changed DATE', s.`changed`, CAST(s.`changed` AS DATE))) AS loss
 FROM `db`.`src` s;
 
--- gather: Gathering keys and hashes
+-- gather: Looking up the keys of db.src
 RESET hive.vectorized.execution.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
@@ -77,7 +77,7 @@ LEFT SEMI JOIN (
 ) b ON t.`id` = b.`new_id`
 WHERE (t.`valid_to` IS NULL OR t.`valid_to` >= DATE '1970-01-01');
 
--- judge: Comparing keys and hashes
+-- judge: Comparing db.src with db.tgt
 
 -- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
@@ -157,7 +157,7 @@ FROM (
   WHERE t.`city` IN ('oslo')
 ) sampled;
 
--- fetch: Fetching 1 row
+-- fetch: Reading 1 new or changed row
 RESET tez.grouping.split-count;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
@@ -201,7 +201,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- remember: No events to remember
+-- remember: No new events to record
 
 -- apply: Writing 3 keys to db.tgt
 RESET hive.vectorized.execution.ptf.enabled;

@@ -3,9 +3,9 @@
 
 -- prepare: Merging db.src into db.tgt as type 2, as of 5
 
--- gather: Nothing to gather
+-- gather: No keys need looking up first
 
--- judge: Comparing keys and hashes
+-- judge: Comparing db.src with db.tgt
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -92,7 +92,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
 
 -- sample: The batch passed all checks
 
--- fetch: Fetching 2 rows
+-- fetch: Reading 2 new or changed rows
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
@@ -155,7 +155,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- remember: Adding extra to db.tgt. No events to remember
+-- remember: Adding extra to db.tgt. No new events to record
 RESET hive.stats.column.autogather;
 RESET hive.vectorized.execution.ptf.enabled;
 RESET orc.compress;

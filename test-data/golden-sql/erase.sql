@@ -67,7 +67,7 @@ FROM (
   ) totals
 ) counted;
 
--- suppress: Keeping the digests in db.tgt__erased
+-- suppress: Noting the keys in db.tgt__erased, so that merges leave them out
 RESET hive.stats.column.autogather;
 RESET hive.vectorized.execution.enabled;
 RESET hive.vectorized.execution.ptf.enabled;

@@ -3,9 +3,9 @@
 
 -- prepare: Merging db.src into db.tgt as type 2, as of 1970-01-01
 
--- gather: Nothing to gather
+-- gather: No keys need looking up first
 
--- judge: Comparing keys and hashes
+-- judge: Comparing db.src with db.tgt
 SET hive.cbo.enable=true;
 SET hive.disable.unsafe.external.table.operations=false;
 SET hive.io.sarg.cache.max.weight.mb=0;
@@ -104,7 +104,7 @@ FROM (
   FROM `db`.`tgt` TABLESAMPLE (1000 ROWS) t
 ) sampled;
 
--- fetch: Fetching 1 row
+-- fetch: Reading 1 new or changed row
 RESET tez.grouping.split-count;
 SET hive.disable.unsafe.external.table.operations=false;
 SET orc.compress=SNAPPY;
@@ -149,7 +149,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- remember: No events to remember
+-- remember: No new events to record
 
 -- apply: Writing 3 keys to db.tgt
 RESET hive.disable.unsafe.external.table.operations;

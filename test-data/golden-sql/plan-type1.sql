@@ -12,7 +12,7 @@ SET hivevar:hive_merge.phase=new;
 -- Check the options and the columns.
 SELECT merge_phase('prepare') AS progress;
 
--- Gather the keys and hashes that need joins of their own.
+-- Look the keys up in the target, its past events and its erased keys.
 SELECT merge_phase('gather') AS progress;
 
 CREATE TEMPORARY TABLE `hive_merge_plan_source` STORED AS ORC AS
@@ -30,7 +30,7 @@ FROM `db`.`src` s
 LEFT JOIN ${hivevar:hive_merge.erased_keys} x
   ON x.hive_merge_digest = row_hash128(s.`id`);
 
--- Decide on each key, from keys, hashes and times alone.
+-- Find the new, changed and deleted keys, from keys, hashes and times alone.
 SELECT merge_phase('judge') AS progress;
 
 CREATE TEMPORARY TABLE `hive_merge_plan_summary` (
@@ -106,7 +106,7 @@ INSERT INTO `hive_merge_plan_summary`
 SELECT merge_phase('sample') AS progress;
 ${hivevar:hive_merge.sample_hashes};
 
--- Fetch the whole rows of the new and changed keys.
+-- Read the whole rows of the new and changed keys.
 SELECT merge_phase('fetch') AS progress;
 ${hivevar:hive_merge.search_hashes};
 
@@ -139,7 +139,7 @@ INSERT INTO `hive_merge_plan_summary`
 -- Refuse a source that changed between its two reads.
 SELECT merge_phase('remember') AS progress;
 
--- The only write to the target. merge_guard fails it unless each row is as it was judged.
+-- The only write to the target. merge_guard fails it unless each row is as it was when it was compared.
 -- merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.
 SELECT merge_phase('apply') AS progress;
 

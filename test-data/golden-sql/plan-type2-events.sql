@@ -25,7 +25,7 @@ SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
     'column changed TIMESTAMP', s.`changed`, CAST(s.`changed` AS TIMESTAMP)) AS loss
 FROM `db`.`src` s;
 
--- Gather the keys and hashes that need joins of their own.
+-- Look the keys up in the target, its past events and its erased keys.
 SELECT merge_phase('gather') AS progress;
 
 CREATE TEMPORARY TABLE `hive_merge_plan_source` STORED AS ORC AS
@@ -72,7 +72,7 @@ JOIN (
   ) repeated
 ) k ON m.key_digest = row_hash128(k.`new_id`);
 
--- Decide on each key, from keys, hashes and times alone.
+-- Find the new, changed and deleted keys, from keys, hashes and times alone.
 SELECT merge_phase('judge') AS progress;
 
 CREATE TEMPORARY TABLE `hive_merge_plan_summary` (
@@ -157,7 +157,7 @@ INSERT INTO `hive_merge_plan_summary`
 SELECT merge_phase('sample') AS progress;
 ${hivevar:hive_merge.sample_hashes};
 
--- Fetch the whole rows of the new and changed keys.
+-- Read the whole rows of the new and changed keys.
 SELECT merge_phase('fetch') AS progress;
 ${hivevar:hive_merge.search_hashes};
 
@@ -207,7 +207,7 @@ INSERT INTO `hive_merge_plan_summary`
 
 -- Refuse a source that changed between its two reads.
 SELECT merge_phase('remember') AS progress;
--- Create the memory of events if need be, and note any new ones like this:
+-- Create the table of past events if need be, and note any new ones like this:
 -- INSERT INTO `db`.`tgt__events`
 -- SELECT w.key_digest, w.event_order, w.next_from, w.version_hash, 'this batch'
 -- FROM (
@@ -220,7 +220,7 @@ SELECT merge_phase('remember') AS progress;
 ${hivevar:hive_merge.create_memory};
 ${hivevar:hive_merge.remember};
 
--- The only write to the target. merge_guard fails it unless each row is as it was judged.
+-- The only write to the target. merge_guard fails it unless each row is as it was when it was compared.
 -- merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.
 SELECT merge_phase('apply') AS progress;
 

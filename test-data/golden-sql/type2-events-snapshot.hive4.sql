@@ -31,7 +31,7 @@ SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
     'column changed TIMESTAMP', s.`changed`, CAST(s.`changed` AS TIMESTAMP)) AS loss
 FROM `db`.`src` s;
 
--- gather: Gathering keys and hashes
+-- gather: Looking up the keys of db.src
 RESET hive.optimize.index.filter;
 RESET hive.vectorized.execution.enabled;
 RESET orc.compress;
@@ -62,7 +62,7 @@ JOIN (
   ) repeated
 ) k ON m.key_digest = row_hash128(k.`new_id`);
 
--- judge: Comparing keys and hashes
+-- judge: Comparing db.src with db.tgt
 
 -- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
@@ -172,7 +172,7 @@ FROM (
   WHERE t.`city` IN ('oslo')
 ) sampled;
 
--- fetch: Fetching 2 rows
+-- fetch: Reading 2 new or changed rows
 RESET tez.grouping.split-count;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
@@ -235,7 +235,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- remember: Remembering 2 events in db.tgt__events
+-- remember: Recording 2 new events in db.tgt__events
 RESET hive.stats.column.autogather;
 RESET hive.vectorized.execution.ptf.enabled;
 RESET orc.compress;

@@ -3,9 +3,9 @@
 
 -- prepare: Merging db.src into db.tgt as type 2, as of 1970-01-01
 
--- gather: Nothing to gather
+-- gather: No keys need looking up first
 
--- judge: Comparing keys and hashes
+-- judge: Comparing db.src with db.tgt
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -112,7 +112,7 @@ FROM (
   WHERE t.`city` IN ('oslo')
 ) sampled;
 
--- fetch: Fetching 1 row
+-- fetch: Reading 1 new or changed row
 RESET tez.grouping.split-count;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
@@ -155,7 +155,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- remember: No events to remember
+-- remember: No new events to record
 
 -- apply: Writing 3 keys to db.tgt
 RESET hive.vectorized.execution.ptf.enabled;

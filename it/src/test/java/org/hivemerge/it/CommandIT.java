@@ -45,7 +45,7 @@ class CommandIT extends RerunTest {
     assertThat(merged.out().trim())
         .isEqualTo(
             "{\"source_rows\":2,\"copies_collapsed\":0,\"inserted\":1,\"updated\":0,\"unchanged\":1,\"deleted\":0,\"suppressed\":0}");
-    assertThat(merged.err()).contains("Comparing keys and hashes");
+    assertThat(merged.err()).contains("Comparing ", "The batch passed all checks");
 
     write(rows, "4711|1|a|I", "4711|2|a|I");
     Ended refused = command("run --target tgt --show-keys=false --json");

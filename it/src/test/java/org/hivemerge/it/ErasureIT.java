@@ -1,6 +1,5 @@
 package org.hivemerge.it;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -14,6 +13,7 @@ import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.Fault.Point;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ErasureIT extends RerunTest {

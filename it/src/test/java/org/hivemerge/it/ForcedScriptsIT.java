@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** A client goes on after an error, as Beeline does with --force. */
 class ForcedScriptsIT extends RerunTest {
-  private static final String UNFINISHED = "MERGE_CONFLICT: The statement ";
+  private static final String UNFINISHED = "MERGE_CONFLICT: The script's line hive_merge.";
 
   @Test
   @Tag("core")

@@ -110,7 +110,9 @@ public final class ErasePlan {
             "WHEN NOT MATCHED AND " + Phase.WRITE.call(),
             "  THEN INSERT VALUES (e.key_digest, " + time + ")"));
     return new PhasePlan(
-            "Keeping the digests in " + erased.name(), statements, settings.forRewrites())
+            "Noting the keys in " + erased.name() + ", so that merges leave them out",
+            statements,
+            settings.forRewrites())
         .writing(
             Slot.SUPPRESS,
             erased.name(),
@@ -150,7 +152,7 @@ public final class ErasePlan {
         Slot.REPORT,
         Report.select(Collections.singletonMap("readmitted_keys", findings.keys(Erasable.KNOWN))));
     if (erasure.isDryRun() || findings.keys(Erasable.KNOWN) == 0) {
-      return new PhasePlan("No digests are deleted", statements, settings.forRewrites());
+      return new PhasePlan("No keys are let in again", statements, settings.forRewrites());
     }
     PhasePlan delete =
         delete(Slot.FORGET, erased.name(), sameDigest("t.digest"), findings.keys(Erasable.KNOWN));

@@ -88,7 +88,7 @@ public final class MergePlan {
       throw new Refusal(
           ErrorCode.MERGE_BAD_SERVER,
           Settings.SWALLOWS_ERRORS
-              + " is locked at true, so no guard could stop a write that meets a rival's. Ask the administrator to unlock it.");
+              + " is locked at true, so a merge could not stop when another writer changes the same rows. Ask the administrator to unlock it.");
     }
     return new PhasePlan("Merging " + merge.describe(), copy(), settings.forCasts());
   }
@@ -97,7 +97,9 @@ public final class MergePlan {
   public PhasePlan gather() {
     Map<Slot, String> statements = evidence.gather(isLargeBatch(), work);
     return new PhasePlan(
-        statements.isEmpty() ? "Nothing to gather" : "Gathering keys and hashes",
+        statements.isEmpty()
+            ? "No keys need looking up first"
+            : "Looking up the keys of " + options.source(),
         statements,
         forNarrowRows());
   }
@@ -113,7 +115,8 @@ public final class MergePlan {
     statements.put(Slot.CREATE_WANTED, sql.createWanted());
     statements.put(Slot.CREATE_EDITS, sql.createEdits());
     statements.put(Slot.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work)));
-    return new PhasePlan("Comparing keys and hashes", statements, forNarrowRows());
+    return new PhasePlan(
+        "Comparing " + options.source() + " with " + options.target(), statements, forNarrowRows());
   }
 
   /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
@@ -140,7 +143,7 @@ public final class MergePlan {
       statements.put(Slot.SEARCH_HASHES, new HashCheckSql(target, work).search());
     }
     if (!merge.writes(findings)) {
-      return new PhasePlan("No rows to fetch", statements, settings.forWorkTables());
+      return new PhasePlan("No rows need to be written", statements, settings.forWorkTables());
     }
     FetchSql sql = new FetchSql(merge, target, batch, work, takesShortcuts);
     String widen = sql.widenEdits();
@@ -154,7 +157,7 @@ public final class MergePlan {
       statements.put(Slot.FETCH_STORED, sql.fetchStored());
     }
     return new PhasePlan(
-        "Fetching " + Messages.count(findings.rowsToFetch(), "row"),
+        "Reading " + Messages.count(findings.rowsToFetch(), "new or changed row"),
         statements,
         joiningSource(settings.forWideWorkTables()));
   }
@@ -180,12 +183,12 @@ public final class MergePlan {
     long events = findings.keys(MemoryChange.REMEMBER);
     boolean forgets = findings.keys(MemoryChange.FORGET) > 0;
     if (events == 0 && !forgets) {
-      return new PhasePlan(adding + "No events to remember", statements, settings.forTarget());
+      return new PhasePlan(adding + "No new events to record", statements, settings.forTarget());
     }
     EventMemory memory = merge.memory();
     statements.putAll(new MemorySql(memory, target).write(work, forgets, batchName));
     return new PhasePlan(
-            adding + "Remembering " + Messages.count(events, "event") + " in " + memory.name(),
+            adding + "Recording " + Messages.count(events, "new event") + " in " + memory.name(),
             statements,
             settings.forTarget())
         .writing(Slot.REMEMBER, memory.name());

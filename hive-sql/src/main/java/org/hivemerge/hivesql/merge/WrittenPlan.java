@@ -113,26 +113,27 @@ public final class WrittenPlan {
       comment("Copy the source in the target's types, and note what the casts would lose.");
       line(copy);
     }
-    phase(Phase.GATHER, "Gather the keys and hashes that need joins of their own.");
+    phase(Phase.GATHER, "Look the keys up in the target, its past events and its erased keys.");
     write(Slot.GATHER_SOURCE, Slot.GATHER_STORED, Slot.GATHER_EVENTS);
-    phase(Phase.JUDGE, "Decide on each key, from keys, hashes and times alone.");
+    phase(
+        Phase.JUDGE, "Find the new, changed and deleted keys, from keys, hashes and times alone.");
     write(Slot.CREATE_SUMMARY, Slot.CREATE_WANTED, Slot.CREATE_EDITS, Slot.JUDGE);
     phase(
         Phase.SAMPLE,
         "Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.");
     leaveToRun(Slot.SAMPLE_HASHES);
-    phase(Phase.FETCH, "Fetch the whole rows of the new and changed keys.");
+    phase(Phase.FETCH, "Read the whole rows of the new and changed keys.");
     leaveToRun(Slot.SEARCH_HASHES);
     write(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
     phase(Phase.REMEMBER, "Refuse a source that changed between its two reads.");
     if (options.mode().hasSequence()) {
-      comment("Create the memory of events if need be, and note any new ones like this:");
+      comment("Create the table of past events if need be, and note any new ones like this:");
       comment(Objects.requireNonNull(statements.get(Slot.REMEMBER)).split("\n", -1));
       leaveToRun(Slot.CREATE_MEMORY, Slot.REMEMBER);
     }
     phase(
         Phase.APPLY,
-        "The only write to the target. merge_guard fails it unless each row is as it was judged.",
+        "The only write to the target. merge_guard fails it unless each row is as it was when it was compared.",
         "merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.");
     write(Slot.APPLY);
     phase(

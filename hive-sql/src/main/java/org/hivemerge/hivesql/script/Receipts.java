@@ -37,7 +37,7 @@ public final class Receipts {
   public static Refusal missing(Slot slot) {
     return new Refusal(
         ErrorCode.MERGE_CONFLICT,
-        "The statement "
+        "The script's line hive_merge."
             + slot.label()
             + " did not finish. Mend the cause of its error, and run the script again.");
   }

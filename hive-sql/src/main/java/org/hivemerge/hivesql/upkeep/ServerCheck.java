@@ -42,7 +42,10 @@ final class ServerCheck {
           "is in force, but keys are matched across all partitions");
     }
     if (Settings.disablesGuards(server)) {
-      add(BLOCKS, Settings.SWALLOWS_ERRORS, "is locked at true, so no guard could stop a write");
+      add(
+          BLOCKS,
+          Settings.SWALLOWS_ERRORS,
+          "is locked at true, so a merge could not stop when another writer changes the same rows");
     }
     if (!"tez".equals(server.setting("hive.execution.engine"))) {
       add(RISKS, "hive.execution.engine", "is not tez, the only engine that is tested");

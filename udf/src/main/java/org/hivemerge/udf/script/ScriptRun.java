@@ -74,7 +74,7 @@ public final class ScriptRun {
       if (!phase.follows(reached)) {
         throw new Refusal(
             ErrorCode.MERGE_BAD_OPTION,
-            "merge_phase was called out of turn. Run the script from its first line.");
+            "merge_phase was called out of turn, because a line of the script was left out. Run the script from its first line.");
       }
       return work(phase);
     } catch (Refusal | SessionException e) {
