@@ -21,16 +21,16 @@
     <module>hive-sql</module>
     <module>in-hive</module>
     <module>storage-handler</module>
-    <module>session</module>
+    <module>in-hive/session</module>
     <module>hooks</module>
     <module>udf</module>
     <module>bundle</module>
-    <module>runtimes/hive4</module>
-    <module>embedded-hive</module>
+    <module>testing/runtimes/hive4</module>
+    <module>testing/embedded-hive</module>
     <module>cli</module>
     <module>archive</module>
-    <module>benchmarks</module>
-    <module>it</module>
+    <module>testing/benchmarks</module>
+    <module>testing/it</module>
   </modules>
 
   <properties>
@@ -142,10 +142,10 @@
 
   <profiles>
     <profile>
-      <!-- Runs the tests in it/ on Hive 3.1.3. JAVA8_HOME names the JDK that the server runs on. -->
+      <!-- Runs the tests in testing/it on Hive 3.1.3. JAVA8_HOME names the JDK that the server runs on. -->
       <id>hive3</id>
       <modules>
-        <module>runtimes/hive3</module>
+        <module>testing/runtimes/hive3</module>
       </modules>
     </profile>
 
@@ -153,8 +153,8 @@
       <!-- Adds the tests on a real Oozie 5.2.1. They run against Hive 3.1.3, so use it with hive3. -->
       <id>oozie</id>
       <modules>
-        <module>runtimes/oozie</module>
-        <module>it-oozie</module>
+        <module>testing/runtimes/oozie</module>
+        <module>testing/it-oozie</module>
       </modules>
     </profile>
 
@@ -162,10 +162,11 @@
       <!-- Adds the tests of the functions on newer Hives and on Spark. Hive 4.2 runs on JAVA21_HOME. -->
       <id>engines</id>
       <modules>
-        <module>runtimes/hive41</module>
-        <module>runtimes/hive42</module>
-        <module>runtimes/spark3</module>
-        <module>runtimes/spark4</module>
+        <module>testing/runtimes/hive41</module>
+        <module>testing/runtimes/hive42</module>
+        <module>testing/runtimes/spark3</module>
+        <module>testing/runtimes/spark4</module>
+        <module>testing/it-engines</module>
         <module>it-engines</module>
       </modules>
       <properties>
@@ -180,8 +181,8 @@
       <!-- Adds the tests on a one-node cluster with Kerberos. They need root and PostgreSQL. -->
       <id>cluster</id>
       <modules>
-        <module>runtimes/cluster</module>
-        <module>it-cluster</module>
+        <module>testing/runtimes/cluster</module>
+        <module>testing/it-cluster</module>
       </modules>
     </profile>
 

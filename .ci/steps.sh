@@ -32,7 +32,7 @@ need_jdk() {
 # verify_module MODULE PROFILES [TAG]: runs a module's tests, or those with the tag.
 # It leaves out the unit tests, which the suite hive4 runs.
 verify_module() {
-  maven verify --projects "$1" --also-make --activate-profiles "$2" ${3:+"-Dgroups=$3"} \
+  maven verify --projects "testing/$1" --also-make --activate-profiles "$2" ${3:+"-Dgroups=$3"} \
     -DexcludedGroups= -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false
 }
 
@@ -54,7 +54,7 @@ suite_lint() {
   need_packages black flake8 mypy python3-xxhash shellcheck shfmt
   # Debian's own Python is the one that sees Debian's modules.
   local python=/usr/bin/python3
-  local shell_scripts=(.ci/* benchmarks/run it-cluster/src/test/bin/java scripts/hive-merge scripts/*.sh)
+  local shell_scripts=(.ci/* benchmarks/run testing/it-cluster/src/test/bin/java scripts/hive-merge scripts/*.sh)
   shfmt --diff --indent 2 "${shell_scripts[@]}"
   shellcheck --external-sources "${shell_scripts[@]}"
   "$python" -m black --check --line-length 100 test-data

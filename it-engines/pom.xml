@@ -7,137 +7,17 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>hive-merge-it-engines</artifactId>
-  <description>Tests of the built jar's functions on Hive 4.1 and 4.2, and on Spark SQL, and of its links to those Hives.</description>
-
-  <properties>
-    <maven.compiler.release>17</maven.compiler.release>
-  </properties>
+  <artifactId>hive-merge-it-engines-alias</artifactId>
+  <packaging>pom</packaging>
+  <description>Lets "mvn -Pengines verify -pl it-engines -am" run the tests in testing/it-engines.</description>
 
   <dependencies>
-    <!-- The source here runs in child processes, each with the jars of one engine. -->
-    <dependency>
-      <groupId>org.apache.hive</groupId>
-      <artifactId>hive-exec</artifactId>
-      <version>${hive41.version}</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.antlr</groupId>
-      <artifactId>antlr-runtime</artifactId>
-      <version>3.5.2</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.12</artifactId>
-      <version>${spark3.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <!-- Its encoder says what values other than the golden ones must hash to. -->
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-core</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- These five are only for the build order. -->
-    <dependency>
-      <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-bundle</artifactId>
+      <artifactId>hive-merge-it-engines</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-runtime-hive41</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-runtime-hive42</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-runtime-spark3</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-runtime-spark4</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <!-- Reads the class files for the link check. -->
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-commons</artifactId>
-      <version>9.9.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
-        <configuration>
-          <failIfNoTests>true</failIfNoTests>
-          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <systemPropertyVariables>
-            <project.home>${project.basedir}/..</project.home>
-            <hive41.version>${hive41.version}</hive41.version>
-            <hive42.version>${hive42.version}</hive42.version>
-            <spark3.version>${spark3.version}</spark3.version>
-            <spark4.version>${spark4.version}</spark4.version>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -8,10 +8,10 @@ java_command() {
 # build_if_due HOME MODULE: builds the jar and the module, unless they are newer than every source.
 build_if_due() {
   local home=$1 module=$2 product due=false
-  for product in bundle/target/hive-merge.jar "$module/target/hive-merge-$module.jar"; do
+  for product in bundle/target/hive-merge.jar "$module/target/hive-merge-${module##*/}.jar"; do
     [[ -f $home/$product ]] || due=true
   done
-  [[ -f $home/runtimes/hive4/target/classpath.txt ]] || due=true
+  [[ -f $home/testing/runtimes/hive4/target/classpath.txt ]] || due=true
   local stamp=$home/$module/target/built
   if ! $due && [[ -f $stamp && -z $(find "$home" -name target -prune -o -type f -newer "$stamp" \
     \( -name pom.xml -o -path '*/src/main/*' \) -print -quit) ]]; then

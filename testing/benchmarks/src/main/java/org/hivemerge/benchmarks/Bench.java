@@ -1,0 +1,104 @@
+package org.hivemerge.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.embedded.HiveSession;
+
+/** One session of one server, which generates tables once and measures work on them. */
+final class Bench {
+  interface Work {
+    void run() throws IOException, SQLException;
+  }
+
+  private final HiveSession session;
+  private final Path home;
+  private final Path folder;
+  private final Path counters;
+
+  Bench(EmbeddedHive hive, HiveSession session, Path home) throws IOException, SQLException {
+    this.session = session;
+    this.home = home;
+    folder = hive.folder();
+    counters = Files.writeString(folder.resolve("counters.txt"), "");
+    session.install(home);
+    run("ADD JAR " + home.resolve("testing/benchmarks/target/hive-merge-benchmarks.jar").toUri());
+    run("SET " + CounterHook.FILE_SETTING + "=" + counters);
+    // By name, because only the server has Hive's classes.
+    run("SET hive.exec.post.hooks=org.hivemerge.benchmarks.CounterHook");
+    run("SET hive.stats.column.autogather=false");
+  }
+
+  List<List<String>> run(String sql) throws SQLException {
+    return session.run(sql);
+  }
+
+  /** Runs the shipped merge.hql, with every check. */
+  void merge(String target, String source, int scd) throws IOException, SQLException {
+    session.setVariables(
+        "merge.",
+        Map.of("target", target, "source", source, "key", "id", "scd", Integer.toString(scd)));
+    session.runScript(home.resolve("scripts/merge.hql"));
+  }
+
+  /** Runs the work with a setting changed. */
+  void with(String setting, String value, Work work) throws IOException, SQLException {
+    String before = run("SET " + setting).get(0).get(0);
+    run("SET " + setting + "=" + value);
+    work.run();
+    run("SET " + before);
+  }
+
+  /**
+   * Creates and fills a table of plain ORC files, unless the folder has it, and returns its name.
+   */
+  String plainTable(String name, String columns, String rows) throws IOException, SQLException {
+    return table(
+        name, "(" + columns + ") STORED AS ORC", () -> run("INSERT INTO " + name + " " + rows));
+  }
+
+  /** The same for an ACID table, whose layout is its columns and partitions. */
+  String acidTable(String name, String layout, Work fill) throws IOException, SQLException {
+    return table(name, layout + " STORED AS ORC TBLPROPERTIES ('transactional'='true')", fill);
+  }
+
+  TableCheckpoint checkpoint(String table) {
+    Path managed = folder.resolve("warehouse").resolve(table);
+    return new TableCheckpoint(
+        Files.exists(managed) ? managed : folder.resolve("external").resolve(table),
+        folder.resolve(table + ".files"));
+  }
+
+  Cost measure(Work work) throws IOException, SQLException {
+    Files.writeString(counters, "");
+    long start = System.nanoTime();
+    work.run();
+    double seconds = (System.nanoTime() - start) / 1e9;
+    long shuffled = 0;
+    long read = 0;
+    List<Double> jobs = new ArrayList<>();
+    for (String job : Files.readAllLines(counters)) {
+      String[] figures = job.split(" ", -1);
+      shuffled += Long.parseLong(figures[0]);
+      read += Long.parseLong(figures[1]);
+      jobs.add(Long.parseLong(figures[2]) / 1e3);
+    }
+    return new Cost(seconds, shuffled, read, jobs);
+  }
+
+  private String table(String name, String definition, Work fill) throws IOException, SQLException {
+    if (!checkpoint(name).exists()) {
+      System.out.println("Generating " + name);
+      run("DROP TABLE IF EXISTS " + name);
+      run("CREATE TABLE " + name + " " + definition);
+      fill.run();
+      checkpoint(name).save();
+    }
+    return name;
+  }
+}
