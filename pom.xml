@@ -30,6 +30,7 @@
     <module>cli</module>
     <module>archive</module>
     <module>testing/benchmarks</module>
+    <module>testing/architecture</module>
     <module>testing/it</module>
   </modules>
 

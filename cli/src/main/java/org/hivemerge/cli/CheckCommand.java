@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.cli.server.Result;
+import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
 
 /** Runs check.hql. */

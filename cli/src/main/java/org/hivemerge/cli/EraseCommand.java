@@ -2,6 +2,8 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import org.hivemerge.cli.server.Result;
+import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

@@ -11,7 +11,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
-/** The settings that a merge asks for. docs/installing.md says what a locked one costs. */
+/** The settings that a merge asks for. docs/settings.md says what a locked one costs. */
 public final class Settings {
   private static final String SEMIJOIN = "hive.tez.dynamic.semijoin.reduction";
   private static final String MULTICOLUMN = SEMIJOIN + ".multicolumn";

@@ -6,13 +6,13 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** A target and a batch in which one key stays, one moves to another partition, and one is new. */
-final class Change {
-  static final String COUNTS = "3|0|1|1|1|0|0";
+public final class Change {
+  public static final String COUNTS = "3|0|1|1|1|0|0";
 
   private final HiveTest test;
   private final boolean history;
 
-  Change(HiveTest test, int type) throws Exception {
+  public Change(HiveTest test, int type) throws Exception {
     this.test = test;
     history = type == 2;
     test.createTarget(
@@ -26,13 +26,13 @@ final class Change {
     test.options.putAll(HiveTest.parse("scd=" + type, "as_of=2026-01-02"));
   }
 
-  void assertNotMade() throws SQLException {
+  public void assertNotMade() throws SQLException {
     assertRows(
         List.of("1|a|east", "2|a|east"),
         List.of("1|a|east|2026-01-01|NULL", "2|a|east|2026-01-01|NULL"));
   }
 
-  void assertMade() throws SQLException {
+  public void assertMade() throws SQLException {
     assertRows(
         List.of("1|a|east", "2|b|west", "3|c|east"),
         List.of(

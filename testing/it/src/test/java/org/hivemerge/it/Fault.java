@@ -7,7 +7,7 @@ import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveSession;
 
 /** What FaultHook can do to a statement. */
-enum Fault {
+public enum Fault {
   FAIL,
   /** Aborts the statement's transaction behind its back, so that its commit fails. */
   ABORT,
@@ -30,7 +30,7 @@ enum Fault {
   private static final String HOOK = "org.hivemerge.faults.FaultHook";
 
   /** A place in a statement's life, and on which side of Hive Merge's own hook it lies. */
-  enum Point {
+  public enum Point {
     COMPILED("COMPILED", "hive.semantic.analyzer.hook", false),
     BEFORE_START_IS_RECORDED("STARTING", "hive.exec.pre.hooks", true),
     STARTED("STARTING", "hive.exec.pre.hooks", false),
@@ -50,7 +50,7 @@ enum Fault {
   }
 
   /** Arms the fault for the session's next statement that starts like this. */
-  void inject(HiveSession session, Point point, String statement) throws SQLException {
+  public void inject(HiveSession session, Point point, String statement) throws SQLException {
     session.run("ADD JAR " + Servers.HOME.resolve("testing/it/target/faults.jar").toUri());
     String[] setting = session.run("SET " + point.list).get(0).get(0).split("=", 2);
     List<String> hooks =
@@ -62,13 +62,13 @@ enum Fault {
   }
 
   /** Runs a chore of the metastore. */
-  void happen(EmbeddedHive hive) throws SQLException {
+  public void happen(EmbeddedHive hive) throws SQLException {
     try (HiveSession session = hive.connect("metastore")) {
       happen(session);
     }
   }
 
-  void happen(HiveSession session) throws SQLException {
+  public void happen(HiveSession session) throws SQLException {
     inject(session, Point.COMMITTED, "SELECT");
     session.run("SELECT 1");
   }

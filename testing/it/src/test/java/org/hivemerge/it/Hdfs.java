@@ -8,12 +8,12 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 
 /** A real HDFS inside this process, on loopback. It ends with this JVM. */
-final class Hdfs {
+public final class Hdfs {
   private static FileSystem shared;
 
   private Hdfs() {}
 
-  static synchronized FileSystem shared() throws IOException {
+  public static synchronized FileSystem shared() throws IOException {
     if (shared == null) {
       Path folder = Files.createTempDirectory(Servers.HOME.resolve("testing/it/target"), "hdfs");
       shared =

@@ -25,22 +25,22 @@ import org.junit.jupiter.api.BeforeEach;
  * Gives each test a session on the shared server, with the functions installed and a database of
  * its own. The tables are tgt and src, and rows are written with | between their values.
  */
-abstract class HiveTest {
-  static final String ID_NAME = "id INT, name STRING";
-  static final String HISTORY = ", row_hash BIGINT, valid_from DATE, valid_to DATE";
-  static final String ACID = " STORED AS ORC TBLPROPERTIES ('transactional'='true')";
+public abstract class HiveTest {
+  public static final String ID_NAME = "id INT, name STRING";
+  public static final String HISTORY = ", row_hash BIGINT, valid_from DATE, valid_to DATE";
+  public static final String ACID = " STORED AS ORC TBLPROPERTIES ('transactional'='true')";
 
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
-  final String database = "test_" + DATABASES.incrementAndGet();
-  EmbeddedHive hive;
-  HiveSession session;
+  public final String database = "test_" + DATABASES.incrementAndGet();
+  public EmbeddedHive hive;
+  public HiveSession session;
 
   /** The options of every merge in the test, unless a call overrides them. */
-  final Map<String, String> options = parse("target=tgt", "source=src", "key=id", "scd=2");
+  public final Map<String, String> options = parse("target=tgt", "source=src", "key=id", "scd=2");
 
   @BeforeEach
-  void connect() throws Exception {
+  protected void connect() throws Exception {
     hive = server();
     session = hive.connect("tester");
     session.install(Servers.HOME);
@@ -48,11 +48,11 @@ abstract class HiveTest {
     sql("USE " + database);
   }
 
-  EmbeddedHive server() throws Exception {
+  public EmbeddedHive server() throws Exception {
     return Servers.shared();
   }
 
-  HiveSession newSession() throws IOException, SQLException {
+  public HiveSession newSession() throws IOException, SQLException {
     HiveSession fresh = hive.connect("tester");
     fresh.install(Servers.HOME);
     fresh.run("USE " + database);
@@ -60,24 +60,24 @@ abstract class HiveTest {
   }
 
   @AfterEach
-  void disconnect() throws SQLException {
+  protected void disconnect() throws SQLException {
     session.close();
   }
 
-  List<String> sql(String statement) throws SQLException {
+  public List<String> sql(String statement) throws SQLException {
     return joined(session.run(statement));
   }
 
-  void createTarget(String columns) throws SQLException {
+  public void createTarget(String columns) throws SQLException {
     createTarget(columns, "");
   }
 
-  void createTarget(String columns, String layout) throws SQLException {
+  public void createTarget(String columns, String layout) throws SQLException {
     sql("CREATE TABLE tgt (" + columns + ") " + layout + ACID);
   }
 
   /** Replaces src by a table over a text file, in which \N is NULL. That needs no Tez job. */
-  Path stage(String columns, String... rows) throws IOException, SQLException {
+  public Path stage(String columns, String... rows) throws IOException, SQLException {
     Path file = Files.createTempDirectory(hive.folder(), "staging").resolve("rows");
     write(file, rows);
     sql("DROP TABLE IF EXISTS src");
@@ -87,15 +87,15 @@ abstract class HiveTest {
     return file;
   }
 
-  static void write(Path stagedFile, String... rows) throws IOException {
+  public static void write(Path stagedFile, String... rows) throws IOException {
     Files.write(stagedFile, Arrays.stream(rows).map(row -> row.replace('|', '\u0001')).toList());
   }
 
-  void setOptions(String... overrides) throws SQLException {
+  public void setOptions(String... overrides) throws SQLException {
     setOptions(session, overrides);
   }
 
-  void setOptions(HiveSession in, String... overrides) throws SQLException {
+  public void setOptions(HiveSession in, String... overrides) throws SQLException {
     Map<String, String> all = new LinkedHashMap<>(options);
     all.putAll(parse(overrides));
     in.setVariables("merge.", all);
@@ -104,23 +104,23 @@ abstract class HiveTest {
   /**
    * Returns source rows, copies collapsed, inserted, updated, unchanged, deleted and suppressed.
    */
-  String merge(String... overrides) throws IOException, SQLException {
+  public String merge(String... overrides) throws IOException, SQLException {
     return merge(session, overrides);
   }
 
-  String merge(HiveSession in, String... overrides) throws IOException, SQLException {
+  public String merge(HiveSession in, String... overrides) throws IOException, SQLException {
     setOptions(in, overrides);
     return joined(in.runScript(Servers.script("merge.hql"))).get(0);
   }
 
   /** Runs a shipped script with the test's options, and returns the rows of its last statement. */
-  List<String> run(String script, String... overrides) throws IOException, SQLException {
+  public List<String> run(String script, String... overrides) throws IOException, SQLException {
     setOptions(overrides);
     return joined(session.runScript(Servers.script(script)));
   }
 
   /** Runs a merge, and lets something else happen just before the line that holds the marker. */
-  void mergeInterrupted(String marker, Interruption interruption, String... overrides)
+  public void mergeInterrupted(String marker, Interruption interruption, String... overrides)
       throws Exception {
     setOptions(overrides);
     for (String statement : HqlScript.statements(Servers.script("merge.hql"))) {
@@ -135,7 +135,8 @@ abstract class HiveTest {
    * Runs a script as Beeline's --force does, and returns its rows and errors. The line that holds
    * the marker fails.
    */
-  List<String> runForced(String script, String marker, String... overrides) throws Exception {
+  public List<String> runForced(String script, String marker, String... overrides)
+      throws Exception {
     setOptions(overrides);
     List<String> answers = new ArrayList<>();
     for (String statement : HqlScript.statements(Servers.script(script))) {
@@ -150,29 +151,30 @@ abstract class HiveTest {
   }
 
   /** Runs a merge, and returns all that it prints. */
-  List<String> mergeAloud(String... overrides) throws Exception {
+  public List<String> mergeAloud(String... overrides) throws Exception {
     return runForced("merge.hql", "", overrides);
   }
 
   /** Every lock waits for an instant, so only one for writing counts. */
-  static boolean aWriteWaits(HiveSession observer) throws SQLException {
+  public static boolean aWriteWaits(HiveSession observer) throws SQLException {
     return joined(observer.run("SHOW LOCKS tgt")).stream()
         .anyMatch(lock -> lock.matches(".*WAITING.*_WRITE.*"));
   }
 
   /** Runs statements in another session. */
-  void rival(String... statements) throws Exception {
+  public void rival(String... statements) throws Exception {
     try (HiveSession rival = newSession()) {
       rival.runAll(List.of(statements));
     }
   }
 
-  interface Interruption {
+  public interface Interruption {
     void happen() throws Exception;
   }
 
   /** Checks that a merge is refused in one line, and that no file of the target is touched. */
-  void assertRefused(String code, List<String> words, String... overrides) throws IOException {
+  public void assertRefused(String code, List<String> words, String... overrides)
+      throws IOException {
     List<Path> before = targetFiles();
     assertThat(failure(() -> merge(overrides)))
         .contains(code + ": ")
@@ -182,31 +184,32 @@ abstract class HiveTest {
   }
 
   /** Checks that a merge succeeds without writing. */
-  void assertWritesNothing(String counts, String... overrides) throws IOException, SQLException {
+  public void assertWritesNothing(String counts, String... overrides)
+      throws IOException, SQLException {
     List<Path> before = targetFiles();
     assertThat(merge(overrides)).isEqualTo(counts);
     assertThat(targetFiles()).isEqualTo(before);
   }
 
-  List<String> target(String columns) throws SQLException {
+  public List<String> target(String columns) throws SQLException {
     return sql("SELECT " + columns + " FROM tgt");
   }
 
-  List<String> history() throws SQLException {
+  public List<String> history() throws SQLException {
     return target("id, name, valid_from, valid_to");
   }
 
-  static String failure(ThrowingCallable statement) {
+  public static String failure(ThrowingCallable statement) {
     SQLException failure = catchThrowableOfType(SQLException.class, statement);
     assertThat(failure == null).as("succeeded, but should have failed").isFalse();
     return failure.getMessage();
   }
 
-  static List<String> joined(List<List<String>> rows) {
+  public static List<String> joined(List<List<String>> rows) {
     return rows.stream().map(row -> String.join("|", row)).toList();
   }
 
-  static Map<String, String> parse(String... assignments) {
+  public static Map<String, String> parse(String... assignments) {
     Map<String, String> parsed = new LinkedHashMap<>();
     for (String assignment : assignments) {
       String[] sides = assignment.split("=", 2);
@@ -215,7 +218,7 @@ abstract class HiveTest {
     return parsed;
   }
 
-  List<Path> targetFiles() throws IOException {
+  public List<Path> targetFiles() throws IOException {
     try (Stream<Path> files =
         Files.walk(hive.folder().resolve("warehouse/" + database + ".db/tgt"))) {
       return files.sorted().toList();

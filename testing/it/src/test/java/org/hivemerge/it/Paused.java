@@ -13,18 +13,18 @@ import java.util.concurrent.TimeUnit;
 import org.hivemerge.embedded.HiveSession;
 
 /** Work that goes on in the background, and waits at a point of one of its statements. */
-final class Paused<T> {
+public final class Paused<T> {
   private final Path gate;
   private final Future<T> work;
 
   /** Returns when the work has reached the point. */
-  Paused(HiveSession session, Fault.Point point, String statement, Callable<T> task)
+  public Paused(HiveSession session, Fault.Point point, String statement, Callable<T> task)
       throws Exception {
     this(session, point, statement, task, () -> false);
   }
 
   /** Returns even before that, as soon as the condition holds. */
-  Paused(
+  public Paused(
       HiveSession session,
       Fault.Point point,
       String statement,
@@ -42,12 +42,12 @@ final class Paused<T> {
     }
   }
 
-  T resume() throws Exception {
+  public T resume() throws Exception {
     Files.deleteIfExists(gate);
     return result(work);
   }
 
-  static <T> Future<T> inBackground(Callable<T> task) {
+  public static <T> Future<T> inBackground(Callable<T> task) {
     FutureTask<T> future = new FutureTask<>(task);
     Thread thread = new Thread(future);
     thread.setDaemon(true);
@@ -55,7 +55,7 @@ final class Paused<T> {
     return future;
   }
 
-  static <T> T result(Future<T> work) throws Exception {
+  public static <T> T result(Future<T> work) throws Exception {
     try {
       return work.get(3, TimeUnit.MINUTES);
     } catch (ExecutionException e) {
@@ -63,7 +63,7 @@ final class Paused<T> {
     }
   }
 
-  static void await(Callable<Boolean> condition) throws Exception {
+  public static void await(Callable<Boolean> condition) throws Exception {
     Instant deadline = Instant.now().plusSeconds(180);
     while (!condition.call()) {
       assertThat(Instant.now()).as("waited in vain").isBefore(deadline);

@@ -11,30 +11,30 @@ import org.hivemerge.embedded.HiveSession;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test a ledger, and lets it start its script anew. */
-abstract class RerunTest extends HiveTest {
-  String ledger;
+public abstract class RerunTest extends HiveTest {
+  public String ledger;
 
   @BeforeEach
-  void chooseLedger() {
+  protected void chooseLedger() {
     ledger = hive.folder().resolve(database + " ledger").toString();
   }
 
   /** Leaves the session as a failed client does, and opens the next one. */
-  void reconnect() throws Exception {
+  public void reconnect() throws Exception {
     session.close();
     session = newSession();
   }
 
-  void useLedger(HiveSession in, String token) throws SQLException {
+  public void useLedger(HiveSession in, String token) throws SQLException {
     in.setVariables("merge.", Map.of("run", token, "ledger", ledger));
   }
 
   /** Starts an attempt at a run, with the hooks on. */
-  void resumable(String token) throws Exception {
+  public void resumable(String token) throws Exception {
     resumable(session, token);
   }
 
-  void resumable(HiveSession in, String token) throws Exception {
+  public void resumable(HiveSession in, String token) throws Exception {
     useLedger(in, token);
     in.runScript(Servers.script("resumable.hql"));
   }
@@ -43,7 +43,7 @@ abstract class RerunTest extends HiveTest {
    * Runs a script up to its first error, and returns a letter for each statement: r for run, s for
    * skipped.
    */
-  String script(String... statements) throws SQLException {
+  public String script(String... statements) throws SQLException {
     StringBuilder trace = new StringBuilder();
     for (String statement : statements) {
       trace.append(
@@ -53,7 +53,7 @@ abstract class RerunTest extends HiveTest {
   }
 
   /** Runs a statement on merge_steps, in a session of its own. */
-  List<String> asOperator(String statement) throws Exception {
+  public List<String> asOperator(String statement) throws Exception {
     try (HiveSession operator = newSession()) {
       operator.setVariables("merge.", Map.of("ledger", ledger));
       operator.runScript(Servers.script("ledger.hql"));
@@ -62,14 +62,14 @@ abstract class RerunTest extends HiveTest {
   }
 
   /** Runs the very statement that a refusal suggests. */
-  void settle(String refusal, String state) throws Exception {
+  public void settle(String refusal, String state) throws Exception {
     String suggested =
         refusal.substring(
             refusal.indexOf("INSERT INTO merge_steps"), refusal.indexOf(". To have it run again"));
     asOperator(suggested.replace("'done'", "'" + state + "'"));
   }
 
-  List<Path> recordFiles() throws IOException {
+  public List<Path> recordFiles() throws IOException {
     try (Stream<Path> files = Files.walk(Path.of(ledger))) {
       return files.filter(Files::isRegularFile).sorted().toList();
     }

@@ -12,10 +12,11 @@ import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.Tuning;
 
 /** Starts real servers of the release that the build chose. */
-final class Servers {
-  static final Path HOME = Path.of(System.getProperty("project.home")).toAbsolutePath().normalize();
-  static final Path JAR = HOME.resolve("bundle/target/hive-merge.jar");
-  static final HiveRelease RELEASE = HiveRelease.valueOf(System.getProperty("hive.release"));
+public final class Servers {
+  public static final Path HOME =
+      Path.of(System.getProperty("project.home")).toAbsolutePath().normalize();
+  public static final Path JAR = HOME.resolve("bundle/target/hive-merge.jar");
+  public static final HiveRelease RELEASE = HiveRelease.valueOf(System.getProperty("hive.release"));
 
   private static final Duration BETWEEN_CHORES = Duration.ofSeconds(90);
 
@@ -28,7 +29,8 @@ final class Servers {
   private Servers() {}
 
   /** The stock server that nearly all tests use. It ends with this JVM. */
-  static synchronized EmbeddedHive shared() throws IOException, InterruptedException, SQLException {
+  public static synchronized EmbeddedHive shared()
+      throws IOException, InterruptedException, SQLException {
     if (shared == null) {
       shared = start(Map.of());
       nextChore = Instant.now().plus(BETWEEN_CHORES);
@@ -41,13 +43,14 @@ final class Servers {
     return shared;
   }
 
-  static EmbeddedHive start(Map<String, String> settings) throws IOException, InterruptedException {
+  public static EmbeddedHive start(Map<String, String> settings)
+      throws IOException, InterruptedException {
     Map<String, String> all = new HashMap<>(settings);
     all.put("mapreduce.job.counters.max", MOST_COUNTERS);
     return EmbeddedHive.start(HOME, RELEASE, Tuning.SMALL_DATA, all);
   }
 
-  static Path script(String name) {
+  public static Path script(String name) {
     return HOME.resolve("scripts").resolve(name);
   }
 }

@@ -13,13 +13,13 @@ import org.hivemerge.embedded.EmbeddedHive;
 /**
  * A user's shell in the unpacked archive, outside the checkout, with the real Beeline on its path.
  */
-final class Shell {
-  record Ended(int exitCode, String out, String err) {}
+public final class Shell {
+  public record Ended(int exitCode, String out, String err) {}
 
   private final EmbeddedHive hive;
   private final Path folder;
 
-  Shell(EmbeddedHive hive) throws IOException, InterruptedException {
+  public Shell(EmbeddedHive hive) throws IOException, InterruptedException {
     this.hive = hive;
     folder = Files.createTempDirectory(hive.folder(), "home of a user");
     Path archive =
@@ -36,12 +36,12 @@ final class Shell {
     assertThat(launcher.toFile().setExecutable(true)).isTrue();
   }
 
-  Path folder() {
+  public Path folder() {
     return folder;
   }
 
   /** Runs commands up to the first that fails, with the server's URL in $URL. */
-  Ended run(String commands) throws IOException, InterruptedException {
+  public Ended run(String commands) throws IOException, InterruptedException {
     Path err = Files.createTempFile(hive.folder(), "stderr", "");
     ProcessBuilder bash =
         new ProcessBuilder("bash", "-ec", commands)
@@ -58,7 +58,7 @@ final class Shell {
     return new Ended(process.waitFor(), out, Files.readString(err));
   }
 
-  String succeed(String commands) throws IOException, InterruptedException {
+  public String succeed(String commands) throws IOException, InterruptedException {
     Ended ended = run(commands);
     assertThat(ended.exitCode()).as("%s\n%s", commands, ended.err()).isZero();
     return ended.out();

@@ -4,6 +4,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.hivemerge.it.cluster.node.Cluster;
+import org.hivemerge.it.cluster.node.Session;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test a database of its own, for the tables tgt and src. */

@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.it.cluster.node.Cluster;
+import org.hivemerge.it.cluster.node.Folders;
+import org.hivemerge.it.cluster.node.HiveServer;
+import org.hivemerge.it.cluster.node.Kerberos;
 import org.junit.jupiter.api.Test;
 
 /** The command, for a user who has a Kerberos ticket and nothing else. */

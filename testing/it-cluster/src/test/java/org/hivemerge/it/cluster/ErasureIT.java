@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.hivemerge.it.cluster.node.Await;
+import org.hivemerge.it.cluster.node.Folders;
 import org.junit.jupiter.api.Test;
 
 /** Erasure with the cluster's own compactor and cleaner, down to the DataNode's blocks. */

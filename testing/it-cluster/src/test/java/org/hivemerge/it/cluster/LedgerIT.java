@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import org.hivemerge.it.cluster.node.Cluster;
+import org.hivemerge.it.cluster.node.HiveServer;
+import org.hivemerge.it.cluster.node.Session;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 

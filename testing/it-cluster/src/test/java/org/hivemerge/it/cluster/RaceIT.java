@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.hivemerge.it.cluster.node.Session;
 import org.junit.jupiter.api.Test;
 
 /** Two users merge into one table at the same time. */

@@ -3,6 +3,9 @@ package org.hivemerge.it.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.hivemerge.it.cluster.node.Cluster;
+import org.hivemerge.it.cluster.node.HiveServer;
+import org.hivemerge.it.cluster.node.Session;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,0 +1,60 @@
+package org.hivemerge.cli.server;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.hivemerge.core.error.Messages;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one statement. Numbers and truth values keep their type. */
+public final class Result {
+  public final List<String> columns = new ArrayList<>();
+  public final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+
+  public Result(ResultSet read) throws SQLException {
+    ResultSetMetaData meta = read.getMetaData();
+    for (int i = 1; i <= meta.getColumnCount(); i++) {
+      // Hive may put the table's name in front.
+      columns.add(meta.getColumnLabel(i).replaceFirst(".*\\.", ""));
+    }
+    while (read.next()) {
+      Map<String, @Nullable Object> row = new LinkedHashMap<>();
+      for (int i = 1; i <= columns.size(); i++) {
+        boolean typed = meta.getColumnTypeName(i).matches("(?i)bigint|int|boolean");
+        row.put(columns.get(i - 1), typed ? read.getObject(i) : read.getString(i));
+      }
+      rows.add(row);
+    }
+  }
+
+  public String text(int row, String column) {
+    return Objects.toString(rows.get(row).get(column), "");
+  }
+
+  /** The rows under their headings, in aligned columns. */
+  public String asTable() {
+    List<StringBuilder> lines = new ArrayList<>();
+    for (int line = 0; line <= rows.size(); line++) {
+      lines.add(new StringBuilder());
+    }
+    for (String column : columns) {
+      int start = lines.stream().mapToInt(StringBuilder::length).max().orElse(0);
+      for (int line = 0; line < lines.size(); line++) {
+        StringBuilder text = lines.get(line);
+        while (text.length() < start) {
+          text.append(' ');
+        }
+        text.append(line == 0 ? column : Messages.oneLine(text(line - 1, column))).append("  ");
+      }
+    }
+    return lines.stream()
+        .map(line -> line.toString().replaceFirst(" +$", ""))
+        .collect(Collectors.joining("\n"));
+  }
+}

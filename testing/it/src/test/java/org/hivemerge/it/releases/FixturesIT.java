@@ -1,0 +1,45 @@
+package org.hivemerge.it.releases;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.stream.Stream;
+import org.hivemerge.it.Servers;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Users hold copies of what a release shipped or wrote, so its fixtures never change. */
+class FixturesIT {
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "first-scripts, ab8e9fa2b0217656a2d1a57b4002d767",
+    "ledger/format-1, 088d3b02b24f70eaddc15b99662b9eb7",
+    "ledger/format-1.txt, d012f158212cb8b8749379e5eeaccb08",
+    "release-b7be772/plans, 19fa4ff09b9559b59c5ba20c545e95d5",
+    "release-b7be772/scripts, ab6ab5dc5cf3b929a7ecc931b8af5487",
+    "release-b7be772/tables, 05027e186736409f521f8aa19db275e7"
+  })
+  void staysAsItWasReleased(String fixture, String checksum) throws Exception {
+    assertThat(checksumOf(Servers.HOME.resolve("test-data").resolve(fixture)))
+        .as("Restore test-data/%s. If a test fails on it, correct the jar.", fixture)
+        .startsWith(checksum);
+  }
+
+  /** The SHA-256 of the names and contents of all files but a README. */
+  private static String checksumOf(Path fixture) throws Exception {
+    MessageDigest digest = MessageDigest.getInstance("SHA-256");
+    try (Stream<Path> paths = Files.walk(fixture)) {
+      for (Path file : paths.filter(Files::isRegularFile).sorted().toList()) {
+        if (!file.endsWith("README.md")) {
+          digest.update((fixture.relativize(file) + "\n").getBytes(UTF_8));
+          digest.update(Files.readAllBytes(file));
+        }
+      }
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+}

@@ -1,0 +1,69 @@
+package org.hivemerge.it.scripts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.Servers;
+import org.junit.jupiter.api.Test;
+
+/** scripts/examples/debezium.hql. */
+class DebeziumIT extends HiveTest {
+  /** In New York, where the server runs, this day has no 02:30. */
+  private static final long TIME = Instant.parse("2026-03-08T02:30:00.007Z").toEpochMilli();
+
+  private static final long LATER = TIME + 61_100;
+
+  @Test
+  void mergesChangesSnapshotsAndNewKeys() throws Exception {
+    sql(
+        "CREATE TABLE customer (%s, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP)%s"
+            .formatted(ID_NAME, ACID));
+    stage(
+        "message STRING",
+        event("u", null, row(1, "Zoë"), TIME, 10),
+        event("r", null, row(1, "Zoe"), TIME, 9),
+        "{\"schema\":{},\"payload\":" + event("c", null, row(2, "Al"), TIME, 11) + "}",
+        event("d", "{\"id\":2}", null, LATER, 12),
+        "\\N",
+        // An incremental snapshot has no LSN, and loses to a change of the same time.
+        "{\"before\":null,\"after\":{\"id\":3,\"name\":\"a\"},\"source\":{\"ts_ms\":1767225600000,\"snapshot\":\"incremental\",\"txId\":null,\"lsn\":null},\"op\":\"r\"}",
+        "{\"before\":null,\"after\":{\"id\":3,\"name\":\"b\"},\"source\":{\"ts_ms\":1767225660000,\"snapshot\":\"false\",\"txId\":77,\"lsn\":5040},\"op\":\"u\"}",
+        event("r", null, row(4, "read"), TIME, null),
+        event("u", row(4, "read"), row(4, "changed"), TIME, 13),
+        // A new primary key comes as a delete and a create, with one position.
+        event("c", null, row(5, "Bo"), TIME, 14),
+        event("d", row(5, "Bo"), null, LATER, 15),
+        event("c", null, row(6, "Bo"), LATER, 15),
+        // If Debezium keys its messages by other columns, it comes as an update.
+        event("c", null, row(7, "Cy"), TIME, 16),
+        event("u", row(7, "Cy"), row(8, "Cy"), LATER, 17));
+    sql("CREATE VIEW customer_topic AS SELECT * FROM src");
+
+    session.runScript(Servers.script("examples/debezium.hql"));
+    session.runScript(Servers.script("merge.hql"));
+
+    assertThat(
+            sql(
+                "SELECT id, name, CAST(valid_from AS STRING), CAST(valid_to AS STRING) FROM customer"))
+        .containsExactlyInAnyOrder(
+            "1|Zoë|2026-03-08 02:30:00.007|NULL",
+            "2|Al|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
+            "3|a|2026-01-01 00:00:00|2026-01-01 00:01:00",
+            "3|b|2026-01-01 00:01:00|NULL",
+            "4|changed|2026-03-08 02:30:00.007|NULL",
+            "5|Bo|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
+            "6|Bo|2026-03-08 02:31:01.107|NULL",
+            "7|Cy|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
+            "8|Cy|2026-03-08 02:31:01.107|NULL");
+  }
+
+  private static String event(String op, String before, String after, long time, Integer lsn) {
+    return "{\"op\":\"%s\",\"before\":%s,\"after\":%s,\"source\":{\"ts_ms\":%d,\"lsn\":%d}}"
+        .formatted(op, before, after, time, lsn);
+  }
+
+  private static String row(int id, String name) {
+    return "{\"id\":%d,\"name\":\"%s\"}".formatted(id, name);
+  }
+}
