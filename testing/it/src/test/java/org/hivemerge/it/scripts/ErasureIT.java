@@ -88,7 +88,7 @@ class ErasureIT extends RerunTest {
 
     for (String write :
         List.of(
-            "INSERT INTO `%s`.`tgt__erased`",
+            "MERGE INTO `%s`.`tgt__erased`",
             "MERGE INTO `%s`.`tgt__events`", "MERGE INTO `%s`.`tgt`")) {
       Fault.ABORT.inject(session, Point.BEFORE_COMMIT, write.formatted(database));
       assertThat(failure(() -> erase("source=person"))).contains("aborted");
