@@ -145,7 +145,6 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   WHERE key_count IS NOT NULL;
 
 -- sample: The batch passed all checks
-RESET hive.optimize.index.filter;
 SET tez.grouping.split-count=1;
 
 -- sample_hashes

@@ -11,6 +11,7 @@ SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
 SET hive.mapjoin.hybridgrace.hashtable=false;
 SET hive.merge.cardinality.check=false;
+SET hive.optimize.index.filter=false;
 SET hive.stats.column.autogather=false;
 SET hive.support.quoted.identifiers=column;
 SET hive.tez.dynamic.semijoin.reduction=false;

@@ -31,7 +31,6 @@ SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
 FROM `db`.`src` s;
 
 -- gather: Looking up the keys of db.src
-RESET hive.optimize.index.filter;
 RESET hive.vectorized.execution.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;

@@ -34,6 +34,12 @@ public interface HiveServer {
    */
   boolean optimizesMerge();
 
+  /**
+   * An older ORC keeps a file's range of times only to the millisecond, and then skips files that
+   * match.
+   */
+  boolean filtersTimesExactly();
+
   boolean hasFunction(String name);
 
   /**

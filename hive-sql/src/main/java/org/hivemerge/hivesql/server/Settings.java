@@ -45,6 +45,7 @@ public final class Settings {
               + "|orc\\.(compress|dictionary\\.key\\.threshold)");
 
   private final boolean swallowsErrors;
+  private final boolean filtersTimesExactly;
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
   private boolean filtersByKey;
@@ -53,6 +54,7 @@ public final class Settings {
   private Settings(Key key, List<Column> carried, boolean earlyConstraints, HiveServer server) {
     this.earlyConstraints = earlyConstraints;
     swallowsErrors = isLockedOn(SWALLOWS_ERRORS, server);
+    filtersTimesExactly = server.filtersTimesExactly();
     filtersByKey = suitsBloomFilter(key.columns()) && !cachesFilters(server);
     nestedColumns = carried.stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
   }
@@ -189,6 +191,9 @@ public final class Settings {
     if (nestedColumns) {
       // Hive 3's vectorized joins fail on them.
       settings.put("hive.vectorized.complex.types.enabled", "false");
+    }
+    if (!filtersTimesExactly) {
+      settings.put(ORC_FILTER, "false");
     }
     settings.put(FILTER_CACHE, "0");
     if (filtersByKey) {

@@ -61,6 +61,11 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
   }
 
   @Override
+  public boolean filtersTimesExactly() {
+    return isHive4;
+  }
+
+  @Override
   public boolean hasFunction(String name) {
     return true;
   }

@@ -12,20 +12,24 @@ public final class Abilities {
 
   /** Either answer gives the same rows. An earlier MERGE is only planned more warily. */
   public static boolean optimizesMerge() {
-    return has("parse.RewriteSemanticAnalyzer") && has("ddl.DDLTask");
+    return has(HIVE + "parse.RewriteSemanticAnalyzer") && has(HIVE + "ddl.DDLTask");
   }
 
   /** Tells whether ADD COLUMNS takes a write id, and so looks like a write. */
   public static boolean countsAlterAsWrite() {
-    return has("ddl.DDLDesc$DDLDescWithWriteId");
+    return has(HIVE + "ddl.DDLDesc$DDLDescWithWriteId");
   }
 
   public static boolean authorizesTemporaryTables() {
-    return !has("security.authorization.command.CommandAuthorizerV2");
+    return !has(HIVE + "security.authorization.command.CommandAuthorizerV2");
   }
 
-  private static boolean has(String hiveClass) {
-    return SessionState.class.getResource("/" + (HIVE + hiveClass).replace('.', '/') + ".class")
-        != null;
+  /** That class came to ORC after the nanoseconds in its statistics. */
+  static boolean filtersTimesExactly() {
+    return has("org.apache.orc.filter.BatchFilter");
+  }
+
+  private static boolean has(String className) {
+    return SessionState.class.getResource("/" + className.replace('.', '/') + ".class") != null;
   }
 }

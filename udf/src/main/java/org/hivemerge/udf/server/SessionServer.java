@@ -70,6 +70,11 @@ public final class SessionServer implements HiveServer {
   }
 
   @Override
+  public boolean filtersTimesExactly() {
+    return Abilities.filtersTimesExactly();
+  }
+
+  @Override
   public boolean hasFunction(String name) {
     try {
       return FunctionRegistry.getFunctionInfo(name) != null;
