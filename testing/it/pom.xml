@@ -13,7 +13,7 @@
 
   <properties>
     <hive.release>HIVE4</hive.release>
-    <!-- Slow tests of many combinations. -DexcludedGroups= runs them too. -->
+    <!-- Slow tests, of many combinations or with a server of their own. -DexcludedGroups= runs them too. -->
     <excludedGroups>exhaustive</excludedGroups>
   </properties>
 

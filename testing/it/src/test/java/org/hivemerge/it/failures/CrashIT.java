@@ -17,9 +17,11 @@ import org.hivemerge.it.Paused;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The server is killed in the middle of the apply step. This needs a server of its own. */
+@Tag("exhaustive")
 class CrashIT extends RerunTest {
   @Override
   public EmbeddedHive server() throws Exception {

@@ -9,12 +9,14 @@ import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.RerunTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A merge with a sequence has two writes: the memory's, and then the target's. */
+@Tag("exhaustive")
 class EventFaultsIT extends RerunTest {
   private final String toMemory = " INTO `" + database + "`.`tgt__events`";
   private final String toTarget = "MERGE INTO `" + database + "`.`tgt`";

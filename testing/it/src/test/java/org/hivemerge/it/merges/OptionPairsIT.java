@@ -64,6 +64,7 @@ class OptionPairsIT extends HiveTest {
 
   /** A key of one column gets bloom filters, which have counters of their own. */
   @Test
+  @Tag("exhaustive")
   void allWithBloomFilters() throws Exception {
     together(
         EnumSet.complementOf(

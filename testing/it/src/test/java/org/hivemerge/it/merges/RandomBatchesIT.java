@@ -8,12 +8,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import org.hivemerge.it.HiveTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Many keys in a few batches, against a model that just remembers each key's last word at each
  * time.
  */
+@Tag("exhaustive")
 class RandomBatchesIT extends HiveTest {
   private static final int KEYS = 3_000;
   private static final String COLUMNS = ID_NAME + ", region STRING";

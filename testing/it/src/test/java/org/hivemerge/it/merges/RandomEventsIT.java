@@ -17,11 +17,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random events in random batches against a naive model, with compactions in between. */
+@Tag("exhaustive")
 class RandomEventsIT extends HiveTest {
   private static final int KEYS = 3000;
   private static final int BATCHES = 4;

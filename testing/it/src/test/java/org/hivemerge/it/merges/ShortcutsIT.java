@@ -12,6 +12,7 @@ import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * What a merge leaves unread and unshuffled. ConflictIT shows that a rival is seen all the same.
  */
+@Tag("exhaustive")
 class ShortcutsIT extends HiveTest {
   /** Hive 3 does not optimize a MERGE's join, so there only the results are checked. */
   private static final boolean CONFINES_THE_WRITE = Servers.RELEASE == HiveRelease.HIVE4;

@@ -13,9 +13,11 @@ import org.hivemerge.it.Shell;
 import org.hivemerge.it.Shell.Ended;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The command, on a server that checks passwords. */
+@Tag("exhaustive")
 class PasswordIT {
   /** It holds the characters that end a value in a JDBC URL. */
   private static final String RIGHT = "right; secret#1";
