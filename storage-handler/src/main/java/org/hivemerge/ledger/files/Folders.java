@@ -49,20 +49,15 @@ final class Folders {
 
   /** The entries whose names match, and none if there is no such folder. */
   List<Path> list(Path folder, Pattern name) throws IOException {
-    List<Path> found = new ArrayList<>();
     try {
-      for (FileStatus entry : files.listStatus(folder)) {
-        if (name.matcher(entry.getPath().getName()).matches()) {
-          found.add(entry.getPath());
-        }
-      }
+      return entries(folder, name);
     } catch (FileNotFoundException absent) {
-      // The local file system says the same of a folder that it may not look into.
-      if (files instanceof RawLocalFileSystem && !Files.notExists(local(folder))) {
-        throw absent;
-      }
+      // The local file system says the same of a folder that it may not look into. That one fails
+      // a second time, and one that another writer has only just made does not.
+      return files instanceof RawLocalFileSystem && !Files.notExists(local(folder))
+          ? entries(folder, name)
+          : new ArrayList<>();
     }
-    return found;
   }
 
   /** Gives each new folder its parent's permissions, so that a shared ledger stays shared. */
@@ -124,6 +119,16 @@ final class Folders {
       throw new IOException("Cannot rename " + draft + " to " + file);
     }
     return false;
+  }
+
+  private List<Path> entries(Path folder, Pattern name) throws IOException {
+    List<Path> found = new ArrayList<>();
+    for (FileStatus entry : files.listStatus(folder)) {
+      if (name.matcher(entry.getPath().getName()).matches()) {
+        found.add(entry.getPath());
+      }
+    }
+    return found;
   }
 
   /** A local rename would replace a rival's file, but a link does not. */
