@@ -119,6 +119,8 @@ try_launchers() {
 
 suite_benchmarks() {
   announce "The server for measurements, JMH and the ledger's benchmark"
+  # The linters leave classes that lack JMH's list of benchmarks.
+  maven --quiet clean --projects testing/benchmarks
   benchmarks/run --scale 0.001 --runs 1 --scd 1
   benchmarks/run jmh -wi 0 -i 1 -r 100ms
   benchmarks/run ledger --steps 100
