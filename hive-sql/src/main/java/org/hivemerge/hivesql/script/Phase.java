@@ -80,7 +80,7 @@ public enum Phase implements Labelled {
   }
 
   private String answers(String answer) {
-    return "merge_phase('" + this.label() + "') = '" + answer + "'";
+    return "merge_phase('" + label() + "') = '" + answer + "'";
   }
 
   public boolean startsScript() {
