@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
@@ -13,7 +14,6 @@ import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
-import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.TableName;
@@ -164,7 +164,7 @@ public final class CommitProtocol {
     if (!isNew && notes.get(SNAPSHOT).equals(transaction.snapshot())) {
       return;
     }
-    TableWrites visible = transaction.visibleWrites(write.table());
+    CommittedIds visible = transaction.visibleWrites(write.table());
     if (write.kind() != Write.Kind.PRUNING) {
       // The lease's last holder may have committed between the snapshot and the lease, unseen by
       // the write.

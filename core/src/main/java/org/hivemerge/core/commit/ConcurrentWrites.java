@@ -1,8 +1,8 @@
 package org.hivemerge.core.commit;
 
 import java.util.Map;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.ledger.Metastore;
-import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ final class ConcurrentWrites {
 
   /** A table that does not exist yet starts from no writes. */
   void watch(TableName table, boolean exists) {
-    notes.put(WATCHED + table, (exists ? metastore.writes(table) : TableWrites.NONE).toString());
+    notes.put(WATCHED + table, (exists ? metastore.writes(table) : CommittedIds.NONE).toString());
   }
 
   /** Notes the writes to the target that the verdicts are sure to see. */
@@ -46,9 +46,9 @@ final class ConcurrentWrites {
     return null;
   }
 
-  /** Takes the text of earlier {@link TableWrites}. */
+  /** Takes the text of earlier {@link CommittedIds}. */
   long commitsSince(TableName table, String earlier) {
-    return metastore.writes(table).commitsSince(TableWrites.parse(earlier));
+    return metastore.writes(table).commitsSince(CommittedIds.parse(earlier));
   }
 
   void countOwnWrite(TableName table) {

@@ -2,6 +2,7 @@ package org.hivemerge.core.commit;
 
 import java.util.Collection;
 import java.util.function.Supplier;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.Metastore;
@@ -10,7 +11,6 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.TableName;
 
@@ -58,7 +58,7 @@ final class MergeStep {
                       note.isEmpty()
                           || metastore
                                   .writes(options.target())
-                                  .commitsSince(TableWrites.parse(note))
+                                  .commitsSince(CommittedIds.parse(note))
                               > 0);
       if (retried != null) {
         keep(retried);

@@ -1,6 +1,6 @@
 package org.hivemerge.core.commit;
 
-import org.hivemerge.core.ledger.TableWrites;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.schema.TableName;
 
 /** The open transaction in which an engine is about to write. */
@@ -14,7 +14,7 @@ public interface Transaction {
   String queryId();
 
   /** The writes to a table that the snapshot shows, without the transaction's own. */
-  TableWrites visibleWrites(TableName table);
+  CommittedIds visibleWrites(TableName table);
 
   /**
    * Keeps other merges from the table until the transaction ends, or refuses at once if one is

@@ -1,6 +1,9 @@
 package org.hivemerge.core.error;
 
-/** A merge that must not go ahead. Its message is one line, which says why and what to do. */
+/**
+ * A merge or a statement that must not go ahead. Its message is one line, which says why and what
+ * to do.
+ */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
@@ -11,6 +14,15 @@ public final class Refusal extends RuntimeException {
     super(code.message(detail));
     this.code = code;
     this.detail = detail;
+  }
+
+  public Refusal(ErrorCode code, String detail, Throwable cause) {
+    this(code, detail);
+    initCause(cause);
+  }
+
+  public ErrorCode code() {
+    return code;
   }
 
   public Refusal followedBy(String sentence) {

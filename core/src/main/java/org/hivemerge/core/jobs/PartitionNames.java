@@ -42,7 +42,7 @@ public final class PartitionNames {
     }
     written.forEach(this::requireShort);
     // Hive pads a CHAR itself.
-    if (!last().type().toString().startsWith("CHAR")) {
+    if (!last().type().isPadded()) {
       requireDistinct(written, catalog);
     }
   }

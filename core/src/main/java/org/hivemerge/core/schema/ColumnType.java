@@ -93,6 +93,11 @@ public final class ColumnType {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP;
   }
 
+  /** Tells whether spaces at the end of a text mean nothing. */
+  public boolean isPadded() {
+    return sql.startsWith("CHAR(");
+  }
+
   /** Tells whether a version can start or end at a value of this type. */
   public boolean suitsBoundary() {
     return isTime() || kind == Kind.INTEGER;

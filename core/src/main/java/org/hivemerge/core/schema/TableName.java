@@ -1,9 +1,12 @@
 package org.hivemerge.core.schema;
 
+import java.io.Serializable;
 import java.util.Locale;
 
 /** A table's database and name, in lower case, as in Hive. */
-public final class TableName {
+public final class TableName implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final String database;
   private final String table;
 

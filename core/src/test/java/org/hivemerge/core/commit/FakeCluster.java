@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.Metastore;
@@ -13,7 +14,6 @@ import org.hivemerge.core.ledger.Records;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 
@@ -28,7 +28,7 @@ final class FakeCluster implements Metastore, Records {
   final class Txn implements Transaction {
     private final TableName table;
     private TransactionState state = TransactionState.OPEN;
-    private TableWrites visible;
+    private CommittedIds visible;
     private boolean leased;
 
     private Txn(TableName table) {
@@ -65,7 +65,7 @@ final class FakeCluster implements Metastore, Records {
     }
 
     @Override
-    public TableWrites visibleWrites(TableName written) {
+    public CommittedIds visibleWrites(TableName written) {
       return visible;
     }
 
@@ -95,7 +95,7 @@ final class FakeCluster implements Metastore, Records {
   }
 
   @Override
-  public TableWrites writes(TableName table) {
+  public CommittedIds writes(TableName table) {
 
     List<Txn> writers = writersOf(table);
     Set<Long> open = new HashSet<>();
@@ -107,7 +107,7 @@ final class FakeCluster implements Metastore, Records {
         aborted.add(i + 1L);
       }
     }
-    return new TableWrites(writers.size(), open, aborted);
+    return new CommittedIds(writers.size(), open, aborted);
   }
 
   @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.junit.jupiter.api.Test;
@@ -119,8 +120,8 @@ class ResumptionTest {
     }
 
     @Override
-    public TableWrites writes(TableName table) {
-      return new TableWrites(commits, Set.of(), Set.of());
+    public CommittedIds writes(TableName table) {
+      return new CommittedIds(commits, Set.of(), Set.of());
     }
 
     @Override

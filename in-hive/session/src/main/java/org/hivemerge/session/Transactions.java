@@ -18,8 +18,8 @@ import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.ledger.Metastore;
-import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 
@@ -67,7 +67,7 @@ public final class Transactions implements Metastore {
   }
 
   @Override
-  public TableWrites writes(TableName table) {
+  public CommittedIds writes(TableName table) {
     try {
       return writes(table, Hive.get().getMSC().getValidTxns().writeToString());
     } catch (HiveException | TException e) {
@@ -76,7 +76,7 @@ public final class Transactions implements Metastore {
   }
 
   /** The same for a snapshot, which is the text of a {@link ValidTxnList}. */
-  public TableWrites writes(TableName table, String snapshot) {
+  public CommittedIds writes(TableName table, String snapshot) {
     try {
       TableValidWriteIds writes =
           Hive.get()
@@ -89,7 +89,7 @@ public final class Transactions implements Metastore {
       for (int i = 0; i < writes.getInvalidWriteIdsSize(); i++) {
         (isAborted.get(i) ? aborted : open).add(writes.getInvalidWriteIds().get(i));
       }
-      return new TableWrites(writes.getWriteIdHighWaterMark(), open, aborted);
+      return new CommittedIds(writes.getWriteIdHighWaterMark(), open, aborted);
     } catch (HiveException | TException e) {
       throw new SessionException("list the writes to " + table, e);
     }

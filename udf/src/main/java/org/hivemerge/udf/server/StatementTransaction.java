@@ -5,12 +5,12 @@ import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.commit.Transaction;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepRecord;
-import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.text.StatementText;
 import org.hivemerge.session.Attempt;
@@ -65,7 +65,7 @@ public final class StatementTransaction implements Transaction {
 
   /** A snapshot's text starts with its highest transaction. */
   @Override
-  public TableWrites visibleWrites(TableName table) {
+  public CommittedIds visibleWrites(TableName table) {
     String snapshot = snapshot();
     int colon = snapshot.indexOf(':');
     long highest = Math.min(id() - 1, Long.parseLong(snapshot.substring(0, colon)));

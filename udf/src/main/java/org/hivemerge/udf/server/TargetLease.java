@@ -11,9 +11,9 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
+import org.hivemerge.core.acid.Lease;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.session.Rights;
 import org.hivemerge.session.SessionException;
@@ -25,13 +25,6 @@ import org.hivemerge.session.Tables;
  * by a crash, and needs neither a clock nor a ledger.
  */
 public final class TargetLease {
-  /**
-   * Locks need no object behind their name, and this one keeps readers and other writers out of it.
-   */
-  private static final String DATABASE = "hive_merge_lease";
-
-  private static final int LONGEST_LOCK_NAME = 128;
-
   private TargetLease() {}
 
   /**
@@ -63,11 +56,13 @@ public final class TargetLease {
 
   /** Locks have the narrowest column for a table's name, and its width is the metastore's own. */
   public static boolean fitsLocks(String table, SessionState session) {
-    if (table.length() <= LONGEST_LOCK_NAME) {
+    if (table.length() <= Lease.LONGEST_LOCK_NAME) {
       return true;
     }
     try {
-      Hive.get().getMSC().unlock(lock(table, 0, session).getLockid());
+      Hive.get()
+          .getMSC()
+          .unlock(lock(new TableName(Lease.DATABASE, table), 0, session).getLockid());
       return true;
     } catch (HiveException | TException tooLong) {
       return false;
@@ -75,10 +70,7 @@ public final class TargetLease {
   }
 
   private static long acquire(TableName target, long transaction, SessionState session) {
-    String name =
-        target.toString().length() <= LONGEST_LOCK_NAME
-            ? target.toString()
-            : Digest.of(target.toString());
+    TableName name = Lease.on(target);
     try {
       LockResponse lock = lock(name, transaction, session);
       if (lock.getState() == LockState.ACQUIRED) {
@@ -90,7 +82,7 @@ public final class TargetLease {
     } catch (HiveException | TException e) {
       throw new SessionException("lock " + target, e);
     }
-    LockHolder holder = LockHolder.of(new TableName(DATABASE, name));
+    LockHolder holder = LockHolder.of(name);
     throw new Refusal(
         ErrorCode.MERGE_CONFLICT,
         "Another merge is writing "
@@ -100,7 +92,7 @@ public final class TargetLease {
             + (holder == null ? "" : " " + holder.remedy()));
   }
 
-  private static LockResponse lock(String name, long transaction, SessionState session)
+  private static LockResponse lock(TableName name, long transaction, SessionState session)
       throws HiveException, TException {
     return Hive.get()
         .getMSC()
@@ -110,8 +102,8 @@ public final class TargetLease {
                 .setUser(String.valueOf(session.getUserName()))
                 .addLockComponent(
                     new LockComponentBuilder()
-                        .setDbName(DATABASE)
-                        .setTableName(name)
+                        .setDbName(name.database())
+                        .setTableName(name.table())
                         .setExclusive()
                         .setOperationType(DataOperationType.NO_TXN)
                         .setIsTransactional(false)

@@ -1,7 +1,7 @@
 package org.hivemerge.udf.server;
 
+import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.ledger.Metastore;
-import org.hivemerge.core.ledger.TableWrites;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.session.Transactions;
@@ -24,7 +24,7 @@ public final class UsersMetastore implements Metastore {
   }
 
   @Override
-  public TableWrites writes(TableName table) {
+  public CommittedIds writes(TableName table) {
     catalog.requireDescribe(table);
     return transactions.writes(table);
   }

@@ -1,11 +1,11 @@
-package org.hivemerge.core.ledger;
+package org.hivemerge.core.acid;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TableWritesTest {
+class CommittedIdsTest {
   /** A moment is the highest id, the open ones and the aborted ones. */
   @ParameterizedTest
   @CsvSource(
@@ -22,7 +22,7 @@ class TableWritesTest {
           0::     | 1::     | 1
           """)
   void anAbortThatIsCleanedIsNoCommit(String earlier, String later, long commits) {
-    TableWrites now = TableWrites.parse(TableWrites.parse(later).toString());
-    assertThat(now.commitsSince(TableWrites.parse(earlier))).isEqualTo(commits);
+    CommittedIds now = CommittedIds.parse(CommittedIds.parse(later).toString());
+    assertThat(now.commitsSince(CommittedIds.parse(earlier))).isEqualTo(commits);
   }
 }
