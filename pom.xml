@@ -25,7 +25,9 @@
     <module>hooks</module>
     <module>udf</module>
     <module>bundle</module>
+    <module>spark</module>
     <module>testing/runtimes/hive4</module>
+    <module>testing/runtimes/spark3</module>
     <module>testing/embedded-hive</module>
     <module>cli</module>
     <module>archive</module>
@@ -42,6 +44,8 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <hive3.version>3.1.3</hive3.version>
     <hive4.version>4.0.1</hive4.version>
+    <spark3.version>3.5.10</spark3.version>
+    <spark4.version>4.3.0</spark4.version>
     <tez4.version>0.10.4</tez4.version>
     <hadoop.version>3.3.6</hadoop.version>
   </properties>
@@ -165,7 +169,6 @@
       <modules>
         <module>testing/runtimes/hive41</module>
         <module>testing/runtimes/hive42</module>
-        <module>testing/runtimes/spark3</module>
         <module>testing/runtimes/spark4</module>
         <module>testing/it-engines</module>
         <module>it-engines</module>
@@ -173,9 +176,15 @@
       <properties>
         <hive41.version>4.1.0</hive41.version>
         <hive42.version>4.2.0</hive42.version>
-        <spark3.version>3.5.10</spark3.version>
-        <spark4.version>4.3.0</spark4.version>
       </properties>
+    </profile>
+
+    <profile>
+      <!-- Runs the tests of the Spark jar in testing/it, on Spark 3.5 and 4, in place of the others. -->
+      <id>spark</id>
+      <modules>
+        <module>testing/runtimes/spark4</module>
+      </modules>
     </profile>
 
     <profile>
@@ -183,6 +192,7 @@
       <id>cluster</id>
       <modules>
         <module>testing/runtimes/cluster</module>
+        <module>testing/runtimes/spark4</module>
         <module>testing/it-cluster</module>
       </modules>
     </profile>

@@ -6,6 +6,7 @@
   </formats>
   <files>
     <file><source>../bundle/target/hive-merge.jar</source></file>
+    <file><source>../spark/target/hive-merge-spark.jar</source></file>
     <file>
       <source>../cli/target/hive-merge-cli.jar</source>
       <outputDirectory>lib</outputDirectory>

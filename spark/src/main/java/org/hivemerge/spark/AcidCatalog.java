@@ -1,0 +1,257 @@
+package org.hivemerge.spark;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.connector.catalog.FunctionCatalog;
+import org.apache.spark.sql.connector.catalog.Identifier;
+import org.apache.spark.sql.connector.catalog.NamespaceChange;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
+import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.table.AcidTable;
+import org.hivemerge.spark.table.Definitions;
+import org.hivemerge.spark.write.BucketFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog of a metastore's transactional tables. docs/spark.md says how to set it up. */
+@SuppressWarnings("deprecation") // Spark 3.5 has no defaults for the methods that take a schema.
+public final class AcidCatalog implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog {
+  private String name = "";
+  private String defaultDatabase = "default";
+  private @Nullable Settings settings;
+
+  public AcidCatalog() {}
+
+  @Override
+  public void initialize(String catalogName, CaseInsensitiveStringMap options) {
+    name = catalogName;
+    defaultDatabase = options.getOrDefault("defaultDatabase", defaultDatabase).trim();
+    settings = new Settings(options.asCaseSensitiveMap());
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String[] defaultNamespace() {
+    return new String[] {defaultDatabase};
+  }
+
+  @Override
+  public Identifier[] listTables(String[] namespace) throws NoSuchNamespaceException {
+    return metastore().tables().transactionalNames(existing(namespace)).stream()
+        .map(table -> Identifier.of(namespace, table))
+        .toArray(Identifier[]::new);
+  }
+
+  @Override
+  public Table loadTable(Identifier table) throws NoSuchTableException {
+    return AcidTable.inCatalog(
+        settings(), find(table).orElseThrow(() -> new NoSuchTableException(table)));
+  }
+
+  @Override
+  public boolean tableExists(Identifier table) {
+    return nameOf(table).filter(metastore().tables()::exists).isPresent();
+  }
+
+  @Override
+  public Table createTable(
+      Identifier table, StructType schema, Transform[] layout, Map<String, String> properties)
+      throws TableAlreadyExistsException, NoSuchNamespaceException {
+    return stageCreate(table, schema, layout, properties);
+  }
+
+  @Override
+  public StagedTable stageCreate(
+      Identifier table, StructType schema, Transform[] layout, Map<String, String> properties)
+      throws TableAlreadyExistsException, NoSuchNamespaceException {
+    return create(table, schema, layout, properties)
+        .orElseThrow(() -> new TableAlreadyExistsException(table));
+  }
+
+  @Override
+  public StagedTable stageCreateOrReplace(
+      Identifier table, StructType schema, Transform[] layout, Map<String, String> properties)
+      throws NoSuchNamespaceException {
+    return create(table, schema, layout, properties).orElseThrow(() -> cannotReplace(table));
+  }
+
+  @Override
+  public StagedTable stageReplace(
+      Identifier table, StructType schema, Transform[] layout, Map<String, String> properties) {
+    throw cannotReplace(table);
+  }
+
+  @Override
+  public Table alterTable(Identifier table, TableChange... changes) {
+    throw Definitions.leftToHive("alter " + table);
+  }
+
+  @Override
+  public void renameTable(Identifier from, Identifier to) {
+    throw Definitions.leftToHive("rename " + from);
+  }
+
+  @Override
+  public boolean dropTable(Identifier table) {
+    return drop(table, false);
+  }
+
+  @Override
+  public boolean purgeTable(Identifier table) {
+    return drop(table, true);
+  }
+
+  @Override
+  public String[][] listNamespaces() {
+    return metastore().databases().names().stream()
+        .map(database -> new String[] {database})
+        .toArray(String[][]::new);
+  }
+
+  @Override
+  public String[][] listNamespaces(String[] namespace) throws NoSuchNamespaceException {
+    if (namespace.length == 0) {
+      return listNamespaces();
+    }
+    existing(namespace);
+    return new String[0][];
+  }
+
+  @Override
+  public Map<String, String> loadNamespaceMetadata(String[] namespace)
+      throws NoSuchNamespaceException {
+    return databaseOf(namespace)
+        .flatMap(metastore().databases()::properties)
+        .orElseThrow(() -> new NoSuchNamespaceException(namespace));
+  }
+
+  @Override
+  public void createNamespace(String[] namespace, Map<String, String> properties)
+      throws NamespaceAlreadyExistsException {
+    String database = databaseOf(namespace).orElseThrow(() -> badName(String.join(".", namespace)));
+    if (!metastore().databases().create(database, properties)) {
+      throw new NamespaceAlreadyExistsException(namespace);
+    }
+  }
+
+  @Override
+  public void alterNamespace(String[] namespace, NamespaceChange... changes) {
+    throw Definitions.leftToHive("alter the database " + String.join(".", namespace));
+  }
+
+  @Override
+  public boolean dropNamespace(String[] namespace, boolean cascade)
+      throws NoSuchNamespaceException {
+    String database = existing(namespace);
+    if (cascade) {
+      throw Definitions.leftToHive("drop " + database + " with the tables that it does not list");
+    }
+    metastore().databases().drop(database);
+    return true;
+  }
+
+  @Override
+  public Identifier[] listFunctions(String[] namespace) {
+    return new Identifier[0];
+  }
+
+  @Override
+  public UnboundFunction loadFunction(Identifier function) throws NoSuchFunctionException {
+    if (!function.name().equals(BucketFunction.NAME)) {
+      throw new NoSuchFunctionException(function);
+    }
+    return new BucketFunction();
+  }
+
+  Optional<Table> loadIfTransactional(Identifier table) {
+    return nameOf(table)
+        .flatMap(metastore().tables()::findIfTransactional)
+        .map(found -> AcidTable.inCatalog(settings(), found));
+  }
+
+  private Optional<HiveTable> find(Identifier table) {
+    return nameOf(table).flatMap(metastore().tables()::find);
+  }
+
+  private Optional<StagedTable> create(
+      Identifier table, StructType schema, Transform[] layout, Map<String, String> properties)
+      throws NoSuchNamespaceException {
+    existing(table.namespace());
+    TableName tableName = nameOf(table).orElseThrow(() -> badName(table.name()));
+    return new Definitions(settings()).create(tableName, schema, layout, properties);
+  }
+
+  private boolean drop(Identifier table, boolean skipsTrash) {
+    Optional<HiveTable> found = find(table);
+    found.ifPresent(existing -> new Definitions(settings()).drop(existing, skipsTrash));
+    return found.isPresent();
+  }
+
+  private String existing(String[] namespace) throws NoSuchNamespaceException {
+    loadNamespaceMetadata(namespace);
+    return namespace[0];
+  }
+
+  private static Optional<TableName> nameOf(Identifier table) {
+    return databaseOf(table.namespace())
+        .filter(unused -> isName(table.name()))
+        .map(database -> new TableName(database, table.name()));
+  }
+
+  private static Optional<String> databaseOf(String[] namespace) {
+    return namespace.length == 1 && isName(namespace[0])
+        ? Optional.of(namespace[0])
+        : Optional.empty();
+  }
+
+  /** The metastore would take a dot as the end of a name, and these others as a catalog's. */
+  static boolean isName(String text) {
+    return text.matches("[^.@#\\p{Cntrl}]+");
+  }
+
+  private static Refusal badName(String name) {
+    return new Refusal(
+        ErrorCode.MERGE_BAD_TARGET,
+        "Hive cannot have the name "
+            + Messages.quote(name)
+            + ". Use letters, digits and underscores.");
+  }
+
+  /** Spark would drop the table first, and a failed write would then have lost its rows. */
+  private static Refusal cannotReplace(Identifier table) {
+    return new Refusal(
+        ErrorCode.MERGE_UNSUPPORTED,
+        table + " cannot be replaced in one transaction. Use INSERT OVERWRITE, or drop it first.");
+  }
+
+  private Settings settings() {
+    return Objects.requireNonNull(settings, "Spark initializes a catalog before it uses it");
+  }
+
+  private Metastore metastore() {
+    return settings().metastore();
+  }
+}

@@ -1,0 +1,133 @@
+package org.hivemerge.spark.read;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.connector.read.SupportsRuntimeFiltering;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.metastore.HiveColumn;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.transaction.Statement;
+import org.hivemerge.spark.transaction.Transaction;
+import org.hivemerge.spark.types.ColumnNames;
+import org.hivemerge.spark.types.PartitionFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the splits of a table as the statement's transaction sees it. */
+final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
+  private final Settings settings;
+  private final ReadPlan plan;
+
+  /** Copies of a plan share a scan. Each gives its filters just before it asks for splits. */
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<Filter[]> runtimeFilters = ThreadLocal.withInitial(() -> new Filter[0]);
+
+  private @Nullable Statistics statistics;
+
+  AcidScan(Settings settings, ReadPlan plan) {
+    this.settings = settings;
+    this.plan = plan;
+  }
+
+  @Override
+  public StructType readSchema() {
+    return plan.output;
+  }
+
+  @Override
+  public String description() {
+    return plan.table + " PushedFilters: " + plan.filters;
+  }
+
+  @Override
+  public Batch toBatch() {
+    return this;
+  }
+
+  /** Otherwise Spark would plan the splits to find out, before the statement's write has begun. */
+  @Override
+  public ColumnarSupportMode columnarSupportMode() {
+    return ColumnarSupportMode.SUPPORTED;
+  }
+
+  @Override
+  public synchronized Statistics estimateStatistics() {
+    if (statistics == null) {
+      statistics = new SizeEstimate(settings, plan, partitionsFor(plan.filters));
+    }
+    return statistics;
+  }
+
+  @Override
+  public NamedReference[] filterAttributes() {
+    return plan.table.partitionColumns().stream()
+        .map(HiveColumn::name)
+        .filter(Arrays.asList(plan.output.fieldNames())::contains)
+        .map(ColumnNames::reference)
+        .toArray(NamedReference[]::new);
+  }
+
+  @Override
+  public void filter(Filter[] filters) {
+    runtimeFilters.set(filters);
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions() {
+    List<Filter> filters = new ArrayList<>(plan.filters);
+    filters.addAll(Arrays.asList(runtimeFilters.get()));
+    runtimeFilters.remove();
+    return Statement.read(settings.metastore(), transaction -> splits(transaction, filters))
+        .toArray(new InputPartition[0]);
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    Configuration conf = settings.hadoopConf();
+    // Hive 3 does not note its calendar in a file. Each Hive takes such files as in its own.
+    conf.setIfUnset(
+        "orc.proleptic.gregorian.default", String.valueOf(settings.metastore().isHive3()));
+    return new ReaderFactory(plan, spark().broadcast(new SerializableConfiguration(conf)));
+  }
+
+  private List<Split> splits(Transaction transaction, List<Filter> filters) {
+    Snapshot snapshot = transaction.read(settings, plan.table);
+    Map<String, String> locations =
+        settings.metastore().partitions().locations(plan.table, partitionsFor(filters));
+    List<PartitionFiles> listing =
+        Listing.of(locations, settings.hadoopConf(), snapshot, plan.needsRowIds());
+    transaction.requireOpen();
+    SQLConf sql = SQLConf.get();
+    return Split.plan(
+        listing,
+        snapshot.writes(),
+        sql.filesMaxPartitionBytes(),
+        sql.filesOpenCostInBytes(),
+        spark().defaultParallelism());
+  }
+
+  private List<String> partitionsFor(List<Filter> filters) {
+    return settings.metastore().partitions().names(plan.table).stream()
+        .filter(new PartitionFilter(plan.table, filters))
+        .collect(Collectors.toList());
+  }
+
+  private static JavaSparkContext spark() {
+    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+  }
+}

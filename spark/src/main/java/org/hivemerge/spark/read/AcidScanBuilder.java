@@ -1,0 +1,54 @@
+package org.hivemerge.spark.read;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.orc.OrcFilter;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.types.PartitionFilter;
+
+/** Takes the columns and filters of a scan from Spark's optimizer. */
+public final class AcidScanBuilder
+    implements SupportsPushDownRequiredColumns, SupportsPushDownFilters {
+  private final Settings settings;
+  private final HiveTable table;
+  private final List<Filter> pushed = new ArrayList<>();
+  private StructType output;
+
+  public AcidScanBuilder(Settings settings, HiveTable table, StructType schema) {
+    this.settings = settings;
+    this.table = table;
+    this.output = CharVarcharUtils.replaceCharVarcharWithStringInSchema(schema);
+  }
+
+  @Override
+  public void pruneColumns(StructType required) {
+    output = required;
+  }
+
+  /** They only save reading, so Spark still tests each row with all of them. */
+  @Override
+  public Filter[] pushFilters(Filter[] filters) {
+    pushed.addAll(new PartitionFilter(table, Arrays.asList(filters)).used());
+    OrcFilter orc = new OrcFilter(table);
+    Arrays.stream(filters).filter(orc::decidesAsSparkDoes).forEach(pushed::add);
+    return filters;
+  }
+
+  @Override
+  public Filter[] pushedFilters() {
+    return pushed.toArray(new Filter[0]);
+  }
+
+  @Override
+  public Scan build() {
+    return new AcidScan(settings, new ReadPlan(table, output, pushed, settings.truncatesNanos()));
+  }
+}

@@ -1,0 +1,155 @@
+package org.hivemerge.spark.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.orc.Reader;
+import org.apache.orc.impl.OrcAcidUtils;
+import org.hivemerge.core.acid.AcidFolder;
+import org.hivemerge.core.acid.AcidFolder.Kind;
+import org.hivemerge.core.acid.BucketFiles;
+import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.files.FileErrors;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the files of a partition that belong to a snapshot. */
+final class Lister {
+  private final Configuration conf;
+  private final Snapshot snapshot;
+  private final boolean needsRowIds;
+
+  Lister(Configuration conf, Snapshot snapshot, boolean needsRowIds) {
+    this.conf = conf;
+    this.snapshot = snapshot;
+    this.needsRowIds = needsRowIds;
+  }
+
+  PartitionFiles list(String partition, String location) {
+    Path root = new Path(location);
+    try {
+      return list(partition, root.getFileSystem(conf), root);
+    } catch (IOException e) {
+      throw FileErrors.reading("A folder in " + location, e);
+    }
+  }
+
+  private PartitionFiles list(String partition, FileSystem fs, Path root) throws IOException {
+    List<AcidFolder> folders = new ArrayList<>();
+    List<FileStatus> originals = new ArrayList<>();
+    for (FileStatus entry : entriesIfAny(fs, root)) {
+      AcidFolder folder = entry.isDirectory() ? AcidFolder.parse(entry.getPath().getName()) : null;
+      if (folder == null) {
+        originals.add(entry);
+      } else {
+        folders.add(folder);
+      }
+    }
+    List<AcidFolder> chosen =
+        snapshot.choose(folders, base -> isMarkedCompacted(fs, new Path(root, base.toString())));
+
+    PartitionFiles files = new PartitionFiles(partition);
+    boolean hasDeletes = chosen.stream().anyMatch(folder -> folder.kind() == Kind.DELETE_DELTA);
+    boolean numbersRows = needsRowIds || hasDeletes;
+    if (chosen.stream().noneMatch(folder -> folder.kind() == Kind.BASE)) {
+      files.rows.addAll(filesAmong(fs, originals, null, numbersRows));
+    }
+    for (AcidFolder folder : chosen) {
+      List<FileStatus> entries = entries(fs, new Path(root, folder.toString()));
+      (folder.kind() == Kind.DELETE_DELTA ? files.deletes : files.rows)
+          .addAll(filesAmong(fs, entries, folder, numbersRows));
+    }
+    return files;
+  }
+
+  private List<DataFile> filesAmong(
+      FileSystem fs, List<FileStatus> entries, @Nullable AcidFolder folder, boolean numbersRows)
+      throws IOException {
+    List<FileStatus> found = new ArrayList<>();
+    addFiles(fs, entries, found);
+    found.sort(Comparator.comparing(FileStatus::getPath));
+    boolean hasOpenStream = found.removeIf(Lister::isFlushLength);
+
+    List<DataFile> files = new ArrayList<>();
+    for (FileStatus file : found) {
+      // Hive's streams add to an open file, and note beside it how much of it is whole.
+      long flushed =
+          hasOpenStream ? OrcAcidUtils.getLastFlushLength(fs, file.getPath()) : Long.MAX_VALUE;
+      long length = flushed == Long.MAX_VALUE ? file.getLen() : flushed;
+      if (length > 0) {
+        files.add(new DataFile(file.getPath(), length, folder, snapshot));
+      }
+    }
+    if (numbersRows) {
+      numberPlainRows(files);
+    }
+    return files;
+  }
+
+  private void numberPlainRows(List<DataFile> files) throws IOException {
+    Map<Integer, DataFile> previous = new HashMap<>();
+    for (DataFile file : files) {
+      DataFile earlier =
+          BucketFiles.holdsEvents(file.path().getName()) ? null : previous.put(file.bucket, file);
+      if (earlier != null) {
+        try (Reader reader = earlier.open(conf)) {
+          file.firstRowNumber = earlier.firstRowNumber + reader.getNumberOfRows();
+        }
+      }
+    }
+  }
+
+  private static void addFiles(FileSystem fs, List<FileStatus> entries, List<FileStatus> found)
+      throws IOException {
+    for (FileStatus entry : entries) {
+      if (entry.isDirectory()) {
+        addFiles(fs, entries(fs, entry.getPath()), found);
+      } else {
+        found.add(entry);
+      }
+    }
+  }
+
+  /** Hive reads a partition that has no folder as empty. */
+  private static List<FileStatus> entriesIfAny(FileSystem fs, Path folder) throws IOException {
+    try {
+      return entries(fs, folder);
+    } catch (FileNotFoundException e) {
+      return new ArrayList<>();
+    }
+  }
+
+  private static List<FileStatus> entries(FileSystem fs, Path folder) throws IOException {
+    return Arrays.stream(fs.listStatus(folder))
+        .filter(entry -> "_.".indexOf(entry.getPath().getName().charAt(0)) < 0)
+        .collect(Collectors.toList());
+  }
+
+  private static boolean isFlushLength(FileStatus file) {
+    return file.getPath().getName().endsWith(OrcAcidUtils.DELTA_SIDE_FILE_SUFFIX);
+  }
+
+  private static boolean isMarkedCompacted(FileSystem fs, Path base) {
+    Path mark = new Path(base, "_metadata_acid");
+    try (FSDataInputStream content = fs.open(mark)) {
+      return new String(IOUtils.readFullyToByteArray(content), UTF_8).contains("\"compacted\"");
+    } catch (FileNotFoundException e) {
+      return false;
+    } catch (IOException e) {
+      throw FileErrors.reading(mark, e);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package org.hivemerge.spark.read;
+
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.util.SerializableConfiguration;
+
+/** Carries a scan to the executors. */
+final class ReaderFactory implements PartitionReaderFactory {
+  private static final long serialVersionUID = 1L;
+
+  private final ReadPlan plan;
+  private final Broadcast<SerializableConfiguration> conf;
+
+  ReaderFactory(ReadPlan plan, Broadcast<SerializableConfiguration> conf) {
+    this.plan = plan;
+    this.conf = conf;
+  }
+
+  @Override
+  public boolean supportColumnarReads(InputPartition split) {
+    return true;
+  }
+
+  @Override
+  public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition split) {
+    return new SplitReader(plan, (Split) split, conf.value().value());
+  }
+
+  @Override
+  public PartitionReader<InternalRow> createReader(InputPartition split) {
+    throw new UnsupportedOperationException("The scan declares that it reads only batches");
+  }
+}

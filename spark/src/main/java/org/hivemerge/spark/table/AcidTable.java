@@ -1,0 +1,176 @@
+package org.hivemerge.spark.table;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.connector.catalog.Column;
+import org.apache.spark.sql.connector.catalog.MetadataColumn;
+import org.apache.spark.sql.connector.catalog.SupportsMetadataColumns;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.SupportsRowLevelOperations;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.catalog.TruncatableTable;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
+import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.hivemerge.spark.metastore.HiveColumn;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.read.AcidScanBuilder;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.types.ColumnNames;
+import org.hivemerge.spark.types.HiveTypes;
+import org.hivemerge.spark.types.RowIdColumn;
+import org.hivemerge.spark.write.AcidWriteBuilder;
+import org.hivemerge.spark.write.Replacement;
+import org.hivemerge.spark.write.RowChange;
+import org.hivemerge.spark.write.Target;
+
+/** A transactional table as Spark sees it. It holds no snapshot: each statement takes its own. */
+public class AcidTable
+    implements SupportsRead,
+        SupportsWrite,
+        SupportsRowLevelOperations,
+        SupportsMetadataColumns,
+        TruncatableTable {
+  public static final String PROVIDER = "hive-acid";
+
+  final Target target;
+  final HiveTable table;
+
+  private final StructType schema;
+  private final boolean truncatesOnlyWritten;
+
+  /**
+   * Spark loads the table anew for each statement, and uses one instance for a MERGE's two sides.
+   */
+  private volatile boolean isScanned;
+
+  AcidTable(Target target, StructType schema, boolean truncatesOnlyWritten) {
+    this.target = target;
+    this.table = target.table();
+    this.schema = schema;
+    this.truncatesOnlyWritten = truncatesOnlyWritten;
+  }
+
+  public static AcidTable inCatalog(Settings settings, HiveTable table) {
+    Target target = new Target(settings, table, true);
+    return table.isPartitioned()
+        ? new PartitionedAcidTable(target)
+        : new AcidTable(target, schemaOf(table.columns()), false);
+  }
+
+  public static AcidTable ofFormat(
+      Settings settings, HiveTable table, boolean showsRowIds, boolean truncatesOnlyWritten) {
+    StructType schema = schemaOf(table.columns());
+    RowIdColumn ids = RowIdColumn.SPARK_ACID_ROW_ID;
+    return new AcidTable(
+        new Target(settings, table, false),
+        showsRowIds ? schema.add(ids.columnName(), ids.type()) : schema,
+        truncatesOnlyWritten);
+  }
+
+  static StructType schemaOf(List<HiveColumn> columns) {
+    return new StructType(columns.stream().map(HiveTypes::fieldOf).toArray(StructField[]::new));
+  }
+
+  @Override
+  public String name() {
+    return table.toString();
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Spark 3.5 has no default for it.
+  public StructType schema() {
+    return schema;
+  }
+
+  /** The metadata carries the comment and the default. */
+  @Override
+  public Column[] columns() {
+    return Arrays.stream(schema.fields())
+        .map(
+            field ->
+                Column.create(
+                    field.name(),
+                    field.dataType(),
+                    true,
+                    field.getComment().isDefined() ? field.getComment().get() : null,
+                    field.metadata().json()))
+        .toArray(Column[]::new);
+  }
+
+  @Override
+  public MetadataColumn[] metadataColumns() {
+    return table.isInsertOnly() ? new MetadataColumn[0] : RowIdColumn.hidden();
+  }
+
+  @Override
+  public Transform[] partitioning() {
+    List<Transform> transforms = new ArrayList<>();
+    for (HiveColumn column : table.partitionColumns()) {
+      transforms.add(Expressions.identity(ColumnNames.quoted(column.name())));
+    }
+    if (table.isBucketed()) {
+      transforms.add(
+          Expressions.bucket(
+              table.buckets(),
+              table.bucketColumns().stream().map(ColumnNames::quoted).toArray(String[]::new)));
+    }
+    return transforms.toArray(new Transform[0]);
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    Map<String, String> properties = table.properties();
+    properties.put(TableCatalog.PROP_PROVIDER, PROVIDER);
+    properties.put(TableCatalog.PROP_LOCATION, table.location());
+    properties.put(TableCatalog.PROP_IS_MANAGED_LOCATION, "true");
+    properties.put(TableCatalog.PROP_OWNER, table.owner());
+    return properties;
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return EnumSet.of(
+        TableCapability.BATCH_READ,
+        TableCapability.BATCH_WRITE,
+        TableCapability.STREAMING_WRITE,
+        TableCapability.TRUNCATE,
+        TableCapability.OVERWRITE_BY_FILTER,
+        TableCapability.OVERWRITE_DYNAMIC);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    isScanned = true;
+    return new AcidScanBuilder(target.settings(), table, schema);
+  }
+
+  @Override
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return new AcidWriteBuilder(target, info, () -> isScanned, truncatesOnlyWritten);
+  }
+
+  @Override
+  public RowLevelOperationBuilder newRowLevelOperationBuilder(RowLevelOperationInfo info) {
+    return () -> new RowChange(target, info.command(), () -> newScanBuilder(info.options()));
+  }
+
+  @Override
+  public boolean truncateTable() {
+    Replacement.truncate(target, partition -> true);
+    return true;
+  }
+}

@@ -1,0 +1,197 @@
+package org.hivemerge.spark.table;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.expressions.Literal;
+import org.apache.spark.sql.connector.expressions.Transform;
+import org.apache.spark.sql.connector.metric.CustomMetric;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.metastore.HiveColumn;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.metastore.NewTable;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.transaction.Intent;
+import org.hivemerge.spark.transaction.Transaction;
+import org.hivemerge.spark.types.HiveTypes;
+import org.hivemerge.spark.write.Target;
+
+/** Creates and drops tables. */
+public final class Definitions {
+  /** What Spark says about a table in its properties, and Hive says in other ways. */
+  private static final String SPARKS_OWN =
+      "provider|owner|location|table_type|is_managed_location|option\\..*|hive\\.stored-as";
+
+  private final Settings settings;
+
+  public Definitions(Settings settings) {
+    this.settings = settings;
+  }
+
+  public static Refusal leftToHive(String action) {
+    return new Refusal(
+        ErrorCode.MERGE_UNSUPPORTED, "Spark cannot " + action + ". Do that with Hive.");
+  }
+
+  public static boolean isOurs(String provider) {
+    return provider.replace("-", "").equalsIgnoreCase("HiveAcid");
+  }
+
+  /** Returns nothing if the name is taken. */
+  public Optional<StagedTable> create(
+      TableName name, StructType schema, Transform[] transforms, Map<String, String> properties) {
+    NewTable design = design(name, CharVarcharUtils.getRawSchema(schema), transforms);
+    setProperties(design, properties);
+    if (!settings.metastore().tables().create(design)) {
+      return Optional.empty();
+    }
+    return settings.metastore().tables().find(name).map(table -> new Created(table, schema));
+  }
+
+  /** Waits for the table's readers and writers. */
+  public void drop(HiveTable table, boolean skipsTrash) {
+    Transaction transaction = Intent.toReplace(table).begin(settings);
+    try {
+      settings.metastore().tables().drop(table.name(), skipsTrash);
+    } finally {
+      transaction.end();
+    }
+  }
+
+  private static NewTable design(TableName name, StructType schema, Transform[] transforms) {
+    Map<String, HiveColumn> columns = new LinkedHashMap<>();
+    for (StructField field : schema.fields()) {
+      HiveColumn column = columnOf(field);
+      columns.put(column.name(), column);
+    }
+    List<HiveColumn> partitionColumns = new ArrayList<>();
+    List<Transform> others = new ArrayList<>();
+    for (Transform transform : transforms) {
+      HiveColumn column =
+          transform.name().equals("identity") ? columns.remove(columnsIn(transform).get(0)) : null;
+      if (column == null) {
+        others.add(transform);
+      } else {
+        partitionColumns.add(column);
+      }
+    }
+    NewTable design = new NewTable(name, new ArrayList<>(columns.values()), partitionColumns);
+    for (Transform transform : others) {
+      List<String> bucketColumns = columnsIn(transform);
+      if (!transform.name().equals("bucket")
+          || others.size() > 1
+          || !columns.keySet().containsAll(bucketColumns)) {
+        throw new Refusal(
+            ErrorCode.MERGE_UNSUPPORTED,
+            "Hive cannot lay a table out by "
+                + transform.describe()
+                + ". Partition by plain columns, and cluster by other ones.");
+      }
+      design.clusterBy(bucketColumns, (Integer) ((Literal<?>) transform.arguments()[0]).value());
+    }
+    return design;
+  }
+
+  private static HiveColumn columnOf(StructField field) {
+    if (!field.name().matches("[^.:,\\p{Cntrl}]+")) {
+      throw new Refusal(
+          ErrorCode.MERGE_UNSUPPORTED,
+          "Hive cannot name a column " + Messages.quote(field.name()) + ". Give it another name.");
+    }
+    return new HiveColumn(
+        field.name(),
+        HiveTypes.hiveTypeOf(field.dataType(), field.name()),
+        field.getComment().isDefined() ? field.getComment().get() : null,
+        !field.nullable(),
+        null);
+  }
+
+  private static List<String> columnsIn(Transform transform) {
+    return Arrays.stream(transform.references())
+        .map(column -> String.join(".", column.fieldNames()).toLowerCase(Locale.ROOT))
+        .collect(Collectors.toList());
+  }
+
+  private static void setProperties(NewTable design, Map<String, String> properties) {
+    properties.forEach(
+        (key, value) -> {
+          if (asksForAnotherKind(key.toLowerCase(Locale.ROOT), value)) {
+            throw new Refusal(
+                ErrorCode.MERGE_UNSUPPORTED,
+                "This catalog makes only managed, transactional ORC tables. Leave out "
+                    + Messages.quote(key + " " + value)
+                    + ", or use another catalog.");
+          }
+          if (key.equals(TableCatalog.PROP_LOCATION)) {
+            design.locateAt(value);
+          } else if (!key.matches(SPARKS_OWN)) {
+            design.setProperty(key, value);
+          }
+        });
+  }
+
+  private static boolean asksForAnotherKind(String key, String value) {
+    switch (key) {
+      case TableCatalog.PROP_PROVIDER:
+        // saveAsTable passes Spark's default format if the program names none.
+        return !isOurs(value)
+            && !value.matches("(?i)orc|hive")
+            && !value.equalsIgnoreCase(SQLConf.get().defaultDataSourceName());
+      case "hive.stored-as":
+        return !value.equalsIgnoreCase("orc");
+      case TableCatalog.PROP_EXTERNAL:
+        return Boolean.parseBoolean(value);
+      case "transactional":
+        return !Boolean.parseBoolean(value);
+      default:
+        return key.matches("hive\\.(serde|input-format|output-format)");
+    }
+  }
+
+  /** It has the columns in the order given, because Spark fills a new table by position. */
+  private final class Created extends AcidTable implements StagedTable {
+    Created(HiveTable table, StructType given) {
+      super(new Target(settings, table, true), schemaOf(inOrder(table, given)), false);
+    }
+
+    @Override
+    public void commitStagedChanges() {}
+
+    @Override
+    public void abortStagedChanges() {
+      drop(table, true);
+    }
+
+    /** In Spark 4, two of its interfaces each have a default for this and the next method. */
+    @SuppressWarnings({"UnusedMethod", "EffectivelyPrivate"})
+    public CustomMetric[] supportedCustomMetrics() {
+      return new CustomMetric[0];
+    }
+
+    @SuppressWarnings({"UnusedMethod", "EffectivelyPrivate"})
+    public CustomTaskMetric[] reportDriverMetrics() {
+      return new CustomTaskMetric[0];
+    }
+  }
+
+  private static List<HiveColumn> inOrder(HiveTable table, StructType given) {
+    return Arrays.stream(given.fieldNames())
+        .flatMap(name -> table.columns().stream().filter(own -> own.name().equalsIgnoreCase(name)))
+        .collect(Collectors.toList());
+  }
+}

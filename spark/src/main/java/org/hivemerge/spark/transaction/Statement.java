@@ -1,0 +1,132 @@
+package org.hivemerge.spark.transaction;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.hivemerge.spark.metastore.Metastore;
+
+/**
+ * The transactions of one SQL execution. Spark tells a data source of no statement's start or end,
+ * so the first scan or write begins one, and Spark's listener bus ends it.
+ */
+public final class Statement {
+  private static final long NO_EXECUTION = -1;
+  private static final Map<Long, Statement> RUNNING = new ConcurrentHashMap<>();
+  private static final Map<SparkContext, Ends> LISTENERS = new WeakHashMap<>();
+
+  private final long execution;
+  private final List<Transaction> transactions = new CopyOnWriteArrayList<>();
+
+  private Statement(long execution) {
+    this.execution = execution;
+  }
+
+  /** Plans a scan in the statement's transaction, so that all its scans see one moment. */
+  public static <T> T read(Metastore metastore, Function<Transaction, T> planning) {
+    // Spark runs parts of a write, such as filling a cache, as executions of their own.
+    Statement root = RUNNING.get(executionIn(SQLExecution.EXECUTION_ROOT_ID_KEY()));
+    Optional<Transaction> write =
+        Optional.ofNullable(root)
+            .flatMap(statement -> statement.first(metastore))
+            .filter(transaction -> transaction.isOpen() && !transaction.isReadOnly());
+    Statement current = current();
+    Transaction transaction = write.orElseGet(() -> current.firstOrNew(metastore));
+    try {
+      return planning.apply(transaction);
+    } finally {
+      // An RDD is planned outside any statement, and nothing would tell when it is done.
+      if (current.execution == NO_EXECUTION && !write.isPresent()) {
+        transaction.end();
+      }
+    }
+  }
+
+  static Statement current() {
+    long execution = executionIn(SQLExecution.EXECUTION_ID_KEY());
+    if (execution == NO_EXECUTION || SQLExecution.getQueryExecution(execution) == null) {
+      return new Statement(NO_EXECUTION);
+    }
+    listenTo(SparkSession.active().sparkContext());
+    RUNNING.values().removeIf(Statement::isDone);
+    return RUNNING.computeIfAbsent(execution, Statement::new);
+  }
+
+  Optional<Transaction> first(Metastore metastore) {
+    // Even one that has ended: a second would give the statement a second snapshot.
+    return transactions.stream().filter(transaction -> transaction.isOf(metastore)).findFirst();
+  }
+
+  Transaction open(Metastore metastore, boolean isReadOnly) {
+    Transaction transaction = new Transaction(metastore, isReadOnly, this::isOver);
+    transactions.add(transaction);
+    return transaction;
+  }
+
+  /** A write that begins again has planned no scan yet. */
+  void forget(Transaction transaction) {
+    transaction.end();
+    transactions.remove(transaction);
+  }
+
+  private synchronized Transaction firstOrNew(Metastore metastore) {
+    return first(metastore).orElseGet(() -> open(metastore, true));
+  }
+
+  /** The heartbeat asks this too, because Spark drops events when its bus is full. */
+  private boolean isOver() {
+    return execution != NO_EXECUTION && SQLExecution.getQueryExecution(execution) == null;
+  }
+
+  private boolean isDone() {
+    return isOver() && transactions.stream().noneMatch(Transaction::isOpen);
+  }
+
+  private void release() {
+    transactions.forEach(transaction -> transaction.keeper().release());
+  }
+
+  private static long executionIn(String property) {
+    String id = SparkSession.active().sparkContext().getLocalProperty(property);
+    return id == null ? NO_EXECUTION : Long.parseLong(id);
+  }
+
+  private static synchronized void listenTo(SparkContext spark) {
+    if (!LISTENERS.containsKey(spark)) {
+      Ends listener = new Ends();
+      spark.addSparkListener(listener);
+      LISTENERS.put(spark, listener);
+    }
+  }
+
+  /** Some failures, such as a MERGE that matches a row twice, never reach the write's abort. */
+  private static final class Ends extends SparkListener {
+    @Override
+    public void onOtherEvent(SparkListenerEvent event) {
+      if (event instanceof SparkListenerSQLExecutionEnd) {
+        Statement ended = RUNNING.get(((SparkListenerSQLExecutionEnd) event).executionId());
+        if (ended != null) {
+          ended.release();
+        }
+      }
+    }
+
+    @Override
+    public void onApplicationEnd(SparkListenerApplicationEnd end) {
+      RUNNING.values().forEach(Statement::release);
+      for (Statement statement : RUNNING.values()) {
+        statement.transactions.forEach(transaction -> transaction.keeper().awaitEnd());
+      }
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package org.hivemerge.spark.write;
+
+import java.util.function.BooleanSupplier;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
+import org.apache.spark.sql.connector.write.SupportsOverwrite;
+import org.apache.spark.sql.connector.write.Write;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.sources.Filter;
+import org.jspecify.annotations.Nullable;
+
+/** Takes from Spark whether a write appends or overwrites, and what. */
+public final class AcidWriteBuilder implements SupportsOverwrite, SupportsDynamicOverwrite {
+  private final Target target;
+  private final LogicalWriteInfo info;
+  private final BooleanSupplier readsTarget;
+  private final boolean truncatesOnlyWritten;
+  private @Nullable Replacement replacement;
+
+  /**
+   * @param truncatesOnlyWritten whether a DataFrame's overwrite keeps the partitions that get no
+   *     rows, as in spark-acid
+   */
+  public AcidWriteBuilder(
+      Target target,
+      LogicalWriteInfo info,
+      BooleanSupplier readsTarget,
+      boolean truncatesOnlyWritten) {
+    this.target = target;
+    this.info = info;
+    this.readsTarget = readsTarget;
+    this.truncatesOnlyWritten = truncatesOnlyWritten;
+  }
+
+  @Override
+  public WriteBuilder truncate() {
+    return truncatesOnlyWritten ? overwriteDynamicPartitions() : overwrite(new Filter[0]);
+  }
+
+  @Override
+  public WriteBuilder overwrite(Filter[] filters) {
+    replacement = Replacement.where(target, filters);
+    return this;
+  }
+
+  @Override
+  public WriteBuilder overwriteDynamicPartitions() {
+    replacement = Replacement.ofWritten(target);
+    return this;
+  }
+
+  @Override
+  public Write build() {
+    return replacement == null
+        ? new AcidWrite(target, Operation.INSERT, info, null, readsTarget)
+        : new AcidWrite(target, Operation.OVERWRITE, info, replacement, readsTarget);
+  }
+}

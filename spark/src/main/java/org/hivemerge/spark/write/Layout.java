@@ -1,0 +1,85 @@
+package org.hivemerge.spark.write;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.distributions.Distribution;
+import org.apache.spark.sql.connector.distributions.Distributions;
+import org.apache.spark.sql.connector.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.SortDirection;
+import org.apache.spark.sql.connector.expressions.SortOrder;
+import org.apache.spark.sql.internal.SQLConf;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.types.ColumnNames;
+import org.hivemerge.spark.types.RowIdColumn;
+
+/** How Spark must spread and sort a write's rows, so that the files are few and in order. */
+final class Layout {
+  private final HiveTable table;
+  private final Operation operation;
+  private final Target target;
+
+  Layout(Target target, Operation operation) {
+    this.table = target.table();
+    this.operation = operation;
+    this.target = target;
+  }
+
+  /**
+   * A base is one folder for all tasks, so each of its buckets needs a single task. Without
+   * buckets, each task takes a bucket number of its own, but Hive 3 updates such rows wrongly.
+   */
+  boolean needsOneTaskPerBucket() {
+    return operation == Operation.OVERWRITE
+        && (table.isBucketed() || (!table.isInsertOnly() && target.metastore().isHive3()));
+  }
+
+  Distribution distribution() {
+    List<Expression> keys = new ArrayList<>();
+    if (operation.deletes() && table.isPartitioned()) {
+      keys.add(RowIdColumn.PARTITION.reference());
+    }
+    if (operation.deletes() && table.isBucketed()) {
+      keys.add(RowIdColumn.BUCKET.reference());
+    }
+    if (operation.inserts()) {
+      table.partitionColumns().forEach(column -> keys.add(ColumnNames.reference(column.name())));
+      if (table.isBucketed() && target.hasBucketFunction()) {
+        keys.add(BucketFunction.callFor(table));
+      }
+    }
+    // Adaptive execution splits the one group by its size, so a small write gets a single task.
+    if (keys.isEmpty() && (needsOneTaskPerBucket() || SQLConf.get().adaptiveExecutionEnabled())) {
+      keys.add(Expressions.literal(0));
+    }
+    return keys.isEmpty()
+        ? Distributions.unspecified()
+        : Distributions.clustered(keys.toArray(new Expression[0]));
+  }
+
+  /** Inserts have no row id and deletes have no values, so neither disturbs the other's order. */
+  SortOrder[] ordering() {
+    List<SortOrder> order = new ArrayList<>();
+    if (operation.deletes()) {
+      Stream.of(
+              RowIdColumn.PARTITION,
+              RowIdColumn.WRITE,
+              RowIdColumn.BUCKET_PROPERTY,
+              RowIdColumn.ROW)
+          .filter(column -> column != RowIdColumn.PARTITION || table.isPartitioned())
+          .forEach(column -> order.add(by(column.columnName(), true)));
+    }
+    if (operation.inserts()) {
+      table.partitionColumns().forEach(column -> order.add(by(column.name(), true)));
+      table.sortColumns().forEach((column, ascends) -> order.add(by(column, ascends)));
+    }
+    return order.toArray(new SortOrder[0]);
+  }
+
+  private static SortOrder by(String column, boolean ascends) {
+    return Expressions.sort(
+        ColumnNames.reference(column),
+        ascends ? SortDirection.ASCENDING : SortDirection.DESCENDING);
+  }
+}

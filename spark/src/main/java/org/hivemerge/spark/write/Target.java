@@ -1,0 +1,69 @@
+package org.hivemerge.spark.write;
+
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.types.Bucketing;
+
+/** A table as a write reaches it. */
+public final class Target {
+  private final Settings settings;
+  private final HiveTable table;
+  private final boolean hasBucketFunction;
+
+  /** Spark finds the bucket function only if it found the table in a catalog. */
+  public Target(Settings settings, HiveTable table, boolean hasBucketFunction) {
+    this.settings = settings;
+    this.table = table;
+    this.hasBucketFunction = hasBucketFunction;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public HiveTable table() {
+    return table;
+  }
+
+  Metastore metastore() {
+    return settings.metastore();
+  }
+
+  boolean hasBucketFunction() {
+    return hasBucketFunction;
+  }
+
+  void requireChangeable() {
+    if (table.isView()) {
+      throw new Refusal(
+          ErrorCode.MERGE_UNSUPPORTED, table + " is a materialized view. Rebuild it with Hive.");
+    }
+  }
+
+  void requireAllowed(Operation operation) {
+    requireChangeable();
+    if (operation.deletes() && table.isInsertOnly()) {
+      throw new Refusal(
+          ErrorCode.MERGE_UNSUPPORTED,
+          table
+              + " is insert-only, so no row of it can be updated or deleted. Make it fully"
+              + " transactional with Hive, or overwrite it.");
+    }
+    if (operation.inserts() && !table.checks().isEmpty()) {
+      throw new Refusal(
+          ErrorCode.MERGE_CONSTRAINT,
+          table
+              + " has the CHECK constraint "
+              + Messages.quote(table.checks().get(0))
+              + ", which Spark might judge differently from Hive. Write the table with Hive, or"
+              + " drop the constraint.");
+    }
+    if (operation.inserts() && table.isBucketed()) {
+      Bucketing.requireSupported(table);
+    }
+  }
+}

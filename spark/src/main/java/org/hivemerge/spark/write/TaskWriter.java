@@ -1,0 +1,203 @@
+package org.hivemerge.spark.write;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.connector.write.DeltaWriter;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.hivemerge.core.acid.RowId;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.files.FileErrors;
+import org.hivemerge.spark.metastore.HiveColumn;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.metastore.PartitionName;
+import org.hivemerge.spark.orc.BucketWriter;
+import org.hivemerge.spark.types.Bucketing;
+import org.hivemerge.spark.types.PartitionValues;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one attempt's rows to files of its own in the staging folder. Rows come sorted by
+ * partition, so only one partition's files are open.
+ */
+final class TaskWriter implements DeltaWriter<InternalRow> {
+  private final WriterFactory write;
+  private final HiveTable table;
+  private final int task;
+  private final long attempt;
+  private final int[] notNullColumns;
+  private final int firstPartitionColumn;
+  private final PartitionValues partitionValues;
+  private final StructField[] partitionColumns;
+  private final StagedFile.Report report = new StagedFile.Report();
+  private final OpenFiles inserts = new OpenFiles(false);
+  private final OpenFiles deletes = new OpenFiles(true);
+  private final @Nullable Bucketing bucketing;
+  private @Nullable InternalRow partitionOfInserts;
+  private UTF8String partitionOfDeletes = UTF8String.EMPTY_UTF8;
+
+  TaskWriter(WriterFactory write, int task, long attempt) {
+    this.write = write;
+    this.table = write.table;
+    this.task = task;
+    this.attempt = attempt;
+    List<HiveColumn> columns = table.columns();
+    notNullColumns =
+        IntStream.range(0, columns.size()).filter(i -> columns.get(i).isNotNull()).toArray();
+    firstPartitionColumn = table.dataColumns().size();
+    partitionValues = new PartitionValues(table);
+    partitionColumns = partitionValues.schema().fields();
+    bucketing = table.isBucketed() ? Bucketing.of(table) : null;
+  }
+
+  @Override
+  public void insert(InternalRow given) {
+    InternalRow row = Objects.requireNonNull(write.alignment).apply(given);
+    requireValues(row);
+    if (!isInPartitionOfInserts(row)) {
+      InternalRow values = partitionOf(row);
+      inserts.turnTo(partitionValues.nameOf(values));
+      partitionOfInserts = values;
+    }
+    int bucket = bucketing == null ? write.bucketOf(task) : bucketing.bucketOf(row);
+    // The files of an insert-only table hold no ids, so they can have any number.
+    int property = table.isInsertOnly() ? 0 : RowId.bucketProperty(bucket, write.statementOf(task));
+    try {
+      inserts.of(bucket).insert(property, row);
+    } catch (IOException e) {
+      throw FileErrors.writing(table.location(), e);
+    }
+  }
+
+  /** The columns are those that {@link RowChange} asks for. */
+  @Override
+  public void delete(InternalRow metadata, InternalRow id) {
+    UTF8String partition = metadata.getUTF8String(0);
+    if (!partition.equals(partitionOfDeletes)) {
+      partitionOfDeletes = partition.copy();
+      deletes.turnTo(partition.toString());
+    }
+    RowId row = new RowId(id.getLong(0), id.getInt(1), id.getLong(2));
+    try {
+      deletes.of(RowId.bucketOf(row.bucketProperty())).delete(row);
+    } catch (IOException e) {
+      throw FileErrors.writing(table.location(), e);
+    }
+  }
+
+  @Override
+  public void update(InternalRow metadata, InternalRow id, InternalRow row) {
+    throw new UnsupportedOperationException("An update comes as a delete and an insert");
+  }
+
+  @Override
+  public WriterCommitMessage commit() {
+    close();
+    return report;
+  }
+
+  /** The driver deletes the staging folder, with whatever no successful attempt has reported. */
+  @Override
+  public void abort() {}
+
+  @Override
+  public void close() {
+    try {
+      inserts.close();
+    } finally {
+      deletes.close();
+    }
+  }
+
+  private void requireValues(InternalRow row) {
+    for (int column : notNullColumns) {
+      if (row.isNullAt(column)) {
+        throw new Refusal(
+            ErrorCode.MERGE_CONSTRAINT,
+            "The column "
+                + table.columns().get(column).name()
+                + " of "
+                + table
+                + " is NOT NULL, and nothing was written. Give each row a value for it.");
+      }
+    }
+  }
+
+  private boolean isInPartitionOfInserts(InternalRow row) {
+    if (partitionOfInserts == null) {
+      return false;
+    }
+    for (int i = 0; i < partitionColumns.length; i++) {
+      if (!Objects.equals(
+          valueAt(row, firstPartitionColumn + i, i), valueAt(partitionOfInserts, i, i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private InternalRow partitionOf(InternalRow row) {
+    GenericInternalRow values = new GenericInternalRow(partitionColumns.length);
+    for (int i = 0; i < partitionColumns.length; i++) {
+      values.update(i, InternalRow.copyValue(valueAt(row, firstPartitionColumn + i, i)));
+    }
+    return values;
+  }
+
+  private @Nullable Object valueAt(InternalRow row, int ordinal, int partitionColumn) {
+    return row.isNullAt(ordinal)
+        ? null
+        : row.get(ordinal, partitionColumns[partitionColumn].dataType());
+  }
+
+  /** The current partition's files, by bucket. */
+  private final class OpenFiles {
+    private final boolean holdDeletes;
+    private final Map<Integer, BucketWriter> writers = new HashMap<>();
+    private String partition = PartitionName.WHOLE_TABLE;
+
+    OpenFiles(boolean holdDeletes) {
+      this.holdDeletes = holdDeletes;
+    }
+
+    void turnTo(String next) {
+      close();
+      partition = next;
+    }
+
+    BucketWriter of(int bucket) throws IOException {
+      BucketWriter writer = writers.get(bucket);
+      if (writer == null) {
+        String place =
+            holdDeletes ? write.placeOfDeletes(bucket) : write.placeOfInserts(task, bucket);
+        StagedFile file =
+            new StagedFile(attempt + "-" + report.files.size(), partition, holdDeletes, place);
+        writer = write.open(file);
+        writers.put(bucket, writer);
+        report.files.add(file);
+      }
+      return writer;
+    }
+
+    void close() {
+      for (Iterator<BucketWriter> open = writers.values().iterator(); open.hasNext(); ) {
+        BucketWriter writer = open.next();
+        open.remove();
+        try {
+          writer.close();
+        } catch (IOException e) {
+          throw FileErrors.writing(table.location(), e);
+        }
+      }
+    }
+  }
+}

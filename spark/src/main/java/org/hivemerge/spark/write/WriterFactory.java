@@ -1,0 +1,92 @@
+package org.hivemerge.spark.write;
+
+import java.io.IOException;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.connector.write.DeltaWriter;
+import org.apache.spark.sql.connector.write.DeltaWriterFactory;
+import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
+import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.core.acid.AcidFolder;
+import org.hivemerge.core.acid.AcidFolder.Kind;
+import org.hivemerge.core.acid.BucketFiles;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.orc.BucketWriter;
+import org.hivemerge.spark.types.Alignment;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a write to the executors, and says where each task's files belong. */
+final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFactory {
+  private static final long serialVersionUID = 1L;
+
+  /** What keeps the files of two tasks apart. */
+  enum TaskMark {
+    /** The task's number is the statement's, and so each has a folder of its own. */
+    STATEMENT,
+    /** It is the bucket's, in a table that has none. */
+    BUCKET,
+    /** No two tasks get rows of one bucket. */
+    NONE
+  }
+
+  final HiveTable table;
+  final @Nullable Alignment alignment;
+
+  private final long writeId;
+  private final Kind kindOfInserts;
+  private final TaskMark mark;
+  private final Path staging;
+  private final Broadcast<SerializableConfiguration> conf;
+
+  /** A DELETE has no rows, and so no alignment. */
+  WriterFactory(
+      TableWrite write, Kind kindOfInserts, TaskMark mark, @Nullable Alignment alignment) {
+    this.table = write.table;
+    this.alignment = alignment;
+    this.writeId = write.writeId;
+    this.kindOfInserts = kindOfInserts;
+    this.mark = mark;
+    this.staging = write.staging.folder;
+    this.conf = write.sharedConf();
+  }
+
+  @Override
+  public DeltaWriter<InternalRow> createWriter(int task, long attempt) {
+    return new TaskWriter(this, task, attempt);
+  }
+
+  @Override
+  public DataWriter<InternalRow> createWriter(int task, long attempt, long batch) {
+    return createWriter(task, attempt);
+  }
+
+  int statementOf(int task) {
+    return mark == TaskMark.STATEMENT ? task : 0;
+  }
+
+  /** The bucket of a task's rows if the table has no buckets. */
+  int bucketOf(int task) {
+    return mark == TaskMark.BUCKET ? task : 0;
+  }
+
+  String placeOfInserts(int task, int bucket) {
+    return AcidFolder.name(kindOfInserts, writeId, statementOf(task))
+        + "/"
+        + (table.isInsertOnly() ? BucketFiles.plainFile(bucket) : BucketFiles.eventFile(bucket));
+  }
+
+  /** The same for all tasks. The driver merges their files. */
+  String placeOfDeletes(int bucket) {
+    return AcidFolder.name(Kind.DELETE_DELTA, writeId, 0) + "/" + BucketFiles.eventFile(bucket);
+  }
+
+  Path pathOf(StagedFile file) {
+    return new Path(staging, file.stagedName);
+  }
+
+  BucketWriter open(StagedFile file) throws IOException {
+    return new BucketWriter(pathOf(file), table, writeId, conf.value().value());
+  }
+}
