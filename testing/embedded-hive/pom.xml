@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>hive-merge-embedded-hive</artifactId>
-  <description>Runs a real HiveServer2 on loopback, for the demo, the tests and the benchmark.</description>
+  <description>Runs a real HiveServer2 and a real Spark on loopback, for the demo, the tests and the benchmark.</description>
 
   <dependencies>
     <!-- Only for the build order: the server and its client are loaded from the listed jars. -->
@@ -28,6 +28,15 @@
       <artifactId>hadoop-client-api</artifactId>
       <version>${hadoop.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.thrift</groupId>
+      <artifactId>libthrift</artifactId>
+      <version>0.16.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>

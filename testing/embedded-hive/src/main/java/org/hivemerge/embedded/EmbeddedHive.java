@@ -7,10 +7,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,6 +32,7 @@ public final class EmbeddedHive implements AutoCloseable {
   private final List<Path> jars;
   private final ServerFolder folder;
   private final int port;
+  private final int metastorePort;
   private final List<String> java;
   private final Path buildFolder;
   private final JdbcDriver driver;
@@ -50,7 +49,16 @@ public final class EmbeddedHive implements AutoCloseable {
       Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
       throws IOException, InterruptedException {
     return awaited(
-        new EmbeddedHive(home.toAbsolutePath(), release, tuning, settings, new ServerFolder()));
+        new EmbeddedHive(home.toAbsolutePath(), release, tuning, settings, new ServerFolder(), 0));
+  }
+
+  /** Also serves the metastore over Thrift, which Spark needs. */
+  public static EmbeddedHive startWithMetastore(
+      Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
+      throws IOException, InterruptedException {
+    return awaited(
+        new EmbeddedHive(
+            home.toAbsolutePath(), release, tuning, settings, new ServerFolder(), freePort()));
   }
 
   /** Starts Hive 4 on a folder that keeps its tables from one start to the next. */
@@ -62,7 +70,8 @@ public final class EmbeddedHive implements AutoCloseable {
             HiveRelease.HIVE4,
             tuning,
             Collections.emptyMap(),
-            new ServerFolder(folder)));
+            new ServerFolder(folder),
+            0));
   }
 
   private static EmbeddedHive awaited(EmbeddedHive hive) throws IOException, InterruptedException {
@@ -76,8 +85,10 @@ public final class EmbeddedHive implements AutoCloseable {
       HiveRelease release,
       Tuning tuning,
       Map<String, String> settings,
-      ServerFolder folder)
+      ServerFolder folder,
+      int metastorePort)
       throws IOException {
+    this.metastorePort = metastorePort;
     java = release.java();
     buildFolder = release.buildFolder(home);
     this.release = release;
@@ -109,6 +120,11 @@ public final class EmbeddedHive implements AutoCloseable {
 
   public String url() {
     return "jdbc:hive2://" + HOST + ":" + port + "/default";
+  }
+
+  /** Only for a server that {@link #startWithMetastore} started. */
+  public String metastoreUri() {
+    return "thrift://" + HOST + ":" + metastorePort;
   }
 
   /** A folder that the server can read, and that goes with it. */
@@ -174,10 +190,11 @@ public final class EmbeddedHive implements AutoCloseable {
     command.addAll(
         Arrays.asList(
             "-cp",
-            classpath(folder.serverConfiguration(), ownClasses()),
+            classpath(folder.serverConfiguration(), ChildJvm.ownClasses()),
             ServerMain.class.getName(),
             release.name(),
-            buildFolder.toString()));
+            buildFolder.toString(),
+            Integer.toString(metastorePort)));
     return new ProcessBuilder(command)
         .directory(folder.root().toFile())
         .redirectErrorStream(true)
@@ -260,15 +277,6 @@ public final class EmbeddedHive implements AutoCloseable {
     return withJars(first).stream()
         .map(Path::toString)
         .collect(Collectors.joining(File.pathSeparator));
-  }
-
-  private static Path ownClasses() throws IOException {
-    try {
-      return Paths.get(
-          ServerMain.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    } catch (URISyntaxException e) {
-      throw new IOException(e);
-    }
   }
 
   private static InetAddress loopback() throws IOException {

@@ -1,14 +1,8 @@
 package org.hivemerge.embedded;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -44,9 +38,7 @@ public enum HiveRelease {
 
   /** The server's and the client's jars, hive-exec first. */
   List<Path> jars(Path home) throws IOException {
-    byte[] listed = Files.readAllBytes(buildFolder(home).resolve("classpath.txt"));
-    return Arrays.stream(new String(listed, UTF_8).trim().split(File.pathSeparator, -1))
-        .map(Paths::get)
+    return ChildJvm.jarsListedIn(buildFolder(home)).stream()
         .filter(jar -> !named(jar, CLASHING_JAR))
         .sorted(Comparator.comparing(jar -> named(jar, LOG4J_1_JAR)))
         .collect(Collectors.toCollection(ArrayList::new));
@@ -54,33 +46,7 @@ public enum HiveRelease {
 
   /** The start of a command line that runs this release's classes. */
   List<String> java() throws IOException {
-    List<String> command = new ArrayList<>();
-    if (this == HIVE3) {
-      String java8 = System.getenv("JAVA8_HOME");
-      if (java8 == null) {
-        throw new IOException("Hive 3.1.3 runs on Java 8 only. Set JAVA8_HOME to a JDK 8.");
-      }
-      command.add(Paths.get(java8, "bin", "java").toString());
-    } else {
-      command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
-      for (String opened :
-          Arrays.asList(
-              "java.io",
-              "java.lang",
-              "java.lang.reflect",
-              "java.net",
-              "java.nio",
-              "java.time",
-              "java.util",
-              "java.util.concurrent",
-              "java.util.concurrent.atomic",
-              "java.util.regex",
-              "sun.nio.ch")) {
-        command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
-      }
-    }
-    command.add("-Dfile.encoding=UTF-8");
-    return command;
+    return this == HIVE3 ? ChildJvm.java8() : ChildJvm.java();
   }
 
   private static boolean named(Path jar, Pattern name) {

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.apache.hadoop.conf.Configuration;
 
 /**
  * The server's process: creates the metastore and starts a stock HiveServer2. It uses reflection,
@@ -19,7 +20,7 @@ import java.sql.Statement;
 public final class ServerMain {
   private ServerMain() {}
 
-  /** Takes the release's name and its build folder, and runs in the server's folder. */
+  /** Takes the release's name, its build folder and a port for its metastore, or 0. */
   public static void main(String[] args) throws Exception {
     exitWithParent();
     Class<?> confType = Class.forName("org.apache.hadoop.hive.conf.HiveConf");
@@ -28,7 +29,7 @@ public final class ServerMain {
     boolean isNew = !Files.exists(Paths.get("metastore"));
     if (isNew && release == HiveRelease.HIVE3) {
       Class.forName("org.apache.hadoop.hive.metastore.txn.TxnDbUtil")
-          .getMethod("prepDb", Class.forName("org.apache.hadoop.conf.Configuration"))
+          .getMethod("prepDb", Configuration.class)
           .invoke(null, conf);
     } else if (isNew) {
       createMetastore(Paths.get(args[1], "schema.sql"));
@@ -39,6 +40,11 @@ public final class ServerMain {
     serverType.getMethod("init", confType).invoke(server, conf);
     if (release == HiveRelease.HIVE3) {
       bindToLoopback(server);
+    }
+    int metastorePort = Integer.parseInt(args[2]);
+    if (metastorePort > 0) {
+      ThriftMetastore.serve(
+          release, (Configuration) confType.getConstructor().newInstance(), metastorePort);
     }
     serverType.getMethod("start").invoke(server);
   }

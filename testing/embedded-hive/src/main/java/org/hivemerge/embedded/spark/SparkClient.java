@@ -1,0 +1,45 @@
+package org.hivemerge.embedded.spark;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+
+/** One of a Spark's sessions. Rows come as text, with NULL for a NULL, as they do from Hive. */
+public final class SparkClient {
+  private final EmbeddedSpark spark;
+  private final int session;
+
+  SparkClient(EmbeddedSpark spark, int session) {
+    this.spark = spark;
+    this.session = session;
+  }
+
+  public List<List<String>> run(String sql) throws SQLException {
+    return await(start(sql));
+  }
+
+  /** Takes the body of a method that sees the session as {@code spark}. */
+  public List<List<String>> runJava(String body) throws SQLException {
+    return await(startJava(body));
+  }
+
+  public Future<List<List<String>>> start(String sql) {
+    return spark.send(session, false, sql);
+  }
+
+  public Future<List<List<String>>> startJava(String body) {
+    return spark.send(session, true, body);
+  }
+
+  public static List<List<String>> await(Future<List<List<String>>> rows) throws SQLException {
+    try {
+      return rows.get();
+    } catch (ExecutionException e) {
+      throw new SQLException(String.valueOf(e.getCause().getMessage()), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException(e);
+    }
+  }
+}
