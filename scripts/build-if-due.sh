@@ -5,14 +5,22 @@ java_command() {
   echo "${JAVA_HOME:+$JAVA_HOME/bin/}java"
 }
 
-# build_if_due HOME MODULE: builds the jar and the module, unless they are newer than every source.
+# build_if_due HOME MODULE [ARGUMENT...]: builds the jar and the module, unless they are newer than
+# every source. If the launcher's arguments ask for Spark, it builds Spark's jar too.
 build_if_due() {
-  local home=$1 module=$2 product due=false
-  for product in bundle/target/hive-merge.jar "$module/target/hive-merge-${module##*/}.jar"; do
+  local home=$1 module=$2 product due=false engines=Hive modules=bundle,$2
+  local stamp=$home/$module/target/built
+  local products=(bundle/target/hive-merge.jar "$module/target/hive-merge-${module##*/}.jar"
+    testing/runtimes/hive4/target/classpath.txt)
+  if [[ ${*:3} == "demo --spark"* || ${3:-} == spark ]]; then
+    engines="Hive and Spark"
+    modules+=,spark,testing/runtimes/spark3
+    stamp+=-with-spark
+    products+=(spark/target/hive-merge-spark.jar testing/runtimes/spark3/target/classpath.txt)
+  fi
+  for product in "${products[@]}"; do
     [[ -f $home/$product ]] || due=true
   done
-  [[ -f $home/testing/runtimes/hive4/target/classpath.txt ]] || due=true
-  local stamp=$home/$module/target/built
   if ! $due && [[ -f $stamp && -z $(find "$home" -name target -prune -o -type f -newer "$stamp" \
     \( -name pom.xml -o -path '*/src/main/*' \) -print -quit) ]]; then
     return
@@ -22,9 +30,9 @@ build_if_due() {
     echo "Building Hive Merge needs Maven and JDK 17, and mvn is not on the PATH." >&2
     return 1
   fi
-  echo "Building Hive Merge. The first time, Maven also downloads Hive, which takes a few minutes." >&2
+  echo "Building Hive Merge. The first time, Maven also downloads $engines, which takes a few minutes." >&2
   local log
-  if ! log=$(cd "$home" && mvn -B -q -Dmaven.test.skip -pl "bundle,$module" -am package 2>&1); then
+  if ! log=$(cd "$home" && mvn -B -q -Dmaven.test.skip -pl "$modules" -am package 2>&1); then
     echo "$log" >&2
     return 1
   fi

@@ -6,13 +6,17 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import org.hivemerge.cli.demo.Demo;
+import org.hivemerge.cli.demo.SparkDemo;
 import org.hivemerge.cli.server.Home;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.Tuning;
+import org.hivemerge.embedded.spark.EmbeddedSpark;
+import org.hivemerge.embedded.spark.SparkRelease;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** Runs the demo on a Hive of its own. */
 @Command(
@@ -21,20 +25,51 @@ import picocli.CommandLine.Command;
         "Starts a real Hive in a temporary folder, and loads five releases of the time zone list"
             + " into it as type 2.")
 final class DemoCommand implements Callable<Integer> {
+  private static final HiveRelease HIVE = HiveRelease.HIVE4;
+  private static final SparkRelease SPARK = SparkRelease.SPARK3;
+
+  @Option(
+      names = "--spark",
+      description = "Starts a real Spark too, which runs a MERGE on one of Hive's tables.")
+  private boolean usesSpark;
+
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     Path home = Home.checkout();
-    HiveRelease release = HiveRelease.HIVE4;
     System.out.println(
-        "Starting Hive " + release.version() + " on loopback, in a temporary folder");
-    try (EmbeddedHive hive =
-            EmbeddedHive.start(home, release, Tuning.SMALL_DATA, Collections.emptyMap());
-        HiveSession session = hive.connect("demo")) {
-      new Demo(session, home, hive.folder(), System.out).run();
+        "Starting Hive "
+            + HIVE.version()
+            + (usesSpark ? " and Spark " + SPARK.version() : "")
+            + " on loopback, in a temporary folder");
+    if (usesSpark) {
+      mergeInSpark(home);
+    } else {
+      mergeInHive(home);
     }
     System.out.println();
     System.out.println(
-        "Hive has stopped and its folder is gone. For your own tables, see README.md.");
+        usesSpark
+            ? "Both have stopped and their folder is gone. For your own tables, see docs/spark.md."
+            : "Hive has stopped and its folder is gone. For your own tables, see README.md.");
     return CommandLine.ExitCode.OK;
+  }
+
+  private static void mergeInHive(Path home)
+      throws IOException, InterruptedException, SQLException {
+    try (EmbeddedHive hive =
+            EmbeddedHive.start(home, HIVE, Tuning.SMALL_DATA, Collections.emptyMap());
+        HiveSession session = hive.connect("demo")) {
+      new Demo(session, home, hive.folder(), System.out).run();
+    }
+  }
+
+  private static void mergeInSpark(Path home)
+      throws IOException, InterruptedException, SQLException {
+    try (EmbeddedHive hive =
+            EmbeddedHive.startWithMetastore(home, HIVE, Tuning.SMALL_DATA, Collections.emptyMap());
+        EmbeddedSpark spark = EmbeddedSpark.beside(hive, home, SPARK, Tuning.SMALL_DATA);
+        HiveSession session = hive.connect("demo")) {
+      new SparkDemo(session, spark.connect(), System.out).run();
+    }
   }
 }
