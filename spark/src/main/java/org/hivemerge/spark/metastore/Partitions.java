@@ -11,6 +11,9 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 
 /** The metastore's calls about partitions. A table without any has one, whose name is empty. */
@@ -73,6 +76,18 @@ public final class Partitions {
           "add partitions to " + table, client -> client.add_partitions_req(request));
     }
     locations.putAll(locations(table, missing));
+    for (String name : missing) {
+      if (!locations.containsKey(name)) {
+        throw new Refusal(
+            ErrorCode.MERGE_LOSSY_VALUE,
+            "The metastore takes the partition "
+                + Messages.quote(name)
+                + " of "
+                + table
+                + " for another one, and nothing was written. Its database may ignore case, or"
+                + " spaces at the end. Change the value.");
+      }
+    }
     return locations;
   }
 

@@ -9,9 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.hadoop.hive.ql.io.sarg.PredicateLeaf.Type;
+import org.apache.hadoop.hive.ql.io.sarg.PredicateLeaf;
 import org.apache.hadoop.hive.ql.io.sarg.SearchArgument;
-import org.apache.hadoop.hive.ql.io.sarg.SearchArgument.Builder;
 import org.apache.hadoop.hive.ql.io.sarg.SearchArgumentFactory;
 import org.apache.spark.sql.sources.And;
 import org.apache.spark.sql.sources.EqualTo;
@@ -36,16 +35,17 @@ import org.jspecify.annotations.Nullable;
  * NaN, round times, pad CHAR, and sort other text and older days differently from Spark.
  */
 public final class OrcFilter {
-  private final Map<String, Type> types = new HashMap<>();
+  private final Map<String, PredicateLeaf.Type> types = new HashMap<>();
 
   /** Adds a comparison of a column with values. */
   private interface Comparison {
-    void addTo(Builder builder, String column, Type type, Object[] values);
+    void addTo(
+        SearchArgument.Builder builder, String column, PredicateLeaf.Type type, Object[] values);
   }
 
   public OrcFilter(HiveTable table) {
     for (HiveColumn column : table.dataColumns()) {
-      Type type = typeOf(column.type());
+      PredicateLeaf.Type type = typeOf(column.type());
       // ORC parses the name, and takes digits as a column's number.
       if (type != null && column.name().matches("[a-z_]\\w*")) {
         types.put(column.name(), type);
@@ -61,33 +61,34 @@ public final class OrcFilter {
     if (filters.stream().noneMatch(this::decidesAsSparkDoes)) {
       return null;
     }
-    Builder all = SearchArgumentFactory.newBuilder().startAnd();
+    SearchArgument.Builder all = SearchArgumentFactory.newBuilder().startAnd();
     filters.stream().map(this::translate).filter(Objects::nonNull).forEach(one -> one.accept(all));
     return all.end().build();
   }
 
-  private @Nullable Consumer<Builder> translate(Filter filter) {
+  private @Nullable Consumer<SearchArgument.Builder> translate(Filter filter) {
     if (filter instanceof And) {
       And and = (And) filter;
-      return group(Builder::startAnd, translate(and.left()), translate(and.right()));
+      return group(SearchArgument.Builder::startAnd, translate(and.left()), translate(and.right()));
     }
     if (filter instanceof Or) {
       Or or = (Or) filter;
-      return group(Builder::startOr, translate(or.left()), translate(or.right()));
+      return group(SearchArgument.Builder::startOr, translate(or.left()), translate(or.right()));
     }
     if (filter instanceof Not) {
       return not(translate(((Not) filter).child()));
     }
     if (filter instanceof IsNull || filter instanceof IsNotNull) {
-      Consumer<Builder> isNull = leaf(filter, (b, column, type, none) -> b.isNull(column, type));
+      Consumer<SearchArgument.Builder> isNull =
+          leaf(filter, (b, column, type, none) -> b.isNull(column, type));
       return filter instanceof IsNull ? isNull : not(isNull);
     }
     if (filter instanceof In) {
       Object[] values = ((In) filter).values();
-      return values.length == 0 ? null : leaf(filter, Builder::in, values);
+      return values.length == 0 ? null : leaf(filter, SearchArgument.Builder::in, values);
     }
     if (filter instanceof EqualTo) {
-      return leaf(filter, Builder::in, ((EqualTo) filter).value());
+      return leaf(filter, SearchArgument.Builder::in, ((EqualTo) filter).value());
     }
     Comparison less = (b, column, type, values) -> b.lessThan(column, type, values[0]);
     Comparison atMost = (b, column, type, values) -> b.lessThanEquals(column, type, values[0]);
@@ -105,9 +106,10 @@ public final class OrcFilter {
         : null;
   }
 
-  private @Nullable Consumer<Builder> leaf(Filter filter, Comparison comparison, Object... values) {
+  private @Nullable Consumer<SearchArgument.Builder> leaf(
+      Filter filter, Comparison comparison, Object... values) {
     String column = filter.references()[0];
-    Type type = types.get(column);
+    PredicateLeaf.Type type = types.get(column);
     Object[] literals = Arrays.stream(values).map(OrcFilter::literal).toArray();
     if (type == null || !Arrays.stream(literals).allMatch(type.getValueClass()::isInstance)) {
       return null;
@@ -115,14 +117,15 @@ public final class OrcFilter {
     return builder -> comparison.addTo(builder, column, type, literals);
   }
 
-  private static @Nullable Consumer<Builder> not(@Nullable Consumer<Builder> part) {
-    return group(Builder::startNot, part, builder -> {});
+  private static @Nullable Consumer<SearchArgument.Builder> not(
+      @Nullable Consumer<SearchArgument.Builder> part) {
+    return group(SearchArgument.Builder::startNot, part, builder -> {});
   }
 
-  private static @Nullable Consumer<Builder> group(
-      Function<Builder, Builder> start,
-      @Nullable Consumer<Builder> first,
-      @Nullable Consumer<Builder> second) {
+  private static @Nullable Consumer<SearchArgument.Builder> group(
+      Function<SearchArgument.Builder, SearchArgument.Builder> start,
+      @Nullable Consumer<SearchArgument.Builder> first,
+      @Nullable Consumer<SearchArgument.Builder> second) {
     if (first == null || second == null) {
       return null;
     }
@@ -148,16 +151,16 @@ public final class OrcFilter {
     return value;
   }
 
-  private static @Nullable Type typeOf(ColumnType type) {
+  private static PredicateLeaf.@Nullable Type typeOf(ColumnType type) {
     switch (type.kind()) {
       case BOOLEAN:
-        return Type.BOOLEAN;
+        return PredicateLeaf.Type.BOOLEAN;
       case INTEGER:
-        return Type.LONG;
+        return PredicateLeaf.Type.LONG;
       case DATE:
-        return Type.DATE;
+        return PredicateLeaf.Type.DATE;
       case TEXT:
-        return type.isPadded() ? null : Type.STRING;
+        return type.isPadded() ? null : PredicateLeaf.Type.STRING;
       default:
         return null;
     }

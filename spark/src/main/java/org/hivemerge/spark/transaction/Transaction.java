@@ -39,6 +39,7 @@ public final class Transaction {
   private final Map<TableName, Snapshot> snapshots = new HashMap<>();
   private @Nullable CommittedIds seen;
   private volatile boolean hasWriteId;
+  private volatile boolean isGivenUp;
 
   /** It ends by itself once its statement is over. */
   Transaction(Metastore metastore, boolean isReadOnly, BooleanSupplier isStatementOver) {
@@ -79,9 +80,7 @@ public final class Transaction {
   /** Proves that the cleaner was held off until now, so that a listing missed no folder. */
   public void requireOpen() {
     if (!calls.heartbeat(id)) {
-      throw new Refusal(
-          ErrorCode.MERGE_CONFLICT,
-          "Transaction " + id + " was aborted, and nothing was written. Run the statement again.");
+      throw aborted();
     }
   }
 
@@ -99,9 +98,7 @@ public final class Transaction {
 
   public void commit() {
     if (!isOpen.compareAndSet(true, false)) {
-      throw new Refusal(
-          ErrorCode.MERGE_CONFLICT,
-          "Transaction " + id + " had ended before its commit. Run the statement again.");
+      throw aborted();
     }
     boolean hasAborted = false;
     try {
@@ -120,8 +117,13 @@ public final class Transaction {
    */
   public void end() {
     if (!isOpen.compareAndSet(true, false)) {
+      // The write may have gone on after the keeper had found the transaction aborted.
+      if (isGivenUp) {
+        finish(true);
+      }
       return;
     }
+    isGivenUp = true;
     try {
       if (hasWriteId) {
         calls.abort(id);
@@ -174,6 +176,12 @@ public final class Transaction {
   private void finish(boolean hasAborted) {
     keeper.release();
     tidyUps.forEach(tidyUp -> tidyUp.accept(hasAborted));
+  }
+
+  private Refusal aborted() {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        "Transaction " + id + " was aborted, and nothing was written. Run the statement again.");
   }
 
   private Refusal inDoubt(RuntimeException cause) {

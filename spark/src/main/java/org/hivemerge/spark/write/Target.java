@@ -3,10 +3,12 @@ package org.hivemerge.spark.write;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.Metastore;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.types.Bucketing;
+import org.hivemerge.spark.types.RowIdColumn;
 
 /** A table as a write reaches it. */
 public final class Target {
@@ -52,6 +54,17 @@ public final class Target {
           table
               + " is insert-only, so no row of it can be updated or deleted. Make it fully"
               + " transactional with Hive, or overwrite it.");
+    }
+    for (HiveColumn column : table.columns()) {
+      if (operation.deletes() && RowIdColumn.named(column.name()).isPresent()) {
+        throw new Refusal(
+            ErrorCode.MERGE_UNSUPPORTED,
+            "The column "
+                + column.name()
+                + " of "
+                + table
+                + " hides the rows' ids. Rename it with Hive.");
+      }
     }
     if (operation.inserts() && !table.checks().isEmpty()) {
       throw new Refusal(
