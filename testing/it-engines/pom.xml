@@ -45,7 +45,17 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- These five are only for the build order. -->
+    <!-- These six are only for the build order. -->
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-spark</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.hivemerge</groupId>
       <artifactId>hive-merge-bundle</artifactId>

@@ -15,6 +15,8 @@
     <hive.release>HIVE4</hive.release>
     <!-- Slow tests, of many combinations or with a server of their own. -DexcludedGroups= runs them too. -->
     <excludedGroups>exhaustive</excludedGroups>
+    <included.tests>**/*IT.java</included.tests>
+    <excluded.tests>**/spark/**</excluded.tests>
   </properties>
 
   <dependencies>
@@ -116,6 +118,8 @@
         <configuration>
           <!-- A server keeps one core busy, so each of two forks has its own. -->
           <forkCount>2</forkCount>
+          <includes><include>${included.tests}</include></includes>
+          <excludes><exclude>${excluded.tests}</exclude></excludes>
           <failIfNoTests>true</failIfNoTests>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <environmentVariables>
@@ -142,6 +146,36 @@
         <dependency>
           <groupId>org.hivemerge</groupId>
           <artifactId>hive-merge-runtime-hive3</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <profile>
+      <id>spark</id>
+      <properties>
+        <included.tests>**/spark/**/*IT.java</included.tests>
+        <excluded.tests>**/TrinoIT.java</excluded.tests>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.hivemerge</groupId>
+          <artifactId>hive-merge-runtime-spark3</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.hivemerge</groupId>
+          <artifactId>hive-merge-runtime-spark4</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

@@ -1,6 +1,7 @@
 package org.hivemerge.architecture;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,6 +30,7 @@ class ArchitectureTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/shaded/"))
           .importPackages("org.hivemerge");
 
   @Test
@@ -49,6 +51,10 @@ class ArchitectureTest {
         .definedBy("org.hivemerge.udf..")
         .layer("cli")
         .definedBy("org.hivemerge.cli..")
+        .layer("spark")
+        .definedBy("org.hivemerge.spark..")
+        .whereLayer("spark")
+        .mayOnlyAccessLayers("core")
         .whereLayer("core")
         .mayNotAccessAnyLayer()
         .whereLayer("hive-sql")
@@ -79,6 +85,19 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage("org.hivemerge..", "java..", "org.jspecify..", "net.openhft.hashing")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyOnePackageOfTheSparkJarSpeaksThrift() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.hivemerge.spark..")
+        .and()
+        .resideOutsideOfPackage("org.hivemerge.spark.metastore")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..metastore.api..", "..thrift..")
         .check(PRODUCT);
   }
 

@@ -8,6 +8,7 @@ import java.nio.file.Paths;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.api.Catalog;
 import org.apache.hadoop.hive.ql.HiveDriverRunHook;
 import org.apache.hadoop.hive.ql.HiveDriverRunHookContext;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -73,6 +74,10 @@ public final class FaultHook extends AbstractSemanticAnalyzerHook
         HiveConf.class
             .getMethod("addToLockedSet", String.class)
             .invoke(session.getConf(), session.getHiveVariables().get("fault.locked"));
+        break;
+      case "ADD_CATALOG":
+        String folder = session.getConf().get("hive.metastore.warehouse.dir") + "-other";
+        Hive.get().getMSC().createCatalog(new Catalog("other", folder));
         break;
       case "PAUSE":
         pauseWhileItExists(Paths.get(session.getHiveVariables().get("fault.gate")));

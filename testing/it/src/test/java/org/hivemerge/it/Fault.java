@@ -22,6 +22,8 @@ public enum Fault {
   COMPACT,
   /** Lets Hive's cleaner delete the files that compactions have replaced. */
   CLEAN,
+  /** Gives the metastore a second catalog, named other. */
+  ADD_CATALOG,
   /** Gives the session the authorizer Policies. */
   ENFORCE_POLICIES,
   /** Adds the settings in the variable fault.locked to the session's hive.conf.locked.list. */

@@ -32,7 +32,7 @@ public final class Servers {
   public static synchronized EmbeddedHive shared()
       throws IOException, InterruptedException, SQLException {
     if (shared == null) {
-      shared = start(Map.of());
+      shared = EmbeddedHive.startWithMetastore(HOME, RELEASE, Tuning.SMALL_DATA, with(Map.of()));
       nextChore = Instant.now().plus(BETWEEN_CHORES);
     }
     // Each statement of Hive 4 reads all transactions that no housekeeper has removed.
@@ -45,9 +45,13 @@ public final class Servers {
 
   public static EmbeddedHive start(Map<String, String> settings)
       throws IOException, InterruptedException {
+    return EmbeddedHive.start(HOME, RELEASE, Tuning.SMALL_DATA, with(settings));
+  }
+
+  private static Map<String, String> with(Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("mapreduce.job.counters.max", MOST_COUNTERS);
-    return EmbeddedHive.start(HOME, RELEASE, Tuning.SMALL_DATA, all);
+    return all;
   }
 
   public static Path script(String name) {

@@ -2,6 +2,7 @@ package org.hivemerge.embedded.spark;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 
@@ -36,7 +37,7 @@ public final class SparkClient {
     try {
       return rows.get();
     } catch (ExecutionException e) {
-      throw new SQLException(String.valueOf(e.getCause().getMessage()), e);
+      throw new SQLException(Objects.requireNonNull(e.getCause()).getMessage(), e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new SQLException(e);

@@ -48,7 +48,7 @@ public final class SparkMain {
     Answer answer = new Answer(request.id);
     try {
       for (Object row : rowsOf(run(request))) {
-        answer.rows.add(textOf(row));
+        answer.rows.add(new ArrayList<>(textOf(row)));
       }
     } catch (ReflectiveOperationException | IOException | RuntimeException | LinkageError e) {
       e.printStackTrace(System.err);
@@ -88,8 +88,8 @@ public final class SparkMain {
     return result == null ? Collections.emptyList() : Collections.singletonList(result);
   }
 
-  private ArrayList<String> textOf(Object row) throws ReflectiveOperationException {
-    ArrayList<String> values = new ArrayList<>();
+  private List<String> textOf(Object row) throws ReflectiveOperationException {
+    List<String> values = new ArrayList<>();
     if (!rowType.isInstance(row)) {
       values.add(row.toString());
       return values;

@@ -24,10 +24,10 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.tree.ClassNode;
 
-/** The jar is compiled against Hive 3, and must link against Hives whose servers are not run. */
+/** The jars are compiled against Hive 3 and Spark 3.5, and must link against later ones. */
 @Tag("core")
 class LinkIT {
-  /** The relocated hashing library does not use Hive. */
+  /** The relocated libraries use neither Hive nor Spark. */
   private static final String SHADED = "org/hivemerge/shaded/";
 
   /** The JVM ignores an annotation whose class is missing. */
@@ -36,10 +36,22 @@ class LinkIT {
   @ParameterizedTest
   @ValueSource(strings = {"hive41", "hive42"})
   void everyClassOfTheJarLinks(String runtime) throws IOException {
+    assertLinks(Project.JAR, "org/hivemerge/udf/MergePhase", runtime);
+  }
+
+  /** On Spark 3.5, it finds a class that the build has left out of the jar. */
+  @ParameterizedTest
+  @ValueSource(strings = {"spark3", "spark4"})
+  void everyClassOfTheSparkJarLinks(String runtime) throws IOException {
+    Path jar = Project.HOME.resolve("spark/target/hive-merge-spark.jar");
+    assertLinks(jar, "org/hivemerge/spark/AcidCatalog", runtime);
+  }
+
+  private static void assertLinks(Path jar, String someClass, String runtime) throws IOException {
     List<Path> classpath = new ArrayList<>(Project.jars(runtime));
-    classpath.add(Project.JAR);
-    List<ClassNode> own = ownClasses();
-    assertThat(own).extracting(type -> type.name).contains("org/hivemerge/udf/MergePhase");
+    classpath.add(jar);
+    List<ClassNode> own = ownClasses(jar);
+    assertThat(own).extracting(type -> type.name).contains(someClass);
 
     List<String> faults = new ArrayList<>();
     try (ClassFiles classes = new ClassFiles(classpath)) {
@@ -89,9 +101,9 @@ class LinkIT {
     }
   }
 
-  private static List<ClassNode> ownClasses() throws IOException {
+  private static List<ClassNode> ownClasses(Path file) throws IOException {
     List<ClassNode> own = new ArrayList<>();
-    try (JarFile jar = new JarFile(Project.JAR.toFile())) {
+    try (JarFile jar = new JarFile(file.toFile())) {
       for (JarEntry entry : Collections.list(jar.entries())) {
         if (entry.getName().endsWith(".class") && !entry.getName().startsWith(SHADED)) {
           ClassNode type = new ClassNode();

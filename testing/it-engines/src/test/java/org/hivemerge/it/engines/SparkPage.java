@@ -5,10 +5,10 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 
-/** The example of docs/spark.md, with the built jar in place of the page's. */
+/** The example of docs/spark-hashes.md, with the built jar in place of the page's. */
 record SparkPage(List<String> creations, String query, String result) {
   static SparkPage read() throws IOException {
-    String page = Files.readString(Project.HOME.resolve("docs/spark.md"));
+    String page = Files.readString(Project.HOME.resolve("docs/spark-hashes.md"));
     String example =
         page.split("```(sql)?", -1)[1].replace(
             "hdfs:///apps/hive-merge.jar", Project.JAR.toUri().toString());
