@@ -18,7 +18,7 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- These two are only for the build order. -->
+    <!-- These four are only for the build order. -->
     <dependency>
       <groupId>org.hivemerge</groupId>
       <artifactId>hive-merge-archive</artifactId>
@@ -32,6 +32,26 @@
     <dependency>
       <groupId>org.hivemerge</groupId>
       <artifactId>hive-merge-runtime-cluster</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-runtime-spark3</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-runtime-spark4</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

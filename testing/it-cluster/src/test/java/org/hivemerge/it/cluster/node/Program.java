@@ -29,6 +29,11 @@ public final class Program {
     }
   }
 
+  public void stop() throws InterruptedException {
+    process.destroy();
+    process.waitFor();
+  }
+
   public void awaitPort(int port) throws Exception {
     Await.until(name + " listens", () -> listensOn(port));
   }
