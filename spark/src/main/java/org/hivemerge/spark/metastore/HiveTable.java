@@ -119,8 +119,7 @@ public final class HiveTable implements Serializable {
     return ascending;
   }
 
-  /** Tells whether a plan made for the earlier description reads this table rightly. */
-  public boolean readsLike(HiveTable earlier) {
+  boolean readsLike(HiveTable earlier) {
     return location().equals(earlier.location())
         && isInsertOnly() == earlier.isInsertOnly()
         && partitionColumns.toString().equals(earlier.partitionColumns.toString())
@@ -131,8 +130,7 @@ public final class HiveTable implements Serializable {
             .equals(earlier.dataColumns.toString());
   }
 
-  /** Tells whether a plan made for the earlier description writes this table rightly. */
-  public boolean writesLike(HiveTable earlier) {
+  boolean writesLike(HiveTable earlier) {
     return readsLike(earlier) && rulesForRows().equals(earlier.rulesForRows());
   }
 

@@ -56,6 +56,23 @@ public final class Tables {
     return stored(name).filter(Tables::isTransactional).map(this::describe);
   }
 
+  /** Tells whether a plan made for this description would read the table rightly now. */
+  public boolean stillReadsLike(HiveTable planned) {
+    return stored(planned.name())
+        .filter(Tables::isTransactional)
+        .map(
+            now ->
+                describe(
+                    now, Collections.emptySet(), Collections.emptyMap(), Collections.emptyList()))
+        .filter(now -> now.readsLike(planned))
+        .isPresent();
+  }
+
+  /** The same for a write, which also depends on the buckets and the constraints. */
+  public boolean stillWritesLike(HiveTable planned) {
+    return findIfTransactional(planned.name()).filter(now -> now.writesLike(planned)).isPresent();
+  }
+
   public boolean exists(TableName name) {
     return stored(name).isPresent();
   }
@@ -176,7 +193,11 @@ public final class Tables {
             .map(SQLCheckConstraint::getCheck_expression)
             .sorted()
             .collect(Collectors.toList());
+    return describe(table, notNull, defaults, checks);
+  }
 
+  private static HiveTable describe(
+      Table table, Set<String> notNull, Map<String, String> defaults, List<String> checks) {
     Function<FieldSchema, HiveColumn> column =
         field ->
             new HiveColumn(

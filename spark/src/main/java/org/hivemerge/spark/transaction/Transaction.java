@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.hivemerge.core.acid.CommittedIds;
@@ -37,6 +36,7 @@ public final class Transaction {
   private final List<Consumer<Boolean>> tidyUps = new CopyOnWriteArrayList<>();
   private final Set<TableName> locked = new HashSet<>();
   private final Map<TableName, Snapshot> snapshots = new HashMap<>();
+  private final Set<HiveTable> checked = new HashSet<>();
   private @Nullable CommittedIds seen;
   private volatile boolean hasWriteId;
   private volatile boolean isGivenUp;
@@ -73,7 +73,9 @@ public final class Transaction {
       snapshot = new Snapshot(writes, seen, wasUnguarded);
       snapshots.put(name, snapshot);
     }
-    requireUnchanged(settings, table, HiveTable::readsLike);
+    if (checked.add(table) && !settings.metastore().tables().stillReadsLike(table)) {
+      throw altered(table);
+    }
     return snapshot;
   }
 
@@ -86,7 +88,9 @@ public final class Transaction {
 
   /** The table must be locked. An overwrite then has a higher id than all that it replaces. */
   public long allocateWriteId(Settings settings, HiveTable table) {
-    requireUnchanged(settings, table, HiveTable::writesLike);
+    if (!settings.metastore().tables().stillWritesLike(table)) {
+      throw altered(table);
+    }
     hasWriteId = true;
     return calls.allocateWriteId(id, table.name());
   }
@@ -195,19 +199,11 @@ public final class Transaction {
         cause);
   }
 
-  private static void requireUnchanged(
-      Settings settings, HiveTable planned, BiPredicate<HiveTable, HiveTable> fits) {
-    if (!settings
-        .metastore()
-        .tables()
-        .findIfTransactional(planned.name())
-        .filter(now -> fits.test(now, planned))
-        .isPresent()) {
-      throw new Refusal(
-          ErrorCode.MERGE_SCHEMA_MISMATCH,
-          planned
-              + " was altered or dropped after Spark had planned the statement, and nothing was"
-              + " written. Run the statement again, on a new DataFrame.");
-    }
+  private static Refusal altered(HiveTable planned) {
+    return new Refusal(
+        ErrorCode.MERGE_SCHEMA_MISMATCH,
+        planned
+            + " was altered or dropped after Spark had planned the statement, and nothing was"
+            + " written. Run the statement again, on a new DataFrame.");
   }
 }
