@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.benchmarks.server.CounterHook;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveSession;
 
@@ -30,7 +31,7 @@ final class Bench {
     run("ADD JAR " + home.resolve("testing/benchmarks/target/hive-merge-benchmarks.jar").toUri());
     run("SET " + CounterHook.FILE_SETTING + "=" + counters);
     // By name, because only the server has Hive's classes.
-    run("SET hive.exec.post.hooks=org.hivemerge.benchmarks.CounterHook");
+    run("SET hive.exec.post.hooks=org.hivemerge.benchmarks.server.CounterHook");
     run("SET hive.stats.column.autogather=false");
   }
 

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** The command that runs the races which docs/performance.md describes. */
 @Command(
     name = "benchmarks/run",
-    subcommands = LedgerBenchmark.class,
+    subcommands = {LedgerBenchmark.class, SparkBenchmark.class},
     description = "Times merge.hql against hand-written statements, in turns on one warm server.",
     footer = "benchmarks/run jmh times the hash functions alone, and takes JMH's options.")
 public final class BenchmarkCommand implements Callable<Integer> {

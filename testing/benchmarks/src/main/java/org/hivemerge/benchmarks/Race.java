@@ -79,7 +79,7 @@ final class Race {
           System.out.printf(
               row,
               name,
-              samples(name, Cost::seconds).medianAndRange("%.1f"),
+              samples(name, Cost::seconds).medianAndRange("%.2f"),
               new Samples(ratios).medianAndRange("%.2f"),
               megabytes(samples(name, Cost::shuffled)),
               megabytes(samples(name, Cost::read)));

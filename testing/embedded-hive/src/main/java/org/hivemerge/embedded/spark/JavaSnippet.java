@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.HashMap;
+import java.util.Map;
 import javax.tools.ToolProvider;
 
 /** Compiles DataFrame code for the Spark that runs it, because the releases' signatures differ. */
@@ -14,10 +16,22 @@ final class JavaSnippet {
   /** Within Spark's working folder, and on its classpath. */
   static final String FOLDER = "snippets";
 
+  private static final Map<String, Class<?>> COMPILED = new HashMap<>();
+
   private JavaSnippet() {}
 
   /** The body sees the session as {@code spark}, and may return a DataFrame or any value. */
-  static Class<?> compile(String name, String body) throws IOException, ClassNotFoundException {
+  static synchronized Class<?> classOf(String body) throws IOException, ClassNotFoundException {
+    Class<?> known = COMPILED.get(body);
+    if (known == null) {
+      known = compile("Snippet" + COMPILED.size(), body);
+      COMPILED.put(body, known);
+    }
+    return known;
+  }
+
+  private static Class<?> compile(String name, String body)
+      throws IOException, ClassNotFoundException {
     String source =
         "import org.apache.spark.sql.*; import org.apache.spark.sql.streaming.*;"
             + " import static org.apache.spark.sql.functions.*;"

@@ -75,9 +75,7 @@ public final class SparkMain {
     Object session = sessions.get(request.session);
     sessionType.getMethod("setActiveSession", sessionType).invoke(null, session);
     return request.isJava
-        ? JavaSnippet.compile("Snippet" + request.id, request.text)
-            .getMethod("run", sessionType)
-            .invoke(null, session)
+        ? JavaSnippet.classOf(request.text).getMethod("run", sessionType).invoke(null, session)
         : sessionType.getMethod("sql", String.class).invoke(session, request.text);
   }
 

@@ -1,4 +1,4 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.server;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +17,7 @@ import org.hivemerge.embedded.CountedLocalFiles;
  * milliseconds of its statement.
  */
 public final class CounterHook implements ExecuteWithHookContext {
-  static final String FILE_SETTING = "benchmark.counters";
+  public static final String FILE_SETTING = "benchmark.counters";
 
   @Override
   public void run(HookContext context) throws IOException {
