@@ -3,6 +3,7 @@
 
 export JAVA8_HOME=${JAVA8_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk8}
 export JAVA21_HOME=${JAVA21_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk21}
+export TRINO_HOME=${TRINO_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/trino/opt/trino-server}
 all_profiles=hive3,oozie,engines,cluster
 
 announce() {
@@ -29,11 +30,11 @@ need_jdk() {
   fi
 }
 
-# verify_module MODULE PROFILES [TAG]: runs a module's tests, or those with the tag.
+# verify_module MODULE PROFILES [TAG [OPTION...]]: runs a module's tests, or those with the tag.
 # It leaves out the unit tests, which the suite hive4 runs.
 verify_module() {
   maven verify --projects "testing/$1" --also-make --activate-profiles "$2" ${3:+"-Dgroups=$3"} \
-    -DexcludedGroups= -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false
+    -DexcludedGroups= -Dtest=none -Dsurefire.failIfNoSpecifiedTests=false "${@:4}"
 }
 
 # in_fresh_clone COMMAND: the clone holds the files as they are, with uncommitted changes too.
@@ -79,7 +80,7 @@ suite_hive4() {
   readme_tests -DexcludedGroups=
 }
 
-# The next three take a JUnit tag, and then run only the tests that have it.
+# The next five take a JUnit tag, and then run only the tests that have it.
 
 suite_hive3() {
   announce "The ${1:+$1 }tests on Hive 3.1.3 and Java 8"
@@ -99,6 +100,26 @@ suite_engines() {
   verify_module it-engines engines "$@"
 }
 
+suite_spark() {
+  announce "The ${1:+$1 }tests of Spark 3.5 and 4 on Hive 4.0.1's tables"
+  verify_module it spark "$@"
+}
+
+suite_spark-hive3() {
+  announce "The ${1:+$1 }tests of Spark 3.5 and 4 on Hive 3.1.3's tables"
+  need_jdk 8 "$JAVA8_HOME"
+  verify_module it spark,hive3 "$@"
+}
+
+suite_trino() {
+  announce "Trino 434 reads what Spark has written"
+  need_jdk 8 "$JAVA8_HOME"
+  if [[ ! -d $TRINO_HOME/lib ]]; then
+    micromamba create --yes --quiet --prefix "${TRINO_HOME%/opt/trino-server}" --channel conda-forge trino-server=434
+  fi
+  verify_module it spark,hive3 "" -Dit.test=TrinoIT
+}
+
 suite_cluster() {
   announce "The tests on a cluster with HDFS, YARN, PostgreSQL and Kerberos"
   need_packages iproute2 postgresql
@@ -106,22 +127,24 @@ suite_cluster() {
 }
 
 suite_clone() {
-  announce "The demo, the sandbox and all merge benchmarks at a tiny scale, from a fresh clone"
+  announce "The demos, the sandbox and all merge benchmarks at a tiny scale, from a fresh clone"
   in_fresh_clone try_launchers
 }
 
 try_launchers() {
   scripts/hive-merge demo
+  scripts/hive-merge demo --spark
   scripts/hive-merge sandbox hive-sandbox <<<"CREATE TABLE kept AS SELECT row_hash(1, 'a') AS h;"
   scripts/hive-merge sandbox hive-sandbox -- -e 'SELECT * FROM kept' | grep 1634828803510323532
   benchmarks/run --scale 0.001 --runs 1 --scd 2 --all --quick-server
 }
 
 suite_benchmarks() {
-  announce "The server for measurements, JMH and the ledger's benchmark"
+  announce "The server for measurements, JMH, and the benchmarks of the ledger and of Spark"
   # The linters leave classes that lack JMH's list of benchmarks.
   maven --quiet clean --projects testing/benchmarks
   benchmarks/run --scale 0.001 --runs 1 --scd 1
   benchmarks/run jmh -wi 0 -i 1 -r 100ms
   benchmarks/run ledger --steps 100
+  benchmarks/run spark --scale 0.001 --runs 1
 }
