@@ -74,9 +74,13 @@ final class SparkBenchmark implements Callable<Integer> {
     Map<String, String> tables = new LinkedHashMap<>();
     tables.put(PLAIN, plainView(workload, spark, workload.initial()));
     tables.put("transactional", target);
-    String readAll = "spark.table(\"%s\").write().format(\"noop\").mode(\"append\").save();";
+    String discard = ".write().format(\"noop\").mode(\"append\").save();";
     String sums = "SELECT count(*), sum(id), sum(length(c1)), sum(c2) FROM ";
-    scan(workload, "All columns", tables, table -> spark.runJava(String.format(readAll, table)));
+    scan(
+        workload,
+        "All columns",
+        tables,
+        table -> spark.runJava("spark.table(\"" + table + "\")" + discard));
     scan(workload, "Three columns", tables, table -> spark.run(sums + table));
   }
 
