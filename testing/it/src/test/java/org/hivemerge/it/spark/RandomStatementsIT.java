@@ -73,24 +73,23 @@ class RandomStatementsIT extends SparkTest {
     int divisor = 2 + random.nextInt(3);
     int rest = random.nextInt(divisor);
     String where = " WHERE id % " + divisor + " = " + rest;
-    switch (model.size() < 4 ? 0 : random.nextInt(9)) {
-      case 0, 1:
-        return "INSERT INTO tgt VALUES " + insert();
-      case 2:
+    return switch (model.size() < 4 ? 0 : random.nextInt(9)) {
+      case 0, 1 -> "INSERT INTO tgt VALUES " + insert();
+      case 2 -> {
         model.keySet().removeIf(id -> id % divisor == rest);
-        return "DELETE FROM tgt" + where;
-      case 3, 4:
+        yield "DELETE FROM tgt" + where;
+      }
+      case 3, 4 -> {
         model.replaceAll(
             (id, row) ->
                 id % divisor == rest
                     ? new Row(id, row.n() + 1, inHive ? row.p() : 1 - row.p())
                     : row);
-        return "UPDATE tgt SET n = n + 1" + (inHive ? "" : ", p = 1 - p") + where;
-      case 5:
-        return overwrite();
-      default:
-        return merge(inHive);
-    }
+        yield "UPDATE tgt SET n = n + 1" + (inHive ? "" : ", p = 1 - p") + where;
+      }
+      case 5 -> overwrite();
+      default -> merge(inHive);
+    };
   }
 
   private String insert() {
