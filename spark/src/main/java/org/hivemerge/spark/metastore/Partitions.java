@@ -79,7 +79,7 @@ public final class Partitions {
     for (String name : missing) {
       if (!locations.containsKey(name)) {
         throw new Refusal(
-            ErrorCode.MERGE_LOSSY_VALUE,
+            ErrorCode.MERGE_METASTORE_REFUSED,
             "The metastore takes the partition "
                 + Messages.quote(name)
                 + " of "

@@ -131,8 +131,8 @@ class TypesIT extends SparkTest {
     // Derby ignores spaces at the end of a text.
     assertFails(
         () -> spark.run("INSERT INTO tgt VALUES (2, NULL, NULL, 'a ')"),
-        "MERGE_LOSSY_VALUE",
-        "for another one");
+        "MERGE_METASTORE_REFUSED",
+        "p=a ");
     assertFails(
         () -> spark.run("UPDATE tgt SET id = 3"),
         "MERGE_LOSSY_VALUE",
