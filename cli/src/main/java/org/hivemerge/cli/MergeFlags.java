@@ -32,7 +32,18 @@ final class MergeFlags {
               Option.CURRENT,
               Option.OPEN_END,
               Option.IGNORE,
-              Option.SEQUENCE));
+              Option.CURRENT_VALUES,
+              Option.INCLUSIVE_END,
+              Option.TIME_FORMAT,
+              Option.FIRST_FROM,
+              Option.OVERWRITE,
+              Option.OVERWRITE_ALL,
+              Option.VERSION_ID,
+              Option.WRITTEN_AT,
+              Option.WRITTEN_BY,
+              Option.SEQUENCE,
+              Option.DATED_BY,
+              Option.SNAPSHOT_BY));
 
   private static final String SWITCH = "true|false";
   private static final int FIRST_PLACE = 100;
@@ -55,9 +66,39 @@ final class MergeFlags {
     help(Option.HASH, "COLUMN", "The target's hash column, or none. Default: row_hash.");
     help(Option.VALID_FROM, "COLUMN", "A version's start, or none. Default: valid_from.");
     help(Option.VALID_TO, "COLUMN", "A version's end. Default: valid_to.");
-    help(Option.CURRENT, "COLUMN", "A BOOLEAN that is true on the open version alone.");
+    help(Option.CURRENT, "COLUMN", "The flag of the open version.");
     help(Option.OPEN_END, "TIME", "The end of an open version, such as 9999-12-31. Default: NULL.");
     help(Option.IGNORE, "COLUMNS", "Columns of the target that never count as a change.");
+    help(
+        Option.CURRENT_VALUES,
+        "OPEN,CLOSED",
+        "The flag's values, such as Y,N, unless it is a BOOLEAN.");
+    help(
+        Option.INCLUSIVE_END,
+        "UNIT",
+        "A version ends a day, second, millisecond, microsecond or 1 before the next.");
+    help(
+        Option.TIME_FORMAT,
+        "PATTERN",
+        "How text or integer boundaries spell a time, such as yyyyMMdd.");
+    help(Option.FIRST_FROM, "TIME", "The start of each key's first version, such as 1900-01-01.");
+    help(Option.OVERWRITE, "COLUMNS", "Columns that are written into the version in force.");
+    help(
+        Option.OVERWRITE_ALL, "COLUMNS", "Columns that are written into every version of the key.");
+    help(Option.VERSION_ID, "COLUMN", "A BIGINT that gets a lasting number for each row.");
+    help(
+        Option.WRITTEN_AT, "COLUMN", "Gets the merge's time, in each row that it adds or changes.");
+    help(Option.WRITTEN_BY, "COLUMN", "Gets the run's token, or a name for the batch, likewise.");
+    help(Option.DATED_BY, "COLUMN", "Dates the versions, if the sequence is a log position.");
+    help(Option.SNAPSHOT_BY, "COLUMN", "Dates the extracts, if the source holds many.");
+    help(Option.PATCH, "COLUMNS", "Columns that a source row may omit, or * for all.");
+    help(Option.OMITTED, "TEXT", "The text that marks an omitted value. Default: NULL does.");
+    help(Option.TRIM, SWITCH, "Drop the white space around the source's text.");
+    help(Option.BLANK_IS_NULL, SWITCH, "Take the source's empty text as NULL.");
+    help(
+        Option.MAX_REJECTED,
+        "SHARE",
+        "The share of the rows that may be set aside as bad. Default: 0.");
     help(Option.DELETE_WHEN, "SQL", "A predicate on the source that marks deletes.");
     help(Option.SNAPSHOT, SWITCH, "Delete the keys that the source lacks.");
     help(Option.SCOPE, "SQL", "A predicate on the target: the rows that the snapshot covers.");

@@ -1,5 +1,6 @@
 package org.hivemerge.core.options;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -14,6 +15,7 @@ import java.util.regex.Pattern;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.values.Cleaning;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * scripts share.
  */
 public final class GivenOptions {
+  static final String NONE = "none";
+
   private static final Pattern QUOTED = Pattern.compile("(['\"])([^'\"]*+)\\1");
 
   private final Map<Option, String> given;
@@ -100,6 +104,10 @@ public final class GivenOptions {
     return text.matches("(?i)none|null") ? null : AsOf.parse(Option.OPEN_END, text);
   }
 
+  public Cleaning cleaning() {
+    return new Cleaning(flag(Option.TRIM, false), flag(Option.BLANK_IS_NULL, false));
+  }
+
   public @Nullable String get(Option option) {
     return given.containsKey(option) ? given.get(option) : defaults.get(option);
   }
@@ -119,6 +127,40 @@ public final class GivenOptions {
 
   boolean flag(Option option, boolean byDefault) {
     return choice(option, get(option, Boolean.toString(byDefault)), "false", "true").equals("true");
+  }
+
+  /** Null for the word none, by which a variable overrides a property. */
+  @Nullable String unlessNone(Option option) {
+    String text = get(option, NONE);
+    return text.equalsIgnoreCase(NONE) ? null : text;
+  }
+
+  /** A column that is itself named none takes backticks. */
+  @Nullable String columnOrNone(Option option, String byDefault) {
+    String text = get(option, byDefault);
+    return text.equalsIgnoreCase(NONE) ? null : Names.column(option, text);
+  }
+
+  @Nullable String column(Option option) {
+    return columnOrNone(option, NONE);
+  }
+
+  List<String> columns(Option option) {
+    String text = unlessNone(option);
+    return text == null ? Collections.emptyList() : Names.columns(option, text);
+  }
+
+  BigDecimal share(Option option, String byDefault) {
+    String text = get(option, byDefault);
+    if (text.matches("(\\d{1,3}(\\.\\d{0,30})?|\\.\\d{1,30}) ?%?")) {
+      BigDecimal share =
+          new BigDecimal(text.replaceAll("[ %]", "")).movePointLeft(text.endsWith("%") ? 2 : 0);
+      if (share.compareTo(BigDecimal.ONE) <= 0) {
+        return share;
+      }
+    }
+    throw option.refuse(
+        "is " + Messages.quote(text) + ", but must be a share from 0 to 1, such as 0.25 or 25%.");
   }
 
   /**
@@ -160,8 +202,12 @@ public final class GivenOptions {
       throw option.refuse(
           "has " + value.length() + " characters, but the limit is " + Limits.OPTION_LENGTH + ".");
     }
+    return option.isPredicate() ? value : unquoted(value);
+  }
+
+  static String unquoted(String value) {
     Matcher quoted = QUOTED.matcher(value);
-    return !option.isPredicate() && quoted.matches() ? quoted.group(2).trim() : value;
+    return quoted.matches() ? quoted.group(2).trim() : value;
   }
 
   private static Map<Option, String> defaultsOf(TableName target, Map<String, String> properties) {

@@ -2,19 +2,19 @@ package org.hivemerge.core.options;
 
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.TreeSet;
-import org.hivemerge.core.error.Messages;
+import java.util.stream.Stream;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.text.StatementText;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one merge, checked as far as they can be without the tables. */
 public final class MergeOptions {
-  private static final String NONE = "none";
-
   /** What happens to source columns that the target lacks. */
   public enum NewColumns {
     REFUSE,
@@ -37,6 +37,9 @@ public final class MergeOptions {
   private final List<String> sequence;
   private final NewColumns newColumns;
   private final boolean showKeys;
+  private final DimensionOptions dimension;
+  private final FeedOptions feed;
+  private final Instant start;
 
   /**
    * Takes the default of {@code as_of}, and refuses options that are malformed or contradict each
@@ -44,26 +47,32 @@ public final class MergeOptions {
    */
   public MergeOptions(GivenOptions given, Instant start) {
     this.given = given;
+    this.start = start;
     boolean keepsHistory =
         GivenOptions.choice(Option.SCD, given.required(Option.SCD, "2"), "1", "2").equals("2");
     String asOfText = given.get(Option.AS_OF);
     asOf = asOfText == null ? AsOf.startOfRun(start) : AsOf.parse(Option.AS_OF, asOfText);
-    validFrom = columnOrNone(Option.VALID_FROM, keepsHistory ? "valid_from" : NONE);
-    validTo = columnOrNone(Option.VALID_TO, keepsHistory ? "valid_to" : NONE);
-    hash = columnOrNone(Option.HASH, "row_hash");
-    current = columnOrNone(Option.CURRENT, NONE);
+    validFrom =
+        given.columnOrNone(Option.VALID_FROM, keepsHistory ? "valid_from" : GivenOptions.NONE);
+    validTo = given.columnOrNone(Option.VALID_TO, keepsHistory ? "valid_to" : GivenOptions.NONE);
+    hash = given.columnOrNone(Option.HASH, "row_hash");
+    current = given.columnOrNone(Option.CURRENT, GivenOptions.NONE);
     openEnd = given.openEnd();
-    ignore = columns(Option.IGNORE);
+    ignore = given.columns(Option.IGNORE);
     String newColumnsText =
         GivenOptions.choice(
             Option.NEW_COLUMNS, given.get(Option.NEW_COLUMNS, "refuse"), "refuse", "ignore", "add");
     newColumns = NewColumns.valueOf(newColumnsText.toUpperCase(Locale.ROOT));
     showKeys = given.flag(Option.SHOW_KEYS, true);
-    batchKind = given.flag(Option.SNAPSHOT, false) ? BatchKind.SNAPSHOT : BatchKind.INCREMENT;
-    maxDelete = share(Option.MAX_DELETE, given.get(Option.MAX_DELETE, "0.1"));
-    sequence = columns(Option.SEQUENCE);
+    maxDelete = given.share(Option.MAX_DELETE, "0.1");
+    sequence = given.columns(Option.SEQUENCE);
     mode = Mode.of(keepsHistory, !sequence.isEmpty());
+    dimension = new DimensionOptions(given, keepsHistory);
+    feed = new FeedOptions(given, mode);
+    batchKind = given.flag(Option.SNAPSHOT, isStack()) ? BatchKind.SNAPSHOT : BatchKind.INCREMENT;
     refuseContradictions();
+    refuseUndatedBatch();
+    refuseColumnsInTwoRoles();
   }
 
   public GivenOptions given() {
@@ -96,7 +105,32 @@ public final class MergeOptions {
 
   /** False if each event has its own time, so that as_of plays no part. */
   public boolean datesBatch() {
-    return !mode.hasSequence() || isSnapshot();
+    return !isStack() && (!mode.hasSequence() || isSnapshot());
+  }
+
+  /** Tells whether the source holds many extracts, each of which is a snapshot. */
+  public boolean isStack() {
+    return feed.snapshotBy() != null;
+  }
+
+  public DimensionOptions dimension() {
+    return dimension;
+  }
+
+  public FeedOptions feed() {
+    return feed;
+  }
+
+  /** When the merge began. */
+  public Instant start() {
+    return start;
+  }
+
+  /** The source's columns that order or date its rows. */
+  public List<String> timing() {
+    List<String> timing = new ArrayList<>(sequence);
+    Stream.of(feed.datedBy(), feed.snapshotBy()).filter(Objects::nonNull).forEach(timing::add);
+    return timing;
   }
 
   public boolean dryRun() {
@@ -186,15 +220,16 @@ public final class MergeOptions {
             hash == null ? "" : hash,
             validFrom == null ? "" : validFrom,
             validTo == null ? "" : validTo)
-        + unlessDefault(Option.DELETE_WHEN, deleteWhen())
-        + unlessDefault(Option.SNAPSHOT, isSnapshot() ? "true" : null)
-        + unlessDefault(Option.SCOPE, scope())
-        + unlessDefault(Option.SEQUENCE, String.join(",", sequence))
-        + unlessDefault(Option.CURRENT, current)
-        + unlessDefault(Option.OPEN_END, openEnd == null ? null : openEnd.meaning())
-        + unlessDefault(Option.IGNORE, String.join(",", new TreeSet<>(ignore)))
-        + unlessDefault(
-            Option.NEW_COLUMNS, newColumns == NewColumns.REFUSE ? null : newColumns.name());
+        + Option.DELETE_WHEN.meaning(deleteWhen())
+        + Option.SNAPSHOT.meaning(isSnapshot() ? "true" : null)
+        + Option.SCOPE.meaning(scope())
+        + Option.SEQUENCE.meaning(String.join(",", sequence))
+        + Option.CURRENT.meaning(current)
+        + Option.OPEN_END.meaning(openEnd == null ? null : openEnd.meaning())
+        + Option.IGNORE.meaning(String.join(",", new TreeSet<>(ignore)))
+        + Option.NEW_COLUMNS.meaning(newColumns == NewColumns.REFUSE ? null : newColumns.name())
+        + dimension.meaning()
+        + feed.meaning();
   }
 
   private void refuseContradictions() {
@@ -207,6 +242,10 @@ public final class MergeOptions {
           "cannot be none with "
               + Option.SEQUENCE
               + ", because a late event must be able to start a version.");
+    }
+    if (dimension.firstFrom() != null && keepsHistory && validFrom == null) {
+      throw Option.FIRST_FROM.refuse(
+          "gives versions a start, but " + Option.VALID_FROM + " is none.");
     }
     if (!Collections.disjoint(sequence, key())) {
       throw Option.SEQUENCE.refuse("names a column of the key, which cannot order a key's events.");
@@ -221,40 +260,60 @@ public final class MergeOptions {
     given.requireOnlyIf(Option.OLDEST_EVENT, mode.hasSequence(), Option.SEQUENCE + " is set");
   }
 
+  private void refuseUndatedBatch() {
+    if (feed.datedBy() != null && isSnapshot()) {
+      throw Option.DATED_BY.refuse(
+          "orders events by a log position, which the deletes of a "
+              + Option.SNAPSHOT
+              + " lack. Set one of them.");
+    }
+    if (!isStack()) {
+      return;
+    }
+    if (!isSnapshot()) {
+      throw Option.SNAPSHOT_BY.refuse(
+          "takes each extract as a snapshot, but " + Option.SNAPSHOT + " is false.");
+    }
+    if (given.explicit().containsKey(Option.AS_OF)) {
+      throw Option.AS_OF.refuse(
+          "has no effect, because " + Option.SNAPSHOT_BY + " dates each extract. Leave it out.");
+    }
+  }
+
+  private void refuseColumnsInTwoRoles() {
+    requireDisjoint(Option.PATCH, feed.patch(), Option.KEY, key());
+    requireDisjoint(Option.OVERWRITE, dimension.overwrite(), Option.KEY, key());
+    requireDisjoint(Option.OVERWRITE, dimension.overwrite(), Option.IGNORE, ignore);
+    requireDisjoint(
+        Option.OVERWRITE, dimension.overwrite(), Option.OVERWRITE_ALL, dimension.overwriteAll());
+    requireDisjoint(Option.OVERWRITE_ALL, dimension.overwriteAll(), Option.KEY, key());
+    requireDisjoint(Option.OVERWRITE_ALL, dimension.overwriteAll(), Option.IGNORE, ignore);
+    if (!Collections.disjoint(feed.patch(), timing())) {
+      throw Option.PATCH.refuse(
+          "names a column that orders or dates the rows, which no row may omit.");
+    }
+    if (key().contains(feed.snapshotBy())) {
+      throw Option.SNAPSHOT_BY.refuse("names a column of the key, which cannot date a key's rows.");
+    }
+  }
+
+  private static void requireDisjoint(
+      Option option, List<String> names, Option other, List<String> others) {
+    for (String name : names) {
+      if (others.contains(name)) {
+        throw option.refuse(
+            "names " + name + ", which " + other + " names too. Leave it out of one.");
+      }
+    }
+  }
+
   private boolean isSnapshot() {
     return batchKind == BatchKind.SNAPSHOT;
-  }
-
-  /** A column that is itself named none takes backticks. */
-  private @Nullable String columnOrNone(Option option, String byDefault) {
-    String text = given.get(option, byDefault);
-    return text.equalsIgnoreCase(NONE) ? null : Names.column(option, text);
-  }
-
-  private List<String> columns(Option option) {
-    String text = given.get(option, NONE);
-    return text.equalsIgnoreCase(NONE) ? Collections.emptyList() : Names.columns(option, text);
   }
 
   /** On one line and without comments, so that it can stand anywhere in a statement. */
   private @Nullable String predicate(Option option) {
     String text = given.get(option);
     return text == null ? null : StatementText.normalize(text).replace("\n", "\\n");
-  }
-
-  private static BigDecimal share(Option option, String text) {
-    if (text.matches("(\\d{1,3}(\\.\\d{0,30})?|\\.\\d{1,30}) ?%?")) {
-      BigDecimal share =
-          new BigDecimal(text.replaceAll("[ %]", "")).movePointLeft(text.endsWith("%") ? 2 : 0);
-      if (share.compareTo(BigDecimal.ONE) <= 0) {
-        return share;
-      }
-    }
-    throw option.refuse(
-        "is " + Messages.quote(text) + ", but must be a share from 0 to 1, such as 0.25 or 25%.");
-  }
-
-  private static String unlessDefault(Option option, @Nullable String value) {
-    return value == null || value.isEmpty() ? "" : "\n" + option + "=" + value;
   }
 }

@@ -22,12 +22,28 @@ public enum Option implements Labelled {
   CURRENT,
   OPEN_END,
   IGNORE,
+  CURRENT_VALUES,
+  INCLUSIVE_END,
+  TIME_FORMAT,
+  FIRST_FROM,
+  OVERWRITE,
+  OVERWRITE_ALL,
+  VERSION_ID,
+  WRITTEN_AT,
+  WRITTEN_BY,
   DELETE_WHEN,
   SNAPSHOT,
   SCOPE,
   MAX_DELETE,
   SEQUENCE,
   OLDEST_EVENT,
+  DATED_BY,
+  SNAPSHOT_BY,
+  PATCH,
+  OMITTED,
+  TRIM,
+  BLANK_IS_NULL,
+  MAX_REJECTED,
   NEW_COLUMNS,
   DRY_RUN,
   SHOW_KEYS,
@@ -108,6 +124,13 @@ public enum Option implements Labelled {
   /** Refuses this option. The detail continues a sentence that starts with the option's name. */
   public Refusal refuse(String detail) {
     return new Refusal(ErrorCode.MERGE_BAD_OPTION, this + " " + detail);
+  }
+
+  /**
+   * This option's line in a merge's meaning. It has none at its default, which is null or empty.
+   */
+  String meaning(@Nullable Object value) {
+    return value == null || value.toString().isEmpty() ? "" : "\n" + this + "=" + value;
   }
 
   /** The variable's name, such as {@code merge.as_of}. */
