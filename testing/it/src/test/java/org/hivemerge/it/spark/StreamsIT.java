@@ -52,7 +52,7 @@ class StreamsIT extends SparkTest {
     try (MetastoreProxy proxy = new MetastoreProxy(hive.metastoreUri())) {
       SparkClient spark = newSpark(SparkRelease.SPARK4, "uri=" + proxy.uri());
       for (Mishap mishap : List.of(Mishap.OUTAGE_BEFORE, Mishap.OUTAGE_AFTER)) {
-        feed(mishap.ordinal() + ",0,a");
+        feed(mishap == Mishap.OUTAGE_BEFORE ? "2,0,a" : "3,0,a");
         proxy.arm("commit_txn", "add_dynamic_partitions", mishap, () -> {});
         assertFails(() -> stream(spark, sink), "MERGE_COMMIT_IN_DOUBT", "Transaction");
         proxy.setDown(false);
