@@ -20,9 +20,11 @@ SELECT merge_phase('suppress') AS progress;
 ${hivevar:hive_merge.create_erased};
 ${hivevar:hive_merge.suppress};
 
--- Delete the keys' events, and then their rows.
+-- Delete the keys' events and their rejected rows, and then their rows in the target.
 SELECT merge_phase('forget') AS progress;
 ${hivevar:hive_merge.forget};
+SELECT merge_phase('discard') AS progress;
+${hivevar:hive_merge.reject};
 SELECT merge_phase('delete') AS progress;
 ${hivevar:hive_merge.apply};
 

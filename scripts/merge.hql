@@ -25,6 +25,7 @@ ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.create_wanted};
 ${hivevar:hive_merge.create_edits};
 ${hivevar:hive_merge.judge};
+${hivevar:hive_merge.find_ids};
 
 -- Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.
 SELECT merge_phase('sample') AS progress;
@@ -40,8 +41,19 @@ ${hivevar:hive_merge.fetch_stored};
 -- After the last check, add any new columns, and note any new events in <target>__events.
 SELECT merge_phase('remember') AS progress;
 ${hivevar:hive_merge.add_columns};
+${hivevar:hive_merge.upgrade_memory};
 ${hivevar:hive_merge.create_memory};
 ${hivevar:hive_merge.remember};
+
+-- With merge.version_id, note the highest new id in <target>__ids, so that none is given twice.
+SELECT merge_phase('reserve') AS progress;
+${hivevar:hive_merge.create_ids};
+${hivevar:hive_merge.reserve};
+
+-- With merge.max_rejected, set the bad rows aside in <target>__rejected.
+SELECT merge_phase('reject') AS progress;
+${hivevar:hive_merge.create_rejected};
+${hivevar:hive_merge.reject};
 
 -- The only write to the target.
 SELECT merge_phase('apply') AS progress;

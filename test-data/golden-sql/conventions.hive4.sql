@@ -196,7 +196,8 @@ SELECT 6L AS source_rows,
   1L AS updated,
   0L AS unchanged,
   1L AS deleted,
-  0L AS suppressed
+  0L AS suppressed,
+  0L AS rejected
 WHERE merge_phase('report') = 'finished';
 
 -- verify: Another writer changed db.tgt at the same time. Looking for duplicates

@@ -85,8 +85,8 @@ FROM (
   SELECT merge_verdict(named_struct(
       'scd', 2, 'as_of', DATE '1970-01-01', 'absence', 'O.~', 'oldest', '',
       'source_rows', source_rows, 'least_hash', least_hash, 'greatest_hash', greatest_hash,
-      'loss', loss, 'versions', versions, 'events', events, 'new_partitions', new_partitions,
-      'covered', covered),
+      'loss', loss, 'lossy_columns', lossy_columns, 'versions', versions, 'events', events,
+      'new_partitions', new_partitions, 'covered', covered),
       `new_id`)
     AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
       key_count, source_rows, event_count, covered_keys, hash_sum, example,
@@ -97,6 +97,7 @@ FROM (
       min(source_hash) AS least_hash,
       max(source_hash) AS greatest_hash,
       min(loss) AS loss,
+      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
       collect_list(IF(source_hash IS NULL AND event_order IS NULL,
         struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
       collect_list(IF(source_hash IS NULL AND event_order IS NULL, NULL,
@@ -274,7 +275,8 @@ SELECT 6L AS source_rows,
   1L AS updated,
   0L AS unchanged,
   1L AS deleted,
-  0L AS suppressed
+  0L AS suppressed,
+  0L AS rejected
 WHERE merge_phase('report') = 'finished';
 
 -- verify: Another writer changed db.tgt at the same time. Looking for duplicates

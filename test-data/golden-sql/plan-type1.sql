@@ -54,8 +54,8 @@ CREATE TEMPORARY TABLE `hive_merge_plan_edits` (
 FROM (
   SELECT merge_verdict(named_struct(
       'scd', 1, 'source_rows', source_rows, 'least_hash', least_hash,
-      'greatest_hash', greatest_hash, 'loss', loss, 'versions', versions,
-      'new_partitions', new_partitions, 'erased', erased),
+      'greatest_hash', greatest_hash, 'loss', loss, 'lossy_columns', lossy_columns,
+      'versions', versions, 'new_partitions', new_partitions, 'erased', erased),
       `new_id`)
     AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
       key_count, source_rows, event_count, covered_keys, hash_sum, example,
@@ -66,6 +66,7 @@ FROM (
       min(source_hash) AS least_hash,
       max(source_hash) AS greatest_hash,
       min(loss) AS loss,
+      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
       collect_list(IF(source_hash IS NULL,
         struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
       collect_set(goes_to) AS new_partitions,

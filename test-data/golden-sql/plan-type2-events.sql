@@ -98,8 +98,8 @@ FROM (
       'scd', 2, 'as_of', ${hivevar:hive_merge.as_of}, 'absence', ${hivevar:hive_merge.absence},
       'oldest', ${hivevar:hive_merge.oldest}, 'source_rows', source_rows,
       'least_hash', least_hash, 'greatest_hash', greatest_hash, 'loss', loss,
-      'versions', versions, 'events', events, 'new_partitions', new_partitions,
-      'erased', erased, 'covered', covered),
+      'lossy_columns', lossy_columns, 'versions', versions, 'events', events,
+      'new_partitions', new_partitions, 'erased', erased, 'covered', covered),
       `new_id`)
     AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
       key_count, source_rows, event_count, covered_keys, hash_sum, example,
@@ -110,6 +110,7 @@ FROM (
       min(source_hash) AS least_hash,
       max(source_hash) AS greatest_hash,
       min(loss) AS loss,
+      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
       collect_list(IF(source_hash IS NULL AND event_order IS NULL,
         struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
       collect_list(IF(source_hash IS NULL AND event_order IS NULL, NULL,

@@ -45,8 +45,8 @@ CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
 FROM (
   SELECT merge_verdict(named_struct(
       'scd', 1, 'source_rows', source_rows, 'least_hash', least_hash,
-      'greatest_hash', greatest_hash, 'loss', loss, 'versions', versions,
-      'new_partitions', new_partitions),
+      'greatest_hash', greatest_hash, 'loss', loss, 'lossy_columns', lossy_columns,
+      'versions', versions, 'new_partitions', new_partitions),
       `new_id`)
     AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
       key_count, source_rows, event_count, covered_keys, hash_sum, example,
@@ -57,6 +57,7 @@ FROM (
       min(source_hash) AS least_hash,
       max(source_hash) AS greatest_hash,
       min(loss) AS loss,
+      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
       collect_list(IF(source_hash IS NULL,
         struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
       collect_set(goes_to) AS new_partitions
@@ -188,7 +189,8 @@ SELECT 6L AS source_rows,
   1L AS updated,
   0L AS unchanged,
   1L AS deleted,
-  0L AS suppressed
+  0L AS suppressed,
+  0L AS rejected
 WHERE merge_phase('report') = 'finished';
 
 -- verify: Another writer changed db.tgt at the same time. Looking for duplicates

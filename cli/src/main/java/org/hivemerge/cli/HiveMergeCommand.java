@@ -60,7 +60,15 @@ public final class HiveMergeCommand {
     addFlags(command, "check", MergeFlags.OF_TARGET, Option.SHOW_KEYS);
     addFlags(command, "rehash", MergeFlags.OF_TARGET, Option.DRY_RUN);
     addFlags(
-        command, "erase", EnumSet.of(Option.TARGET, Option.SOURCE, Option.KEY, Option.DRY_RUN));
+        command,
+        "erase",
+        EnumSet.of(
+            Option.TARGET,
+            Option.SOURCE,
+            Option.KEY,
+            Option.TRIM,
+            Option.BLANK_IS_NULL,
+            Option.DRY_RUN));
     addFlags(command, "steps", EnumSet.of(Option.LEDGER, Option.RUN));
     // Plans and JSON are UTF-8 in any locale.
     command.setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true));

@@ -6,6 +6,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
@@ -57,7 +58,10 @@ public final class MergeIsOpen extends GenericUDF {
       lookedUp = true;
     }
     endType = end;
-    openEnd = openEndText == null ? null : AsOf.parse(Option.OPEN_END, openEndText);
+    openEnd =
+        openEndText == null || ColumnType.parse(end.getTypeName()).kind() == ColumnType.Kind.TEXT
+            ? null
+            : AsOf.parse(Option.OPEN_END, openEndText);
     return PrimitiveObjectInspectorFactory.writableBooleanObjectInspector;
   }
 
@@ -69,6 +73,10 @@ public final class MergeIsOpen extends GenericUDF {
       }
     }
     Object end = Values.plain(arguments[END].get(), endType);
+    if (end instanceof String && openEndText != null) {
+      // Each time_format sorts as its times do.
+      return new BooleanWritable(((String) end).compareTo(openEndText) >= 0);
+    }
     return new BooleanWritable(end == null || (openEnd != null && openEnd.isReachedBy(end)));
   }
 

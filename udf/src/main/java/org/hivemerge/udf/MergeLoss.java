@@ -1,5 +1,7 @@
 package org.hivemerge.udf;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @Description(
     name = "merge_loss",
     value =
-        "_FUNC_(label, original, cast, ...) - Describes the first value that its cast or ORC changes, or"
+        "_FUNC_(label, original, cast, ...) - Describes each value that its cast or ORC changes, one on a line, or"
             + " returns NULL.",
     extended =
         "Used by merge.hql.\n"
@@ -48,6 +50,7 @@ public final class MergeLoss extends GenericUDF {
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
+    List<String> losses = new ArrayList<>(0);
     for (int i = 0; i < types.length; i += 3) {
       Object cast = arguments[i + 2].get();
       Object lost = null;
@@ -58,10 +61,10 @@ public final class MergeLoss extends GenericUDF {
         lost = Times.firstChangedByOrc(cast, types[i + 2]);
       }
       if (lost != null) {
-        return new Text(Losses.ofValue(String.valueOf(plain(arguments, i)), lost));
+        losses.add(Losses.ofValue(String.valueOf(plain(arguments, i)), lost));
       }
     }
-    return null;
+    return losses.isEmpty() ? null : new Text(Losses.join(losses));
   }
 
   private @Nullable Object plain(DeferredObject[] arguments, int position) throws HiveException {

@@ -5,7 +5,9 @@ import static org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveO
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
@@ -15,15 +17,18 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.findings.BatchJudge;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.StagedEdit;
+import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.text.Labelled;
 import org.hivemerge.core.timeline.Evidence;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.CellCodec;
 import org.hivemerge.udf.values.Facts;
 import org.hivemerge.udf.values.Values;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +58,10 @@ public final class MergeVerdict extends GenericUDTF {
     EVENT_COUNT,
     COVERED_KEYS,
     HASH_SUM,
-    EXAMPLE
+    EXAMPLE,
+    // Only if the facts' versions have these two.
+    VERSION_ID,
+    CELLS
   }
 
   private transient @Nullable Object[] row = {};
@@ -81,6 +89,11 @@ public final class MergeVerdict extends GenericUDTF {
             Arrays.asList(
                 text, text, number, time, time, time, time, text, number, number, number, number,
                 text, text));
+    if (facts.hasIdsAndValues()) {
+      Collections.addAll(
+          types, number, PrimitiveObjectInspectorFactory.javaByteArrayObjectInspector);
+    }
+    names.subList(types.size(), names.size()).clear();
     for (int i = 0; i < keyTypes.length; i++) {
       names.add("key_" + (i + 1));
       types.add(keyTypes[i]);
@@ -113,6 +126,9 @@ public final class MergeVerdict extends GenericUDTF {
         sendTotal(finding, Total.ofKeys(0), example);
       }
     }
+    for (Map.Entry<String, Total> extract : findings.extracts().entrySet()) {
+      sendTotal(Tally.EXTRACT, extract.getValue(), extract.getKey());
+    }
     batch = new BatchJudge();
   }
 
@@ -133,6 +149,12 @@ public final class MergeVerdict extends GenericUDTF {
     set(Out.NEXT_FROM, edit.nextFrom());
     set(Out.NEXT_TO, edit.nextTo());
     set(Out.EVENT_ORDER, edit.event());
+    if (facts.hasIdsAndValues()) {
+      set(Out.VERSION_ID, edit.id());
+      set(
+          Out.CELLS,
+          edit.values().size() == 0 ? null : CellCodec.bytesOf(edit.values().toString()));
+    }
     send(edit.action());
   }
 

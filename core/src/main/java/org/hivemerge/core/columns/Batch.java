@@ -5,9 +5,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.hivemerge.core.options.FeedOptions;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.values.Cleaning;
 import org.jspecify.annotations.Nullable;
 
 /** A source that fits its target, with the casts that give its rows the target's types. */
@@ -16,20 +20,55 @@ public final class Batch {
   private final Target target;
   private final List<Cast> casts;
   private final @Nullable Sequence sequence;
+  private final List<Column> read = new ArrayList<>();
+  private final List<Column> patched = new ArrayList<>();
 
   /** Takes the source columns that options name, which the target need not have. */
   public Batch(MergeOptions options, TableSchema source, Target target, Set<String> named) {
     this.source = source;
     this.target = target;
-    sequence = options.mode().hasSequence() ? new Sequence(options, source, target) : null;
-    casts = Pairing.pair(source, target, options, named);
+    TableSchema cleaned = cleaned(source, options.feed().cleaning());
+    sequence = options.timing().isEmpty() ? null : new Sequence(options, cleaned, target);
+    casts = Pairing.pair(cleaned, target, options, named);
+    source.columns().stream()
+        .filter(
+            column -> named.contains(column.name()) || target.table().column(column.name()) != null)
+        .forEach(read::add);
+    findPatched(options);
+  }
+
+  /** The source as the casts see it: text that is cleaned has no length of its own. */
+  public static TableSchema cleaned(TableSchema source, Cleaning cleaning) {
+    List<Column> columns = new ArrayList<>(source.columns());
+    columns.replaceAll(
+        column ->
+            cleaning.changesText() && isText(column)
+                ? new Column(column.name(), ColumnType.STRING)
+                : column);
+    return new TableSchema(
+        source.name(), source.kind(), columns, source.properties(), source.createdAt());
+  }
+
+  /** The source's columns that the merge reads. */
+  public List<Column> read() {
+    return Collections.unmodifiableList(read);
+  }
+
+  /** Tells whether a source row may omit the value of a column of this name. */
+  public boolean mayOmit(Column column) {
+    return patched.contains(source.column(column.name()));
+  }
+
+  /** Tells whether the rows have an order, by a sequence or as stacked extracts. */
+  public boolean isOrdered() {
+    return sequence != null;
   }
 
   public TableSchema source() {
     return source;
   }
 
-  /** Only for a mode that has one. */
+  /** Only if the rows have an order. */
   public Sequence sequence() {
     return Objects.requireNonNull(sequence);
   }
@@ -44,6 +83,7 @@ public final class Batch {
     List<Cast> all = new ArrayList<>(casts);
     if (sequence != null) {
       all.addAll(sequence.casts());
+      sequence.dating().ifPresent(all::add);
     }
     return all;
   }
@@ -69,5 +109,34 @@ public final class Batch {
   /** A type 1 update is a delete and an insert, which must carry the lacking columns over. */
   public boolean carriesStoredValues() {
     return !target.mode().keepsHistory() && !lacking().isEmpty();
+  }
+
+  private void findPatched(MergeOptions options) {
+    FeedOptions feed = options.feed();
+    for (String name : feed.patch()) {
+      Column column = Lookup.column(source, Option.PATCH, name);
+      Lookup.column(target.table(), Option.PATCH, name);
+      if (feed.omitted() != null && !isText(column)) {
+        throw Option.PATCH.refuse(
+            String.format(
+                "names %s, which is %s in %s and cannot hold the text of %s. Make it text in a view.",
+                name, column.type(), source, Option.OMITTED));
+      }
+      patched.add(column);
+    }
+    if (feed.patchesAll()) {
+      read.stream()
+          .filter(column -> target.table().column(column.name()) != null)
+          .filter(
+              column ->
+                  !options.key().contains(column.name())
+                      && !options.timing().contains(column.name()))
+          .filter(column -> feed.omitted() == null || isText(column))
+          .forEach(patched::add);
+    }
+  }
+
+  private static boolean isText(Column column) {
+    return column.type().kind() == ColumnType.Kind.TEXT;
   }
 }

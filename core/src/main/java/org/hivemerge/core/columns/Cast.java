@@ -51,6 +51,11 @@ public final class Cast {
     return !from.equals(to);
   }
 
+  /** Tells whether our own rules convert the value, because engines read such text differently. */
+  public boolean readsWords() {
+    return from.kind() == Kind.TEXT && (to.kind() == Kind.BOOLEAN || to.kind() == Kind.TIMESTAMP);
+  }
+
   /** False if every value survives both the cast and its storing. */
   public boolean canLose() {
     return from.kind() != Kind.VOID && (!isWidening() || losesEmptyText() || to.holdsTimes());

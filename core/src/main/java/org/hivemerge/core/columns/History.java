@@ -1,11 +1,15 @@
 package org.hivemerge.core.columns;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.DimensionOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +20,7 @@ public final class History {
   private final Column validTo;
   private final @Nullable Column current;
   private final MergeOptions options;
+  private final Boundaries boundaries;
 
   History(
       @Nullable Column validFrom, Column validTo, @Nullable Column current, MergeOptions options) {
@@ -23,8 +28,36 @@ public final class History {
     this.validTo = validTo;
     this.current = current;
     this.options = options;
-    // It refuses an open end that the column cannot hold.
-    openEnd().ifPresent(end -> end.valueFor(validTo));
+    DimensionOptions dimension = options.dimension();
+    boundaries =
+        new Boundaries(
+            validTo.type(), dimension.timeFormat(), dimension.inclusiveEnd(), options.openEnd());
+    boundaries.requireFit(validTo);
+    // These refuse a time that the column cannot hold.
+    openEnd().ifPresent(end -> end.valueFor(time()));
+    firstFrom().ifPresent(start -> start.valueFor(time()));
+    if (current != null) {
+      requireFlagValues(current, dimension.currentValues());
+    }
+  }
+
+  public Boundaries boundaries() {
+    return boundaries;
+  }
+
+  /** The end column, in the type in which the rules see it. */
+  public Column time() {
+    return new Column(validTo.name(), boundaries.type());
+  }
+
+  public Optional<AsOf> firstFrom() {
+    return Optional.ofNullable(options.dimension().firstFrom())
+        .map(start -> start.cutTo(boundaries.precision()));
+  }
+
+  /** The flag's values for an open and a closed version, or none for a BOOLEAN. */
+  public List<String> currentValues() {
+    return options.dimension().currentValues();
   }
 
   /** False if a version starts where its predecessor ends, which a sequence does not allow. */
@@ -53,20 +86,16 @@ public final class History {
   /** The time of the batch. Only its use checks it, because a plan is written without one. */
   public AsOf asOf() {
     AsOf end = options.openEnd();
-    if (end != null && !options.asOf().isBefore(end, validTo)) {
+    if (end != null && !options.asOf().isBefore(end, time())) {
       throw Option.AS_OF.refuse(
-          "is "
-              + options.asOf().textFor(validTo)
-              + ", but must be before "
-              + Option.OPEN_END
-              + ".");
+          "is " + options.asOf().textFor(time()) + ", but must be before " + Option.OPEN_END + ".");
     }
-    return options.asOf();
+    return options.asOf().cutTo(boundaries.precision());
   }
 
   /** The same for messages. */
   public String asOfText() {
-    return asOf().textFor(validTo);
+    return asOf().textFor(time());
   }
 
   /**
@@ -75,5 +104,21 @@ public final class History {
   public boolean endsByRewriting() {
     return validTo.layout() != Column.Layout.PLAIN
         || (current != null && current.layout() != Column.Layout.PLAIN);
+  }
+
+  private static void requireFlagValues(Column current, List<String> values) {
+    ColumnType type = current.type();
+    for (String value : values) {
+      boolean fits =
+          type.kind() == ColumnType.Kind.TEXT
+              ? value.codePointCount(0, value.length()) <= type.size()
+              : type.family().equals(ColumnType.BIGINT.family()) && value.matches("0|-?[1-9]");
+      if (!fits) {
+        throw Option.CURRENT_VALUES.refuse(
+            String.format(
+                "has %s, but %s is %s. Give texts that fit it, or for a number single digits. A BOOLEAN needs none.",
+                Messages.quote(value), current, type));
+      }
+    }
   }
 }

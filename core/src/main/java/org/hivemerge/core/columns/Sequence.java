@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.MergeOptions;
@@ -13,42 +14,50 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.timeline.SequenceOrder;
+import org.jspecify.annotations.Nullable;
 
 /** The source columns that order a key's events, in the types in which they are compared. */
 public final class Sequence {
   private final List<Cast> casts = new ArrayList<>();
   private final Target target;
+  private final @Nullable Cast dating;
 
-  /** Takes options that name at least one such column. */
+  /**
+   * Takes options that name at least one such column. Stacked extracts are ordered by their date.
+   */
   Sequence(MergeOptions options, TableSchema source, Target target) {
     this.target = target;
-    for (String name : options.sequence()) {
-      Column column = Lookup.column(source, Option.SEQUENCE, name);
-      ColumnType type =
-          casts.isEmpty() && target.mode().splices()
-              ? timeType(column, target.history().validFrom())
-              : comparedType(column);
-      Cast cast = new Cast(column.type(), new Column(name, type));
-      if (!cast.isPossible()
-          || EnumSet.of(Kind.OTHER, Kind.INSTANT, Kind.VOID).contains(type.kind())) {
-        throw Option.SEQUENCE.refuse(
-            "names "
-                + column
-                + ", which is "
-                + column.type()
-                + " and cannot order events. Convert it in a view.");
-      }
-      casts.add(cast);
+    String snapshotBy = options.feed().snapshotBy();
+    String datedBy = options.feed().datedBy();
+    Option option = snapshotBy == null ? Option.SEQUENCE : Option.SNAPSHOT_BY;
+    for (String name :
+        snapshotBy == null ? options.sequence() : Collections.singletonList(snapshotBy)) {
+      boolean dates = casts.isEmpty() && target.mode().keepsHistory() && datedBy == null;
+      casts.add(cast(option, Lookup.column(source, option, name), dates));
     }
+    dating =
+        datedBy == null
+            ? null
+            : cast(Option.DATED_BY, Lookup.column(source, Option.DATED_BY, datedBy), true);
+  }
+
+  /** That of the column which dates the events, unless the sequence's first does. */
+  public Optional<Cast> dating() {
+    return Optional.ofNullable(dating);
+  }
+
+  /** That of whichever column dates them. */
+  public Cast ofTime() {
+    return dating == null ? casts.get(0) : dating;
   }
 
   public List<Cast> casts() {
     return Collections.unmodifiableList(casts);
   }
 
-  /** Turns the first column, once it is cast, into an event's time in the history. */
+  /** Turns that column, once it is cast, into an event's time in the history. */
   public Cast toTime() {
-    return new Cast(first().type(), new Column("time", target.timeType()));
+    return new Cast(ofTime().target().type(), new Column("time", target.timeType()));
   }
 
   /** The order of a snapshot's deletes, which follow all events of their time. */
@@ -77,7 +86,24 @@ public final class Sequence {
     String type = target.mode().splices() ? "type 2 in " + target.timeType() : "type 1";
     return type
         + " by "
-        + casts.stream().map(cast -> family(cast.target())).collect(Collectors.joining(", "));
+        + casts.stream().map(cast -> family(cast.target())).collect(Collectors.joining(", "))
+        + (dating == null ? "" : ", dated apart");
+  }
+
+  private Cast cast(Option option, Column column, boolean dates) {
+    ColumnType type =
+        dates ? timeType(option, column, target.history().time()) : comparedType(column);
+    Cast cast = new Cast(column.type(), new Column(column.name(), type));
+    if (!cast.isPossible()
+        || EnumSet.of(Kind.OTHER, Kind.INSTANT, Kind.VOID).contains(type.kind())) {
+      throw option.refuse(
+          "names "
+              + column
+              + ", which is "
+              + column.type()
+              + " and cannot order events. Convert it in a view.");
+    }
+    return cast;
   }
 
   private Column first() {
@@ -90,18 +116,25 @@ public final class Sequence {
     return stored == null || target.isBookkeeping(stored) ? column.type() : stored.type();
   }
 
-  private ColumnType timeType(Column column, Column validFrom) {
+  private ColumnType timeType(Option option, Column column, Column boundary) {
     Kind kind = column.type().kind();
-    boolean times = validFrom.type().isTime();
+    boolean times = boundary.type().isTime();
     if (kind != Kind.TEXT
         && (times ? !column.type().isTime() : kind != Kind.INTEGER && kind != Kind.DECIMAL)) {
-      throw Option.SEQUENCE.refuse(
+      throw option.refuse(
           String.format(
-              "starts with %s, which is %s, but %s's column %s takes its values and is %s. Convert it in a view, or name another column first.",
-              column, column.type(), target.table(), validFrom, validFrom.type()));
+              "%s %s, which is %s, but the versions of %s start at a %s. Convert it in a view%s.",
+              option == Option.SEQUENCE ? "starts with" : "names",
+              column,
+              column.type(),
+              target.table(),
+              boundary.type(),
+              option == Option.SEQUENCE
+                  ? ", name another column first, or set " + Option.DATED_BY
+                  : ""));
     }
     // The time of day still orders the events of one DATE.
-    return times ? ColumnType.TIMESTAMP : validFrom.type();
+    return times ? ColumnType.TIMESTAMP : boundary.type();
   }
 
   private static boolean isText(Column column) {

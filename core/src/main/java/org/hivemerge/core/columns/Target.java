@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.DimensionOptions;
 import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Mode;
@@ -16,6 +17,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.timeline.CellRoles;
 import org.jspecify.annotations.Nullable;
 
 /** A target that is fit for the merge, with the part that each of its columns plays. */
@@ -29,6 +31,11 @@ public final class Target {
   private final @Nullable History history;
 
   private final List<Column> added;
+  private final @Nullable Column versionId;
+  private final Stamps stamps;
+  private final List<Column> overwrite = new ArrayList<>();
+  private final List<Column> overwriteAll = new ArrayList<>();
+  private final boolean takesBatchesInTurn;
 
   /** Takes the columns that are yet to be added, and treats the table as if it had them. */
   public Target(TableSchema stored, List<Column> added, MergeOptions options) {
@@ -52,13 +59,31 @@ public final class Target {
     String validTo = options.validTo();
     if (mode.keepsHistory()) {
       history = historyColumns(options, Objects.requireNonNull(validTo));
-      uncompared.addAll(options.sequence());
+      uncompared.addAll(options.timing());
     } else {
       history = null;
       refuseHistoryColumn(Option.VALID_FROM, options.validFrom());
       refuseHistoryColumn(Option.VALID_TO, validTo);
     }
 
+    DimensionOptions dimension = options.dimension();
+    versionId = optionalColumn(Option.VERSION_ID, dimension.versionId());
+    if (versionId != null && !versionId.type().equals(ColumnType.BIGINT)) {
+      throw wrongType(versionId, "BIGINT");
+    }
+    stamps = stampColumns(dimension);
+    dimension.overwrite().forEach(name -> overwrite.add(unclaimedColumn(Option.OVERWRITE, name)));
+    dimension
+        .overwriteAll()
+        .forEach(name -> overwriteAll.add(unclaimedColumn(Option.OVERWRITE_ALL, name)));
+    uncompared.addAll(dimension.overwrite());
+    uncompared.addAll(dimension.overwriteAll());
+    takesBatchesInTurn =
+        !mode.hasSequence()
+            && (overwrites()
+                || options.feed().patches()
+                || options.isStack()
+                || (mode.keepsHistory() && dimension.firstFrom() != null));
     options.key().forEach(name -> unclaimedColumn(Option.KEY, name));
     key = new Key(table, options.key());
     options.ignore().forEach(name -> uncompared.add(unclaimedColumn(Option.IGNORE, name).name()));
@@ -98,11 +123,45 @@ public final class Target {
 
   /** Tells whether stored rows may have to be written anew. */
   public boolean copiesRows() {
-    return mode.splices() || endsByRewriting();
+    return mode.splices() || endsByRewriting() || overwrites();
   }
 
   public boolean endsByRewriting() {
-    return mode.keepsHistory() && history().endsByRewriting();
+    return mode.keepsHistory() && (history().endsByRewriting() || stamps.placeRows());
+  }
+
+  /** Null if its rows have no ids. */
+  public @Nullable Column versionId() {
+    return versionId;
+  }
+
+  public Stamps stamps() {
+    return stamps;
+  }
+
+  public boolean overwrites() {
+    return !overwrite.isEmpty() || !overwriteAll.isEmpty();
+  }
+
+  /** Tells whether a source without a sequence needs more than one hash for each key. */
+  public boolean takesBatchesInTurn() {
+    return takesBatchesInTurn;
+  }
+
+  /** Tells whether a batch can change any version of a key, and not just its last. */
+  public boolean editsAnyVersion() {
+    return mode.splices() || (mode.keepsHistory() && takesBatchesInTurn);
+  }
+
+  /** The part of one of the {@link #values}, as a letter of {@link CellRoles}. */
+  char roleOf(Column column) {
+    if (overwrite.contains(column)) {
+      return CellRoles.OVERWRITE;
+    }
+    if (overwriteAll.contains(column)) {
+      return CellRoles.OVERWRITE_ALL;
+    }
+    return isCompared(column) ? CellRoles.COMPARED : CellRoles.IGNORED;
   }
 
   /** Only for a mode that keeps history. */
@@ -112,7 +171,7 @@ public final class Target {
 
   /** The type of the versions' boundaries. Type 1 has none, and any type serves for its NULLs. */
   public ColumnType boundaryType() {
-    return mode.keepsHistory() ? history().validTo().type() : ColumnType.BIGINT;
+    return mode.keepsHistory() ? history().time().type() : ColumnType.BIGINT;
   }
 
   /** The type in which the rules and the memory of events see those boundaries. */
@@ -125,19 +184,20 @@ public final class Target {
   }
 
   /**
-   * The columns that the merge does not fill in itself. Partition columns go first, so that a
-   * column added to the table comes last and its NULLs leave the hashes alone.
+   * All columns, with the partition columns first. So a column that is added to the table comes
+   * last, and its NULLs leave the hashes alone.
    */
+  List<Column> inLastingOrder() {
+    List<Column> columns = new ArrayList<>(table.partitionColumns());
+    table.columns().stream().filter(column -> !column.isPartition()).forEach(columns::add);
+    return columns;
+  }
+
+  /** Those of them that the merge does not fill in itself. */
   public List<Column> values() {
-    List<Column> partitions = new ArrayList<>();
-    List<Column> others = new ArrayList<>();
-    for (Column column : table.columns()) {
-      if (!isBookkeeping(column)) {
-        (column.isPartition() ? partitions : others).add(column);
-      }
-    }
-    partitions.addAll(others);
-    return partitions;
+    List<Column> values = inLastingOrder();
+    values.removeIf(this::isBookkeeping);
+    return values;
   }
 
   /** Those of them that are hashed, in that order. */
@@ -153,18 +213,36 @@ public final class Target {
 
   private History historyColumns(MergeOptions options, String validToName) {
     Column validTo = bookkeepingColumn(Option.VALID_TO, validToName);
-    if (!validTo.type().suitsBoundary()) {
-      throw wrongType(validTo, "DATE, TIMESTAMP or an integer type");
+    if (!validTo.type().suitsBoundary() && options.dimension().timeFormat() == null) {
+      throw wrongType(validTo, "DATE, TIMESTAMP or an integer type")
+          .followedBy("For times as text, set " + Option.TIME_FORMAT + ".");
     }
     Column validFrom = optionalColumn(Option.VALID_FROM, options.validFrom());
     if (validFrom != null && !validFrom.type().equals(validTo.type())) {
       throw wrongType(validFrom, validTo.type() + ", like " + validTo);
     }
     Column current = optionalColumn(Option.CURRENT, options.current());
-    if (current != null && current.type().kind() != Kind.BOOLEAN) {
-      throw wrongType(current, "BOOLEAN");
+    if (current != null
+        && current.type().kind() != Kind.BOOLEAN
+        && options.dimension().currentValues().isEmpty()) {
+      throw wrongType(current, "BOOLEAN")
+          .followedBy("For a flag such as Y or N, set " + Option.CURRENT_VALUES + ".");
     }
     return new History(validFrom, validTo, current, options);
+  }
+
+  private Stamps stampColumns(DimensionOptions dimension) {
+    Column writtenAt = optionalColumn(Option.WRITTEN_AT, dimension.writtenAt());
+    if (writtenAt != null
+        && !writtenAt.type().isTime()
+        && !writtenAt.type().equals(ColumnType.STRING)) {
+      throw wrongType(writtenAt, "TIMESTAMP, DATE or STRING");
+    }
+    Column writtenBy = optionalColumn(Option.WRITTEN_BY, dimension.writtenBy());
+    if (writtenBy != null && writtenBy.type().kind() != Kind.TEXT) {
+      throw wrongType(writtenBy, "text");
+    }
+    return new Stamps(writtenAt, writtenBy);
   }
 
   private @Nullable Column optionalColumn(Option option, @Nullable String name) {

@@ -5,13 +5,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
-import org.hivemerge.core.timeline.EventLog;
 import org.hivemerge.core.timeline.Evidence;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Judge;
+import org.hivemerge.core.timeline.Judgement;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.values.Losses;
 
 /**
  * Gives keys their verdicts, and adds up what it finds. Each verdict depends on its key alone, so
@@ -37,22 +38,31 @@ public final class BatchJudge {
     if (!key.isInSource() && (!key.covered || key.unfitKey)) {
       return Collections.emptyList();
     }
-    Verdict<T> verdict;
-    if (judge.mode().hasSequence()) {
-      EventLog<T> log = judge.log(key);
-      verdict = judge.manyEvents(key, log);
-      count(key, verdict, log.batchSize(), log::checksum);
-    } else {
-      verdict = judge.oneEvent(key);
-      count(key, verdict, 1, hash -> hash);
-    }
+    Judgement<T> judgement = judge.judge(key, findings::countInExtract);
+    Verdict<T> verdict = judgement.verdict();
+    Problem problem = verdict.problem();
+    boolean isRejected = problem != null && judge.rejects(problem);
+    // Which of a key's conflicting rows the judgement saw is chance, and a fingerprint must not
+    // vary.
+    count(
+        key,
+        verdict,
+        isRejected ? 1 : judgement.events(),
+        isRejected ? hash -> hash : judgement::checksum);
     if (key.erased) {
       return Collections.emptyList();
     }
     addExamples(key, verdict);
-    List<StagedEdit<T>> staged = StagedEdit.of(verdict, judge.mode().splices(), rewrites);
+    List<StagedEdit<T>> staged = StagedEdit.of(verdict, judge.editsAnyVersion(), rewrites);
+    if (problem != null && isRejected) {
+      findings.add(Tally.REJECTED, new Total(1, key.sourceRows, 0, 0, BigDecimal.ZERO));
+      staged.add(StagedEdit.rejection(problem));
+    }
     for (StagedEdit<T> edit : staged) {
       count(edit);
+      if (judge.numbersVersions() && edit.needsId()) {
+        findings.add(Tally.NEW_ID, Total.ofKeys(1));
+      }
     }
     return staged;
   }
@@ -108,7 +118,16 @@ public final class BatchJudge {
   private void addExamples(Evidence<?> key, Verdict<?> verdict) {
     Problem problem = verdict.problem();
     if (problem == Problem.LOSSY_CAST) {
-      findings.addExample(problem, key.loss + " at key " + key.shown.get());
+      for (String loss : Losses.split(Objects.requireNonNull(key.loss))) {
+        findings.addExample(problem, loss + " at key " + key.shown.get());
+        findings.addExample(Tally.LOSSY_COLUMN, Losses.columnIn(loss));
+      }
+      key.lossyColumns
+          .get()
+          .forEach(
+              columns ->
+                  Losses.split(columns)
+                      .forEach(column -> findings.addExample(Tally.LOSSY_COLUMN, column)));
     } else if (problem != null) {
       String batch = verdict.unfinishedBatch();
       findings.addExample(

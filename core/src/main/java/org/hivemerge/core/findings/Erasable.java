@@ -11,5 +11,7 @@ public enum Erasable implements Finding {
   /** Those that were erased before. */
   KNOWN,
   /** Their events in the memory. */
-  EVENTS
+  EVENTS,
+  /** Their rows among the rejected ones. */
+  REJECTS
 }

@@ -1,5 +1,6 @@
 package org.hivemerge.core.findings;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,6 +48,7 @@ public final class Findings {
 
   private final Map<Finding, Total> totals = new LinkedHashMap<>();
   private final Map<Finding, NavigableSet<String>> examples = new HashMap<>();
+  private final Map<String, Total> extracts = new TreeMap<>();
 
   /** Returns null if no finding has that label. */
   public static @Nullable Finding labelled(String label) {
@@ -67,6 +70,20 @@ public final class Findings {
     if (kept.size() > mostExamples(finding)) {
       kept.remove(kept.lower(kept.last()));
     }
+  }
+
+  /** Takes the keys that an extract deletes for lacking them, and those that it covers. */
+  public void addToExtract(String extract, Total total) {
+    extracts.merge(extract, total, Total::plus);
+  }
+
+  void countInExtract(String extract, boolean isAbsent) {
+    addToExtract(extract, new Total(isAbsent ? 1 : 0, 0, 0, 1, BigDecimal.ZERO));
+  }
+
+  /** The totals of stacked extracts, by their names. */
+  public Map<String, Total> extracts() {
+    return Collections.unmodifiableMap(extracts);
   }
 
   public Set<Finding> all() {
@@ -95,13 +112,17 @@ public final class Findings {
   public StepRecord countInto(StepRecord record) {
     long suppressed = total(Tally.SUPPRESSED).sourceRows();
     return record
-        .with(StepField.SOURCE_ROWS, sumOf(Outcome.values()).sourceRows() + suppressed)
+        .with(
+            StepField.SOURCE_ROWS,
+            sumOf(Outcome.values()).sourceRows() + suppressed + rejectedRows())
         .with(StepField.COPIES_COLLAPSED, copies(Outcome.values()))
         .with(StepField.INSERTED, keys(Outcome.INSERT))
         .with(StepField.UPDATED, keys(Outcome.UPDATE))
         .with(StepField.UNCHANGED, keys(Outcome.UNCHANGED))
         .with(StepField.DELETED, keys(Outcome.DELETE) + keys(Tally.ABSENT))
         .with(StepField.SUPPRESSED, suppressed)
+        // Without it, a record stays readable for the releases that lack this field.
+        .with(StepField.REJECTED, rejectedRows() == 0 ? null : rejectedRows())
         .with(StepField.FINGERPRINT, fingerprint());
   }
 
@@ -110,13 +131,26 @@ public final class Findings {
    * no target would take has none.
    */
   public @Nullable String fingerprint() {
-    if (Arrays.stream(Problem.values())
-        .anyMatch(problem -> problem.isOfBatchAlone() && keys(problem) > 0)) {
+    if (rejectedRows() == 0
+        && Arrays.stream(Problem.values())
+            .anyMatch(problem -> problem.isOfBatchAlone() && keys(problem) > 0)) {
       return null;
     }
     Total batch =
         sumOf(Outcome.values()).plus(sumOf(Problem.values())).plus(total(Tally.SUPPRESSED));
     return Digest.of(batch.events() + " " + batch.hashSum().toBigInteger());
+  }
+
+  public long rejectedRows() {
+    return total(Tally.REJECTED).sourceRows();
+  }
+
+  /** All rows of the source, be they good or bad. */
+  public long sourceRows() {
+    return sumOf(Outcome.values())
+        .plus(sumOf(Problem.values()))
+        .plus(total(Tally.SUPPRESSED))
+        .sourceRows();
   }
 
   /** Tells whether a row to fetch may be repeated in the source. */
@@ -169,7 +203,7 @@ public final class Findings {
   }
 
   private static int mostExamples(Finding finding) {
-    if (finding == Tally.NEW_PARTITION) {
+    if (finding == Tally.NEW_PARTITION || finding == Tally.LOSSY_COLUMN) {
       return MOST_NEW_PARTITIONS;
     }
     return finding == Tally.PARTITION ? MOST_PARTITIONS + 1 : MOST_EXAMPLES;

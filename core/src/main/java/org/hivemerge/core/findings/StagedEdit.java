@@ -7,8 +7,10 @@ import java.util.Objects;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
+import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,9 @@ public final class StagedEdit<T> {
     /** Changes nothing, and only shows that its key has no open version. */
     PROBE,
     /** Adds a fetched row in the place of a stored one, whose ignored columns it keeps. */
-    MOVE
+    MOVE,
+    /** Sets the key's source rows aside. Its event is the code of their fault. */
+    REJECT
   }
 
   /** Which of the key's rows a staged row is joined to. */
@@ -44,19 +48,27 @@ public final class StagedEdit<T> {
   private final @Nullable T nextFrom;
   private final @Nullable T nextTo;
   private final @Nullable String event;
+  private final @Nullable Long id;
+  private final Cells values;
 
   private StagedEdit(Finding action, Joins joins, Edit<T> edit) {
     Version<T> result = edit.result();
     this.action = action;
     this.joins = joins;
     stored = edit.stored();
-    hash = Objects.requireNonNull(result == null ? stored : result).hash();
+    boolean adds = result != null && edit.addsRow();
+    Version<T> row = Objects.requireNonNull(adds ? result : stored);
+    hash = adds ? row.hash() : row.storedHash();
+    id = adds ? row.id() : null;
+    values = adds ? row.values() : Cells.NONE;
     nextFrom = result == null ? null : result.from();
     nextTo = result == null ? null : result.to();
     event = edit.event();
   }
 
-  private StagedEdit(MemoryChange change, Event<T> changed) {
+  private StagedEdit(Finding change, Event<T> changed) {
+    id = null;
+    values = change == MemoryChange.REMEMBER ? changed.values() : Cells.NONE;
     action = change;
     joins = null;
     stored = null;
@@ -98,6 +110,10 @@ public final class StagedEdit<T> {
     return staged;
   }
 
+  static <T> StagedEdit<T> rejection(Problem problem) {
+    return new StagedEdit<>(Special.REJECT, new Event<>(problem.code().name(), null, null, null));
+  }
+
   public Finding action() {
     return action;
   }
@@ -131,5 +147,19 @@ public final class StagedEdit<T> {
   /** The order of the event that is remembered, forgotten, or gives the row its values. */
   public @Nullable String event() {
     return event;
+  }
+
+  /** The id that an added row takes over from a stored one. */
+  public @Nullable Long id() {
+    return id;
+  }
+
+  boolean needsId() {
+    return id == null && (action == Edit.Action.ADD || action == Edit.Action.COPY);
+  }
+
+  /** Those that an added row or a remembered event gets. */
+  public Cells values() {
+    return values;
   }
 }

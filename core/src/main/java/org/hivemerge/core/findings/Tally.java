@@ -16,6 +16,20 @@ public enum Tally implements Finding {
   PARTITION,
   /** Its examples name the partitions of the changed keys' source rows. */
   NEW_PARTITION,
+  /** Its examples name the columns that have a lossy cast. */
+  LOSSY_COLUMN,
+  /**
+   * Keys that are set aside for a bad row, with all their rows. They count under their problem too.
+   */
+  REJECTED,
+  /** The keys that one of stacked extracts covers and deletes. Its example names the extract. */
+  EXTRACT,
+  /** Added rows that continue no stored one. */
+  NEW_ID,
+  /** The highest version id in the target, as its number of keys. */
+  STORED_ID,
+  /** The highest one that a merge has reserved, likewise. */
+  RESERVED_ID,
   /** Each task that gives verdicts has it, even for an empty batch. */
   JUDGED,
   /** The rows that the second read of the source really got. */

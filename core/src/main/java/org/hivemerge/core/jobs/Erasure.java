@@ -3,6 +3,8 @@ package org.hivemerge.core.jobs;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.columns.Lookup;
@@ -15,12 +17,15 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.SideTable;
 import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.values.Cleaning;
 
 /** A list of keys to erase or to let in again, checked against the target and its side tables. */
 public final class Erasure {
@@ -30,6 +35,7 @@ public final class Erasure {
   private final List<Cast> casts;
   private final ErasedKeys erased;
   private final SideTable memory;
+  private final SideTable rejected;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public Erasure(GivenOptions options, Catalog catalog) {
@@ -37,13 +43,17 @@ public final class Erasure {
     TableSchema target = Lookup.fullAcidTarget(catalog, options.target());
     source = Lookup.table(catalog, Option.SOURCE, options.source());
     key = new Key(target, options.key());
-    casts = Pairing.keyCasts(source, target, key);
+    casts = Pairing.keyCasts(Batch.cleaned(source, options.cleaning()), target, key);
     erased = new ErasedKeys(catalog, options.target()).requireKey(key);
     memory = EventMemory.of(catalog, options.target());
     if (memory.exists()) {
       memory.requireKey(key, "Erase by the key that the merges use.");
     } else if (!erased.exists()) {
       requireKeyOfMerges(target);
+    }
+    rejected = RejectedRows.of(catalog, options.target());
+    if (rejected.exists()) {
+      rejected.requireKey(key, "Erase by the key that the merges use.");
     }
     erased.requireUsableName();
     Lookup.requireUnmasked(catalog, source.name(), options.key()::contains);
@@ -76,6 +86,22 @@ public final class Erasure {
 
   public SideTable memory() {
     return memory;
+  }
+
+  public SideTable rejected() {
+    return rejected;
+  }
+
+  /** The list's keys are cleaned as the merges clean theirs. */
+  public Cleaning cleaning() {
+    return options.cleaning();
+  }
+
+  /** The list's columns that hold the key. */
+  public List<Column> listed() {
+    return source.columns().stream()
+        .filter(column -> options.key().contains(column.name()))
+        .collect(Collectors.toList());
   }
 
   /** Refuses a bad list, in words that name no key. */

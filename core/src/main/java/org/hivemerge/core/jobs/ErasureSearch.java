@@ -1,6 +1,8 @@
 package org.hivemerge.core.jobs;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.schema.Catalog;
@@ -9,18 +11,19 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.SideTable;
 
 /** What a search of a target's files for erased keys looks at. */
 public final class ErasureSearch {
   private final TableSchema target;
   private final ErasedKeys erased;
-  private final SideTable memory;
+  private final List<SideTable> sideTables;
 
   public ErasureSearch(TableName target, Catalog catalog) {
     this.target = Lookup.fullAcidTarget(catalog, target);
     erased = new ErasedKeys(catalog, target);
-    memory = EventMemory.of(catalog, target);
+    sideTables = Arrays.asList(EventMemory.of(catalog, target), RejectedRows.of(catalog, target));
   }
 
   public TableName target() {
@@ -39,7 +42,11 @@ public final class ErasureSearch {
     return key.sorted();
   }
 
-  public SideTable memory() {
-    return memory;
+  /** The side tables that know a key by its digest, and may hold its values. */
+  public List<TableName> sideTables() {
+    return sideTables.stream()
+        .filter(SideTable::exists)
+        .map(SideTable::name)
+        .collect(Collectors.toList());
   }
 }

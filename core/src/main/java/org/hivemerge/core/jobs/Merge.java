@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.hivemerge.core.columns.Batch;
+import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Pairing;
 import org.hivemerge.core.columns.Target;
@@ -15,6 +16,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.hash.Digest;
+import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.options.Option;
@@ -24,6 +26,8 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,9 @@ public final class Merge {
   private final List<Column> scopeColumns;
   private final ErasedKeys erased;
   private final @Nullable EventMemory memory;
+  private final @Nullable ReservedIds ids;
+  private final @Nullable RejectedRows rejected;
+  private final Carried carried;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public Merge(MergeOptions options, Catalog catalog) {
@@ -46,7 +53,7 @@ public final class Merge {
     TableSchema stored = Lookup.table(catalog, Option.TARGET, options.target());
     source = Lookup.table(catalog, Option.SOURCE, options.source());
     Lookup.requireFullAcid(stored);
-    Set<String> named = new HashSet<>(options.sequence());
+    Set<String> named = new HashSet<>(options.timing());
     Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, options.deleteWhen())
         .forEach(column -> named.add(column.name()));
     target = new Target(stored, Pairing.newColumns(source, stored, options, named), options);
@@ -59,8 +66,14 @@ public final class Merge {
     erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
     memory =
         options.mode().hasSequence()
-            ? new EventMemory(catalog, target, batch.sequence(), options.oldestEvent())
+            ? new EventMemory(catalog, target, batch.sequence(), options)
             : null;
+    carried =
+        new Carried(
+            target, batch, memory == null ? options.feed().patches() : memory.holdsValues());
+    ids = target.versionId() == null ? null : new ReservedIds(catalog, options.target());
+    rejected =
+        options.feed().rejects() ? new RejectedRows(catalog, options.target(), target.key()) : null;
   }
 
   public MergeOptions options() {
@@ -93,6 +106,20 @@ public final class Merge {
     return Objects.requireNonNull(memory);
   }
 
+  public Carried carried() {
+    return carried;
+  }
+
+  /** Empty unless the target has version ids. */
+  public Optional<ReservedIds> ids() {
+    return Optional.ofNullable(ids);
+  }
+
+  /** Empty unless bad rows may be set aside. */
+  public Optional<RejectedRows> rejected() {
+    return Optional.ofNullable(rejected);
+  }
+
   /**
    * The tables that nobody else may write between the verdicts and the merge's own writes, because
    * no guard on single rows would notice.
@@ -102,7 +129,12 @@ public final class Merge {
     if (mode().hasSequence()) {
       watched.add(memory().name());
     }
-    if (mode().hasSequence() || target.copiesRows() || batch.carriesStoredValues()) {
+    ids().ifPresent(table -> watched.add(table.name()));
+    if (mode().hasSequence()
+        || target.copiesRows()
+        || batch.carriesStoredValues()
+        || target.takesBatchesInTurn()
+        || ids != null) {
       watched.add(options.target());
     }
     return watched;
@@ -113,7 +145,23 @@ public final class Merge {
     if (table.equals(erased.name())) {
       return erased.exists();
     }
+    if (ids != null && table.equals(ids.name())) {
+      return ids.exists();
+    }
     return table.equals(options.target()) || memory().isUsable();
+  }
+
+  /**
+   * Refuses a source whose column snapshot_by is no date of whole extracts, such as each row's own
+   * time.
+   */
+  public void requireFewExtracts(long extracts) {
+    if (extracts > Limits.EXTRACTS) {
+      throw Option.SNAPSHOT_BY.refuse(
+          String.format(
+              "has %s different values in %s, but the limit is %s extracts. Name the column that dates whole extracts, or load them in parts.",
+              extracts, source, Limits.EXTRACTS));
+    }
   }
 
   /** Refuses the batch if any key has a problem, or if a snapshot would delete too many. */
@@ -133,7 +181,7 @@ public final class Merge {
 
   /** Tells whether stored hashes make some key look changed, so that they are worth a look. */
   public boolean doubtsStoredHashes(Findings findings) {
-    return target.hash() != null && findings.keys(Outcome.UPDATE) > 0;
+    return target.hash() != null && !carried.isWhole() && findings.keys(Outcome.UPDATE) > 0;
   }
 
   public void requireCurrentHashes(Findings findings) {
@@ -168,7 +216,10 @@ public final class Merge {
    * Written plans hold it.
    */
   public String fingerprint() {
-    StringBuilder inputs = new StringBuilder(options.timelessMeaning()).append(source.kind());
+    StringBuilder inputs =
+        new StringBuilder(options.timelessMeaning())
+            .append(source.kind())
+            .append(carried.isWhole() ? " with values" : "");
     for (TableSchema table : new TableSchema[] {source, target.table()}) {
       for (Column column : table.columns()) {
         inputs.append('\n').append(column).append(column.type()).append(column.layout());

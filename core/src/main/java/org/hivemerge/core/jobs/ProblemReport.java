@@ -9,6 +9,7 @@ import static org.hivemerge.core.error.ErrorCode.MERGE_STALE_BATCH;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -28,7 +29,6 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Problem;
-import org.hivemerge.core.values.Losses;
 
 /** Words the problems that the verdicts found in the data. */
 final class ProblemReport {
@@ -47,27 +47,61 @@ final class ProblemReport {
   }
 
   void refuseFirstProblem() {
+    BigDecimal share = options.feed().maxRejected();
+    long rejected = findings.rejectedRows();
+    boolean setsAside = rejected > 0 && !exceeds(rejected, findings.sourceRows(), share);
     for (Problem problem : Problem.values()) {
-      if (findings.keys(problem) > 0) {
-        throw refusal(problem);
+      if (findings.keys(problem) > 0 && !(setsAside && problem.isOfBatchAlone())) {
+        throw rejected == 0 || setsAside
+            ? refusal(problem)
+            : refusal(problem)
+                .followedBy(
+                    String.format(
+                        "%s of its %s rows would be rejected, but %s allows a share of %s.",
+                        rejected,
+                        findings.sourceRows(),
+                        Option.MAX_REJECTED,
+                        share.toPlainString()));
       }
     }
-    BigDecimal absent = BigDecimal.valueOf(findings.keys(Tally.ABSENT));
-    BigDecimal covered = BigDecimal.valueOf(findings.coveredKeys());
-    if (absent.compareTo(covered.multiply(options.maxDelete())) > 0) {
+    if (!options.isStack()) {
+      refuseTooManyDeletes(
+          "The snapshot " + source, findings.keys(Tally.ABSENT), findings.coveredKeys());
+      return;
+    }
+    findings.extracts().entrySet().stream()
+        .max(
+            Comparator.comparingDouble(
+                extract -> (double) extract.getValue().keys() / extract.getValue().covered()))
+        .ifPresent(
+            worst ->
+                refuseTooManyDeletes(
+                    "In " + source + ", " + worst.getKey(),
+                    worst.getValue().keys(),
+                    worst.getValue().covered()));
+  }
+
+  private void refuseTooManyDeletes(String snapshot, long absent, long covered) {
+    if (exceeds(absent, covered, options.maxDelete())) {
       throw new Refusal(
           ErrorCode.MERGE_TOO_MANY_DELETES,
           String.format(
-              "The snapshot %s would delete %s of the %s open rows of %s%s, but %s allows a share of %s. Check that the extract is whole. If it is, set %6$s to %8$s or more.",
-              source,
+              "%s would delete %s of the %s open rows of %s%s, but %s allows a share of %s. Check that the extract is whole. If it is, set %6$s to %8$s or more.",
+              snapshot,
               absent,
               covered,
               target.table(),
               options.scope() == null ? "" : " in its scope",
               Option.MAX_DELETE,
               options.maxDelete().toPlainString(),
-              absent.divide(covered, new MathContext(2, RoundingMode.UP)).toPlainString()));
+              BigDecimal.valueOf(absent)
+                  .divide(BigDecimal.valueOf(covered), new MathContext(2, RoundingMode.UP))
+                  .toPlainString()));
     }
+  }
+
+  private static boolean exceeds(long part, long whole, BigDecimal share) {
+    return BigDecimal.valueOf(part).compareTo(BigDecimal.valueOf(whole).multiply(share)) > 0;
   }
 
   /**
@@ -75,7 +109,7 @@ final class ProblemReport {
    */
   Optional<String> warning() {
     long outlived = findings.keys(Tally.OUTLIVED);
-    return outlived == 0
+    return outlived == 0 || options.isStack()
         ? Optional.empty()
         : Optional.of(
             String.format(
@@ -128,8 +162,12 @@ final class ProblemReport {
         return new Refusal(
             MERGE_DUPLICATE_KEY,
             String.format(
-                "%s has different rows for %s. Keep one row for each key, name more columns in %s, or order the rows by %s.",
-                source, keys(problem), Option.KEY, Option.SEQUENCE));
+                "%s has different rows%s for %s. Keep one row for each key, name more columns in %s, or order the rows by %s.",
+                source,
+                options.isStack() ? " in one extract" : "",
+                keys(problem),
+                Option.KEY,
+                Option.SEQUENCE));
       case NULL_STORED_HASH:
         return new Refusal(
             MERGE_BAD_TARGET,
@@ -141,12 +179,13 @@ final class ProblemReport {
       case STALE:
         return stale();
       default:
-        return refusalOfEvents(problem, merge.memory());
+        return refusalOfEvents(problem);
     }
   }
 
-  private Refusal refusalOfEvents(Problem problem, EventMemory events) {
-    String sequence = Messages.list(options.sequence());
+  private Refusal refusalOfEvents(Problem problem) {
+    String sequence = Messages.list(options.timing());
+    TableName memory = EventMemory.nameFor(options.target());
     switch (problem) {
       case NULL_SEQUENCE:
         return new Refusal(
@@ -161,15 +200,16 @@ final class ProblemReport {
                 "%s has an event that differs from another with the same sequence (%s), in this batch or an earlier one, for %s. Correct it, or add a tie-break column to %s.",
                 source, sequence, keys(problem), Option.SEQUENCE));
       case NUMBERS_AS_TEXT:
-        return Option.SEQUENCE.refuse(
-            String.format(
-                "(%s) holds numbers as text in %s, where '10' comes before '9', for %s. In a view, cast that column or split it into its numbers, and drop %s if it exists.",
-                sequence, source, keys(problem), events.name()));
+        return (options.isStack() ? Option.SNAPSHOT_BY : Option.SEQUENCE)
+            .refuse(
+                String.format(
+                    "(%s) holds numbers as text in %s, where '10' comes before '9', for %s. In a view, cast that column or split it into its numbers, and drop %s if it exists.",
+                    sequence, source, keys(problem), memory));
       case OVERLAP:
         return new Refusal(
             MERGE_BAD_TARGET,
             String.format(
-                "%s has versions that overlap or lack their %s for %s, so no event can be placed among them. Correct those rows.",
+                "%s has versions that overlap or lack their %s for %s, so no change can be placed among them. Correct those rows.",
                 target.table(), target.history().validFrom(), keys(problem)));
       case TOO_OLD:
         return new Refusal(
@@ -177,16 +217,16 @@ final class ProblemReport {
             String.format(
                 "%s has events before %s for %s. By %s, %s reaches back no further. Leave them out through a view.",
                 source,
-                Messages.quote(events.oldestEvent()),
+                Messages.quote(merge.memory().oldestEvent()),
                 keys(problem),
                 Option.OLDEST_EVENT,
-                events.name()));
+                memory));
       case UNFINISHED:
         return new Refusal(
             ErrorCode.MERGE_CONFLICT,
             String.format(
                 "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one. If the table was changed or emptied on purpose, drop %s instead.",
-                target.table(), keys(problem), events.name()));
+                target.table(), keys(problem), memory));
       default:
         throw new AssertionError(problem);
     }
@@ -204,14 +244,19 @@ final class ProblemReport {
         MERGE_LOSSY_CAST,
         String.format(
             "%s has values that %s would not keep as they are: %s. %s",
-            source, target.table(), options.showKeys() ? examples : lossyColumns(), advice));
+            source,
+            target.table(),
+            options.showKeys()
+                ? examples + otherLossyColumns(examples)
+                : String.join("; ", findings.examples(Tally.LOSSY_COLUMN)),
+            advice));
   }
 
-  private String lossyColumns() {
-    return findings.examples(Problem.LOSSY_CAST).stream()
-        .map(Losses::columnIn)
-        .distinct()
-        .collect(Collectors.joining("; "));
+  private String otherLossyColumns(String examples) {
+    return findings.examples(Tally.LOSSY_COLUMN).stream()
+        .filter(column -> !examples.contains(column))
+        .map(column -> "; also in " + column)
+        .collect(Collectors.joining());
   }
 
   private Refusal twoOpenRows() {
@@ -229,6 +274,13 @@ final class ProblemReport {
   }
 
   private Refusal stale() {
+    if (options.isStack()) {
+      return new Refusal(
+          MERGE_STALE_BATCH,
+          String.format(
+              "%s already has history after an extract of %s for %s, which that extract would change. Leave the earlier extracts out through a view.",
+              target.table(), source, keys(Problem.STALE)));
+    }
 
     return new Refusal(
         MERGE_STALE_BATCH,

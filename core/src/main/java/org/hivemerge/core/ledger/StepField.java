@@ -31,7 +31,9 @@ public enum StepField implements Labelled {
   /** How many writes a merge's target had had before it. */
   WRITES_BEFORE(Type.NUMBER),
   /** The record's place among those of its step, from 1. */
-  RECORD_NUMBER(Type.NUMBER);
+  RECORD_NUMBER(Type.NUMBER),
+  /** Missing unless a merge has set rows aside. */
+  REJECTED(Type.NUMBER);
 
   /** A time is a number of milliseconds since 1970. */
   public enum Type {

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Objects;
 import org.hivemerge.core.error.ErrorCode;
@@ -95,6 +96,11 @@ public final class AsOf {
     return column.type().kind() == ColumnType.Kind.DATE
         ? day
         : day + " " + TIME_OF_DAY.format(moment);
+  }
+
+  /** Drops what is finer than the unit. An integer stays as it is. */
+  public AsOf cutTo(ChronoUnit unit) {
+    return time == null ? this : new AsOf(option, description, time.truncatedTo(unit), null);
   }
 
   /** Compares the two as the column would hold them. */

@@ -28,8 +28,7 @@ public final class DimensionOptions {
     writtenBy = given.column(Option.WRITTEN_BY);
     String unit = given.unlessNone(Option.INCLUSIVE_END);
     inclusiveEnd = unit == null ? null : EndUnit.named(unit);
-    String format = given.unlessNone(Option.TIME_FORMAT);
-    timeFormat = format == null ? null : new TimeFormat(format);
+    timeFormat = given.timeFormat();
     String first = given.unlessNone(Option.FIRST_FROM);
     firstFrom = first == null ? null : AsOf.parse(Option.FIRST_FROM, first);
     readCurrentValues(given);

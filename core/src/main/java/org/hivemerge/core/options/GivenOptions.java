@@ -104,6 +104,12 @@ public final class GivenOptions {
     return text.matches("(?i)none|null") ? null : AsOf.parse(Option.OPEN_END, text);
   }
 
+  /** Null if the boundaries are times or plain integers. */
+  public @Nullable TimeFormat timeFormat() {
+    String pattern = unlessNone(Option.TIME_FORMAT);
+    return pattern == null ? null : new TimeFormat(pattern);
+  }
+
   public Cleaning cleaning() {
     return new Cleaning(flag(Option.TRIM, false), flag(Option.BLANK_IS_NULL, false));
   }

@@ -23,6 +23,7 @@ public final class ColumnType {
   }
 
   public static final ColumnType BIGINT = parse("bigint");
+  public static final ColumnType DATE = parse("date");
   public static final ColumnType TIMESTAMP = parse("timestamp");
   public static final ColumnType STRING = parse("string");
 

@@ -1,11 +1,15 @@
 package org.hivemerge.core.sidetables;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.hivemerge.core.columns.Sequence;
 import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
@@ -20,17 +24,22 @@ public final class EventMemory {
   private static final String SEQUENCE = "hive_merge.sequence";
   private static final String TARGET_CREATED = "hive_merge.target_created";
   private static final String OLDEST_EVENT = "hive_merge.oldest_event";
+  private static final String WITH_VALUES = "2";
+
+  /** The column that format 2 adds. */
+  public static final Column VALUES = new Column("event_values", ColumnType.parse("binary"));
 
   private final SideTable side;
   private final Target target;
   private final Sequence sequence;
   private final boolean usable;
+  private final boolean holdsValues;
 
   /** The option, if it reaches further than any earlier merge's. */
   private final @Nullable String newOldestEvent;
 
-  public EventMemory(
-      Catalog catalog, Target target, Sequence sequence, @Nullable String oldestEvent) {
+  public EventMemory(Catalog catalog, Target target, Sequence sequence, MergeOptions options) {
+    String oldestEvent = options.oldestEvent();
     this.target = target;
     this.sequence = sequence;
     side = of(catalog, target.table().name());
@@ -40,6 +49,12 @@ public final class EventMemory {
         side.exists()
             && (side.createdAt() > created
                 || side.property(TARGET_CREATED).equals(Long.toString(created)));
+    holdsValues =
+        target.overwrites()
+            || options.feed().patches()
+            || sequence.dating().isPresent()
+            || hasFormatWithValues()
+            || hasValuesColumn();
     side.requireUsableName();
     if (usable) {
       String advice = "Keep the option as it was, or drop that table to forget all past events.";
@@ -59,7 +74,7 @@ public final class EventMemory {
 
   /** The table alone, for a script that does not order events. */
   public static SideTable of(Catalog catalog, TableName target) {
-    return new SideTable(catalog, nameFor(target));
+    return new SideTable(catalog, nameFor(target), WITH_VALUES);
   }
 
   /** Tells whether a table of the memory's name is still the one that was looked at earlier. */
@@ -81,6 +96,24 @@ public final class EventMemory {
   /** Tells whether there is a memory, but of an earlier table of the target's name. */
   public boolean isStale() {
     return !usable && side.exists();
+  }
+
+  /** Once a merge has needed the events' values, every later one keeps them too. */
+  public boolean holdsValues() {
+    return holdsValues;
+  }
+
+  public boolean hasFormatWithValues() {
+    return usable && side.property(SideTable.FORMAT).equals(WITH_VALUES);
+  }
+
+  public boolean hasValuesColumn() {
+    return usable && side.has(VALUES);
+  }
+
+  /** The property that shuts out the releases which would not keep the values. */
+  public static Map<String, String> formatWithValues() {
+    return Collections.singletonMap(SideTable.FORMAT, WITH_VALUES);
   }
 
   /** Tells whether the option reaches further than what the memory's properties say. */
@@ -107,14 +140,22 @@ public final class EventMemory {
     properties.put(SideTable.KEY, target.key().signature());
     properties.put(SEQUENCE, sequence.signature());
     properties.put(TARGET_CREATED, Long.toString(target.table().createdAt()));
+    List<Column> columns =
+        new ArrayList<>(
+            Arrays.asList(
+                new Column("key_digest", ColumnType.STRING),
+                new Column("event_order", ColumnType.STRING),
+                new Column("event_time", target.timeType()),
+                new Column("event_hash", ColumnType.BIGINT),
+                new Column("batch", ColumnType.STRING)));
+    if (holdsValues) {
+      properties.putAll(formatWithValues());
+      columns.add(VALUES);
+    }
     return side.define(
         "The memory of events, by which merges place late ones",
         properties,
-        new Column("key_digest", ColumnType.STRING),
-        new Column("event_order", ColumnType.STRING),
-        new Column("event_time", target.timeType()),
-        new Column("event_hash", ColumnType.BIGINT),
-        new Column("batch", ColumnType.STRING));
+        columns.toArray(new Column[0]));
   }
 
   private String recordedOldestEvent() {

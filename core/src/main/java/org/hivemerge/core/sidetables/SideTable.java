@@ -18,16 +18,23 @@ import org.jspecify.annotations.Nullable;
 public final class SideTable {
   static final String KEY = "hive_merge.key";
 
-  private static final String FORMAT = "hive_merge.format";
-  private static final String THIS_FORMAT = "1";
+  static final String FORMAT = "hive_merge.format";
+  private static final String FIRST_FORMAT = "1";
+  private static final int USUAL_NAME_LIMIT = 128;
 
   private final Catalog catalog;
   private final TableName name;
   private final @Nullable TableSchema table;
 
-  SideTable(Catalog catalog, TableName name) {
+  /** Takes the formats besides the first that this release can read. */
+  SideTable(Catalog catalog, TableName name, String... laterFormats) {
+    this(catalog, name, catalog.find(name), laterFormats);
+  }
+
+  private SideTable(
+      Catalog catalog, TableName name, @Nullable TableSchema table, String... laterFormats) {
     this.name = name;
-    table = catalog.find(name);
+    this.table = table;
     this.catalog = catalog;
     if (table == null) {
       return;
@@ -39,11 +46,21 @@ public final class SideTable {
           ErrorCode.MERGE_BAD_TARGET,
           name + " is not Hive Merge's table, but has the name of one. Rename it.");
     }
-    if (!format.equals(THIS_FORMAT)) {
+    if (!format.equals(FIRST_FORMAT) && !Arrays.asList(laterFormats).contains(format)) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_TARGET,
           name + " has format " + format + ", which needs a later Hive Merge.");
     }
+  }
+
+  /**
+   * For a script that only clears the table up, and has no quarrel with a user's table of that
+   * name.
+   */
+  static SideTable ifOurs(Catalog catalog, TableName name) {
+    TableSchema table = catalog.find(name);
+    return new SideTable(
+        catalog, name, table != null && table.properties().containsKey(FORMAT) ? table : null);
   }
 
   public TableName name() {
@@ -59,6 +76,10 @@ public final class SideTable {
     return table == null ? 0 : table.createdAt();
   }
 
+  boolean has(Column column) {
+    return table != null && table.column(column.name()) != null;
+  }
+
   /** Returns the empty text for one that is not set. */
   String property(String property) {
     return table == null ? "" : table.properties().getOrDefault(property, "");
@@ -70,8 +91,10 @@ public final class SideTable {
       throw new Refusal(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
-              "%s would have a name of %d characters, which is too long for this metastore. Rename the target to at most 120.",
-              name, name.table().length()));
+              "%s would have a name of %d characters, which is too long for this metastore. Rename the target to at most %d.",
+              name,
+              name.table().length(),
+              USUAL_NAME_LIMIT - (name.table().length() - name.table().lastIndexOf("__"))));
     }
   }
 
@@ -91,7 +114,7 @@ public final class SideTable {
 
   Definition define(String comment, Map<String, String> properties, Column... columns) {
     Map<String, String> all = new TreeMap<>(properties);
-    all.put(FORMAT, THIS_FORMAT);
+    all.putIfAbsent(FORMAT, FIRST_FORMAT);
     return new Definition(name, Arrays.asList(columns), comment, all);
   }
 }

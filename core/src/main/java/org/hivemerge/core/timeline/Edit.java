@@ -2,7 +2,9 @@ package org.hivemerge.core.timeline;
 
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One change to one row of the target. */
@@ -48,14 +50,29 @@ public final class Edit<T> {
 
   static <T> Edit<T> end(Version<T> stored, @Nullable T end) {
     return new Edit<>(
-        end == null ? Action.REOPEN : Action.CLOSE,
-        stored,
-        new Version<>(stored.hash(), stored.from(), end),
-        null);
+        end == null ? Action.REOPEN : Action.CLOSE, stored, stored.endingAt(end), null);
   }
 
   static <T> Edit<T> remove(Version<T> stored) {
     return new Edit<>(Action.REMOVE, stored, null, null);
+  }
+
+  /**
+   * What it takes to give a stored version another end or other overwritten values, if anything.
+   */
+  static <T> List<Edit<T>> revise(
+      Version<T> stored, Version<T> wanted, CellRoles roles, Comparator<? super T> order) {
+    if (roles.differInOverwritten(stored.values(), wanted.values())) {
+      return Arrays.asList(remove(stored), copy(stored, wanted));
+    }
+    return Comparator.<T>nullsLast(order).compare(stored.to(), wanted.to()) == 0
+        ? Collections.emptyList()
+        : Collections.singletonList(end(stored, wanted.to()));
+  }
+
+  /** Only for an edit that adds a row. */
+  Edit<T> withId(@Nullable Long id) {
+    return new Edit<>(action, stored, Objects.requireNonNull(result).withId(id), event);
   }
 
   public Action action() {

@@ -1,5 +1,6 @@
 package org.hivemerge.core.timeline;
 
+import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 
 /** A value or a delete of one key, at a place in that key's sequence. */
@@ -14,6 +15,7 @@ public final class Event<T> {
   private final @Nullable T time;
   private final @Nullable Long hash;
   private final @Nullable String batch;
+  private final Cells values;
 
   /**
    * Describes an event.
@@ -24,6 +26,12 @@ public final class Event<T> {
    * @param batch the name of the earlier batch that brought it, or null for the present one
    */
   public Event(String order, @Nullable T time, @Nullable Long hash, @Nullable String batch) {
+    this(order, time, hash, batch, Cells.NONE);
+  }
+
+  public Event(
+      String order, @Nullable T time, @Nullable Long hash, @Nullable String batch, Cells values) {
+    this.values = values;
     this.order = order;
     this.time = time;
     this.hash = hash;
@@ -44,6 +52,22 @@ public final class Event<T> {
 
   public @Nullable String batch() {
     return batch;
+  }
+
+  public Cells values() {
+    return values;
+  }
+
+  Event<T> at(@Nullable T newTime) {
+    return new Event<>(order, newTime, hash, batch, values);
+  }
+
+  Event<T> withValues(Cells newValues) {
+    return new Event<>(order, time, hash, batch, newValues);
+  }
+
+  boolean isImplied() {
+    return order.equals(IMPLIED);
   }
 
   boolean isRemembered() {

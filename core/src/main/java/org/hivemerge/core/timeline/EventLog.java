@@ -28,7 +28,9 @@ public final class EventLog<T> {
   /** For each hash, the first event of the batch that has it. */
   private final Map<Long, String> donors = new HashMap<>();
 
+  private final List<Event<T>> firstStarts = new ArrayList<>();
   private final String oldest;
+  private final CellRoles roles;
   private @Nullable Problem problem;
 
   /** What a snapshot says of the key at its own time, where the events say otherwise. */
@@ -40,15 +42,22 @@ public final class EventLog<T> {
    * @param oldest the order before which events are refused, or the empty text
    */
   public EventLog(List<Event<T>> events, String oldest) {
+    this(events, oldest, CellRoles.NONE);
+  }
+
+  EventLog(List<Event<T>> events, String oldest, CellRoles roles) {
     this.oldest = oldest;
+    this.roles = roles;
     boolean tie = false;
     for (Event<T> event : events) {
-      if (event.order().equals(Event.IMPLIED)) {
+      if (event.isImplied()) {
         implied.add(event);
+      } else if (FirstStart.isNote(event)) {
+        firstStarts.add(event);
       } else {
         (event.isRemembered() ? remembered : batch).put(event.order(), event);
         Event<T> same = all.put(event.order(), event);
-        tie |= same != null && !Objects.equals(same.hash(), event.hash());
+        tie |= same != null && !areAlike(same, event);
       }
     }
     all.putAll(remembered);
@@ -66,7 +75,7 @@ public final class EventLog<T> {
    * @param order follows all events of the snapshot's time
    */
   void absentAt(String order, @Nullable T time) {
-    mark(order, time, null);
+    mark(new Event<>(order, time, null, null));
   }
 
   /**
@@ -81,9 +90,9 @@ public final class EventLog<T> {
     if (known != null
         && row.order().compareTo(order) < 0
         && (SequenceOrder.isMark(known.order())
-            ? !Objects.equals(known.hash(), row.hash())
+            ? !areAlike(known, row)
             : closedSince && row.hash() != null && known.hash() != null)) {
-      mark(order, time, row.hash());
+      mark(new Event<>(order, time, row.hash(), null, row.values()));
     }
   }
 
@@ -103,10 +112,37 @@ public final class EventLog<T> {
     row.startRow();
     row.putInteger(ofKey);
     for (Event<T> event : batch.values()) {
-      byte[] text = (event.order() + event.hash()).getBytes(UTF_8);
+      byte[] text = (event.order() + roles.content(event)).getBytes(UTF_8);
       row.putText(text, text.length);
     }
     return row.hash64();
+  }
+
+  @Nullable Problem problem() {
+    return problem;
+  }
+
+  /** Each event once, by its order. Those that a stored history implied are apart. */
+  NavigableMap<String, Event<T>> events() {
+    return all;
+  }
+
+  List<Event<T>> implied() {
+    return implied;
+  }
+
+  /** Those that the memory lacks. */
+  List<Event<T>> newEvents() {
+    List<Event<T>> events = new ArrayList<>(batch.values());
+    events.removeIf(event -> remembered.containsKey(event.order()));
+    if (mark != null) {
+      events.add(mark);
+    }
+    return events;
+  }
+
+  FirstStart<T> firstStart(@Nullable T firstFrom, Comparator<? super T> timeOrder) {
+    return new FirstStart<>(firstFrom, firstStarts, timeOrder);
   }
 
   /** Type 1: the key keeps the last event's value. A stored row counts as older than any event. */
@@ -140,23 +176,26 @@ public final class EventLog<T> {
    * order.
    */
   public Verdict<T> splice(List<Version<T>> versions, Comparator<? super T> timeOrder) {
+    return splice(versions, timeOrder, null);
+  }
+
+  Verdict<T> splice(
+      List<Version<T>> versions, Comparator<? super T> timeOrder, @Nullable T firstFrom) {
     StoredHistory<T> stored = new StoredHistory<>(versions, timeOrder);
     Problem found = problem != null ? problem : stored.problem();
     if (found != null) {
       return Verdict.refused(found);
     }
-    List<Event<T>> toRemember = new ArrayList<>(batch.values());
-    toRemember.removeIf(event -> remembered.containsKey(event.order()));
-    if (mark != null) {
-      toRemember.add(mark);
-    }
+    List<Event<T>> toRemember = newEvents();
+    FirstStart<T> firstStart = firstStart(firstFrom, timeOrder);
+
     List<Event<T>> changes = new ArrayList<>();
     Long value = null;
-    for (Event<T> event : lastOfEachTime(stored, timeOrder)) {
+    for (Event<T> event : lastOfEachTime(firstStart.boundariesOf(stored), timeOrder)) {
       if (!Objects.equals(event.hash(), value)) {
-        changes.add(event);
+        changes.add(changes.isEmpty() ? firstStart.moved(event) : event);
         value = event.hash();
-      } else if (event.order().equals(Event.IMPLIED) && !event.isRemembered()) {
+      } else if (event.isImplied() && !event.isRemembered()) {
         // This boundary is about to vanish, and a later event may need it back.
         toRemember.add(event);
       }
@@ -187,26 +226,35 @@ public final class EventLog<T> {
     }
     surplus.values().forEach(row -> edits.add(Edit.remove(row)));
     Outcome outcome = edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(value != null);
-    return Verdict.of(outcome, edits, toRemember, Collections.emptyList());
+    toRemember.addAll(firstStart.toRemember());
+    return Verdict.of(outcome, edits, toRemember, firstStart.toForget());
   }
 
   /** A second snapshot of one time corrects the first. */
-  private void mark(String order, @Nullable T time, @Nullable Long hash) {
+  private void mark(Event<T> said) {
+    String order = said.order();
     Event<T> known = lastUpTo(order);
     boolean corrects = known != null && known.order().startsWith(order);
-    if (known != null && corrects && Objects.equals(known.hash(), hash)) {
+    if (known != null && corrects && areAlike(known, said)) {
       return;
     }
     mark =
-        new Event<>(
-            known != null && corrects ? SequenceOrder.afterMark(known.order()) : order,
-            time,
-            hash,
-            null);
+        known != null && corrects
+            ? new Event<>(
+                SequenceOrder.afterMark(known.order()),
+                said.time(),
+                said.hash(),
+                null,
+                said.values())
+            : said;
     all.put(mark.order(), mark);
     if (problem == null && order.compareTo(oldest) < 0) {
       problem = Problem.TOO_OLD;
     }
+  }
+
+  private boolean areAlike(Event<T> first, Event<T> second) {
+    return Objects.equals(roles.content(first), roles.content(second));
   }
 
   /** The last event up to a snapshot's time, the marks of that time included. */
@@ -219,10 +267,10 @@ public final class EventLog<T> {
    * History that no event explains, such as that of an adopted table, stays through its boundaries.
    */
   private Collection<Event<T>> lastOfEachTime(
-      StoredHistory<T> stored, Comparator<? super T> timeOrder) {
+      List<Event<T>> boundaries, Comparator<? super T> timeOrder) {
     Map<T, Event<T>> byTime = new TreeMap<>(timeOrder);
     implied.forEach(event -> byTime.put(event.time(), event));
-    for (Event<T> boundary : stored.boundaries()) {
+    for (Event<T> boundary : boundaries) {
       byTime.merge(
           boundary.time(),
           boundary,

@@ -29,7 +29,8 @@ public final class Evidence<T> {
   /** With a sequence, those of the batch and of the memory. Null if one of them lacks its order. */
   public @Nullable List<Event<T>> events = Collections.emptyList();
 
-  // Few keys need these three, so they are read on demand.
+  // Few keys need these, so they are read on demand.
+  public Supplier<List<String>> lossyColumns = Collections::emptyList;
   public Supplier<String> shown = () -> "";
   public Supplier<List<String>> storedPartitions = Collections::emptyList;
   public Supplier<List<String>> sourcePartitions = Collections::emptyList;

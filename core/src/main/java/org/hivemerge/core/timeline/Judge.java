@@ -14,6 +14,7 @@ public final class Judge<T> {
   private final @Nullable T asOf;
   private final String snapshot;
   private final String oldest;
+  private final Features<T> features;
 
   /**
    * Takes what is the same for all keys of a batch.
@@ -28,6 +29,17 @@ public final class Judge<T> {
       @Nullable T asOf,
       String snapshot,
       String oldest) {
+    this(mode, timeOrder, asOf, snapshot, oldest, new Features<>());
+  }
+
+  public Judge(
+      Mode mode,
+      Comparator<? super T> timeOrder,
+      @Nullable T asOf,
+      String snapshot,
+      String oldest,
+      Features<T> features) {
+    this.features = features;
     this.mode = mode;
     this.timeOrder = timeOrder;
     this.asOf = asOf;
@@ -35,12 +47,36 @@ public final class Judge<T> {
     this.oldest = oldest;
   }
 
-  public Mode mode() {
-    return mode;
+  public boolean rejects(Problem problem) {
+    return features.rejects && problem.isOfBatchAlone();
+  }
+
+  public boolean numbersVersions() {
+    return features.numbersVersions;
+  }
+
+  /** Tells whether an edit may concern any version, so that it names one by its start. */
+  public boolean editsAnyVersion() {
+    return mode.splices() || (mode.keepsHistory() && features.extracts != null);
+  }
+
+  public Judgement<T> judge(Evidence<T> key, Extracts.Coverage coverage) {
+    Judgement<T> judgement;
+    if (mode.hasSequence()) {
+      judgement = manyEvents(key);
+    } else if (features.extracts != null) {
+      judgement = inSuccession(key, features.extracts, coverage);
+    } else {
+      judgement = new Judgement<>(oneEvent(key), null);
+    }
+    Verdict<T> verdict = judgement.verdict();
+    return features.numbersVersions
+        ? judgement.with(verdict.withEdits(VersionIds.handOn(verdict.edits(), timeOrder)))
+        : judgement;
   }
 
   /** Without a sequence, a batch holds one event for each key. */
-  public Verdict<T> oneEvent(Evidence<T> key) {
+  private Verdict<T> oneEvent(Evidence<T> key) {
     Problem problem =
         problem(
             key, Objects.equals(key.leastHash, key.greatestHash) ? null : Problem.DUPLICATE_KEY);
@@ -54,10 +90,55 @@ public final class Judge<T> {
         : timeline.overwrite(hash);
   }
 
+  private Judgement<T> inSuccession(
+      Evidence<T> key, Extracts<T> extracts, Extracts.Coverage coverage) {
+    EventLog<T> rows = new EventLog<>(orNone(key.events), "", features.cells);
+    Problem ofRows =
+        rows.problem() == Problem.SEQUENCE_TIE ? Problem.DUPLICATE_KEY : rows.problem();
+    Problem problem = problem(key, key.events == null ? Problem.NULL_SEQUENCE : ofRows);
+    List<Version<T>> stored = orNone(key.versions);
+    if (problem == null && features.storesStarts) {
+      problem = new StoredHistory<>(stored, timeOrder).problem();
+    }
+    return new Judgement<>(
+        problem != null
+            ? Verdict.refused(problem)
+            : extracts.merge(
+                rows.events(),
+                key.covered,
+                new Succession<>(stored, mode.keepsHistory(), timeOrder, features),
+                timeOrder,
+                extracts.isStack() ? coverage : (extract, isAbsent) -> {}),
+        rows);
+  }
+
+  private Judgement<T> manyEvents(Evidence<T> key) {
+    List<Version<T>> stored = orNone(key.versions);
+    Replay<T> replay =
+        features.cells.areWhole()
+            ? new Replay<>(stored, orNone(key.events), features.cells, timeOrder)
+            : null;
+    EventLog<T> log = log(key, replay == null ? orNone(key.events) : replay.events());
+    Problem problem = problem(key, key.events == null ? Problem.NULL_SEQUENCE : null);
+    problem = problem == null ? log.problem() : problem;
+    Verdict<T> verdict;
+    if (problem != null) {
+      verdict = Verdict.refused(problem);
+    } else if (replay != null) {
+      verdict =
+          mode.keepsHistory() ? replay.splice(log, features.firstFrom) : replay.overwrite(log);
+    } else {
+      verdict =
+          mode.keepsHistory()
+              ? log.splice(stored, timeOrder, features.firstFrom)
+              : log.overwrite(stored);
+    }
+    return new Judgement<>(verdict, log);
+  }
+
   /** Gathers a key's events, with what a snapshot says of the key. */
-  public EventLog<T> log(Evidence<T> key) {
-    EventLog<T> log =
-        new EventLog<>(key.events == null ? Collections.emptyList() : key.events, oldest);
+  private EventLog<T> log(Evidence<T> key, List<Event<T>> events) {
+    EventLog<T> log = new EventLog<>(events, oldest, features.cells);
     if (!key.isInSource()) {
       log.absentAt(snapshot, asOf);
     } else if (!snapshot.isEmpty() && log.batchSize() > 0) {
@@ -66,13 +147,8 @@ public final class Judge<T> {
     return log;
   }
 
-  public Verdict<T> manyEvents(Evidence<T> key, EventLog<T> log) {
-    Problem problem = problem(key, key.events == null ? Problem.NULL_SEQUENCE : null);
-    if (problem != null) {
-      return Verdict.refused(problem);
-    }
-    List<Version<T>> stored = Objects.requireNonNull(key.versions);
-    return mode.keepsHistory() ? log.splice(stored, timeOrder) : log.overwrite(stored);
+  private static <E> List<E> orNone(@Nullable List<E> list) {
+    return list == null ? Collections.emptyList() : list;
   }
 
   private @Nullable Problem problem(Evidence<T> key, @Nullable Problem ofEvents) {

@@ -19,4 +19,12 @@ public enum Outcome implements Finding {
     }
     return wanted.equals(stored) ? UNCHANGED : UPDATE;
   }
+
+  /** Names a change that may have touched any of a key's versions. */
+  static Outcome ofChange(boolean wasOpen, boolean hadVersions, boolean isOpen) {
+    if (wasOpen) {
+      return isOpen ? UPDATE : DELETE;
+    }
+    return isOpen || !hadVersions ? INSERT : UPDATE;
+  }
 }

@@ -1,5 +1,7 @@
 package org.hivemerge.core.timeline;
 
+import org.hivemerge.core.error.ErrorCode;
+
 /** Why a key stops its whole batch. Causes come before the problems that they may bring about. */
 public enum Problem implements Finding {
   LOSSY_CAST,
@@ -21,5 +23,10 @@ public enum Problem implements Finding {
   /** Tells whether the source is at fault, whatever the target holds. */
   public boolean isOfBatchAlone() {
     return compareTo(SEQUENCE_TIE) <= 0;
+  }
+
+  /** Only for a problem of the batch alone. */
+  public ErrorCode code() {
+    return ErrorCode.valueOf("MERGE_" + name());
   }
 }

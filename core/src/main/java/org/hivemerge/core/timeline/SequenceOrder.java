@@ -21,6 +21,9 @@ public final class SequenceOrder {
   /** Sorts after anything that can follow a value. */
   private static final char LAST = '~';
 
+  /** Follows the order of an event whose version starts at first_from. */
+  static final String STARTS_EARLY = "!";
+
   private static final int EXPONENT_OFFSET = 5000;
   private static final int NANO_DIGITS = 9;
   private static final char[] HEX = "0123456789abcdef".toCharArray();

@@ -57,7 +57,8 @@ final class StoredHistory<T> {
   List<Event<T>> boundaries() {
     List<Event<T>> events = new ArrayList<>();
     for (Version<T> version : byStart.values()) {
-      events.add(new Event<>(Event.IMPLIED, version.from(), version.hash(), null));
+      events.add(
+          new Event<>(Event.IMPLIED, version.from(), version.hash(), null, version.values()));
       if (!version.isOpen() && !byStart.containsKey(version.to())) {
         events.add(new Event<>(Event.IMPLIED, version.to(), null, null));
       }
@@ -65,11 +66,14 @@ final class StoredHistory<T> {
     return events;
   }
 
+  /** Null if no version holds at that time. */
+  @Nullable Version<T> holdingAt(T time) {
+    Map.Entry<T, Version<T>> last = byStart.floorEntry(time);
+    return last != null && endsAfter(last.getValue(), time) ? last.getValue() : null;
+  }
+
   Outcome outcomeOfChange(boolean openAfterwards) {
-    if (open > 0) {
-      return openAfterwards ? Outcome.UPDATE : Outcome.DELETE;
-    }
-    return openAfterwards || byStart.isEmpty() ? Outcome.INSERT : Outcome.UPDATE;
+    return Outcome.ofChange(open > 0, !byStart.isEmpty(), openAfterwards);
   }
 
   private boolean endsAfter(Version<T> version, T time) {

@@ -57,8 +57,7 @@ public final class Timeline<T> {
         open = version;
       }
     }
-    Version<T> holding = open != null && holdsAt(open, time) ? open : closedHoldingAt(time);
-    Outcome outcome = Outcome.of(hash, hashOf(holding));
+    Outcome outcome = Outcome.of(hash, hashOf(holdingAt(time)));
     if (outcome == Outcome.UNCHANGED) {
       return Verdict.unchanged();
     }
@@ -87,7 +86,15 @@ public final class Timeline<T> {
     return edits;
   }
 
-  private @Nullable Version<T> closedHoldingAt(T time) {
+  /**
+   * Null if no version holds at that time. The open one wins over a closed one that overlaps it.
+   */
+  @Nullable Version<T> holdingAt(T time) {
+    for (Version<T> version : stored) {
+      if (version.isOpen() && holdsAt(version, time)) {
+        return version;
+      }
+    }
     for (Version<T> version : stored) {
       if (isAfter(version.to(), time) && holdsAt(version, time)) {
         return version;

@@ -56,6 +56,10 @@ public final class Verdict<T> {
         event.batch());
   }
 
+  Verdict<T> withEdits(List<Edit<T>> others) {
+    return new Verdict<>(outcome, others, toRemember, toForget, problem, unfinishedBatch);
+  }
+
   public Outcome outcome() {
     return outcome;
   }

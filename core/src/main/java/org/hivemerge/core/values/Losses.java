@@ -1,5 +1,8 @@
 package org.hivemerge.core.values;
 
+import java.util.Arrays;
+import java.util.List;
+import org.hivemerge.core.error.Messages;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Losses {
   private static final String CANNOT_HOLD = " cannot hold ";
+
+  private static final String SEPARATOR = "\n";
+
+  /** A regular expression for all of a row's losses but the names of their columns. */
+  public static final String VALUES = CANNOT_HOLD + "[^" + SEPARATOR + "]*";
 
   private Losses() {}
 
@@ -22,16 +30,25 @@ public final class Losses {
   }
 
   public static String ofValue(String column, @Nullable Object value) {
-    return column + CANNOT_HOLD + PlainValues.show(value);
+    return ofKind(column, PlainValues.show(value));
   }
 
   /** Takes words for a kind of value. */
   public static String ofKind(String column, String values) {
-    return column + CANNOT_HOLD + values;
+    return Messages.oneLine(column) + CANNOT_HOLD + values;
   }
 
   /** The start of such a text, which shows no value. */
   public static String columnIn(String loss) {
     return loss.substring(0, loss.indexOf(CANNOT_HOLD));
+  }
+
+  /** One text for all the losses of a row. */
+  public static String join(List<String> losses) {
+    return String.join(SEPARATOR, losses);
+  }
+
+  public static List<String> split(String losses) {
+    return Arrays.asList(losses.split(SEPARATOR, -1));
   }
 }

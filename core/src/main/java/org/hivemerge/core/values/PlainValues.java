@@ -43,10 +43,18 @@ public final class PlainValues {
       return time != null && time.equals(asTime(cast));
     }
     if (original instanceof String && cast instanceof Boolean) {
-      String word = ((String) original).trim().toLowerCase(Locale.ROOT);
-      return ((Boolean) cast ? TRUE_WORDS : FALSE_WORDS).contains(word);
+      return cast.equals(readBoolean((String) original));
     }
     return sameNumber(asNumber(original), asNumber(cast));
+  }
+
+  /** Reads a truth value such as Y or off. Returns null for any other text. */
+  public static @Nullable Boolean readBoolean(String text) {
+    String word = text.trim().toLowerCase(Locale.ROOT);
+    if (TRUE_WORDS.contains(word)) {
+      return true;
+    }
+    return FALSE_WORDS.contains(word) ? Boolean.FALSE : null;
   }
 
   /**

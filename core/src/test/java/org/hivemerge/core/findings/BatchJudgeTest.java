@@ -10,6 +10,7 @@ import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Evidence;
+import org.hivemerge.core.timeline.Features;
 import org.hivemerge.core.timeline.Judge;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
@@ -90,6 +91,37 @@ class BatchJudgeTest {
     assertThat(judge(Mode.TYPE_1, key, false)).isEmpty();
     assertThat(findings.examples(Problem.LOSSY_CAST))
         .containsExactly("column n INT cannot hold '1.5' at key 7");
+  }
+
+  @Test
+  void everyColumnWithALossIsNamed() {
+    Evidence<Integer> key = key(2L, OPEN);
+    key.loss = Losses.join(List.of(Losses.ofValue("a", "x\ny"), Losses.ofValue("b", "z")));
+    key.lossyColumns = () -> List.of(Losses.join(List.of("a", "c")));
+    judge(Mode.TYPE_1, key, false);
+
+    assertThat(findings.examples(Tally.LOSSY_COLUMN)).containsExactly("a", "b", "c");
+  }
+
+  @Test
+  void aBadKeyIsSetAsideWithAllItsRowsAndItsBatchKeepsAFingerprint() {
+    Evidence<Integer> key = key(2L, OPEN);
+    key.greatestHash = 3L;
+    key.sourceRows = 2;
+    Features<Integer> features = new Features<>();
+    features.rejects = true;
+
+    assertThat(
+            batch.judge(
+                key,
+                new Judge<Integer>(Mode.TYPE_1, Comparator.naturalOrder(), 9, "", "", features),
+                false))
+        .extracting(StagedEdit::event)
+        .containsExactly("MERGE_DUPLICATE_KEY");
+    assertThat(findings.countInto(StepRecord.EMPTY).toString())
+        .startsWith("source_rows=2&")
+        .contains("fingerprint=")
+        .endsWith("rejected=2");
   }
 
   @Test

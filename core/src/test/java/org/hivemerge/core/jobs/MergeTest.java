@@ -45,7 +45,7 @@ class MergeTest {
           valid_from=id key=name      | MERGE_BAD_TARGET      | must be DATE, like valid_to
           sequence=nmae               | MERGE_BAD_OPTION      | The nearest name is name
           sequence=id                 | MERGE_BAD_OPTION      | a column of the key
-          sequence=id key=name        | MERGE_BAD_OPTION      | valid_from takes its values and is DATE
+          sequence=id key=name        | MERGE_BAD_OPTION      | the versions of db.tgt start at a DATE
           sequence=name valid_from=none | MERGE_BAD_OPTION    | cannot be none with merge.sequence
           sequence=name oldest_event=7 | MERGE_BAD_OPTION     | merge.oldest_event is '7'
           current=name                | MERGE_BAD_TARGET      | must be BOOLEAN
@@ -154,7 +154,7 @@ class MergeTest {
   @Test
   void leavesAloneASideTableThatItCannotRead() {
     Warehouse warehouse = new Warehouse(TARGET, SOURCE, "sequence=name");
-    warehouse.add("tgt__events", Kind.FULL_ACID, SOURCE, Map.of("hive_merge.format", "2"));
+    warehouse.add("tgt__events", Kind.FULL_ACID, SOURCE, Map.of("hive_merge.format", "3"));
     assertThatThrownBy(warehouse::merge)
         .hasMessageContainingAll("MERGE_BAD_TARGET", "needs a later Hive Merge");
 

@@ -100,7 +100,7 @@ class SnapshotEventsTest {
             history ? asOf : null,
             SequenceOrder.after(asOf),
             "");
-    Verdict<Integer> verdict = judge.manyEvents(key, judge.log(key));
+    Verdict<Integer> verdict = judge.judge(key, (extract, isAbsent) -> {}).verdict();
     assertThat(verdict.problem()).isNull();
     memory.removeAll(verdict.toForget());
     verdict

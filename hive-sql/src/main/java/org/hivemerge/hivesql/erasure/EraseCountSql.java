@@ -35,6 +35,9 @@ final class EraseCountSql {
     this.key = key;
     this.work = work;
     Collections.addAll(counted, Erasable.ROWS, Erasable.KNOWN, Erasable.EVENTS);
+    if (erasure.rejected().exists()) {
+      counted.add(Erasable.REJECTS);
+    }
   }
 
   String count() {
@@ -83,6 +86,9 @@ final class EraseCountSql {
     }
     if (erasure.memory().exists()) {
       sides.add(digests(Sql.word(Erasable.EVENTS), "key_digest", erasure.memory().name()));
+    }
+    if (erasure.rejected().exists()) {
+      sides.add(digests(Sql.word(Erasable.REJECTS), "key_digest", erasure.rejected().name()));
     }
     return sides;
   }

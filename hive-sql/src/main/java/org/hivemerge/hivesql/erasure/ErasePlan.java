@@ -28,6 +28,7 @@ import org.hivemerge.hivesql.tables.CastSql;
 import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.KeySql;
 import org.hivemerge.hivesql.tables.SideTableSql;
+import org.hivemerge.hivesql.tables.SourceSql;
 import org.hivemerge.hivesql.text.Sql;
 
 /**
@@ -44,11 +45,13 @@ public final class ErasePlan {
   private final SideTable memory;
   private final WorkTables work;
   private final Settings settings;
+  private final CastSql casts;
 
   public ErasePlan(Erasure erasure, HiveServer server, WorkTables work) {
     this.erasure = erasure;
     this.work = work;
     key = new KeySql(erasure.key(), server);
+    casts = new CastSql(server, SourceSql::value);
     erased = erasure.erased();
     memory = erasure.memory();
     settings = Settings.ofRewrite(erasure.key(), key.columns(), server);
@@ -60,9 +63,8 @@ public final class ErasePlan {
         Sql.lines(
             Sql.select(
                 Arrays.asList(
-                    CastSql.select(erasure.casts()),
-                    CastSql.firstLoss(erasure.casts()) + " AS loss")),
-            "FROM " + Sql.name(erasure.source()) + " s");
+                    casts.select(erasure.casts()), casts.losses(erasure.casts()) + " AS loss")),
+            "FROM " + SourceSql.from(erasure.source(), erasure.listed(), erasure.cleaning()));
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.put(
         Slot.COPY,
@@ -125,6 +127,22 @@ public final class ErasePlan {
     }
     return delete(
         Slot.FORGET, memory.name(), sameDigest("t.key_digest"), findings.keys(Erasable.EVENTS));
+  }
+
+  public PhasePlan discard(Findings findings) {
+    if (!discards(findings)) {
+      return PhasePlan.idle("No rejected rows to delete");
+    }
+    return delete(
+        Slot.REJECT,
+        erasure.rejected().name(),
+        sameDigest("t.key_digest"),
+        findings.keys(Erasable.REJECTS));
+  }
+
+  /** Tells whether only an erase.hql with the phase discard can carry the plan out. */
+  public boolean discards(Findings findings) {
+    return erasure.writes(findings) && erasure.rejected().exists();
   }
 
   /** Even if the count found no rows, because a merge may have added some since. */

@@ -6,6 +6,7 @@ import static org.hivemerge.hivesql.tables.ColumnNames.stored;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,6 +49,7 @@ final class ApplySql {
   /** The SQL for a new row's value, for each column that the source lacks. */
   private final Map<Column, String> lackingValues = new HashMap<>();
 
+  private final Map<Column, String> stamps = new LinkedHashMap<>();
   private final String edits;
   private final String conflict;
 
@@ -75,6 +77,16 @@ final class ApplySql {
             ? Sql.name(work.edits())
             : "(SELECT *, " + Sql.list(surrogateKeys) + " FROM " + Sql.name(work.edits()) + ")";
     edits = lacking.isEmpty() ? rows : values.of("edits", () -> rows);
+    roles
+        .stamps()
+        .values(merge.options().start(), roles.stamps().exist() ? server.runToken() : null)
+        .forEach(
+            (column, text) ->
+                stamps.put(
+                    column,
+                    values.of(
+                        "stamp_" + (stamps.size() + 1),
+                        () -> "CAST(" + Sql.text(text) + " AS " + column.type() + ")")));
     conflict = values.of("conflict", () -> conflict(merge.options().showKeys()));
   }
 
@@ -90,7 +102,7 @@ final class ApplySql {
               + String.join(
                   ", ",
                   Sql.each(
-                      target.versions().endColumns("e.next_to").entrySet(),
+                      updatedColumns().entrySet(),
                       set -> Sql.name(set.getKey()) + " = " + set.getValue())));
       if (findings.keys(Action.REMOVE) > 0) {
         clauses.add("WHEN MATCHED AND " + removes + " AND " + Phase.WRITE.call() + " THEN DELETE");
@@ -105,7 +117,11 @@ final class ApplySql {
             "e",
             "e.joins",
             // Not the bare column, from which Hive would build a second and useless bloom filter.
-            "IF(e.joins = " + Sql.word(Joins.START) + ", e.version_from, NULL)",
+            "IF(e.joins = "
+                + Sql.word(Joins.START)
+                + ", "
+                + target.versions().nameOfVersion("e")
+                + ", NULL)",
             findings.keys(Joins.ENDED) > 0);
     joins.addAll(shortcuts.conditions());
     return Sql.lines(
@@ -178,13 +194,20 @@ final class ApplySql {
     return Sql.text(message) + key;
   }
 
+  /** What a row gets when its end changes. A new row gets the same. */
+  private Map<Column, String> updatedColumns() {
+    Map<Column, String> columns = new LinkedHashMap<>(target.versions().endColumns("e.next_to"));
+    columns.putAll(stamps);
+    return columns;
+  }
+
   private String newValue(Column column) {
 
     if (column.equals(roles.hash())) {
       return "e.version_hash";
     }
-    if (roles.isBookkeeping(column)) {
-      return target.versions().endColumns("e.next_to").getOrDefault(column, "e.next_from");
+    if (roles.isBookkeeping(column) && !column.equals(roles.versionId())) {
+      return updatedColumns().getOrDefault(column, target.versions().startColumn("e.next_from"));
     }
     return lackingValues.getOrDefault(column, stagedValue(column));
   }

@@ -65,9 +65,11 @@ abstract class BatchKeysSql {
 
   private static final class Snapshot extends BatchKeysSql {
     private final List<String> scope = new ArrayList<>();
+    private final boolean isStack;
 
     Snapshot(Merge merge, TargetSql target, BatchSql batch, HiveServer server) {
       super(target, batch);
+      isStack = merge.options().isStack();
       String predicate = merge.options().scope();
       if (predicate != null) {
         // If ORC's filter cannot be switched off, only a function around the scope keeps it from
@@ -101,7 +103,7 @@ abstract class BatchKeysSql {
 
     private String covered() {
       List<String> conditions = new ArrayList<>(scope);
-      conditions.addAll(target.versions().outlastsBatch());
+      conditions.addAll(isStack ? target.versions().isOpen() : target.versions().outlastsBatch());
       return Sql.all(conditions);
     }
   }

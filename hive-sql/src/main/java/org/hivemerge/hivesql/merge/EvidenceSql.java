@@ -8,14 +8,20 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.timeline.Extracts;
+import org.hivemerge.core.values.Losses;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.tables.BatchSql;
+import org.hivemerge.hivesql.tables.CellsSql;
 import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.KeySql;
 import org.hivemerge.hivesql.tables.TargetSql;
@@ -55,9 +61,13 @@ final class EvidenceSql {
     this.runValues = runValues;
     constants.put("scd", Integer.toString(merge.mode().scd()));
     constants.putAll(target.versions().facts(merge.options().datesBatch()));
+    addFeatures();
     addHashesAndTimes();
     if (merge.mode().hasSequence()) {
-      addVersionsAndEvents();
+      addVersionsAndEvents("events");
+      addBounds();
+    } else if (merge.target().takesBatchesInTurn()) {
+      addVersionsAndEvents("batch_rows");
     } else {
       addVersions("source_hash IS NULL");
     }
@@ -70,14 +80,21 @@ final class EvidenceSql {
       aggregates.put("new_partitions", "collect_set(goes_to)");
     }
     // An event shows a delete by its hash.
-    addFlag("deletes", batch.hasDeletes() && !merge.mode().hasSequence());
+    addFlag("deletes", batch.hasDeletes() && !columns.containsKey("event_hash"));
     addFlag("erased", looksForErased());
     addFlag("covered", keys.isCovered().isPresent());
   }
 
-  /** The arguments of named_struct that make merge_verdict's facts from a row of {@link #byKey}. */
-  List<String> facts() {
+  /**
+   * The arguments of named_struct that make merge_verdict's facts from a row of {@link #byKey}.
+   *
+   * @param extracts the SQL for the list of a stack's extracts
+   */
+  List<String> facts(String extracts) {
     List<String> facts = new ArrayList<>();
+    if (merge.options().isStack()) {
+      facts.add("'extracts', " + extracts);
+    }
     constants.forEach((name, value) -> facts.add(Sql.text(name) + ", " + value));
     aggregates.keySet().forEach(name -> facts.add(Sql.text(name) + ", " + name));
     return facts;
@@ -96,6 +113,9 @@ final class EvidenceSql {
                 statements.put(side, Sql.temporaryCopy(work.gathered(side), rows));
               }
             });
+    if (merge.options().isStack()) {
+      statements.put(ExtractsSql.SLOT, ExtractsSql.list(batch, work));
+    }
     return statements;
   }
 
@@ -109,7 +129,7 @@ final class EvidenceSql {
    */
   String byKey(boolean largeBatch, Set<Slot> gathered, WorkTables work) {
     Map<Slot, String> sides = sides(largeBatch);
-    gathered.forEach(side -> sides.put(side, "SELECT * FROM " + Sql.name(work.gathered(side))));
+    gathered.forEach(side -> sides.replace(side, "SELECT * FROM " + Sql.name(work.gathered(side))));
 
     String clustered =
         Sql.lines(
@@ -124,6 +144,26 @@ final class EvidenceSql {
         "GROUP BY " + key.stagedNames());
   }
 
+  private void addFeatures() {
+    Target roles = merge.target();
+    addSwitch("rewrites", roles.endsByRewriting());
+    addSwitch(
+        "stores_starts",
+        roles.takesBatchesInTurn() && merge.mode().keepsHistory() && roles.history().storesStart());
+    addSwitch("numbers_versions", merge.ids().isPresent());
+    addSwitch("rejects", merge.rejected().isPresent());
+    addSwitch("whole_rows", merge.carried().isWhole());
+    if (merge.carried().exist()) {
+      constants.put("cell_roles", Sql.text(merge.carried().roles()));
+    }
+  }
+
+  private void addSwitch(String name, boolean isOn) {
+    if (isOn) {
+      constants.put(name, "true");
+    }
+  }
+
   private void addHashesAndTimes() {
     columns.put("source_hash", "BIGINT");
     columns.put("stored_hash", "BIGINT");
@@ -135,16 +175,29 @@ final class EvidenceSql {
     if (batch.canLose()) {
       columns.put("loss", "STRING");
       aggregates.put("loss", "min(loss)");
+      aggregates.put(
+          "lossy_columns",
+          "collect_set(regexp_replace(loss, " + Sql.text(Losses.VALUES) + ", ''))");
     }
   }
 
   private void addVersions(String isStored) {
+    String more = "";
+    if (JudgeSql.hasIdsAndValues(merge)) {
+      columns.put("stored_id", "BIGINT");
+      columns.put("cells", "BINARY");
+      more = ", stored_id, cells";
+    }
     aggregates.put(
         "versions",
-        "collect_list(IF(" + isStored + ",\n  struct(stored_hash, stored_from, stored_to), NULL))");
+        "collect_list(IF("
+            + isStored
+            + ",\n  struct(stored_hash, stored_from, stored_to"
+            + more
+            + "), NULL))");
   }
 
-  private void addVersionsAndEvents() {
+  private void addVersionsAndEvents(String fact) {
     String isStored = "source_hash IS NULL AND event_order IS NULL";
     addVersions(isStored);
     columns.put("event_hash", "BIGINT");
@@ -152,10 +205,15 @@ final class EvidenceSql {
     columns.put("event_order", "STRING");
     columns.put("event_batch", "STRING");
     aggregates.put(
-        "events",
+        fact,
         "collect_list(IF("
             + isStored
-            + ", NULL,\n  struct(event_hash, event_time, event_order, event_batch)))");
+            + ", NULL,\n  struct(event_hash, event_time, event_order, event_batch"
+            + (merge.carried().exist() ? ", cells" : "")
+            + ")))");
+  }
+
+  private void addBounds() {
     if (merge.options().datesBatch()) {
       constants.put(
           "absence",
@@ -206,8 +264,15 @@ final class EvidenceSql {
     values.put("goes_to", batch.unlessDelete(target.partitions().fullName(batch::valueOrNull)));
     values.put("erased", "x.hive_merge_digest IS NOT NULL");
     values.put("event_hash", batch.unlessDelete(batch.hash()));
-    values.put("event_time", "s.event_time");
-    values.put("event_order", "s.event_order");
+    if (merge.batch().isOrdered()) {
+      values.put("event_time", "s.event_time");
+      values.put("event_order", "s.event_order");
+    } else {
+      values.put("event_order", Sql.text(Extracts.SINGLE));
+    }
+    if (merge.carried().exist()) {
+      values.put("cells", batch.cells());
+    }
     return Sql.lines(
         select(batch::value, values),
         "FROM " + batch.from(),
@@ -234,6 +299,11 @@ final class EvidenceSql {
     values.put("stored_in", target.partitions().name(ColumnNames::stored));
     values.put("stored_from", target.versions().start(timeType()));
     values.put("stored_to", target.versions().end(timeType()));
+    Optional.ofNullable(merge.target().versionId())
+        .ifPresent(id -> values.put("stored_id", ColumnNames.stored(id)));
+    if (merge.carried().exist()) {
+      values.put("cells", new CellsSql(merge.carried(), target).ofStored());
+    }
     keys.isCovered().ifPresent(covered -> values.put("covered", covered));
     return Sql.lines(
         select(ColumnNames::stored, values),
@@ -250,12 +320,15 @@ final class EvidenceSql {
     values.put("event_time", "m.event_time");
     values.put("event_order", "m.event_order");
     values.put("event_batch", "m.batch");
+    if (merge.memory().holdsValues()) {
+      values.put("cells", "m." + EventMemory.VALUES);
+    }
     Function<Column, String> ofKeys = column -> "k." + staged(column);
     String distinct =
         "SELECT DISTINCT " + key.stagedNames() + " FROM " + Sql.subquery(keys.keys(), "repeated");
     return Sql.lines(
         select(ofKeys, values),
-        "FROM " + runValues.of("events", new MemorySql(merge.memory(), target)::rows) + " m",
+        "FROM " + runValues.of("events", new MemorySql(merge, target)::rows) + " m",
         "JOIN "
             + Sql.subquery(distinct, "k")
             + " ON "

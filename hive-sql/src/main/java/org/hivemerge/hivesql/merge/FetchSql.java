@@ -6,6 +6,7 @@ import static org.hivemerge.hivesql.tables.ColumnNames.stored;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.hivemerge.core.findings.StagedEdit.Joins;
 import org.hivemerge.core.findings.StagedEdit.Special;
@@ -17,6 +18,7 @@ import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.hivesql.script.HashSum;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.tables.BatchSql;
+import org.hivemerge.hivesql.tables.CellsSql;
 import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.PartitionsSql;
 import org.hivemerge.hivesql.tables.TargetSql;
@@ -33,10 +35,19 @@ final class FetchSql {
   private final WorkTables work;
   private final List<Column> values;
 
+  private final CellsSql cells;
   private final String partitionCount;
+  private final long highestId;
 
   FetchSql(
-      Merge merge, TargetSql target, BatchSql batch, WorkTables work, boolean countsPartitions) {
+      Merge merge,
+      TargetSql target,
+      BatchSql batch,
+      WorkTables work,
+      boolean countsPartitions,
+      long highestId) {
+    this.highestId = highestId;
+    cells = new CellsSql(merge.carried(), target);
     PartitionsSql partitions = target.partitions();
     partitionCount =
         countsPartitions && partitions.exist() && partitions.areNamedByValues()
@@ -48,6 +59,7 @@ final class FetchSql {
     this.work = work;
     this.values = merge.target().values();
     values.removeAll(target.key().columns());
+    Optional.ofNullable(merge.target().versionId()).ifPresent(values::add);
   }
 
   /**
@@ -66,13 +78,14 @@ final class FetchSql {
 
   /** Collapsing copies shuffles the wide rows, so it is asked for only when there are some. */
   String fetch(boolean collapseCopies) {
+    boolean readsSource = !merge.carried().isWhole();
     List<String> conditions = target.key().joins(batch::value, "w");
-    if (merge.mode().hasSequence()) {
+    if (merge.batch().isOrdered()) {
       conditions.add("s.event_order = w.event_order");
     }
     List<Column> lacking = merge.batch().lacking();
-
     boolean keeps = merge.batch().carriesStoredValues();
+    Function<Column, String> given = readsSource ? batch::value : column -> "w." + staged(column);
     String rows =
         Sql.lines(
             select(
@@ -80,21 +93,23 @@ final class FetchSql {
                 batch.hash(),
                 column ->
                     !lacking.contains(column)
-                        ? batch.value(column)
+                        ? given.apply(column)
                         : keeps ? stored(column) : noValue(column)),
-            "FROM " + batch.from(),
-            joinWanted(conditions),
+            readsSource
+                ? Sql.lines("FROM " + batch.from(), joinWanted(conditions))
+                : "FROM " + wanted(),
             keeps
                 ? "LEFT JOIN " + target.from() + " ON " + target.key().joinsStored("w")
                 : joinNoValues(lacking),
             "WHERE w.edit = " + Sql.word(Action.ADD));
-    return insert(collapseCopies ? firstCopies(rows) : rows);
+    return insert(collapseCopies && readsSource ? firstCopies(rows) : rows);
   }
 
   String fetchStored() {
     String donor =
         String.format(
             "IF(w.version_to IS NULL, %s, %s)", Sql.word(Joins.OPEN), Sql.word(Joins.ENDED));
+    List<Column> added = merge.target().added();
     return insert(
         Sql.lines(
             select(
@@ -102,11 +117,12 @@ final class FetchSql {
                     ? editOf("w.version_from = w.next_from")
                     : Sql.word(Special.MOVE),
                 target.storedHash(),
-                column ->
-                    merge.target().added().contains(column) ? noValue(column) : stored(column)),
+                column -> added.contains(column) ? noValue(column) : stored(column)),
             "FROM " + target.from(),
-            joinWanted(target.rowsOf(target.key(), "w", donor, "w.version_from", true)),
-            joinNoValues(merge.target().added()),
+            joinWanted(
+                target.rowsOf(
+                    target.key(), "w", donor, target.versions().nameOfVersion("w"), true)),
+            joinNoValues(added),
             "WHERE w.edit = " + Sql.word(Action.COPY)));
   }
 
@@ -118,16 +134,43 @@ final class FetchSql {
         Sql.indent("  " + Sql.list(Sql.each(columns(), ColumnNames::staged))),
         "INSERT INTO " + Sql.name(work.summary()),
         "  SELECT " + Sql.word(Tally.FETCHED) + ", count(*), 0, " + partitionCount + ", 0,",
-        "    " + HashSum.of("found_hash") + ", NULL, NULL");
+        "    "
+            + HashSum.of(merge.carried().isWhole() ? "judged_hash" : "found_hash")
+            + ", NULL, NULL");
   }
 
-  private String select(String edit, String hash, Function<Column, String> value) {
+  /** Takes the hash and the values of the row that is read. Those that the verdict carries win. */
+  private String select(String edit, String hash, Function<Column, String> read) {
+    Function<Column, String> value =
+        column -> {
+          if (column.equals(merge.target().versionId())) {
+            return "coalesce(w.version_id, " + highestId + "L + w.id_number)";
+          }
+          return cells.holds(column) ? cells.unpack("w.cells", column) : read.apply(column);
+        };
     return Sql.select(
         Arrays.asList(
             edit + " AS edit, w.joins, w.next_from, w.next_to",
-            hash + " AS found_hash",
+            merge.carried().isWhole()
+                ? "w.version_hash AS judged_hash, " + target.hashOf(value) + " AS found_hash"
+                : hash + " AS found_hash",
             Sql.list(
                 Sql.each(columns(), column -> value.apply(column) + " AS " + staged(column)))));
+  }
+
+  /** Both fetches number all rows without an id, and in one order, so no number is used twice. */
+  private String wanted() {
+    if (!merge.ids().isPresent()) {
+      return Sql.name(work.wanted()) + " w";
+    }
+    return Sql.subquery(
+        Sql.lines(
+            "SELECT *, row_number() OVER (PARTITION BY version_id ORDER BY "
+                + target.key().stagedNames()
+                + ", next_from) AS id_number",
+            "FROM " + Sql.name(work.wanted()),
+            "WHERE edit IN (" + Sql.word(Action.ADD) + ", " + Sql.word(Action.COPY) + ")"),
+        "w");
   }
 
   private static String editOf(String replacesRow) {
@@ -135,7 +178,7 @@ final class FetchSql {
   }
 
   private String joinWanted(List<String> conditions) {
-    return "JOIN " + Sql.name(work.wanted()) + " w ON " + String.join("\n  AND ", conditions);
+    return "JOIN " + wanted() + " ON " + String.join("\n  AND ", conditions);
   }
 
   private static String noValue(Column column) {
@@ -154,7 +197,8 @@ final class FetchSql {
   }
 
   private String firstCopies(String rows) {
-    String version = target.key().stagedNames() + (merge.mode().splices() ? ", next_from" : "");
+    String version =
+        target.key().stagedNames() + (merge.target().editsAnyVersion() ? ", next_from" : "");
     String numbered =
         Sql.lines(
             "SELECT *, row_number() OVER (PARTITION BY " + version + ") AS copy_number",

@@ -1,5 +1,10 @@
 package org.hivemerge.hivesql.merge;
 
+import java.util.ArrayList;
+import java.util.List;
+import org.hivemerge.core.findings.StagedEdit;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.tables.TargetSql;
@@ -13,19 +18,29 @@ final class JudgeSql {
   private static final String EDIT =
       "joins, version_hash, version_from, version_to, next_from, next_to";
 
+  private final Merge merge;
   private final TargetSql target;
   private final WorkTables work;
   private final String keyNames;
 
-  JudgeSql(TargetSql target, WorkTables work) {
+  JudgeSql(Merge merge, TargetSql target, WorkTables work) {
+    this.merge = merge;
     this.target = target;
     this.work = work;
     this.keyNames = target.key().stagedNames();
   }
 
+  /** Tells whether stored and wanted rows have a version id and carried values, be they NULL. */
+  static boolean hasIdsAndValues(Merge merge) {
+    return merge.carried().exist() || merge.ids().isPresent();
+  }
+
   String createWanted() {
     return Sql.temporaryTable(
-        work.wanted(), editDefinitions(), "event_order STRING", target.key().definitions());
+        work.wanted(),
+        editDefinitions(),
+        "event_order STRING" + (hasIdsAndValues(merge) ? ", version_id BIGINT, cells BINARY" : ""),
+        target.key().definitions());
   }
 
   String createEdits() {
@@ -33,21 +48,22 @@ final class JudgeSql {
   }
 
   /** Takes the query that gives a row of evidence for each key. */
-  String judge(EvidenceSql evidence, String byKey) {
+  String judge(EvidenceSql evidence, String byKey, String extracts) {
+    String more = hasIdsAndValues(merge) ? "version_id, cells, " : "";
     String verdicts =
         Sql.lines(
             "SELECT merge_verdict(named_struct(",
-            Sql.indent("  " + Sql.list(evidence.facts()) + "),\n  " + keyNames + ")"),
+            Sql.indent("  " + Sql.list(evidence.facts(extracts)) + "),\n  " + keyNames + ")"),
             "  AS (finding, " + EDIT + ", event_order,",
             "    " + Summary.TOTALS + ", example,",
-            "    " + keyNames + ")",
+            "    " + more + keyNames + ")",
             "FROM " + Sql.subquery(byKey, "evidence"));
     return Sql.lines(
         "FROM " + Sql.subquery(verdicts, "verdicts"),
         "INSERT INTO " + Sql.name(work.wanted()),
-        "  SELECT finding, " + EDIT + ", event_order, " + keyNames,
+        "  SELECT finding, " + EDIT + ", event_order, " + more + keyNames,
         "  WHERE key_count IS NULL AND finding IN ("
-            + Sql.list(Sql.each(WorkTables.WANTED, Sql::word))
+            + Sql.list(Sql.each(wanted(), Sql::word))
             + ")",
         "INSERT INTO " + Sql.name(work.edits()),
         "  SELECT finding, " + EDIT + ", " + keyNames,
@@ -68,5 +84,12 @@ final class JudgeSql {
     return String.format(
         "edit STRING, joins STRING, version_hash BIGINT,\nversion_from %s, version_to %1$s, next_from %1$s, next_to %1$s",
         target.roles().boundaryType());
+  }
+
+  private List<Finding> wanted() {
+    List<Finding> wanted = new ArrayList<>(WorkTables.WANTED);
+    wanted.removeIf(
+        finding -> finding == StagedEdit.Special.REJECT && !merge.rejected().isPresent());
+    return wanted;
   }
 }

@@ -2,7 +2,9 @@ package org.hivemerge.hivesql.merge;
 
 import java.util.EnumMap;
 import java.util.Map;
+import org.hivemerge.core.columns.History;
 import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.sidetables.EventMemory;
@@ -19,39 +21,66 @@ final class MemorySql {
   private final EventMemory memory;
   private final TargetSql target;
   private final String name;
+  private final boolean isDatedApart;
 
-  MemorySql(EventMemory memory, TargetSql target) {
-    this.memory = memory;
+  MemorySql(Merge merge, TargetSql target) {
+    memory = merge.memory();
+    isDatedApart = merge.batch().sequence().dating().isPresent();
     this.target = target;
     name = Sql.name(memory.name());
   }
 
   /** The table, or in its place one row that matches no key. */
   String rows() {
-    return memory.isUsable()
-        ? name
-        : "(SELECT 'none' AS key_digest, '' AS event_order, "
-            + Sql.nullOf(target.roles().timeType())
-            + " AS event_time, 0L AS event_hash, '' AS batch)";
+    String noValues =
+        lacksValuesColumn()
+            ? ", " + Sql.nullOf(EventMemory.VALUES.type()) + " AS " + EventMemory.VALUES
+            : "";
+    if (memory.isUsable()) {
+      return lacksValuesColumn() ? "(SELECT *" + noValues + " FROM " + name + ")" : name;
+    }
+    return "(SELECT 'none' AS key_digest, '' AS event_order, "
+        + Sql.nullOf(target.roles().timeType())
+        + " AS event_time, 0L AS event_hash, '' AS batch"
+        + noValues
+        + ")";
+  }
+
+  /** The statements that turn format 1 into format 2. Either may have been done before. */
+  Map<Slot, String> upgrade() {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    if (memory.isUsable() && memory.holdsValues() && !memory.hasFormatWithValues()) {
+      statements.put(Slot.UPGRADE_MEMORY, setProperties(EventMemory.formatWithValues()));
+    }
+    if (memory.isUsable() && lacksValuesColumn()) {
+      statements.put(
+          Slot.CREATE_MEMORY,
+          "ALTER TABLE " + name + " ADD COLUMNS (" + Sql.definition(EventMemory.VALUES) + ")");
+    }
+    return statements;
   }
 
   /** Takes the name by which a later merge can ask for this batch. */
   Map<Slot, String> write(WorkTables work, boolean forgets, String batch) {
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    Map<Slot, String> statements = upgrade();
     if (!memory.isUsable()) {
       statements.put(Slot.CREATE_MEMORY, SideTableSql.create(memory.definition()));
     }
     String changes =
         Sql.lines(
             "SELECT edit, " + target.key().digest(ColumnNames::staged) + " AS key_digest,",
-            "  event_order, next_from, version_hash",
+            "  event_order, next_from, version_hash" + (memory.holdsValues() ? ", cells" : ""),
             "FROM " + Sql.name(work.wanted()),
             "WHERE edit IN ("
                 + Sql.word(MemoryChange.REMEMBER)
                 + ", "
                 + Sql.word(MemoryChange.FORGET)
                 + ")");
-    String values = "w.key_digest, w.event_order, w.next_from, w.version_hash, " + Sql.text(batch);
+    String values =
+        "w.key_digest, w.event_order, w.next_from, w.version_hash, "
+            + Sql.text(batch)
+            + (memory.holdsValues() ? ", w.cells" : "");
+    boolean repeatsOrders = memory.holdsValues() || target.roles().mode().splices();
     statements.put(
         Slot.REMEMBER,
         forgets
@@ -60,6 +89,7 @@ final class MemorySql {
                 "USING " + Sql.subquery(changes, "w"),
                 "ON " + target.key().sameDigest("m.key_digest", "w.key_digest"),
                 "  AND " + target.key().sameDigest("m.event_order", "w.event_order"),
+                repeatsOrders ? "  AND w.edit = " + Sql.word(MemoryChange.FORGET) : "",
                 "WHEN MATCHED AND w.edit = " + Sql.word(MemoryChange.FORGET) + " THEN DELETE",
                 "WHEN NOT MATCHED AND w.edit = "
                     + Sql.word(MemoryChange.REMEMBER)
@@ -82,19 +112,34 @@ final class MemorySql {
   Map<Slot, String> prune() {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (memory.lacksItsBound()) {
-      statements.put(
-          Slot.BOUND_MEMORY,
-          "ALTER TABLE " + name + " SET TBLPROPERTIES (" + Sql.properties(memory.bound()) + ")");
+      statements.put(Slot.BOUND_MEMORY, setProperties(memory.bound()));
     }
-    String old =
-        target.roles().mode().splices()
-            ? "event_time < "
-                + Sql.literal(
-                    AsOf.parse(Option.OLDEST_EVENT, memory.oldestEvent()),
-                    target.roles().history().validFrom())
-            : "event_order < " + Sql.text(memory.oldestOrder());
     statements.put(
-        Slot.PRUNE_MEMORY, "DELETE FROM " + name + " WHERE " + old + " AND " + Phase.WRITE.call());
+        Slot.PRUNE_MEMORY,
+        "DELETE FROM " + name + " WHERE " + isOld() + " AND " + Phase.WRITE.call());
     return statements;
+  }
+
+  private String isOld() {
+    String byOrder = "event_order < " + Sql.text(memory.oldestOrder());
+    if (isDatedApart) {
+      // A stored boundary has no place in the log, and may be later than any event that stays.
+      return byOrder + " AND event_order <> ''";
+    }
+    if (!target.roles().mode().splices()) {
+      return byOrder;
+    }
+    History history = target.roles().history();
+    AsOf bound = AsOf.parse(Option.OLDEST_EVENT, memory.oldestEvent());
+    return "event_time < "
+        + Sql.literal(bound.cutTo(history.boundaries().precision()), history.time());
+  }
+
+  private boolean lacksValuesColumn() {
+    return memory.holdsValues() && !memory.hasValuesColumn();
+  }
+
+  private String setProperties(Map<String, String> properties) {
+    return "ALTER TABLE " + name + " SET TBLPROPERTIES (" + Sql.properties(properties) + ")";
   }
 }

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
+import org.hivemerge.core.columns.Stamps;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -16,6 +17,8 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Receipts;
@@ -35,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  * the findings so far allow it. A slot that is left out is not needed.
  */
 public final class MergePlan {
+  public static final String NO_IDS = "No ids to reserve";
+  public static final String NO_REJECTS = "No rows to set aside";
+
   private final Merge merge;
   private final MergeOptions options;
   private final HiveServer server;
@@ -62,7 +68,7 @@ public final class MergePlan {
     merge = new Merge(options, catalog);
     takesShortcuts = !values.areVariables() && server.optimizesMerge();
     target = new TargetSql(merge.target(), catalog, server, values);
-    batch = new BatchSql(merge, target, work);
+    batch = new BatchSql(merge, target, work, server);
     evidence =
         new EvidenceSql(
             merge,
@@ -90,6 +96,11 @@ public final class MergePlan {
           Settings.SWALLOWS_ERRORS
               + " is locked at true, so a merge could not stop when another writer changes the same rows. Ask the administrator to unlock it.");
     }
+    if (needsLaterFunctions() && !server.hasFunction("merge_pack")) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          "These options need the functions of the install.hql that came with this jar.");
+    }
     return new PhasePlan("Merging " + merge.describe(), copy(), settings.forCasts());
   }
 
@@ -107,14 +118,20 @@ public final class MergePlan {
   /**
    * Gives each key its verdict, from the sides that these statements have gathered and from the
    * others.
+   *
+   * @param extracts for a stack, its {@link ExtractsSql#literal}
    */
-  public PhasePlan judge(Set<Slot> gathered) {
-    JudgeSql sql = new JudgeSql(target, work);
+  public PhasePlan judge(Set<Slot> gathered, String extracts) {
+    JudgeSql sql = new JudgeSql(merge, target, work);
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.put(Slot.CREATE_SUMMARY, Summary.create(work));
     statements.put(Slot.CREATE_WANTED, sql.createWanted());
     statements.put(Slot.CREATE_EDITS, sql.createEdits());
-    statements.put(Slot.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work)));
+    statements.put(
+        Slot.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work), extracts));
+    merge
+        .ids()
+        .ifPresent(ids -> statements.put(Slot.FIND_IDS, new IdsSql(ids, target).findHighest(work)));
     return new PhasePlan(
         "Comparing " + options.source() + " with " + options.target(), statements, forNarrowRows());
   }
@@ -130,7 +147,12 @@ public final class MergePlan {
           new HashCheckSql(target, work).sample(findings.examples(Tally.PARTITION)));
     }
     return new PhasePlan(
-        merge.warning(findings).orElse("The batch passed all checks"),
+        merge
+            .warning(findings)
+            .orElse(
+                findings.rejectedRows() == 0
+                    ? "The batch passed all checks"
+                    : "The batch has few enough bad rows"),
         statements,
         settings.forSample());
   }
@@ -145,7 +167,9 @@ public final class MergePlan {
     if (!merge.writes(findings)) {
       return new PhasePlan("No rows need to be written", statements, settings.forWorkTables());
     }
-    FetchSql sql = new FetchSql(merge, target, batch, work, takesShortcuts);
+    FetchSql sql =
+        new FetchSql(
+            merge, target, batch, work, takesShortcuts, ReservedIds.highestTaken(findings));
     String widen = sql.widenEdits();
     if (widen != null) {
       statements.put(Slot.WIDEN_EDITS, widen);
@@ -186,12 +210,48 @@ public final class MergePlan {
       return new PhasePlan(adding + "No new events to record", statements, settings.forTarget());
     }
     EventMemory memory = merge.memory();
-    statements.putAll(new MemorySql(memory, target).write(work, forgets, batchName));
+    statements.putAll(new MemorySql(merge, target).write(work, forgets, batchName));
     return new PhasePlan(
             adding + "Recording " + Messages.count(events, "new event") + " in " + memory.name(),
             statements,
             settings.forTarget())
         .writing(Slot.REMEMBER, memory.name());
+  }
+
+  /** How many of the statements of that phase alter the memory. */
+  public int altersOfMemory() {
+    return new MemorySql(merge, target).upgrade().size();
+  }
+
+  /** Only for a target with version ids. */
+  public PhasePlan reserve(Findings findings) {
+    ReservedIds ids = merge.ids().get();
+    if (options.dryRun() || !ReservedIds.needReserving(findings)) {
+      return PhasePlan.idle(NO_IDS);
+    }
+    return new PhasePlan(
+            "Reserving " + Messages.count(findings.keys(Tally.NEW_ID), "id") + " in " + ids.name(),
+            new IdsSql(ids, target).reserve(findings),
+            settings.forTarget())
+        .writing(Slot.RESERVE, ids.name());
+  }
+
+  /** Only for a merge that may set bad rows aside. */
+  public PhasePlan reject(Findings findings) {
+    RejectedRows table = merge.rejected().get();
+    if (options.dryRun() || findings.rejectedRows() == 0) {
+      return PhasePlan.idle(NO_REJECTS);
+    }
+    String writer = Stamps.writer(options.start(), server.runToken());
+    return new PhasePlan(
+            "Warning: setting "
+                + Messages.count(findings.rejectedRows(), "row")
+                + " aside in "
+                + table.name(),
+            new RejectSql(table, target.key(), batch)
+                .write(work, findings, options.start(), writer),
+            settings.forRewrites())
+        .writing(Slot.REJECT, table.name(), false);
   }
 
   /** Writes the target. */
@@ -230,7 +290,7 @@ public final class MergePlan {
     if (!merge.prunes()) {
       return new PhasePlan(progress, statements, settings.forWorkTables());
     }
-    statements.putAll(new MemorySql(merge.memory(), target).prune());
+    statements.putAll(new MemorySql(merge, target).prune());
     return new PhasePlan(progress, statements, settings.forWorkTables())
         .writing(Slot.PRUNE_MEMORY, merge.memory().name(), false);
   }
@@ -247,10 +307,29 @@ public final class MergePlan {
     return merge.mode().hasSequence() || addsColumns();
   }
 
+  /** The same for the phases reserve and reject. */
+  public boolean writesLaterSideTables() {
+    return merge.ids().isPresent() || merge.rejected().isPresent();
+  }
+
+  /** The same for any line that came with the phase gather. */
+  public boolean needsLaterLines() {
+    return writesLaterSideTables()
+        || options.isStack()
+        || (options.mode().hasSequence() && merge.carried().isWhole());
+  }
+
   Map<Slot, String> copy() {
     return batch.isCopied()
         ? Collections.singletonMap(Slot.COPY, batch.copy())
         : Collections.emptyMap();
+  }
+
+  private boolean needsLaterFunctions() {
+    return merge.carried().exist()
+        || merge.rejected().isPresent()
+        || options.feed().cleaning().changesText()
+        || (options.mode().keepsHistory() && merge.target().history().boundaries().areConverted());
   }
 
   private boolean addsColumns() {

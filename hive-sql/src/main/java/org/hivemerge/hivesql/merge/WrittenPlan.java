@@ -61,7 +61,8 @@ public final class WrittenPlan {
     }
     Map<Slot, String> gathering = plan.gather().statements();
     statements.putAll(gathering);
-    statements.putAll(plan.judge(gathering.keySet()).statements());
+    statements.putAll(
+        plan.judge(gathering.keySet(), RunValues.variable(ExtractsSql.VARIABLE)).statements());
   }
 
   /**
@@ -118,18 +119,38 @@ public final class WrittenPlan {
     phase(
         Phase.JUDGE, "Find the new, changed and deleted keys, from keys, hashes and times alone.");
     write(Slot.CREATE_SUMMARY, Slot.CREATE_WANTED, Slot.CREATE_EDITS, Slot.JUDGE);
+    boolean hasIds = plan.merge().ids().isPresent();
+    if (hasIds) {
+      comment("Find the highest version id.");
+      leaveToRun(Slot.FIND_IDS);
+    }
     phase(
         Phase.SAMPLE,
         "Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.");
     leaveToRun(Slot.SAMPLE_HASHES);
     phase(Phase.FETCH, "Read the whole rows of the new and changed keys.");
     leaveToRun(Slot.SEARCH_HASHES);
-    write(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
+    if (hasIds) {
+      comment("They go like this, with the highest version id in the place of 0L:");
+      show(Slot.FETCH, Slot.FETCH_STORED);
+      leaveToRun(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
+    } else {
+      write(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
+    }
     phase(Phase.REMEMBER, "Refuse a source that changed between its two reads.");
     if (options.mode().hasSequence()) {
       comment("Create the table of past events if need be, and note any new ones like this:");
-      comment(Objects.requireNonNull(statements.get(Slot.REMEMBER)).split("\n", -1));
+      show(Slot.REMEMBER);
+      if (plan.merge().carried().isWhole()) {
+        leaveToRun(Slot.UPGRADE_MEMORY);
+      }
       leaveToRun(Slot.CREATE_MEMORY, Slot.REMEMBER);
+    }
+    if (plan.writesLaterSideTables()) {
+      phase(Phase.RESERVE, "Note the highest of any new version ids, so that none is given twice.");
+      leaveToRun(Slot.CREATE_IDS, Slot.RESERVE);
+      phase(Phase.REJECT, "Set any bad rows aside.");
+      leaveToRun(Slot.CREATE_REJECTED, Slot.REJECT);
     }
     phase(
         Phase.APPLY,
@@ -192,6 +213,13 @@ public final class WrittenPlan {
         .map(statements::get)
         .filter(Objects::nonNull)
         .forEach(statement -> line("\n" + statement));
+  }
+
+  private void show(Slot... slots) {
+    Arrays.stream(slots)
+        .map(statements::get)
+        .filter(Objects::nonNull)
+        .forEach(statement -> comment(statement.split("\n", -1)));
   }
 
   private void leaveToRun(Slot... slots) {

@@ -7,22 +7,26 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of merge_phase, each with the phases that it may follow. */
 public enum Phase implements Labelled {
-  // merge.hql. Earlier releases lack GATHER, and the first also SAMPLE, REMEMBER and VERIFY.
+  // merge.hql. Earlier releases lack GATHER, RESERVE and REJECT, and the first also SAMPLE,
+  // REMEMBER and VERIFY.
   PREPARE,
   GATHER(PREPARE),
   JUDGE(PREPARE, GATHER),
   SAMPLE(JUDGE),
   FETCH(JUDGE, SAMPLE),
   REMEMBER(FETCH),
-  APPLY(FETCH, REMEMBER),
+  RESERVE(REMEMBER),
+  REJECT(RESERVE),
+  APPLY(FETCH, REMEMBER, REJECT),
   VERIFY(APPLY),
 
-  // erase.hql, readmit.hql and erase-status.hql
+  // erase.hql, readmit.hql and erase-status.hql. Earlier releases lack DISCARD.
   LIST,
   COUNT(LIST),
   SUPPRESS(COUNT),
   FORGET(SUPPRESS),
-  DELETE(FORGET),
+  DISCARD(FORGET),
+  DELETE(FORGET, DISCARD),
   SEARCH(DELETE),
   COMPACT(SEARCH),
   READMIT(COUNT),
@@ -37,7 +41,9 @@ public enum Phase implements Labelled {
   PLAN,
 
   /** Called by each statement that writes a lasting table. */
-  WRITE(REMEMBER, APPLY, VERIFY, SUPPRESS, FORGET, DELETE, READMIT, REMAP, REHASH),
+  WRITE(
+      REMEMBER, RESERVE, REJECT, APPLY, VERIFY, SUPPRESS, FORGET, DISCARD, DELETE, READMIT, REMAP,
+      REHASH),
   /** Called by the merge's write, to ask whether another has committed since the verdicts. */
   RIVALS(APPLY),
   /** Called by the statement that prints the result. */

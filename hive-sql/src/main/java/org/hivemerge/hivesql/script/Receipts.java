@@ -64,6 +64,8 @@ public final class Receipts {
         return contents.exists(work.summary());
       case JUDGE:
         return found(Tally.JUDGED) && holds(work.wanted(), WorkTables.WANTED, 0) && editsAreWhole();
+      case FIND_IDS:
+        return found(Tally.STORED_ID);
       case SAMPLE_HASHES:
         return StoredHash.wasSampled(contents.findings());
       case SEARCH_HASHES:

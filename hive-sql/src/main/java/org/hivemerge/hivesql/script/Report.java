@@ -21,6 +21,9 @@ public final class Report {
     for (StepField field : EnumSet.range(StepField.SOURCE_ROWS, StepField.SUPPRESSED)) {
       values.put(field.toString(), counts.get(field) == null ? null : counts.number(field));
     }
+    values.put(
+        StepField.REJECTED.toString(),
+        counts.get(StepField.SOURCE_ROWS) == null ? null : counts.number(StepField.REJECTED));
     return select(values);
   }
 

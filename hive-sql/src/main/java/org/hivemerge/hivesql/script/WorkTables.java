@@ -21,7 +21,8 @@ public final class WorkTables {
   /** The findings that become rows of the table of wanted rows. */
   public static final List<Finding> WANTED =
       Collections.unmodifiableList(
-          Arrays.asList(Action.ADD, Action.COPY, MemoryChange.REMEMBER, MemoryChange.FORGET));
+          Arrays.asList(
+              Action.ADD, Action.COPY, MemoryChange.REMEMBER, MemoryChange.FORGET, Special.REJECT));
 
   /** Those that go straight to the edits, because they need no wide row. */
   public static final List<Finding> NARROW_EDITS =
@@ -78,7 +79,7 @@ public final class WorkTables {
     return named("digests");
   }
 
-  /** The rows that must be fetched, and the changes to the memory of events. */
+  /** The rows that must be fetched, the changes to the memory of events, and the rejected keys. */
   public TableName wanted() {
     return named("wanted");
   }

@@ -42,6 +42,9 @@ public interface HiveServer {
 
   boolean hasFunction(String name);
 
+  /** The token of the session's run, or null if it has none. */
+  @Nullable String runToken();
+
   /**
    * The bytes in a table's files. It may stop counting at the limit, and gives 0 if it cannot tell.
    */

@@ -4,17 +4,19 @@ import static org.hivemerge.hivesql.tables.ColumnNames.staged;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.options.FeedOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.text.Sql;
 import org.jspecify.annotations.Nullable;
 
@@ -22,26 +24,33 @@ import org.jspecify.annotations.Nullable;
  * The source's rows in the target's types, as SQL over the alias {@code s}. A table that has those
  * types is read in place, twice. Any other source is copied first: a view may be costly or answer
  * differently each time, and a cast done once gives the hash and the target the very same value. So
- * are deletes and events.
+ * are deletes, events and text to clean.
  */
 public final class BatchSql {
   private final Batch batch;
-  private final Mode mode;
+  private final FeedOptions feed;
   private final TargetSql target;
+  private final CastSql casts;
+  private final CellsSql cells;
   private final @Nullable String deleteWhen;
   private final boolean isCopied;
   private final TableName table;
 
-  public BatchSql(Merge merge, TargetSql target, WorkTables work) {
+  public BatchSql(Merge merge, TargetSql target, WorkTables work, HiveServer server) {
     this.target = target;
     batch = merge.batch();
-    mode = merge.mode();
+    feed = merge.options().feed();
+    casts = new CastSql(server, this::givenValue);
+    cells = new CellsSql(merge.carried(), target);
     deleteWhen = merge.options().deleteWhen();
     isCopied =
         batch.source().kind() == TableSchema.Kind.VIEW
             || batch.casts().stream().anyMatch(Cast::converts)
             || hasDeletes()
-            || mode.hasSequence();
+            || batch.isOrdered()
+            || feed.cleaning().changesText()
+            || feed.patches()
+            || feed.rejects();
     table = isCopied ? work.batch() : batch.source().name();
   }
 
@@ -57,20 +66,26 @@ public final class BatchSql {
   /** The statement that makes the copy. */
   public String copy() {
     List<String> selected = new ArrayList<>();
-    selected.add(CastSql.select(batch.casts()));
+    selected.add(casts.select(batch.casts()));
     if (hasDeletes()) {
       selected.add("(" + deleteWhen + ") AS deletes");
     }
-    if (mode.hasSequence()) {
-      selected.add(
-          "merge_order("
-              + Sql.list(Sql.each(batch.sequence().casts(), CastSql::ofSource))
-              + ") AS event_order");
+    if (batch.isOrdered()) {
+      selected.add(eventOrder() + " AS event_order");
       selected.add(eventTime() + " AS event_time");
+    }
+    if (feed.patches()) {
+      selected.add(cells.patternOf(this::omits) + " AS omissions");
+    }
+    if (feed.rejects()) {
+      selected.add(SourceSql.asJson(batch.read()) + " AS source_row");
     }
     selected.add(lossInSource() + " AS loss");
     return Sql.temporaryCopy(
-        table, Sql.lines(Sql.select(selected), "FROM " + Sql.name(batch.source().name()) + " s"));
+        table,
+        Sql.lines(
+            Sql.select(selected),
+            "FROM " + SourceSql.from(batch.source().name(), batch.read(), feed.cleaning())));
   }
 
   public TableName table() {
@@ -112,30 +127,67 @@ public final class BatchSql {
         : hash();
   }
 
+  /** The row's carried values. */
+  public String cells() {
+    return cells.of(feed.patches() ? "s.omissions" : cells.patternOf(this::omits), this::value);
+  }
+
   public boolean canLose() {
     return !lossInSource().equals(CastSql.NO_LOSS);
   }
 
-  /** Describes the row's first value that its cast spoils, and is NULL if there is none. */
+  /** Describes the row's values that their casts spoil, and is NULL if there are none. */
   public String loss() {
     return isCopied ? "s.loss" : lossInSource();
   }
 
+  /** The condition that a source row omits the value, if it may. */
+  private Optional<String> omits(Column column) {
+    String marker = feed.omitted();
+    return batch.mayOmit(column)
+        ? Optional.of(
+            SourceSql.value(column) + (marker == null ? " IS NULL" : " = " + Sql.text(marker)))
+        : Optional.empty();
+  }
+
+  /** No cast may see the text that marks an omitted value. */
+  private String givenValue(Column column) {
+    String value = SourceSql.value(column);
+    return omits(column)
+        .filter(condition -> feed.omitted() != null)
+        .map(condition -> "IF(" + condition + ", NULL, " + value + ")")
+        .orElse(value);
+  }
+
+  private String eventOrder() {
+    String order =
+        "merge_order(" + Sql.list(Sql.each(batch.sequence().casts(), casts::ofSource)) + ")";
+    return batch
+        .sequence()
+        .dating()
+        .map(time -> "IF(" + casts.ofSource(time) + " IS NULL, NULL, " + order + ")")
+        .orElse(order);
+  }
+
   private String eventTime() {
-    return mode.splices()
-        ? CastSql.apply(
-            batch.sequence().toTime(), CastSql.ofSource(batch.sequence().casts().get(0)))
+    return datesRows()
+        ? new BoundarySql(target.roles().history())
+            .cut(casts.apply(batch.sequence().toTime(), casts.ofSource(batch.sequence().ofTime())))
         : Sql.nullOf(target.roles().timeType());
   }
 
+  private boolean datesRows() {
+    return batch.isOrdered() && target.roles().mode().keepsHistory();
+  }
+
   private String lossInSource() {
-    String ofDelete = CastSql.firstLoss(batch.castsOfDelete());
-    String ofValues = CastSql.firstLoss(batch.castsOfValues());
+    String ofDelete = casts.losses(batch.castsOfDelete());
+    String ofValues = casts.losses(batch.castsOfValues());
     String loss =
         hasDeletes() && !ofDelete.equals(ofValues)
             ? "IF((" + deleteWhen + "),\n" + Sql.indent(ofDelete + ",\n" + ofValues) + ")"
             : ofValues;
-    return mode.splices() ? unlessPastOpenEnd(loss, target.roles().history()) : loss;
+    return datesRows() ? unlessPastOpenEnd(loss, target.roles().history()) : loss;
   }
 
   private String unlessPastOpenEnd(String loss, History history) {
@@ -147,7 +199,7 @@ public final class BatchSql {
             end ->
                 String.format(
                     "IF(%s >= %s, %s,\n  %s)",
-                    eventTime(), Sql.literal(end, validTo), Sql.text(message), loss))
+                    eventTime(), Sql.literal(end, history.time()), Sql.text(message), loss))
         .orElse(loss);
   }
 }

@@ -6,9 +6,12 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.hivemerge.core.columns.Cast;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.text.Sql;
 
 /** Casts, and the checks of what they lose, as SQL over the source's alias {@code s}. */
@@ -18,18 +21,22 @@ public final class CastSql {
   /** A longer chain would take Hive long to compile. */
   private static final int MOST_COMPARISONS = 200;
 
-  private CastSql() {}
+  private final HiveServer server;
+  private final Function<Column, String> sourceValue;
+
+  /** Takes the way from a column to its value in the source. */
+  public CastSql(HiveServer server, Function<Column, String> sourceValue) {
+    this.server = server;
+    this.sourceValue = sourceValue;
+  }
 
   /** Selects the cast values under their names in the work tables. */
-  public static String select(List<Cast> casts) {
+  public String select(List<Cast> casts) {
     return Sql.list(Sql.each(casts, cast -> ofSource(cast) + " AS " + staged(cast.target())));
   }
 
-  /**
-   * Describes a source row's first value that one of the casts spoils, and is NULL if there is
-   * none.
-   */
-  public static String firstLoss(Collection<Cast> casts) {
+  /** Describes a source row's values that the casts spoil, and is NULL if there are none. */
+  public String losses(Collection<Cast> casts) {
     Set<String> watched = new LinkedHashSet<>();
     // Hive compares whole vectors, and then calls the function for the few rows that are left.
     Set<String> early = new LinkedHashSet<>();
@@ -50,27 +57,31 @@ public final class CastSql {
         : "IF(" + String.join("\n  OR ", early) + ",\n" + Sql.indent(loss) + ", NULL)";
   }
 
-  static String apply(Cast cast, String value) {
+  String apply(Cast cast, String value) {
+    // An earlier install.hql did not create the function, and such texts are then refused.
+    if (cast.readsWords() && server.hasFunction("merge_cast")) {
+      return "merge_cast(" + value + ", " + Sql.text(cast.target().type().toString()) + ")";
+    }
     return cast.converts() ? "CAST(" + value + " AS " + cast.target().type() + ")" : value;
   }
 
-  static String ofSource(Cast cast) {
+  String ofSource(Cast cast) {
     return apply(cast, sourceColumn(cast));
   }
 
-  private static String sourceColumn(Cast cast) {
-    return "s." + Sql.name(cast.target());
+  private String sourceColumn(Cast cast) {
+    return sourceValue.apply(cast.target());
   }
 
   /** ORC changes none of the later times. */
-  private static String isEarly(Cast cast) {
+  private String isEarly(Cast cast) {
     return sourceColumn(cast)
         + (cast.target().type().kind() == ColumnType.Kind.DATE
             ? " < DATE '" + StoredTimes.FIRST_GREGORIAN_DAY + "'"
             : " < TIMESTAMP '1970-01-01 00:00:00'");
   }
 
-  private static String lossArguments(Cast cast) {
+  private String lossArguments(Cast cast) {
     String value = sourceColumn(cast);
     String original = cast.prints() ? "CAST(" + value + " AS STRING)" : value;
     String result = ofSource(cast);

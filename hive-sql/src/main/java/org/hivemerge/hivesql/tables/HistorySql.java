@@ -20,25 +20,31 @@ import org.hivemerge.hivesql.text.Sql;
 class HistorySql implements VersionsSql {
   final History history;
   final String storedEnd;
+  private final BoundarySql boundary;
   private final Optional<String> openEnd;
   private final RunValues values;
 
   HistorySql(Target target, RunValues values) {
     this.values = values;
     history = target.history();
-    storedEnd = stored(history.validTo());
-    openEnd = history.openEnd().map(end -> Sql.literal(end, history.validTo()));
+    boundary = new BoundarySql(history);
+    storedEnd = boundary.readEnd(stored(history.validTo()));
+    openEnd =
+        history
+            .openEnd()
+            .filter(end -> !history.boundaries().areConverted())
+            .map(end -> Sql.literal(end, history.time()));
   }
 
   @Override
   public String start(ColumnType type) {
-    return history.storesStart() ? as(type, history.validFrom()) : Sql.nullOf(type);
+    return history.storesStart() ? as(type, storedStart()) : Sql.nullOf(type);
   }
 
   /** The cast is inside, because vectorized Hive 3 gives 0 for one around the IF. */
   @Override
   public String end(ColumnType type) {
-    String value = as(type, history.validTo());
+    String value = as(type, storedEnd);
     return openEnd
         .map(open -> "IF(" + storedEnd + " >= " + open + ", NULL, " + value + ")")
         .orElse(value);
@@ -64,9 +70,9 @@ class HistorySql implements VersionsSql {
   public List<String> isAsSeen() {
     List<String> conditions = new ArrayList<>();
     if (history.storesStart()) {
-      conditions.add(stored(history.validFrom()) + " <=> e.version_from");
+      conditions.add(storedStart() + " <=> e.version_from");
     }
-    conditions.add(end(history.validTo().type()) + " <=> e.version_to");
+    conditions.add(end(history.time().type()) + " <=> e.version_to");
     return conditions;
   }
 
@@ -91,16 +97,22 @@ class HistorySql implements VersionsSql {
         validTo,
         openEnd
             .map(open -> "coalesce(" + end + ", CAST(" + open + " AS " + validTo.type() + "))")
-            .orElse(end));
-    history.current().ifPresent(current -> columns.put(current, "(" + end + " IS NULL)"));
+            .orElse(boundary.writeEnd(end)));
+    history.current().ifPresent(current -> columns.put(current, flag(current, end + " IS NULL")));
     return columns;
+  }
+
+  @Override
+  public String startColumn(String start) {
+    return boundary.writeStart(start);
   }
 
   @Override
   public String hasWrongFlag() {
     return history
         .current()
-        .map(current -> "NOT (" + stored(current) + " <=> (" + Sql.all(isOpen()) + "))")
+        .map(
+            current -> "NOT (" + stored(current) + " <=> " + flag(current, Sql.all(isOpen())) + ")")
         .orElse("false");
   }
 
@@ -110,23 +122,33 @@ class HistorySql implements VersionsSql {
     if (datesBatch) {
       facts.put("as_of", asOf());
     }
-    if (history.endsByRewriting()) {
-      facts.put("rewrites", "true");
-    }
+    history
+        .firstFrom()
+        .ifPresent(start -> facts.put("first_from", Sql.literal(start, history.time())));
     return facts;
   }
 
   private String asOf() {
-    return values.of("as_of", () -> Sql.literal(history.asOf(), history.validTo()));
+    return values.of("as_of", () -> Sql.literal(history.asOf(), history.time()));
   }
 
   private String endIs(String comparison, String time) {
     return "(" + storedEnd + " IS NULL OR " + storedEnd + " " + comparison + " " + time + ")";
   }
 
-  private static String as(ColumnType type, Column column) {
-    return column.type().equals(type)
-        ? stored(column)
-        : "CAST(" + stored(column) + " AS " + type + ")";
+  String storedStart() {
+    return boundary.readStart(stored(history.validFrom()));
+  }
+
+  private String flag(Column current, String isOpen) {
+    List<String> flags = Sql.each(history.currentValues(), Sql::text);
+    return flags.isEmpty()
+        ? "(" + isOpen + ")"
+        : String.format(
+            "CAST(IF(%s, %s, %s) AS %s)", isOpen, flags.get(0), flags.get(1), current.type());
+  }
+
+  private String as(ColumnType type, String value) {
+    return history.time().type().equals(type) ? value : "CAST(" + value + " AS " + type + ")";
   }
 }

@@ -1,15 +1,13 @@
 package org.hivemerge.hivesql.tables;
 
-import static org.hivemerge.hivesql.tables.ColumnNames.stored;
-
 import java.util.Collections;
 import java.util.List;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.hivesql.text.RunValues;
 
 /**
- * Type 2 with a sequence: a late event can change any version, so edits name a version by its
- * start.
+ * Type 2 where a batch can change any version, as a late event does. So edits name a version by its
+ * start, or by its end if the table stores none.
  */
 final class SplicedHistorySql extends HistorySql {
   SplicedHistorySql(Target target, RunValues values) {
@@ -21,11 +19,21 @@ final class SplicedHistorySql extends HistorySql {
     return Collections.emptyList();
   }
 
+  @Override
+  public String nameOfVersion(String alias) {
+    return history.storesStart() ? super.nameOfVersion(alias) : nameOfEnd(alias + ".version_to");
+  }
+
   /** An equality, because a busy key has many rows on both sides. */
   @Override
   public List<String> joins(String joins, String start, boolean ended) {
     return Collections.singletonList(
-        String.format(
-            "IF(%s <= %s, NULL, %2$s) = %s", storedEnd, stored(history.validFrom()), start));
+        history.storesStart()
+            ? String.format("IF(%s <= %s, NULL, %2$s) = %s", storedEnd, storedStart(), start)
+            : nameOfEnd(end(history.time().type())) + " = " + start);
+  }
+
+  private static String nameOfEnd(String end) {
+    return "coalesce(CAST(" + end + " AS STRING), 'open')";
   }
 }

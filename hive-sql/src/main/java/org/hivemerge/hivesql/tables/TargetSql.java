@@ -99,14 +99,14 @@ public final class TargetSql {
   }
 
   /** Hive reads a NULL in a partition column of text back as the name of its partition. */
+  String plain(Column column, Function<Column, String> value) {
+    return column.isPartition() && column.type().kind() == ColumnType.Kind.TEXT
+        ? String.format("IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
+        : value.apply(column);
+  }
+
   private String hashOf(List<Column> columns, Function<Column, String> value) {
-    Function<Column, String> plain =
-        column ->
-            column.isPartition() && column.type().kind() == ColumnType.Kind.TEXT
-                ? String.format(
-                    "IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
-                : value.apply(column);
-    String call = "row_hash(" + Sql.list(Sql.each(columns, plain)) + ")";
+    String call = "row_hash(" + Sql.list(Sql.each(columns, column -> plain(column, value))) + ")";
     return vectorizesHash ? "merge_vectorized(" + call + ")" : call;
   }
 }

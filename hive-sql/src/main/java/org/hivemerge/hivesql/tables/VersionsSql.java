@@ -13,16 +13,12 @@ import org.hivemerge.hivesql.text.RunValues;
  */
 public interface VersionsSql {
   static VersionsSql of(Target target, RunValues values) {
-    switch (target.mode()) {
-      case TYPE_1:
-      case TYPE_1_EVENTS:
-        return new SingleRowSql();
-      case TYPE_2:
-        return new HistorySql(target, values);
-      case TYPE_2_EVENTS:
-        return new SplicedHistorySql(target, values);
+    if (!target.mode().keepsHistory()) {
+      return new SingleRowSql();
     }
-    throw new AssertionError(target.mode());
+    return target.editsAnyVersion()
+        ? new SplicedHistorySql(target, values)
+        : new HistorySql(target, values);
   }
 
   /** A row's start, which is NULL if the table stores none. */
@@ -46,10 +42,20 @@ public interface VersionsSql {
    * The rows of a key that a staged edit names.
    *
    * @param joins a {@link StagedEdit.Joins}
-   * @param start a version's start, if events are spliced
+   * @param start the {@link #nameOfVersion}, if any version can be edited
    * @param ended false if no edit joins an ended version, which spares the join a second key
    */
   List<String> joins(String joins, String start, boolean ended);
+
+  /** What tells the stored version that a work table's row has seen from the key's others. */
+  default String nameOfVersion(String alias) {
+    return alias + ".version_from";
+  }
+
+  /** What the column for a version's start gets. */
+  default String startColumn(String start) {
+    return start;
+  }
 
   /** What the columns that show an end get, given one that is NULL for an open version. */
   Map<Column, String> endColumns(String end);

@@ -10,6 +10,7 @@ import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.jobs.Audit;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.server.HiveServer;
@@ -77,6 +78,10 @@ public final class CheckPlan {
     conditions.put("two_open_rows", "open_rows > 1");
     conditions.put("stale_hash", "stale_hash");
     conditions.put("wrong_current", "wrong_current");
+    if (roles.versionId() != null) {
+      conditions.put("missing_id", "version_id IS NULL");
+      conditions.put("duplicate_id", "version_id IS NOT NULL AND rows_of_id > 1");
+    }
     if (storesStart()) {
       conditions.put("inverted_interval", "ends_at < starts_at");
       conditions.put("empty_interval", "ends_at = starts_at");
@@ -104,11 +109,17 @@ public final class CheckPlan {
                 "null_key, stale_hash, wrong_current, holds, starts_at, ends_at, value_hash",
                 "sum(is_open) OVER (PARTITION BY " + key + ") AS open_rows",
                 "lag(ends_at) " + inOrder + " AS last_end",
-                "lag(value_hash) " + inOrder + " AS last_hash")),
+                "lag(value_hash) "
+                    + inOrder
+                    + " AS last_hash"
+                    + (roles.versionId() == null
+                        ? ""
+                        : ",\nversion_id, count(*) OVER (PARTITION BY version_id) AS rows_of_id"))),
         "FROM " + Sql.subquery(narrowRows(), "narrow"));
   }
 
   private String narrowRows() {
+    Column id = roles.versionId();
     VersionsSql versions = target.versions();
     String start = versions.start(storesStart() ? roles.boundaryType() : roles.timeType());
     String end = versions.end(roles.boundaryType());
@@ -123,7 +134,9 @@ public final class CheckPlan {
                 target.computedHash() + " AS value_hash",
                 (roles.hash() == null ? "false" : "(" + target.hasOutdatedHash() + ")")
                     + " AS stale_hash",
-                versions.hasWrongFlag() + " AS wrong_current")),
+                versions.hasWrongFlag()
+                    + " AS wrong_current"
+                    + (id == null ? "" : ",\n" + ColumnNames.stored(id) + " AS version_id"))),
         "FROM " + target.from());
   }
 

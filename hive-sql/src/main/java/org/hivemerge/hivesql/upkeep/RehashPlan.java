@@ -1,11 +1,8 @@
 package org.hivemerge.hivesql.upkeep;
 
-import static org.hivemerge.hivesql.tables.ColumnNames.stored;
-
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
-import org.hivemerge.core.columns.History;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.findings.Findings;
@@ -137,15 +134,15 @@ public final class RehashPlan {
                 + target.key().sameDigest("m.key_digest", target.key().digest(ColumnNames::stored))
                 + " AND "
                 + target.key().sameDigest("m.event_hash", target.storedHash()),
-            roles.mode().splices() ? whereEventIsInVersion(roles.history()) : "",
+            roles.mode().splices() ? whereEventIsInVersion() : "",
             "GROUP BY m.key_digest, m.event_order, m.event_time"));
   }
 
-  private String whereEventIsInVersion(History history) {
+  private String whereEventIsInVersion() {
     return String.format(
         "WHERE m.event_time >= %s AND (%s OR m.event_time < %s)",
-        stored(history.validFrom()),
+        target.versions().start(roles.boundaryType()),
         Sql.all(target.versions().isOpen()),
-        stored(history.validTo()));
+        target.versions().end(roles.boundaryType()));
   }
 }

@@ -60,6 +60,27 @@ class GoldenSqlTest {
         Transcript::merge);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          dimension | overwrite=name overwrite_all=city first_from=1900-01-01 trim=true max_rejected=0.5 new_columns=ignore
+          patches   | sequence=lsn dated_by=changed patch=* omitted=same
+          extracts  | snapshot_by=changed new_columns=ignore
+          """)
+  void aDimensionTable(String name, String options) throws IOException {
+    onBothHives(
+        name,
+        () ->
+            new HiveWarehouse(
+                "sk bigint; id int; name string; city string; row_hash bigint; valid_from string; valid_to string; live char(1); loaded timestamp",
+                SOURCE + "; lsn bigint",
+                "version_id=sk time_format=yyyy-MM-dd inclusive_end=day open_end=9999-12-31 current=live current_values=Y,N written_at=loaded "
+                    + options),
+        Transcript::merge);
+  }
+
   @Test
   void aTableWithItsOwnConventions() throws IOException {
     onBothHives(

@@ -71,6 +71,11 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
   }
 
   @Override
+  public String runToken() {
+    return null;
+  }
+
+  @Override
   public long bytes(TableName name, long limit) {
     return bytes.getOrDefault(name.table(), 0L);
   }

@@ -25,7 +25,7 @@ class MergePlanTest {
     MergePlan plan =
         plan(TARGET + "; city string PARTITION", "NAME string; city string; id int", "");
 
-    assertThat(plan.judge(Set.of()).statements().get(Slot.JUDGE))
+    assertThat(plan.judge(Set.of(), "").statements().get(Slot.JUDGE))
         .contains(
             "row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`)");
   }

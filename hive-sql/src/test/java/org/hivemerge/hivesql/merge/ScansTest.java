@@ -35,7 +35,7 @@ class ScansTest {
     HiveWarehouse warehouse = new HiveWarehouse(columns + "; row_hash bigint", columns, "scd=1");
     warehouse.bytes.putAll(Map.of("src", batch << 20, "tgt", target << 20));
 
-    PhasePlan judge = warehouse.plan().judge(Set.of());
+    PhasePlan judge = warehouse.plan().judge(Set.of(), "");
 
     assertThat(judge.statements().get(Slot.JUDGE).contains("LEFT SEMI JOIN")).isEqualTo(picksKeys);
     assertThat(judge.settings().get("tez.grouping.min-size"))

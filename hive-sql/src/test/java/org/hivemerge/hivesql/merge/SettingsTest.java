@@ -28,7 +28,10 @@ class SettingsTest {
     Findings deleting = oneOfEach(Outcome.DELETE, Action.REMOVE);
     for (PhasePlan phase :
         List.of(
-            plan.prepare(), plan.judge(Set.of()), plan.sample(deleting), plan.apply(deleting))) {
+            plan.prepare(),
+            plan.judge(Set.of(), ""),
+            plan.sample(deleting),
+            plan.apply(deleting))) {
       assertThat(phase.settings().keySet()).allMatch(Settings::isChangeable);
     }
     assertThat(
@@ -86,7 +89,7 @@ class SettingsTest {
 
     PhasePlan write = plan.apply(closing);
 
-    for (PhasePlan phase : new PhasePlan[] {plan.judge(Set.of()), write}) {
+    for (PhasePlan phase : new PhasePlan[] {plan.judge(Set.of(), ""), write}) {
       assertThat(phase.settings()).containsEntry(Settings.FILTER_CACHE, "0");
       assertThat(phase.settings().get(SEMIJOIN)).isEqualTo(filters ? null : "false");
     }

@@ -58,10 +58,12 @@ final class Transcript {
         .append('\n');
     show("prepare", plan.prepare());
     show("gather", plan.gather());
-    show("judge", plan.judge(plan.gather().statements().keySet()));
+    show("judge", plan.judge(plan.gather().statements().keySet(), "'P50011. 1970-01-01'"));
     show("sample", plan.sample(findings));
     show("fetch", plan.fetch(findings));
     show("remember", plan.remember(findings, "monday"));
+    merge.ids().ifPresent(ids -> show("reserve", plan.reserve(findings)));
+    merge.rejected().ifPresent(rows -> show("reject", plan.reject(findings)));
     // By now, the target has its new columns.
     warehouse.tables.put("tgt", merge.target().table());
     MergePlan later = warehouse.plan();
@@ -149,9 +151,11 @@ final class Transcript {
     if (merge.target().copiesRows()) {
       found.addAll(List.of(Action.COPY, Tally.FETCHED));
     }
+    merge.ids().ifPresent(ids -> found.addAll(List.of(Tally.STORED_ID, Tally.NEW_ID)));
     found.add(StoredHash.WRONG_HASH);
     Findings findings = new Findings();
     found.forEach(finding -> add(findings, finding, 1, 2, 0));
+    merge.rejected().ifPresent(rows -> add(findings, Tally.REJECTED, 1, 1, 0));
     findings.addExample(Tally.PARTITION, "oslo");
     return findings;
   }

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A target and a batch in which one key stays, one moves to another partition, and one is new. */
 public final class Change {
-  public static final String COUNTS = "3|0|1|1|1|0|0";
+  public static final String COUNTS = "3|0|1|1|1|0|0|0";
 
   private final HiveTest test;
   private final boolean history;

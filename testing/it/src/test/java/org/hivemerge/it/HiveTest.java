@@ -102,7 +102,8 @@ public abstract class HiveTest {
   }
 
   /**
-   * Returns source rows, copies collapsed, inserted, updated, unchanged, deleted and suppressed.
+   * Returns source rows, copies collapsed, inserted, updated, unchanged, deleted, suppressed and
+   * rejected.
    */
   public String merge(String... overrides) throws IOException, SQLException {
     return merge(session, overrides);

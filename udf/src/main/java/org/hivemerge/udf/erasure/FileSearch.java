@@ -50,8 +50,8 @@ public final class FileSearch {
     return search(table, key.stream().map(Column::name).collect(Collectors.toList()), true);
   }
 
-  public List<Place> byDigest(TableName memory) {
-    return search(memory, Collections.singletonList("key_digest"), false);
+  public List<Place> byDigest(TableName sideTable) {
+    return search(sideTable, Collections.singletonList("key_digest"), false);
   }
 
   private List<Place> search(TableName name, List<String> columns, boolean hashed) {

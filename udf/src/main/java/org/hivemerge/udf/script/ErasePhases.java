@@ -7,6 +7,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.jobs.ErasureSearch;
@@ -14,6 +17,7 @@ import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.hivesql.erasure.ErasePlan;
 import org.hivemerge.hivesql.erasure.SearchPlan;
 import org.hivemerge.hivesql.script.Phase;
@@ -46,7 +50,14 @@ final class ErasePhases {
         return plan().suppress(state.findings(), state.start());
       case FORGET:
         return plan().forget(state.findings());
+      case DISCARD:
+        return plan().discard(state.findings());
       case DELETE:
+        if (!state.isAt(Phase.DISCARD) && plan().discards(state.findings())) {
+          throw new Refusal(
+              ErrorCode.MERGE_BAD_OPTION,
+              RejectedRows.nameFor(target()) + " needs the erase.hql that came with this jar.");
+        }
         return plan().delete(state.findings());
       case SEARCH:
         return options().dryRun()
@@ -78,9 +89,7 @@ final class ErasePhases {
         // After an erasure's own delete, no erased key is in a row that queries can see.
         FileSearch search = new FileSearch(state.session.getConf(), digests, audit);
         List<Place> found = new ArrayList<>(search.byKey(target(), sought.digested()));
-        if (sought.memory().exists()) {
-          found.addAll(search.byDigest(sought.memory().name()));
-        }
+        sought.sideTables().forEach(table -> found.addAll(search.byDigest(table)));
         found.forEach(
             place -> state.variables.put(PLACES + Digest.of(place.toString()), place.toString()));
       }
@@ -103,7 +112,7 @@ final class ErasePhases {
     return places.size();
   }
 
-  /** Anyone can set the variables, so only places in the two tables count. */
+  /** Anyone can set the variables, so only places in the target and its side tables count. */
   private List<Place> places() {
     return state.variables.getAll(PLACES).values().stream()
         .sorted()
@@ -113,20 +122,30 @@ final class ErasePhases {
   }
 
   private List<TableName> tables() {
-    return Arrays.asList(target(), EventMemory.nameFor(target()));
+    List<TableName> tables =
+        new ArrayList<>(Arrays.asList(target(), EventMemory.nameFor(target())));
+    if (RejectedRows.of(state.catalog, target()).exists()) {
+      tables.add(RejectedRows.nameFor(target()));
+    }
+    return tables;
   }
 
   private TableName target() {
     return GivenOptions.targetOf(state.options(), state.catalog.currentDatabase());
   }
 
-  /** Only the key has a default. The merges' source must never pass for a list of keys to erase. */
+  /**
+   * Only the key and its cleaning have defaults. The merges' source must never pass for a list of
+   * keys to erase.
+   */
   private GivenOptions options() {
     return state.given(
         target ->
-            Collections.singletonMap(
-                Option.KEY.toString(),
-                Objects.toString(Option.KEY.valueIn(target.properties()), "")));
+            Stream.of(Option.KEY, Option.TRIM, Option.BLANK_IS_NULL)
+                .collect(
+                    Collectors.toMap(
+                        Option::toString,
+                        option -> Objects.toString(option.valueIn(target.properties()), ""))));
   }
 
   private ErasePlan plan() {

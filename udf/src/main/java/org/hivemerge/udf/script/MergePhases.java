@@ -13,6 +13,8 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.hivesql.merge.ExtractsSql;
 import org.hivemerge.hivesql.merge.MergePlan;
 import org.hivemerge.hivesql.merge.WrittenPlan;
 import org.hivemerge.hivesql.script.Phase;
@@ -50,7 +52,17 @@ final class MergePhases {
     if (phase == Phase.VERIFY) {
       return verify();
     }
-    return commit.isSkipped() ? skipped() : resume(phase);
+    if (commit.isSkipped()) {
+      return skipped();
+    }
+    // Most merges have neither, and need not look at their tables again.
+    if (phase == Phase.RESERVE && options().dimension().versionId() == null) {
+      return PhasePlan.idle(MergePlan.NO_IDS);
+    }
+    if (phase == Phase.REJECT && !options().feed().rejects()) {
+      return PhasePlan.idle(MergePlan.NO_REJECTS);
+    }
+    return resume(phase);
   }
 
   void complete() {
@@ -132,7 +144,9 @@ final class MergePhases {
       return plan.gather();
     }
     if (phase == Phase.JUDGE) {
-      return plan.judge(state.isAt(Phase.GATHER) ? state.handedOut() : Collections.emptySet());
+      requireScript(state.isAt(Phase.GATHER) || !plan.needsLaterLines());
+      return plan.judge(
+          state.isAt(Phase.GATHER) ? state.handedOut() : Collections.emptySet(), extracts(merge));
     }
     Findings findings = state.findings();
     if (state.isAt(Phase.JUDGE)) {
@@ -149,21 +163,53 @@ final class MergePhases {
       return plan.fetch(findings);
     }
     if (phase == Phase.REMEMBER) {
-      PhasePlan remember = plan.remember(findings, batchName());
-      if (remember.statements().containsKey(Slot.ADD_COLUMNS) && Abilities.countsAlterAsWrite()) {
-        commit.expectAlter(options().target());
-      }
-      if (remember.statements().containsKey(Slot.CREATE_MEMORY) && merge.memory().isStale()) {
-        StaleMemory.drop(merge.memory().name(), state.session);
-      }
-      return remember;
+      return remember(plan, findings);
     }
-    if (!state.isAt(Phase.REMEMBER) && plan.needsRemembering()) {
+    if (phase == Phase.RESERVE) {
+      return plan.reserve(findings);
+    }
+    if (phase == Phase.REJECT) {
+      return plan.reject(findings);
+    }
+    requireScript(!state.isAt(Phase.FETCH) || !plan.needsRemembering());
+    requireScript(state.isAt(Phase.REJECT) || !plan.writesLaterSideTables());
+    return plan.apply(findings);
+  }
+
+  private PhasePlan remember(MergePlan plan, Findings findings) {
+    PhasePlan remember = plan.remember(findings, batchName());
+    if (remember.statements().containsKey(Slot.ADD_COLUMNS) && Abilities.countsAlterAsWrite()) {
+      commit.expectAlter(options().target());
+    }
+    if (remember.statements().containsKey(Slot.REMEMBER)) {
+      EventMemory memory = plan.merge().memory();
+      if (memory.isStale()) {
+        StaleMemory.drop(memory.name(), state.session);
+      }
+      for (int i = 0; Abilities.countsAlterAsWrite() && i < plan.altersOfMemory(); i++) {
+        commit.expectAlter(memory.name());
+      }
+    }
+    return remember;
+  }
+
+  /** The SQL for the list of a stack's extracts, which a written plan gets as a variable. */
+  private String extracts(Merge merge) {
+    if (!merge.options().isStack()) {
+      return "";
+    }
+    TableName listed = ExtractsSql.table(state.workTables());
+    merge.requireFewExtracts(state.contents().rows(listed));
+    String extracts = ExtractsSql.literal(state.contents().texts(listed));
+    state.variables.put(ExtractsSql.VARIABLE, extracts);
+    return extracts;
+  }
+
+  private static void requireScript(boolean isRecentEnough) {
+    if (!isRecentEnough) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_OPTION, "These options need the merge.hql that came with this jar.");
     }
-
-    return plan.apply(findings);
   }
 
   private void bindWrittenPlan() {

@@ -4,9 +4,11 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.columns.Boundaries;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.TimeFormat;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
@@ -20,22 +22,30 @@ public final class OpenEnd {
   /** Returns it as text of the end column's type, or null if only NULL is open. */
   public static @Nullable String of(SessionState session, String table, ColumnType endType) {
     Map<String, String> variables = new HashMap<>(session.getHiveVariables());
-    variables.keySet().removeIf(name -> Option.find(name) != Option.OPEN_END);
+    variables
+        .keySet()
+        .removeIf(
+            name ->
+                Option.find(name) != Option.OPEN_END && Option.find(name) != Option.TIME_FORMAT);
     variables.put(Option.TARGET.toString(), table);
     // Options cannot be read without a key.
     variables.put(Option.KEY.toString(), "unused");
     SessionCatalog catalog = new SessionCatalog(session);
-    AsOf openEnd =
+    GivenOptions given =
         new GivenOptions(
-                variables,
-                catalog.currentDatabase(),
-                name -> {
-                  TableSchema found = catalog.find(name);
-                  return found == null ? Collections.emptyMap() : found.properties();
-                })
-            .openEnd();
+            variables,
+            catalog.currentDatabase(),
+            name -> {
+              TableSchema found = catalog.find(name);
+              return found == null ? Collections.emptyMap() : found.properties();
+            });
+    AsOf openEnd = given.openEnd();
     if (openEnd == null) {
       return null;
+    }
+    TimeFormat format = given.timeFormat();
+    if (format != null) {
+      return String.valueOf(new Boundaries(endType, format, null, openEnd).writeEnd(null));
     }
     if (!endType.suitsBoundary()) {
       throw Option.OPEN_END.refuse(

@@ -15,6 +15,7 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hivesql.server.HiveServer;
+import org.hivemerge.session.Runs;
 import org.hivemerge.session.SessionException;
 import org.hivemerge.session.Tables;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,11 @@ public final class SessionServer implements HiveServer {
     } catch (SemanticException unusable) {
       return false;
     }
+  }
+
+  @Override
+  public @Nullable String runToken() {
+    return Runs.options(session).token();
   }
 
   @Override

@@ -27,6 +27,7 @@ import org.apache.orc.RecordReader;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Finding;
@@ -86,14 +87,18 @@ public final class WorkTableReader implements Receipts.Contents {
     if (finding == null) {
       return;
     }
-    findings.add(
-        finding,
+    Total total =
         new Total(
             number.applyAsLong(Field.KEY_COUNT),
             number.applyAsLong(Field.SOURCE_ROWS),
             number.applyAsLong(Field.EVENT_COUNT),
             number.applyAsLong(Field.COVERED_KEYS),
-            HashSum.parse(Objects.toString(text.apply(Field.HASH_SUM), "0"))));
+            HashSum.parse(Objects.toString(text.apply(Field.HASH_SUM), "0")));
+    if (finding == Tally.EXTRACT) {
+      findings.addToExtract(String.valueOf(text.apply(Field.FIRST_EXAMPLE)), total);
+      return;
+    }
+    findings.add(finding, total);
     Stream.of(Field.FIRST_EXAMPLE, Field.LAST_EXAMPLE)
         .map(text)
         .filter(Objects::nonNull)

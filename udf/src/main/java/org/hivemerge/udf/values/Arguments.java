@@ -67,6 +67,24 @@ public final class Arguments {
     throw wrong(position, expected);
   }
 
+  public PrimitiveObjectInspector text(int position) throws UDFArgumentException {
+    return primitive(
+        position,
+        "a text",
+        PrimitiveCategory.STRING,
+        PrimitiveCategory.VARCHAR,
+        PrimitiveCategory.CHAR);
+  }
+
+  /** Requires a constant that is one of these words. */
+  public String oneOf(int position, String... words) throws UDFArgumentException {
+    String word = constantText(position);
+    if (!Arrays.asList(words).contains(word)) {
+      throw wrong(position, "'" + String.join("' or '", words) + "'");
+    }
+    return word;
+  }
+
   /** Requires that no argument from this one on is nested. */
   public PrimitiveObjectInspector[] primitivesFrom(int first) throws UDFArgumentException {
     PrimitiveObjectInspector[] primitives = new PrimitiveObjectInspector[count() - first];

@@ -17,10 +17,14 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.CellRoles;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Evidence;
+import org.hivemerge.core.timeline.Extracts;
+import org.hivemerge.core.timeline.Features;
 import org.hivemerge.core.timeline.Judge;
 import org.hivemerge.core.timeline.Version;
+import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +33,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Facts {
   private static final String VERSIONS =
-      "array<struct<\\w+:bigint,\\w+:(bigint|date|timestamp),\\w+:\\1>>";
+      "array<struct<\\w+:bigint,\\w+:(bigint|date|timestamp),\\w+:\\1(,\\w+:bigint,\\w+:binary)?>>";
   private static final String EVENTS =
-      "array<struct<\\w+:bigint,\\w+:TIME,\\w+:string,\\w+:string>>";
+      "array<struct<\\w+:bigint,\\w+:TIME,\\w+:string,\\w+:string(,\\w+:binary)?>>";
 
   private final StructObjectInspector struct;
   private final Map<String, StructField> fields = new HashMap<>();
   private final PrimitiveObjectInspector timeType;
+  private final boolean hasIdsAndValues;
+  private @Nullable Features<Object> features;
 
   public Facts(Arguments arguments, int position) throws UDFArgumentException {
     String expected = "the struct of facts that merge.hql builds";
@@ -48,6 +54,7 @@ public final class Facts {
     if (!versions.matches() || !fitTheirTypes(versions.group(1))) {
       throw arguments.wrong(position, expected);
     }
+    hasIdsAndValues = versions.group(2) != null;
     timeType =
         PrimitiveObjectInspectorFactory.getPrimitiveJavaObjectInspector(
             TypeInfoFactory.getPrimitiveTypeInfo(versions.group(1)));
@@ -55,6 +62,10 @@ public final class Facts {
 
   public PrimitiveObjectInspector timeType() {
     return timeType;
+  }
+
+  public boolean hasIdsAndValues() {
+    return hasIdsAndValues;
   }
 
   public Evidence<Object> evidence(Object facts) {
@@ -68,33 +79,81 @@ public final class Facts {
     key.covered = is(facts, "covered");
     key.storedPartitions = () -> texts(facts, "partitions");
     key.sourcePartitions = () -> texts(facts, "new_partitions");
-    key.versions =
-        list(
-            facts,
-            "versions",
-            row -> row[0] == null ? null : new Version<>((Long) row[0], row[1], row[2]));
-    key.events =
-        list(
-            facts,
-            "events",
-            row ->
-                row[2] == null
-                    ? null
-                    : new Event<>((String) row[2], row[1], (Long) row[0], (String) row[3]));
+    key.lossyColumns = () -> texts(facts, "lossy_columns");
+    key.versions = list(facts, "versions", this::version);
+    key.events = list(facts, has("events") ? "events" : "batch_rows", Facts::event);
     return key;
   }
 
   public Judge<Object> judge(Object facts) {
+    if (features == null) {
+      features = features(facts);
+    }
     return new Judge<>(
         Mode.of(Objects.equals(get(facts, "scd"), 2), has("events")),
         this::compareTimes,
         get(facts, "as_of"),
         text(facts, "absence"),
-        text(facts, "oldest"));
+        text(facts, "oldest"),
+        features);
   }
 
   public boolean rewrites(Object facts) {
     return is(facts, "rewrites");
+  }
+
+  private @Nullable Version<Object> version(@Nullable Object[] row) {
+    if (row[0] == null) {
+      return null;
+    }
+    Version<Object> version = new Version<>((Long) row[0], row[1], row[2]);
+    return hasIdsAndValues ? version.withId((Long) row[3]).withValues(cells(row[4])) : version;
+  }
+
+  private static @Nullable Event<Object> event(@Nullable Object[] row) {
+    return row[2] == null
+        ? null
+        : new Event<>(
+            (String) row[2],
+            row[1],
+            (Long) row[0],
+            (String) row[3],
+            cells(row.length > 4 ? row[4] : null));
+  }
+
+  private static Cells cells(@Nullable Object packed) {
+    return packed == null ? Cells.NONE : Cells.parse(CellCodec.textOf((byte[]) packed));
+  }
+
+  private Features<Object> features(Object facts) {
+    Features<Object> read = new Features<>();
+    read.cells = new CellRoles(text(facts, "cell_roles"), is(facts, "whole_rows"));
+    read.firstFrom = get(facts, "first_from");
+    read.storesStarts = is(facts, "stores_starts");
+    read.numbersVersions = is(facts, "numbers_versions");
+    read.rejects = is(facts, "rejects");
+    if (has("batch_rows")) {
+      read.extracts =
+          has("extracts")
+              ? extracts(text(facts, "extracts"))
+              : Extracts.single(get(facts, "as_of"));
+    }
+    return read;
+  }
+
+  /** Takes each extract's order and time, with a space between them and commas between extracts. */
+  private Extracts<Object> extracts(String list) {
+    List<String> orders = new ArrayList<>();
+    List<@Nullable Object> times = new ArrayList<>();
+    for (String extract : list.isEmpty() ? new String[0] : list.split(",", -1)) {
+      String[] parts = extract.split(" ", 2);
+      orders.add(parts[0]);
+      times.add(
+          parts[1].isEmpty()
+              ? null
+              : timeType.getPrimitiveJavaObject(CellCodec.decode(parts[1], timeType)));
+    }
+    return new Extracts<>(orders, times);
   }
 
   private int compareTimes(Object a, Object b) {
@@ -184,6 +243,7 @@ public final class Facts {
       case "scd":
         return "int";
       case "as_of":
+      case "first_from":
         return "TIME";
       case "source_rows":
       case "least_hash":
@@ -192,13 +252,17 @@ public final class Facts {
       case "loss":
       case "absence":
       case "oldest":
+      case "cell_roles":
+      case "extracts":
         return "string|void";
       case "versions":
         return VERSIONS;
       case "events":
+      case "batch_rows":
         return EVENTS;
       case "partitions":
       case "new_partitions":
+      case "lossy_columns":
         return "array<string>";
       default:
         return "boolean";

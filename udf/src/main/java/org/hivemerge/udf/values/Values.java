@@ -66,6 +66,18 @@ public final class Values {
     }
   }
 
+  /** The reverse of {@link #plain}, as a Java object. An exact number becomes a BIGINT. */
+  public static @Nullable Object ofPlain(@Nullable Object plain) {
+    if (plain instanceof LocalDate) {
+      return Date.ofEpochDay((int) ((LocalDate) plain).toEpochDay());
+    }
+    if (plain instanceof LocalDateTime) {
+      LocalDateTime time = (LocalDateTime) plain;
+      return Timestamp.ofEpochSecond(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+    }
+    return plain instanceof BigDecimal ? (Object) ((BigDecimal) plain).longValueExact() : plain;
+  }
+
   /** Shows the key that the last arguments of a call hold, one for each of the types. */
   public static String showKey(@Nullable Object[] arguments, PrimitiveObjectInspector[] types) {
     List<@Nullable Object> key = new ArrayList<>();

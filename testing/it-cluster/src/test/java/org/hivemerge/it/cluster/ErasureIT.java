@@ -28,7 +28,7 @@ class ErasureIT extends ClusterTest {
     stage("id INT, name STRING", "1|" + reversed(ERASED), "2|" + reversed(KEPT));
     alice.run("CREATE VIEW people AS SELECT id, reverse(name) AS name, 'east' AS region FROM src");
     alice.run("CREATE VIEW listed AS SELECT id FROM src WHERE id = 1");
-    assertThat(alice.merge("scd=1", "source=people")).isEqualTo("2|0|2|0|0|0|0");
+    assertThat(alice.merge("scd=1", "source=people")).isEqualTo("2|0|2|0|0|0|0|0");
     Await.until("the name is on the disk", () -> isOnDisk(ERASED));
 
     assertThat(alice.report("erase.hql", "target=tgt", "source=listed", "key=id"))
@@ -42,7 +42,7 @@ class ErasureIT extends ClusterTest {
     Await.until("the name has left the disk", () -> !isOnDisk(ERASED));
     Await.until("the other name is on the disk", () -> isOnDisk(KEPT));
 
-    assertThat(alice.merge("scd=1", "source=people")).isEqualTo("2|0|0|0|1|0|1");
+    assertThat(alice.merge("scd=1", "source=people")).isEqualTo("2|0|0|0|1|0|1|0");
     assertThat(target("id, name")).containsExactly("2|" + KEPT);
   }
 

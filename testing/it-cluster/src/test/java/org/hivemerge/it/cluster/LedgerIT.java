@@ -26,10 +26,10 @@ class LedgerIT extends ClusterTest {
   @Test
   void aUserSkipsTheMergeThatAnotherRecordedUnderAStrictUmask() throws Exception {
     String[] options = {"scd=1", "ledger=" + ledger, "run=monday"};
-    assertThat(bob.merge(options)).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(bob.merge(options)).isEqualTo("1|0|1|0|0|0|0|0");
     alice.run("UPDATE tgt SET name = 'later', row_hash = row_hash(1, 'later')");
 
-    assertThat(alice.merge(options)).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(alice.merge(options)).isEqualTo("1|0|1|0|0|0|0|0");
 
     assertThat(target("id, name")).containsExactly("1|later");
     alice.runScript("ledger.hql");

@@ -17,10 +17,10 @@ class MergesIT extends ClusterTest {
     stage("id INT, name STRING, op STRING", "1|old|u", "2|new|u", "3|gone|d", "4|é|c", "4|é|c");
     String[] options = {"scd=1", "delete_when=op = 'd'", "new_columns=ignore"};
 
-    assertThat(alice.merge(options)).isEqualTo("5|1|1|1|1|1|0");
+    assertThat(alice.merge(options)).isEqualTo("5|1|1|1|1|1|0|0");
 
     stage("id INT, name STRING, op STRING");
-    assertThat(alice.merge(options)).isEqualTo("0|0|0|0|0|0|0");
+    assertThat(alice.merge(options)).isEqualTo("0|0|0|0|0|0|0|0");
     assertThat(target("id, name")).containsExactlyInAnyOrder("1|old", "2|new", "4|é");
   }
 
@@ -30,10 +30,10 @@ class MergesIT extends ClusterTest {
         "CREATE TABLE tgt (id INT, name STRING%s) PARTITIONED BY (region STRING)%s"
             .formatted(HISTORY, ACID));
     stage(COLUMNS, "1|same|east", "2|moves|east", "3|gone|west");
-    assertThat(mergeSnapshot("2026-01-01")).isEqualTo("3|0|3|0|0|0|0");
+    assertThat(mergeSnapshot("2026-01-01")).isEqualTo("3|0|3|0|0|0|0|0");
 
     stage(COLUMNS, "1|same|east", "2|moves|west", "4|new|north");
-    assertThat(mergeSnapshot("2026-01-02")).isEqualTo("3|0|1|1|1|1|0");
+    assertThat(mergeSnapshot("2026-01-02")).isEqualTo("3|0|1|1|1|1|0|0");
 
     stage(COLUMNS, "1|one|east", "1|other|east", "2|moves|west", "4|new|north");
     assertThatThrownBy(() -> mergeSnapshot("2026-01-03"))

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Two users merge into one table at the same time. */
 class RaceIT extends ClusterTest {
-  private static final String INSERTED = "1|0|1|0|0|0|0";
+  private static final String INSERTED = "1|0|1|0|0|0|0|0";
 
   /** Hive alone would let both insert the key, because they write different partitions. */
   @Test

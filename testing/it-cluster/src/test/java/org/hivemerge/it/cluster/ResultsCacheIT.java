@@ -39,11 +39,11 @@ class ResultsCacheIT extends ClusterTest {
     session.run("CREATE TABLE tgt (id INT, name STRING, row_hash BIGINT)" + ACID);
     session.run("CREATE TABLE src (id INT, name STRING)" + ACID);
     session.run("INSERT INTO src VALUES (1, 'a')");
-    assertThat(session.merge("scd=1")).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(session.merge("scd=1")).isEqualTo("1|0|1|0|0|0|0|0");
     assertThat(audit()).noneMatch(row -> row.startsWith("stale_hash"));
 
     session.run("INSERT OVERWRITE TABLE src VALUES (1, 'b'), (2, 'c')");
-    assertThat(session.merge("scd=1")).isEqualTo("2|0|1|1|0|0|0");
+    assertThat(session.merge("scd=1")).isEqualTo("2|0|1|1|0|0|0|0");
     session.run("INSERT INTO tgt VALUES (3, 'd', 0)");
     assertThat(audit()).contains("stale_hash|1|3");
 

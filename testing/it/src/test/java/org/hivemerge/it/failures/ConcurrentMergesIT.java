@@ -36,12 +36,12 @@ class ConcurrentMergesIT extends RerunTest {
       Future<String> rival = Paused.inBackground(() -> merge(second, "source=other"));
       Paused.await(() -> rival.isDone() || aWriteWaits(session));
 
-      assertThat(writing.resume()).isEqualTo("1|0|1|0|0|0|0");
+      assertThat(writing.resume()).isEqualTo("1|0|1|0|0|0|0|0");
       assertThat(failure(() -> Paused.result(rival))).contains("MERGE_CONFLICT");
     }
     assertThat(history()).containsExactly("1|a|2026-01-01|NULL");
 
-    assertThat(merge("source=other", "as_of=2026-01-02")).isEqualTo("1|0|0|1|0|0|0");
+    assertThat(merge("source=other", "as_of=2026-01-02")).isEqualTo("1|0|0|1|0|0|0|0");
   }
 
   @ParameterizedTest(name = "type {0}")
@@ -82,6 +82,6 @@ class ConcurrentMergesIT extends RerunTest {
         new Paused<>(session, Point.BEFORE_COMMIT, "MERGE", () -> merge("scd=1", "key=id, name"));
     asOperator("INSERT INTO tgt VALUES (2, 'r', 7)");
 
-    assertThat(writing.resume()).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(writing.resume()).isEqualTo("1|0|1|0|0|0|0|0");
   }
 }

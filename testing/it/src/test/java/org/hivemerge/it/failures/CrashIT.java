@@ -75,7 +75,7 @@ class CrashIT extends RerunTest {
 
     Fault.TIME_OUT.happen(hive);
 
-    assertThat(merge("target=latest", "scd=1")).isEqualTo("3|0|3|0|0|0|0");
+    assertThat(merge("target=latest", "scd=1")).isEqualTo("3|0|3|0|0|0|0|0");
     assertThat(sql("SELECT id FROM latest")).containsExactlyInAnyOrder("1", "2", "3");
     resumable("night");
     assertThat(merge()).isEqualTo(Change.COUNTS);

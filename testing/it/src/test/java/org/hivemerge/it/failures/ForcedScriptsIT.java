@@ -7,6 +7,7 @@ import java.util.List;
 import org.hivemerge.embedded.HqlScript;
 import org.hivemerge.it.Change;
 import org.hivemerge.it.Fault;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Tag;
@@ -83,7 +84,7 @@ class ForcedScriptsIT extends RerunTest {
     assertThat(runForced("merge.hql", "hive_merge.prune_memory"))
         .anyMatch(answer -> answer.contains("did not commit"));
     assertThat(sql("SELECT event_order FROM tgt__events")).hasSize(2);
-    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0|0");
     assertThat(sql("SELECT event_order FROM tgt__events")).containsExactly("P50019.");
   }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import org.hivemerge.it.Change;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.RerunTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +45,7 @@ class MergeFaultsIT extends RerunTest {
 
     reconnect();
     begin(help);
-    assertWritesNothing(help == Help.NO_LEDGER ? "3|0|0|0|3|0|0" : Change.COUNTS);
+    assertWritesNothing(help == Help.NO_LEDGER ? "3|0|0|0|3|0|0|0" : Change.COUNTS);
     change.assertMade();
   }
 

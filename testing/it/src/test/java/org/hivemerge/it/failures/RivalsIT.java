@@ -13,6 +13,7 @@ import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.ledger.files.Ledger;
@@ -89,7 +90,7 @@ class RivalsIT extends RerunTest {
         };
     assertThat(failure(() -> mergeInterrupted("hive_merge.add_columns", rival)))
         .contains("MERGE_CONFLICT");
-    assertWritesNothing("1|0|0|0|1|0|0");
+    assertWritesNothing("1|0|0|0|1|0|0|0");
     assertThat(target("name")).containsExactly("b");
   }
 

@@ -60,7 +60,7 @@ class ConventionsIT extends HiveTest {
             "2|4|a|east");
 
     assertRefused("MERGE_SCHEMA_MISMATCH", List.of("tier", "merge.new_columns"));
-    assertWritesNothing("3|1|0|0|2|0|0", "new_columns=ignore");
+    assertWritesNothing("3|1|0|0|2|0|0|0", "new_columns=ignore");
     assertRefused("MERGE_DUPLICATE_KEY", List.of("id = 2"), "new_columns=add");
     assertThat(sql("DESCRIBE tgt")).noneMatch(row -> row.startsWith("tier"));
     write(rows, "1|\\N|a|east", "2|3|a|east");
@@ -140,7 +140,7 @@ class ConventionsIT extends HiveTest {
     assertThat(run("rehash.hql")).containsExactly("3");
     assertThat(failure(() -> run("rehash.hql", "hash=row_hsah")))
         .contains("The nearest name is row_hash");
-    assertWritesNothing("2|0|0|0|2|0|0", "as_of=2026-01-03");
+    assertWritesNothing("2|0|0|0|2|0|0|0", "as_of=2026-01-03");
   }
 
   @Test
@@ -157,7 +157,7 @@ class ConventionsIT extends HiveTest {
     merge();
     sql("ALTER TABLE tgt CHANGE qty qty BIGINT");
     write(rows, "1|2|1|x|9");
-    assertWritesNothing("1|0|0|0|1|0|0");
+    assertWritesNothing("1|0|0|0|1|0|0|0");
 
     write(rows, "1|2|1|x|10");
     assertRefused("MERGE_BAD_TARGET", List.of("id = 1", "rehash.hql"), "ignore=stamp");

@@ -18,10 +18,10 @@ class DeletesIT extends HiveTest {
     merge("as_of=2026-01-01");
 
     write(rows, "1|junk|D", "01|\\N|D", "2|\\N|D", "3|2|\\N", "5|1|I", "9|1|D");
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("6|1|1|1|1|2|0");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("6|1|1|1|1|2|0|0");
     // A second batch of that day takes one delete back, and deletes what the first began.
     write(rows, "1|\\N|D", "2|1|U", "3|\\N|D", "5|\\N|D");
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("4|0|1|0|1|2|0");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("4|0|1|0|1|2|0|0");
 
     assertThat(target("id, qty, valid_from, valid_to"))
         .containsExactlyInAnyOrder(
@@ -64,7 +64,7 @@ class DeletesIT extends HiveTest {
     session.runScript(Servers.script("examples/drivers.hql"));
 
     assertThat(joined(session.runScript(Servers.script("merge.hql"))))
-        .containsExactly("5|0|1|2|1|1|0");
+        .containsExactly("5|0|1|2|1|1|0|0");
     assertThat(sql("SELECT id, city, ratings FROM drivers"))
         .containsExactlyInAnyOrder("2|oslo|5", "3|lima|4", "4|lima|2");
   }
@@ -93,7 +93,7 @@ class DeletesIT extends HiveTest {
     merge();
 
     write(rows, "1|oslo|1|false", "2|\\N|\\N|false", "3|\\N|1|false", "4|x|\\N|true");
-    assertThat(merge()).isEqualTo("4|0|0|2|1|1|0");
+    assertThat(merge()).isEqualTo("4|0|0|2|1|1|0|0");
 
     assertThat(target("id, city, zone"))
         .containsExactlyInAnyOrder(

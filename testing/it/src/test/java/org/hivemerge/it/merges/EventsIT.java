@@ -37,14 +37,14 @@ class EventsIT extends HiveTest {
             "3|b|U|6",
             "4|a|U|8",
             "4|a|U|8");
-    assertWritesNothing("10|1|3|0|1|0|0", "dry_run=true");
+    assertWritesNothing("10|1|3|0|1|0|0|0", "dry_run=true");
     assertThat(sql("SHOW TABLES")).containsExactlyInAnyOrder("src", "tgt");
     merge();
     assertThat(history())
         .containsExactlyInAnyOrder("1|a|5|NULL", "3|a|1|2", "3|b|2|4", "3|b|6|NULL", "4|a|8|NULL");
 
     write(rows, "1|b|U|12", "2|a|U|7", "3|b|U|2", "4|a|U|3");
-    assertThat(merge()).isEqualTo("4|0|1|2|1|0|0");
+    assertThat(merge()).isEqualTo("4|0|1|2|1|0|0|0");
 
     assertThat(history())
         .containsExactlyInAnyOrder(
@@ -96,7 +96,7 @@ class EventsIT extends HiveTest {
     write(rows, "1|c|5|3", "1|a|5|1");
     merge();
     write(rows, "1|b|5|2");
-    assertWritesNothing("1|0|0|0|1|0|0");
+    assertWritesNothing("1|0|0|0|1|0|0|0");
     write(rows, "1|other|5|1", "2|a|1|1");
     assertRefused("MERGE_SEQUENCE_TIE", List.of("id = 1"));
     assertRefused("MERGE_BAD_OPTION", List.of("hive_merge.sequence"), "sequence=seq, name, lsn");

@@ -63,10 +63,10 @@ class LimitsIT extends HiveTest {
   void aPredicateAtTheLimitWorks() throws Exception {
     createTarget(ID_NAME + HISTORY);
     stage(ID_NAME, "1|a", "2|7");
-    assertThat(merge("delete_when=" + chain(2000))).isEqualTo("2|0|1|0|1|0|0");
+    assertThat(merge("delete_when=" + chain(2000))).isEqualTo("2|0|1|0|1|0|0|0");
     stage(ID_NAME, "3|a");
     assertThat(merge("snapshot=true", "max_delete=1", "scope=" + chain(2000)))
-        .isEqualTo("1|0|1|0|0|0|0");
+        .isEqualTo("1|0|1|0|0|0|0|0");
   }
 
   @Test
@@ -114,7 +114,7 @@ class LimitsIT extends HiveTest {
     options.put("scd", "1");
     lock("hive.optimize.index.filter");
     assertThat(merge("snapshot=true", "scope=name = 'ｱ'", "max_delete=1"))
-        .isEqualTo("0|0|0|0|0|1|0");
+        .isEqualTo("0|0|0|0|0|1|0|0");
     assertThat(run("check.hql"))
         .anyMatch(row -> row.startsWith("risks|hive.optimize.index.filter|"));
     lock("hive.vectorized.execution.enabled");

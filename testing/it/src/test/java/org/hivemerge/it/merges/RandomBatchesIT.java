@@ -46,7 +46,7 @@ class RandomBatchesIT extends HiveTest {
     stage(COLUMNS + ", tier INT", last.toArray(String[]::new));
     long keys = last.stream().distinct().count();
     assertWritesNothing(
-        "%d|%d|0|0|%d|0|0".formatted(last.size(), last.size() - keys, keys), "as_of=8");
+        "%d|%d|0|0|%d|0|0|0".formatted(last.size(), last.size() - keys, keys), "as_of=8");
   }
 
   private List<String> mergeRandomBatch(int time, Random random) throws Exception {

@@ -18,10 +18,10 @@ class RefusalsIT extends HiveTest {
         "MERGE_NULL_KEY", List.of(database + ".src", "2 rows", "id = NULL"), "dry_run=true");
 
     stage(ID_NAME, "1|a", "1|a", "2|b");
-    assertThat(merge()).isEqualTo("3|1|2|0|0|0|0");
+    assertThat(merge()).isEqualTo("3|1|2|0|0|0|0|0");
     assertThat(history()).containsExactlyInAnyOrder("1|a|2026-01-01|NULL", "2|b|2026-01-01|NULL");
     stage(ID_NAME);
-    assertWritesNothing("0|0|0|0|0|0|0", "as_of=2026-01-02");
+    assertWritesNothing("0|0|0|0|0|0|0|0", "as_of=2026-01-02");
   }
 
   @Test
@@ -82,6 +82,6 @@ class RefusalsIT extends HiveTest {
 
     sql("UPDATE tgt SET row_hash = row_hash(id, name) WHERE row_hash IS NULL");
 
-    assertWritesNothing("1|0|0|0|1|0|0");
+    assertWritesNothing("1|0|0|0|1|0|0|0");
   }
 }

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,7 @@ class SessionIT extends HiveTest {
     sql("SET hivevar:merge.run=nightly");
     List<String> before = sessionState();
 
-    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0|0");
 
     assertThat(sessionState()).containsExactlyInAnyOrderElementsOf(before);
     assertThat(failure(() -> session.runScript(Servers.script("merge.hql"))))
@@ -43,7 +44,7 @@ class SessionIT extends HiveTest {
     assertThat(failure(() -> mergeInterrupted("hive_merge.apply", crash, "as_of=2030-01-01")))
         .contains("no_such_function");
 
-    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0|0");
 
     assertThat(history()).containsExactly("1|a|2026-01-01|NULL");
     assertThat(sessionState()).containsExactlyInAnyOrderElementsOf(before);

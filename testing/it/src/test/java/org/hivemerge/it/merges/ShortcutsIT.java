@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -114,10 +115,10 @@ class ShortcutsIT extends HiveTest {
 
     stage(ID_NAME, "1|b", "2|a", "4|a");
     assertThat(planOf("judge", "dry_run=true")).anyMatch(line -> line.contains("Left Semi"));
-    assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0");
+    assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0|0");
     stage(ID_NAME, "1|" + "b".repeat(5_000), "2|a", "4|a");
     assertThat(planOf("judge", "dry_run=true")).noneMatch(line -> line.contains("Left Semi"));
-    assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0");
+    assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0|0");
 
     assertThat(planOf("apply"))
         .filteredOn(line -> line.contains("@tgt,"))
@@ -199,7 +200,7 @@ class ShortcutsIT extends HiveTest {
 
     for (String row : List.of("9|b", "1|b")) {
       stage(ID_NAME, row);
-      assertThat(merge("scd=1")).isEqualTo("1|0|0|1|0|0|0");
+      assertThat(merge("scd=1")).isEqualTo("1|0|0|1|0|0|0|0");
     }
 
     assertThat(target("id, name")).containsExactlyInAnyOrder("1|b", "9|b");

@@ -20,8 +20,8 @@ class SnapshotsIT extends HiveTest {
     sql("INSERT INTO tgt (name, valid_from) VALUES ('no key', 0)");
 
     write(rows, "1|a", "2|a");
-    assertThat(merge("as_of=2")).isEqualTo("2|0|0|0|2|1|0");
-    assertWritesNothing("2|0|0|0|2|0|0", "as_of=3");
+    assertThat(merge("as_of=2")).isEqualTo("2|0|0|0|2|1|0|0");
+    assertWritesNothing("2|0|0|0|2|0|0|0", "as_of=3");
     write(rows, "1|a", "2|a", "3|a");
     merge("as_of=4");
     write(rows);
@@ -33,7 +33,7 @@ class SnapshotsIT extends HiveTest {
     assertThat(history())
         .containsExactlyInAnyOrder(
             "1|a|1|NULL", "2|a|1|NULL", "3|a|1|2", "3|a|4|NULL", "NULL|no key|0|NULL");
-    assertWritesNothing("0|0|0|0|0|3|0", "as_of=5", "max_delete=100%", "dry_run=true");
+    assertWritesNothing("0|0|0|0|0|3|0|0", "as_of=5", "max_delete=100%", "dry_run=true");
   }
 
   @Test
@@ -97,16 +97,16 @@ class SnapshotsIT extends HiveTest {
     merge("as_of=10");
     write(rows, "1|a|5");
     assertThat(mergeAloud("as_of=20"))
-        .endsWith("1|0|0|0|1|1|0")
+        .endsWith("1|0|0|0|1|1|0|0")
         .filteredOn(line -> line.startsWith("Warning"))
         .singleElement()
         .asString()
         .contains("1 key", "as_of");
     write(rows, "1|a|5", "2|b|5", "3|c|25");
     assertThat(mergeAloud("as_of=30"))
-        .endsWith("3|0|1|0|2|0|0")
+        .endsWith("3|0|1|0|2|0|0|0")
         .noneMatch(line -> line.startsWith("Warning"));
-    assertWritesNothing("3|0|0|0|3|0|0", "as_of=30");
+    assertWritesNothing("3|0|0|0|3|0|0|0", "as_of=30");
     if (type == 1) {
       assertThat(target("id, name")).containsExactlyInAnyOrder("1|a", "2|b", "3|c");
     } else {

@@ -25,11 +25,11 @@ class Type1IT extends HiveTest {
     merge();
     stage(columns, "a|9|c|ab", "\\N|3|d|a");
 
-    assertThat(merge()).isEqualTo("2|0|1|1|0|0|0");
+    assertThat(merge()).isEqualTo("2|0|1|1|0|0|0|0");
 
     assertThat(target("shop, item, qty, note"))
         .containsExactlyInAnyOrder("ab|c|9|a", "a|bc|2|b", "a|d|3|NULL");
-    assertWritesNothing("2|0|0|0|2|0|0");
+    assertWritesNothing("2|0|0|0|2|0|0|0");
     stage(columns, "a|1|\\N|ab");
     assertRefused("MERGE_NULL_KEY", List.of("(shop, item) = ('ab', NULL)"));
   }
@@ -44,7 +44,7 @@ class Type1IT extends HiveTest {
     merge();
     stage(columns, "1|a/b=c%|1|1", "2|pune|1|2", "3|lima|1|1", "4|\\N|1|1", "5|\\N|\\N|1");
 
-    assertThat(merge()).isEqualTo("5|0|0|4|1|0|0");
+    assertThat(merge()).isEqualTo("5|0|0|4|1|0|0|0");
 
     assertThat(target("id, city, floor_number, team"))
         .containsExactlyInAnyOrder(
@@ -62,7 +62,7 @@ class Type1IT extends HiveTest {
     createTarget("id INT, row_hash BIGINT");
     sql("CREATE TEMPORARY TABLE src STORED AS ORC AS SELECT explode(array(1, 2, 2)) AS id");
 
-    assertThat(merge()).isEqualTo("3|1|2|0|0|0|0");
+    assertThat(merge()).isEqualTo("3|1|2|0|0|0|0|0");
 
     assertThat(target("id")).containsExactlyInAnyOrder("1", "2");
     assertThat(sql("SHOW TABLES")).containsExactlyInAnyOrder("src", "tgt");
@@ -76,7 +76,7 @@ class Type1IT extends HiveTest {
     sql(
         "CREATE VIEW src AS SELECT id, upper(name) AS name, rand() AS luck, NULL AS nothing FROM raw");
 
-    assertThat(merge()).isEqualTo("2|0|2|0|0|0|0");
+    assertThat(merge()).isEqualTo("2|0|2|0|0|0|0|0");
 
     assertThat(target("id, name, nothing, row_hash = row_hash(id, name, luck)"))
         .containsExactlyInAnyOrder("1|A|NULL|true", "2|B|NULL|true");

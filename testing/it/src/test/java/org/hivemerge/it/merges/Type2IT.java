@@ -14,12 +14,12 @@ class Type2IT extends HiveTest {
   void seesTheChangesThatHivesHashMisses() throws Exception {
     createTarget(ID_NAME + HISTORY);
     stage(ID_NAME, "1|Aa", "2|\\N", "3|", "4|x", "5|stays", "6|same");
-    assertThat(merge("as_of=2026-01-01")).isEqualTo("6|0|6|0|0|0|0");
+    assertThat(merge("as_of=2026-01-01")).isEqualTo("6|0|6|0|0|0|0|0");
     List<String> untouched = sql("SELECT ROW__ID FROM tgt WHERE id IN (5, 6)");
 
     stage(ID_NAME, "1|BB", "2|", "3|\\N", "4|x ", "6|same", "7|new");
-    assertWritesNothing("6|0|1|4|1|0|0", "as_of=2026-01-02", "dry_run=true");
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("6|0|1|4|1|0|0");
+    assertWritesNothing("6|0|1|4|1|0|0|0", "as_of=2026-01-02", "dry_run=true");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("6|0|1|4|1|0|0|0");
 
     assertThat(history())
         .containsExactlyInAnyOrder(
@@ -36,7 +36,7 @@ class Type2IT extends HiveTest {
             "7|new|2026-01-02|NULL");
     assertThat(sql("SELECT ROW__ID FROM tgt WHERE id IN (5, 6)")).isEqualTo(untouched);
     assertThat(target("row_hash = row_hash(id, name)")).containsOnly("true");
-    assertWritesNothing("6|0|0|0|6|0|0", "as_of=2026-01-02");
+    assertWritesNothing("6|0|0|0|6|0|0|0", "as_of=2026-01-02");
   }
 
   @Test
@@ -48,7 +48,7 @@ class Type2IT extends HiveTest {
     merge("as_of=2026-01-05");
     stage(ID_NAME, "1|b", "2|a", "3|c");
 
-    assertThat(merge("as_of=2026-01-05")).isEqualTo("3|0|0|3|0|0|0");
+    assertThat(merge("as_of=2026-01-05")).isEqualTo("3|0|0|3|0|0|0|0");
 
     assertThat(history())
         .containsExactlyInAnyOrder(
@@ -59,7 +59,7 @@ class Type2IT extends HiveTest {
     stage(ID_NAME, "1|older");
     assertRefused("MERGE_STALE_BATCH", List.of("tgt", "2026-01-03", "id = 1"), "as_of=2026-01-03");
     stage(ID_NAME, "1|a", "2|a");
-    assertWritesNothing("2|0|0|0|2|0|0", "as_of=2026-01-01");
+    assertWritesNothing("2|0|0|0|2|0|0|0", "as_of=2026-01-01");
   }
 
   @Test
@@ -71,7 +71,7 @@ class Type2IT extends HiveTest {
         FROM (SELECT stack(3, 1, '2026-01-02', 2, 'open', 3, '2026-01-02') AS (id, ended)) ends""");
     stage(ID_NAME, "1|b", "2|b", "3|a");
 
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("3|0|2|1|0|0|0");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("3|0|2|1|0|0|0|0");
 
     assertThat(history())
         .containsExactlyInAnyOrder(

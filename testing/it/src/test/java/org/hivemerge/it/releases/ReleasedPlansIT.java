@@ -23,7 +23,7 @@ class ReleasedPlansIT extends ReleasedTest {
     load("type1");
     stage(ID_NAME, "1|a", "2|b", "2|b", "4|a");
 
-    assertThat(runPlan()).isEqualTo("4|1|1|1|1|0|0");
+    assertThat(runPlan()).isEqualTo("4|1|1|1|1|0|0|0");
     assertThat(target("id, name")).containsExactlyInAnyOrder("1|a", "2|b", "3|a", "4|a");
 
     stage("id BIGINT, name STRING", "1|b");
@@ -37,7 +37,7 @@ class ReleasedPlansIT extends ReleasedTest {
     load("type2_snapshot");
     stage(ID_NAME, "1|a", "2|b", "4|a");
 
-    assertThat(runPlan("as_of=2026-01-02")).isEqualTo("3|0|1|1|1|1|0");
+    assertThat(runPlan("as_of=2026-01-02")).isEqualTo("3|0|1|1|1|1|0|0");
     assertThat(history())
         .containsExactlyInAnyOrder(
             "1|a|2026-01-01|NULL",
@@ -63,7 +63,7 @@ class ReleasedPlansIT extends ReleasedTest {
     loadWithMemory(type);
     stageLateEvents();
 
-    assertThat(runPlan()).as("one row is suppressed").startsWith("8|").endsWith("|1");
+    assertThat(runPlan()).as("one row is suppressed").startsWith("8|").endsWith("|1|0");
     assertLateEventsLanded(type);
   }
 

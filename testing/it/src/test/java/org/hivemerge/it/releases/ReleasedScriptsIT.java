@@ -67,7 +67,7 @@ class ReleasedScriptsIT extends ReleasedTest {
 
     assertThat(runReleased("readmit.hql")).containsExactly("1");
     stageEvents("1|c|25|1", "4|c|25|1");
-    assertThat(runReleased("merge.hql")).containsExactly("2|0|1|0|0|0|1");
+    assertThat(runReleased("merge.hql")).containsExactly("2|0|1|0|0|0|1|0");
     assertThat(versions(2)).contains("1|c|25|NULL").hasSize(8);
   }
 
@@ -78,7 +78,7 @@ class ReleasedScriptsIT extends ReleasedTest {
     useSequence(2);
     stageEvents("2|a|07|1");
 
-    assertThat(runReleased("merge.hql")).containsExactly("1|0|1|0|0|0|0");
+    assertThat(runReleased("merge.hql")).containsExactly("1|0|1|0|0|0|0|0");
     assertThat(versions(2)).as("the delete is forgotten").contains("2|a|7|NULL");
     assertThat(sql("SELECT day(event_time) FROM tgt__events")).containsExactly("7");
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Today's scripts continue the targets and side tables that the release wrote. */
 class ReleasedTablesIT extends ReleasedTest {
@@ -39,18 +41,36 @@ class ReleasedTablesIT extends ReleasedTest {
     assertThat(target("id")).containsExactlyInAnyOrder("1", "3", "6");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  @Tag("exhaustive")
+  void thePatchOptionTurnsTheMemoryIntoFormat2AndLaterMergesKeepIt(int type) throws Exception {
+    options.put("patch", "name");
+    mergeLateEvents(type);
+    assertThat(sql("SHOW TBLPROPERTIES tgt__events ('hive_merge.format')").get(0)).contains("2");
+
+    options.remove("patch");
+    stageEvents("1|c|25|1");
+    merge();
+    assertThat(versions(type)).contains(type == 1 ? "1|c" : "1|c|25|NULL");
+    assertThat(
+            sql(
+                "SELECT event_order FROM tgt__events WHERE CAST(event_values AS STRING) LIKE '%1:c%' AND key_digest = row_hash128(1, 'café')"))
+        .hasSize(1);
+  }
+
   private void mergeLateEvents(int type) throws Exception {
     loadWithMemory(type);
     useSequence(type);
     stageLateEvents();
 
-    assertThat(merge()).as("one row is suppressed").startsWith("8|").endsWith("|1");
+    assertThat(merge()).as("one row is suppressed").startsWith("8|").endsWith("|1|0");
     assertLateEventsLanded(type);
   }
 
   private void readmitAndMerge() throws Exception {
     stageEvents("4|b|06|1");
     assertThat(run("readmit.hql")).containsExactly("1");
-    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0");
+    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0|0");
   }
 }

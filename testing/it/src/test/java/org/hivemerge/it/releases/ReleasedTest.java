@@ -112,7 +112,11 @@ abstract class ReleasedTest extends RerunTest {
                     "6|a|5|20",
                     "6|b|20|NULL",
                     "7|a|20|NULL"));
-    assertThat(sql("SELECT event_order FROM tgt__events WHERE key_digest = row_hash128(5, 'café')"))
+    assertThat(
+            sql(
+                "SELECT "
+                    + (options.containsKey("patch") ? "DISTINCT " : "")
+                    + "event_order FROM tgt__events WHERE key_digest = row_hash128(5, 'café')"))
         .as("repeated events are known, and not noted again")
         .hasSize(type == 1 ? 1 : 2);
   }

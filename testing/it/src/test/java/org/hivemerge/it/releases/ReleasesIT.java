@@ -41,7 +41,7 @@ class ReleasesIT extends RerunTest {
     stage(ID_NAME, "1|a", "1|a", "2|b");
     useLedger(session, "night of 2026-12-25");
 
-    assertThat(merge("as_of=2026-01-01")).isEqualTo("3|1|2|0|0|0|0");
+    assertThat(merge("as_of=2026-01-01")).isEqualTo("3|1|2|0|0|0|0|0");
     assertThat(history()).isEmpty();
   }
 

@@ -23,7 +23,7 @@ class MergeStepIT extends RerunTest {
     resumable("night");
     merge("dry_run=true");
     assertThat(Path.of(ledger)).isEmptyDirectory();
-    assertThat(merge()).isEqualTo("3|1|2|0|0|0|0");
+    assertThat(merge()).isEqualTo("3|1|2|0|0|0|0|0");
     assertThat(
             asOperator(
                 "SELECT step, state, target, source_rows, copies_collapsed, inserted, updated, fingerprint FROM merge_steps WHERE started_at < recorded_at AND query_id <> '' AND transaction_id > 0"))
@@ -36,7 +36,7 @@ class MergeStepIT extends RerunTest {
 
     resumable("night");
     write(rows, "2|b", "1|a");
-    assertWritesNothing("3|1|2|0|0|0|0", "key=`ID`", "as_of=2026-01-01T00:00Z");
+    assertWritesNothing("3|1|2|0|0|0|0|0", "key=`ID`", "as_of=2026-01-01T00:00Z");
 
     resumable("night");
     assertRefused("MERGE_STEP_CHANGED", List.of("other options"), "as_of=2026-01-02");
@@ -53,9 +53,9 @@ class MergeStepIT extends RerunTest {
 
     for (int attempt = 0; attempt < 2; attempt++) {
       resumable("night");
-      assertThat(merge("source=v")).isEqualTo("1|0|1|0|0|0|0");
+      assertThat(merge("source=v")).isEqualTo("1|0|1|0|0|0|0|0");
       sql("ALTER TABLE src SET LOCATION '" + next.toUri() + "'");
-      assertThat(merge("step=second", "as_of=2026-01-02")).isEqualTo("1|0|0|1|0|0|0");
+      assertThat(merge("step=second", "as_of=2026-01-02")).isEqualTo("1|0|0|1|0|0|0|0");
       sql("ALTER TABLE tgt ADD COLUMNS (extra INT)");
     }
 
@@ -68,10 +68,10 @@ class MergeStepIT extends RerunTest {
     stage(ID_NAME);
     asOperator("INSERT INTO merge_steps (run, step, state) VALUES ('night', 'load', 'done')");
     useLedger(session, "night");
-    assertWritesNothing("NULL|NULL|NULL|NULL|NULL|NULL|NULL", "step=load");
+    assertWritesNothing("NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL", "step=load");
 
     useLedger(session, "");
-    assertWritesNothing("0|0|0|0|0|0|0", "step=load");
+    assertWritesNothing("0|0|0|0|0|0|0|0", "step=load");
 
     assertThat(asOperator("SELECT substr(run, 1, 9), state, source_rows FROM merge_steps"))
         .containsExactlyInAnyOrder("night|done|NULL", "untitled-|done|0");

@@ -20,9 +20,9 @@ class PooledConnectionIT extends RerunTest {
     for (int attempt = 0; attempt < 2; attempt++) {
       useLedger(session, "monday");
       write(rows, "1|a");
-      assertThat(merge()).isEqualTo("1|0|1|0|0|0|0");
+      assertThat(merge()).isEqualTo("1|0|1|0|0|0|0|0");
       write(rows, "1|b");
-      assertThat(merge()).isEqualTo("1|0|0|1|0|0|0");
+      assertThat(merge()).isEqualTo("1|0|0|1|0|0|0|0");
       if (attempt == 0) {
         useLedger(session, "tuesday");
         write(rows, "1|c");

@@ -72,7 +72,7 @@ class AuthorizationIT {
       Files.setPosixFilePermissions(ledger, PosixFilePermissions.fromString("rwxrwxrwx"));
       loader.setVariables("merge.", Map.of("run", "night", "ledger", ledger.toString()));
 
-      assertThat(merge(loader, "key=id")).containsExactly("1|0|1|0|0|0|0");
+      assertThat(merge(loader, "key=id")).containsExactly("1|0|1|0|0|0|0|0");
       assertThat(ledger).isNotEmptyDirectory();
 
       assertThat(joined(loader.run("SELECT id, salary FROM tgt"))).containsExactly("1|10");
@@ -114,10 +114,10 @@ class AuthorizationIT {
 
       assertThat(plan).as("joins that get no filter of keys").contains("row_hash128(t.`code`) =");
       assertThat(joined(loader.runAll(HqlScript.statements(plan))))
-          .containsExactly("1|0|1|0|0|0|0");
+          .containsExactly("1|0|1|0|0|0|0|0");
       loader.setVariables("merge.", options);
       assertThat(joined(loader.runScript(Servers.script("merge.hql"))))
-          .containsExactly("1|0|0|0|1|0|0");
+          .containsExactly("1|0|0|0|1|0|0|0");
       loader.setVariables("merge.", options);
       assertThat(joined(loader.runScript(Servers.script("check.hql"))))
           .anyMatch(row -> row.startsWith("slows|hive.tez.dynamic.semijoin.reduction|"))

@@ -44,8 +44,8 @@ class PoliciesIT extends HiveTest {
     }
 
     policy("filter=", "mask=src.card");
-    assertThat(merge("dry_run=true")).as("a column that is not read").isEqualTo("2|0|2|0|0|0|0");
-    assertThat(merge("source=v", "dry_run=true")).isEqualTo("2|0|2|0|0|0|0");
+    assertThat(merge("dry_run=true")).as("a column that is not read").isEqualTo("2|0|2|0|0|0|0|0");
+    assertThat(merge("source=v", "dry_run=true")).isEqualTo("2|0|2|0|0|0|0|0");
   }
 
   @Test
@@ -54,7 +54,7 @@ class PoliciesIT extends HiveTest {
     if (Servers.RELEASE == HiveRelease.HIVE3) {
       assertRefused("MERGE_BAD_SERVER", List.of("hive_merge_* in " + database));
     } else {
-      assertThat(merge()).isEqualTo("2|0|2|0|0|0|0");
+      assertThat(merge()).isEqualTo("2|0|2|0|0|0|0|0");
     }
   }
 

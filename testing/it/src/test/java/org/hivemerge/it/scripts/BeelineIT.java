@@ -35,8 +35,8 @@ class BeelineIT extends HiveTest {
     assertThat(merged.exitCode()).as(merged.lastLines(20)).isZero();
     assertThat(merged.lastLines(12).replace(" ", ""))
         .contains(
-            "|source_rows|copies_collapsed|inserted|updated|unchanged|deleted|suppressed|",
-            "|3|1|2|0|0|0|0|");
+            "|source_rows|copies_collapsed|inserted|updated|unchanged|deleted|suppressed|rejected|",
+            "|3|1|2|0|0|0|0|0|");
     assertThat(target("id, name")).containsExactlyInAnyOrder("1|a", "2|b");
 
     stage(ID_NAME, "4711|a", "4711|b");

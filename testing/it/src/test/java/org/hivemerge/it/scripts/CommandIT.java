@@ -48,7 +48,7 @@ class CommandIT extends RerunTest {
     Ended merged = command("run --target tgt --json");
     assertThat(merged.out().trim())
         .isEqualTo(
-            "{\"source_rows\":2,\"copies_collapsed\":0,\"inserted\":1,\"updated\":0,\"unchanged\":1,\"deleted\":0,\"suppressed\":0}");
+            "{\"source_rows\":2,\"copies_collapsed\":0,\"inserted\":1,\"updated\":0,\"unchanged\":1,\"deleted\":0,\"suppressed\":0,\"rejected\":0}");
     assertThat(merged.err()).contains("Comparing ", "The batch passed all checks");
 
     write(rows, "4711|1|a|I", "4711|2|a|I");
@@ -140,7 +140,7 @@ class CommandIT extends RerunTest {
     String run = "run --target tgt --source src --key id --scd 1 --json --ledger " + quoted(ledger);
     String night = run + " --run " + quoted(token) + " --delete-when " + quoted(predicate);
     String counts =
-        "{\"source_rows\":2,\"copies_collapsed\":0,\"inserted\":1,\"updated\":0,\"unchanged\":1,\"deleted\":0,\"suppressed\":0";
+        "{\"source_rows\":2,\"copies_collapsed\":0,\"inserted\":1,\"updated\":0,\"unchanged\":1,\"deleted\":0,\"suppressed\":0,\"rejected\":0";
 
     assertThat(command(night).out().trim()).isEqualTo(counts + "}");
     assertThat(command(night).out().trim()).isEqualTo(counts + ",\"skipped\":true}");

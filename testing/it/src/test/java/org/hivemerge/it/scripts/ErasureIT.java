@@ -14,6 +14,7 @@ import org.apache.orc.RecordReader;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Tag;
@@ -33,7 +34,7 @@ class ErasureIT extends RerunTest {
     assertThat(sql("SHOW TABLES")).doesNotContain("tgt__erased");
     assertThat(erase("source=person")).isEqualTo("1|2|2|2");
     assertThat(history()).containsExactly("2|a|1|NULL");
-    assertWritesNothing("3|0|0|0|1|0|2");
+    assertWritesNothing("3|0|0|0|1|0|2|0");
     assertRefused("MERGE_BAD_OPTION", List.of("Erased keys would come back"), "key=id, name");
 
     sql("CREATE VIEW pardoned AS SELECT 1 AS id");
@@ -75,6 +76,32 @@ class ErasureIT extends RerunTest {
     assertThat(status()).isEqualTo("1|true|");
     assertThat(valuesOnDisk()).contains("bob-1", "cy-1", "cy-2").doesNotContain("ann", digest);
     assertThat(target("secret")).containsExactlyInAnyOrder("bob-1", "cy-2");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void valuesLeaveTheMemoryAndTheRejectedRowsToo() throws Exception {
+    createTarget("email STRING, secret STRING, n INT, row_hash BIGINT");
+    options.putAll(
+        parse("scd=1", "key=email", "sequence=seq", "patch=*", "max_rejected=0.5", "trim=true"));
+    Path rows =
+        stage(
+            "email STRING, secret STRING, n STRING, seq INT", "ann@x|ann-1|1|1", "bob@x|bob-1|1|1");
+    merge();
+    write(rows, "ann@x|ann-2|oops|2", "bob@x|bob-2|2|2");
+    merge();
+    assertThat(valuesOnDisk()).contains("ann-1", "ann-2");
+    sql("CREATE VIEW listed AS SELECT ' ann@x ' AS email");
+
+    assertThat(erase("source=listed")).isEqualTo("1|1|1|3");
+    assertThat(status()).contains("tgt__events", "tgt__rejected");
+    Fault.COMPACT.happen(hive);
+    Fault.CLEAN.happen(hive);
+
+    assertThat(status()).isEqualTo("1|true|");
+    assertThat(valuesOnDisk()).contains("bob-2").doesNotContain("ann");
+    assertThat(sql("SELECT CAST(event_values AS STRING) FROM tgt__events"))
+        .containsExactly("*5:bob-21:2*");
   }
 
   @Test

@@ -45,7 +45,7 @@ class RecipeIT extends RerunTest {
               "3|new|2026-01-02|NULL");
     }
     assertThat(sql("SHOW TABLES")).containsExactlyInAnyOrder("src", "tgt");
-    assertWritesNothing("3|0|0|0|3|0|0", "as_of=2026-01-03");
+    assertWritesNothing("3|0|0|0|3|0|0|0", "as_of=2026-01-03");
   }
 
   @Test

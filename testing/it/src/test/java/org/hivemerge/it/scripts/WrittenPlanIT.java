@@ -23,18 +23,18 @@ class WrittenPlanIT extends RerunTest {
     assertThat(script)
         .contains("MERGE INTO `" + database + "`.`tgt` t")
         .doesNotContainPattern("(?m)^SET (?!hivevar:)");
-    assertThat(runPlan("as_of=2026-01-01")).isEqualTo("3|1|2|0|0|0|0");
+    assertThat(runPlan("as_of=2026-01-01")).isEqualTo("3|1|2|0|0|0|0|0");
 
     sql("CREATE VIEW person AS SELECT 3 AS id");
     run("erase.hql", "source=person");
     write(rows, "1|b|west|U", "2|\\N|\\N|D;", "3|a|east|U");
-    assertThat(runPlan("as_of=2026-01-02", "dry_run=true")).isEqualTo("3|0|0|1|0|1|1");
+    assertThat(runPlan("as_of=2026-01-02", "dry_run=true")).isEqualTo("3|0|0|1|0|1|1|0");
     assertThat(history()).containsExactlyInAnyOrder("1|a|2026-01-01|NULL", "2|a|2026-01-01|NULL");
     resumable("night");
     runPlan("as_of=2026-01-02");
     asOperator("DELETE FROM tgt WHERE region = 'west'");
     resumable("night");
-    assertThat(runPlan("as_of=2026-01-02")).as("skipped").isEqualTo("3|0|0|1|0|1|1");
+    assertThat(runPlan("as_of=2026-01-02")).as("skipped").isEqualTo("3|0|0|1|0|1|1|0");
 
     assertThat(history())
         .containsExactlyInAnyOrder("1|a|2026-01-01|2026-01-02", "2|a|2026-01-01|2026-01-02");

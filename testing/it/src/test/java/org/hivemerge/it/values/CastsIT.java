@@ -18,7 +18,7 @@ class CastsIT extends HiveTest {
         .containsExactly("1|1.25|abc|2026-01-01|NULL");
 
     stage(text, "01|1.250|abc");
-    assertWritesNothing("1|0|0|0|1|0|0", "as_of=2026-01-02");
+    assertWritesNothing("1|0|0|0|1|0|0|0", "as_of=2026-01-02");
     stage(text, "1|1,25|abc");
     assertRefused("MERGE_LOSSY_CAST", List.of("price DECIMAL(8,2) cannot hold '1,25' at key 1"));
     stage(text, "1|1.25|abcd");
@@ -29,7 +29,7 @@ class CastsIT extends HiveTest {
 
     stage(text, "1|null|abc");
     sql("ALTER TABLE src SET TBLPROPERTIES ('serialization.null.format'='null')");
-    assertWritesNothing("1|0|0|1|0|0|0", "dry_run=true");
+    assertWritesNothing("1|0|0|1|0|0|0|0", "dry_run=true");
   }
 
   @Test
@@ -47,7 +47,7 @@ class CastsIT extends HiveTest {
             + "|2026-01-05 00:00:00|12345|xy|1|2026-01-05|1.25",
         "2");
 
-    assertThat(merge("scd=1")).isEqualTo("2|0|2|0|0|0|0");
+    assertThat(merge("scd=1")).isEqualTo("2|0|2|0|0|0|0|0");
 
     assertThat(
             sql(

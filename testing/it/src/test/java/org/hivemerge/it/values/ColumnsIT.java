@@ -34,10 +34,10 @@ class ColumnsIT extends HiveTest {
         FROM (SELECT explode(array(1, 1, 2)) AS n) numbers""";
     options.put("key", "id, born, code");
     sql(rows.formatted(1));
-    assertThat(merge("as_of=2026-01-01")).isEqualTo("3|1|2|0|0|0|0");
+    assertThat(merge("as_of=2026-01-01")).isEqualTo("3|1|2|0|0|0|0|0");
     sql(rows.formatted(2));
 
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("3|1|0|1|1|0|0");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("3|1|0|1|1|0|0|0");
 
     assertThat(sql("SELECT " + names + " FROM tgt WHERE valid_to IS NULL"))
         .hasSameElementsAs(sql("SELECT " + names + " FROM src"));
@@ -62,10 +62,10 @@ class ColumnsIT extends HiveTest {
     merge("as_of=2026-01-01");
 
     stage(columns, one + "b", two + "a");
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("2|0|0|1|1|0|0");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("2|0|0|1|1|0|0|0");
     sql("SET hive.auto.convert.join=false");
     stage(columns, one + "c", two + "c");
-    assertThat(merge("as_of=2026-01-03")).isEqualTo("2|0|0|2|0|0|0");
+    assertThat(merge("as_of=2026-01-03")).isEqualTo("2|0|0|2|0|0|0|0");
 
     assertThat(target("c, name, valid_to"))
         .containsExactlyInAnyOrder(
@@ -89,7 +89,7 @@ class ColumnsIT extends HiveTest {
         INSERT INTO tgt SELECT *, row_hash(*), DATE '2026-01-01', NULL
         FROM (SELECT id, array(IF(id = 1, 7, id)) AS tags, scores FROM src WHERE id > 0) earlier""");
 
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("5000|0|1|1|4998|0|0");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("5000|0|1|1|4998|0|0|0");
 
     assertThat(sql("SELECT id, tags, scores, valid_to FROM tgt WHERE id < 2"))
         .containsExactlyInAnyOrder(
@@ -130,7 +130,7 @@ class ColumnsIT extends HiveTest {
     sql("SET hive.stats.column.autogather=true");
     stage(columns, "1|" + values + "0", "2|" + values, "3|" + values);
 
-    assertThat(merge("as_of=2026-01-02")).isEqualTo("3|0|1|1|1|0|0");
+    assertThat(merge("as_of=2026-01-02")).isEqualTo("3|0|1|1|1|0|0|0");
 
     assertThat(target("id, " + each(i -> "c" + i, ", ") + ", valid_to"))
         .containsExactlyInAnyOrder(

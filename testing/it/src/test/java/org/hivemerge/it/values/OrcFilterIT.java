@@ -42,7 +42,7 @@ class OrcFilterIT extends HiveTest {
                 "snapshot=true",
                 "scope=name = '" + HALF_WIDTH + "'",
                 "max_delete=1"))
-        .isEqualTo("1|0|0|0|1|1|0");
+        .isEqualTo("1|0|0|0|1|1|0|0");
     assertThat(target("id")).containsExactlyInAnyOrder("1", "2", "4");
   }
 

@@ -98,7 +98,7 @@ class StoredValuesIT extends HiveTest {
             .toArray(String[]::new));
     createTarget(columns + ", row_hash BIGINT");
 
-    assertThat(merge()).isEqualTo("%d|0|%1$d|0|0|0|0".formatted(rows));
+    assertThat(merge()).isEqualTo("%d|0|%1$d|0|0|0|0|0".formatted(rows));
     // As text, because the JDBC driver moves times into its own zone and calendar.
     String read =
         "SELECT id, "
@@ -111,7 +111,7 @@ class StoredValuesIT extends HiveTest {
     assertThat(sql(read + "tgt")).containsExactlyInAnyOrderElementsOf(sql(read + "src"));
     assertThat(target("row_hash = row_hash(id, " + each(types, i -> "c" + i, ", ") + ")"))
         .containsOnly("true");
-    assertWritesNothing("%d|0|0|0|%1$d|0|0".formatted(rows));
+    assertWritesNothing("%d|0|0|0|%1$d|0|0|0".formatted(rows));
   }
 
   @Test

@@ -69,7 +69,7 @@ public final class Session implements AutoCloseable {
 
   /**
    * Merges src into tgt by id. Returns source rows, copies collapsed, inserted, updated, unchanged,
-   * deleted and suppressed.
+   * deleted, suppressed and rejected.
    */
   public String merge(String... options) throws IOException, SQLException {
     setOptions("target=tgt", "source=src", "key=id");

@@ -1,0 +1,56 @@
+package org.hivemerge.core.sidetables;
+
+import java.util.Collections;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableName;
+
+/**
+ * The table {@code <target>__ids}. A merge reserves version ids there before it writes them, so
+ * none is given twice, even if its row is erased or the merge fails.
+ */
+public final class ReservedIds {
+  private final SideTable side;
+
+  public ReservedIds(Catalog catalog, TableName target) {
+    side = new SideTable(catalog, target.withSuffix("__ids"));
+    side.requireUsableName();
+  }
+
+  public TableName name() {
+    return side.name();
+  }
+
+  public boolean exists() {
+    return side.exists();
+  }
+
+  /** New ids are the numbers after this one. */
+  public static long highestTaken(Findings findings) {
+    return Math.max(findings.keys(Tally.STORED_ID), findings.keys(Tally.RESERVED_ID));
+  }
+
+  /** The highest id once the merge has written. */
+  public static long highestAfter(Findings findings) {
+    if (highestTaken(findings) > Long.MAX_VALUE - findings.keys(Tally.NEW_ID)) {
+      throw Option.VERSION_ID.refuse(
+          "names a column whose ids have reached the end of BIGINT. Name a new column.");
+    }
+    return highestTaken(findings) + findings.keys(Tally.NEW_ID);
+  }
+
+  public static boolean needReserving(Findings findings) {
+    return highestAfter(findings) > findings.keys(Tally.RESERVED_ID);
+  }
+
+  public Definition definition() {
+    return side.define(
+        "The highest version id that each merge reserved",
+        Collections.emptyMap(),
+        new Column("last_id", ColumnType.BIGINT));
+  }
+}

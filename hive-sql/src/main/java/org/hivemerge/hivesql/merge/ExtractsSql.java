@@ -1,0 +1,40 @@
+package org.hivemerge.hivesql.merge;
+
+import java.util.Collection;
+import java.util.TreeSet;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.tables.BatchSql;
+import org.hivemerge.hivesql.text.Sql;
+
+/**
+ * Lists the extracts of a stack. Each key's verdict must know them all, to see where it is missing.
+ */
+public final class ExtractsSql {
+  /** A stack has no memory of events, so that line of the script is free. */
+  static final Slot SLOT = Slot.GATHER_EVENTS;
+
+  /** The variable that holds the list, for a written plan. */
+  public static final String VARIABLE = "extracts";
+
+  private ExtractsSql() {}
+
+  public static TableName table(WorkTables work) {
+    return work.gathered(SLOT);
+  }
+
+  /** Takes the rows of that table. */
+  public static String literal(Collection<String> extracts) {
+    return Sql.text(String.join(",", new TreeSet<>(extracts)));
+  }
+
+  static String list(BatchSql batch, WorkTables work) {
+    return Sql.temporaryCopy(
+        table(work),
+        Sql.lines(
+            "SELECT DISTINCT concat(s.event_order, ' ', coalesce(CAST(s.event_time AS STRING), '')) AS entry",
+            "FROM " + batch.from(),
+            "WHERE s.event_order IS NOT NULL AND s.loss IS NULL"));
+  }
+}

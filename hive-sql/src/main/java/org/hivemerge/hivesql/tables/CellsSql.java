@@ -1,0 +1,89 @@
+package org.hivemerge.hivesql.tables;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.hivemerge.core.columns.Carried;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.values.Cells;
+import org.hivemerge.hivesql.text.Sql;
+
+/** Packs the {@link Carried} values of a row into {@link Cells}, and takes them out again. */
+public final class CellsSql {
+  /** In a pattern of merge_pack, the place of a value. Any other character is a mark of Cells. */
+  public static final char VALUE = '.';
+
+  private final Carried carried;
+  private final TargetSql target;
+
+  public CellsSql(Carried carried, TargetSql target) {
+    this.carried = carried;
+    this.target = target;
+  }
+
+  /** The cells of a stored row. A column that is yet to be added is NULL. */
+  public String ofStored() {
+    List<Column> added = target.roles().added();
+    List<Column> present = new ArrayList<>(carried.columns());
+    present.removeAll(added);
+    return pack(
+        pattern(column -> Sql.text(String.valueOf(added.contains(column) ? Cells.NULL : VALUE))),
+        present,
+        ColumnNames::stored);
+  }
+
+  /** Takes a source row's pattern. */
+  String of(String pattern, Function<Column, String> value) {
+    return pack(pattern, carried.columns(), value);
+  }
+
+  /** The pattern of a source row, given the condition that it omits a column's value. */
+  String patternOf(Function<Column, Optional<String>> omits) {
+    String value = Sql.text(String.valueOf(VALUE));
+    return pattern(
+        column ->
+            omits
+                .apply(column)
+                .map(
+                    condition -> String.format("IF(%s, '%s', %s)", condition, Cells.OMITTED, value))
+                .orElse(value));
+  }
+
+  public boolean holds(Column column) {
+    return carried.columns().contains(column);
+  }
+
+  public String unpack(String cells, Column column) {
+    return String.format(
+        "merge_unpack(%s, %s, %s)",
+        cells,
+        carried.places().indexOf(column),
+        Sql.text(column.type().toString().replace("`", "")));
+  }
+
+  private String pattern(Function<Column, String> ofCarried) {
+    List<String> parts = new ArrayList<>();
+    for (Column column : carried.places()) {
+      String part =
+          holds(column) ? ofCarried.apply(column) : Sql.text(String.valueOf(Cells.UNKNOWN));
+      int last = parts.size() - 1;
+      if (last >= 0 && isLiteral(parts.get(last)) && isLiteral(part)) {
+        parts.set(last, (parts.get(last) + part).replace("''", ""));
+      } else {
+        parts.add(part);
+      }
+    }
+    return parts.size() == 1 ? parts.get(0) : "concat(" + Sql.list(parts) + ")";
+  }
+
+  private static boolean isLiteral(String sql) {
+    return sql.startsWith("'");
+  }
+
+  private String pack(String pattern, List<Column> columns, Function<Column, String> value) {
+    List<String> arguments = Sql.each(columns, column -> target.plain(column, value));
+    arguments.add(0, pattern);
+    return "merge_pack(" + Sql.list(arguments) + ")";
+  }
+}

@@ -1,0 +1,64 @@
+package org.hivemerge.udf;
+
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.values.Cells;
+import org.hivemerge.hivesql.tables.CellsSql;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.CellCodec;
+import org.hivemerge.udf.values.Values;
+import org.jspecify.annotations.Nullable;
+
+/** The function merge_pack. */
+@Description(
+    name = "merge_pack",
+    value =
+        "_FUNC_(pattern, value, ...) - Packs values into one BINARY. In the pattern, a dot takes the next value, a question mark omits it, and - and * stand for themselves.",
+    extended =
+        "Used by merge.hql.\n"
+            + "Example:\n"
+            + "  > SELECT CAST(_FUNC_('*.?', 12, 'a') AS STRING);\n"
+            + "  *2:12?")
+public final class MergePack extends GenericUDF {
+  private transient ObjectInspector[] types = {};
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
+    Arguments arguments = new Arguments("merge_pack(pattern, value, ...)", inspectors);
+    arguments.requireCount(arguments.count() > 0, "at least one argument");
+    arguments.text(0);
+    types = inspectors.clone();
+    return PrimitiveObjectInspectorFactory.javaByteArrayObjectInspector;
+  }
+
+  @Override
+  public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
+    String pattern = (String) Values.plain(arguments[0].get(), (PrimitiveObjectInspector) types[0]);
+    if (pattern == null) {
+      return null;
+    }
+    StringBuilder cells = new StringBuilder();
+    int next = 1;
+    for (int i = 0; i < pattern.length(); i++) {
+      char place = pattern.charAt(i);
+      if (place == CellsSql.VALUE) {
+        cells.append(Cells.holding(CellCodec.encode(arguments[next].get(), types[next])));
+      } else {
+        cells.append(place);
+      }
+      next += place == CellsSql.VALUE || place == Cells.OMITTED ? 1 : 0;
+    }
+    return CellCodec.bytesOf(cells.toString());
+  }
+
+  @Override
+  public String getDisplayString(String[] children) {
+    return getStandardDisplayString("merge_pack", children);
+  }
+}

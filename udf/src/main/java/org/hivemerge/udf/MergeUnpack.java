@@ -1,0 +1,62 @@
+package org.hivemerge.udf;
+
+import java.util.Locale;
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.hivemerge.core.values.Cells;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.CellCodec;
+import org.hivemerge.udf.values.Values;
+import org.jspecify.annotations.Nullable;
+
+/** The function merge_unpack. */
+@Description(
+    name = "merge_unpack",
+    value =
+        "_FUNC_(cells, position, type) - Takes one value out of what merge_pack gave. Positions start at 0.",
+    extended =
+        "Used by merge.hql.\n"
+            + "Example:\n"
+            + "  > SELECT _FUNC_(CAST('*2:12?' AS BINARY), 1, 'INT');\n"
+            + "  12")
+public final class MergeUnpack extends GenericUDF {
+  private transient PrimitiveObjectInspector[] types = {};
+  private transient ObjectInspector result =
+      PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
+    Arguments arguments = new Arguments("merge_unpack(cells, position, type)", inspectors);
+    arguments.requireCount(arguments.count() == 3, "three arguments");
+    arguments.primitive(0, "a BINARY", PrimitiveCategory.BINARY);
+    arguments.primitive(1, "an INT", PrimitiveCategory.INT);
+    types = arguments.primitivesFrom(0);
+    result =
+        TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
+            TypeInfoUtils.getTypeInfoFromTypeString(
+                arguments.constantText(2).toLowerCase(Locale.ROOT)));
+    return result;
+  }
+
+  @Override
+  public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
+    byte[] cells = (byte[]) Values.plain(arguments[0].get(), types[0]);
+    Number position = (Number) Values.plain(arguments[1].get(), types[1]);
+    return cells == null || position == null
+        ? null
+        : CellCodec.decode(Cells.valueIn(CellCodec.textOf(cells), position.intValue()), result);
+  }
+
+  @Override
+  public String getDisplayString(String[] children) {
+    return getStandardDisplayString("merge_unpack", children);
+  }
+}

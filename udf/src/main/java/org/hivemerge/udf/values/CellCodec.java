@@ -1,0 +1,156 @@
+package org.hivemerge.udf.values;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StandardUnionObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorConverter;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspector;
+import org.apache.hadoop.io.Text;
+import org.hivemerge.core.values.Cells;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns Hive's values into those of {@link Cells}, and back. A plain value is the text that Hive
+ * casts it to, and a nested one is the cells of its parts.
+ */
+public final class CellCodec {
+  private CellCodec() {}
+
+  /** Hive's text need not be UTF-8, so each byte becomes one character. */
+  public static String textOf(byte[] bytes) {
+    return new String(bytes, ISO_8859_1);
+  }
+
+  public static byte[] bytesOf(String text) {
+    return text.getBytes(ISO_8859_1);
+  }
+
+  public static @Nullable String encode(@Nullable Object value, ObjectInspector type) {
+    if (value == null) {
+      return null;
+    }
+    List<String> parts = new ArrayList<>();
+    switch (type.getCategory()) {
+      case PRIMITIVE:
+        return encodePlain(value, (PrimitiveObjectInspector) type);
+      case LIST:
+        ListObjectInspector array = (ListObjectInspector) type;
+        if (array.getListLength(value) < 0) {
+          return null;
+        }
+        array
+            .getList(value)
+            .forEach(element -> parts.add(cell(element, array.getListElementObjectInspector())));
+        break;
+      case MAP:
+        MapObjectInspector map = (MapObjectInspector) type;
+        if (map.getMapSize(value) < 0) {
+          return null;
+        }
+        map.getMap(value)
+            .forEach(
+                (key, entry) ->
+                    parts.add(
+                        cell(key, map.getMapKeyObjectInspector())
+                            + cell(entry, map.getMapValueObjectInspector())));
+        // Equal maps must give equal cells.
+        Collections.sort(parts);
+        break;
+      case STRUCT:
+        StructObjectInspector struct = (StructObjectInspector) type;
+        struct
+            .getAllStructFieldRefs()
+            .forEach(
+                field ->
+                    parts.add(
+                        cell(
+                            struct.getStructFieldData(value, field),
+                            field.getFieldObjectInspector())));
+        break;
+      case UNION:
+        UnionObjectInspector union = (UnionObjectInspector) type;
+        parts.add(Cells.holding(Byte.toString(union.getTag(value))));
+        parts.add(
+            cell(union.getField(value), union.getObjectInspectors().get(union.getTag(value))));
+        break;
+    }
+    return String.join("", parts);
+  }
+
+  /** Takes a standard inspector. */
+  public static @Nullable Object decode(@Nullable String text, ObjectInspector type) {
+    if (text == null) {
+      return null;
+    }
+    if (type instanceof PrimitiveObjectInspector) {
+      return decodePlain(text, (PrimitiveObjectInspector) type);
+    }
+    Cells parts = Cells.parse(text);
+    if (type instanceof MapObjectInspector) {
+      MapObjectInspector map = (MapObjectInspector) type;
+      Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+      for (int i = 0; i < parts.size(); i += 2) {
+        entries.put(
+            decode(parts.value(i), map.getMapKeyObjectInspector()),
+            decode(parts.value(i + 1), map.getMapValueObjectInspector()));
+      }
+      return entries;
+    }
+    if (type instanceof UnionObjectInspector) {
+      byte tag = Byte.parseByte(String.valueOf(parts.value(0)));
+      return new StandardUnionObjectInspector.StandardUnion(
+          tag,
+          decode(parts.value(1), ((UnionObjectInspector) type).getObjectInspectors().get(tag)));
+    }
+    List<@Nullable Object> values = new ArrayList<>();
+    if (type instanceof StructObjectInspector) {
+      for (StructField field : ((StructObjectInspector) type).getAllStructFieldRefs()) {
+        values.add(decode(parts.value(values.size()), field.getFieldObjectInspector()));
+      }
+    } else {
+      while (values.size() < parts.size()) {
+        values.add(
+            decode(
+                parts.value(values.size()),
+                ((ListObjectInspector) type).getListElementObjectInspector()));
+      }
+    }
+    return values;
+  }
+
+  private static String cell(@Nullable Object value, ObjectInspector type) {
+    return Cells.holding(encode(value, type));
+  }
+
+  private static @Nullable String encodePlain(Object value, PrimitiveObjectInspector type) {
+    if (Values.isNull(value, type)) {
+      return null;
+    }
+    // Hive's converter would go through a String, and spoil bytes that are not UTF-8.
+    Text text =
+        type instanceof StringObjectInspector
+            ? ((StringObjectInspector) type).getPrimitiveWritableObject(value)
+            : (Text) new PrimitiveObjectInspectorConverter.TextConverter(type).convert(value);
+    return text == null ? null : textOf(text.copyBytes());
+  }
+
+  private static @Nullable Object decodePlain(String text, PrimitiveObjectInspector type) {
+    return ObjectInspectorConverters.getConverter(
+            PrimitiveObjectInspectorFactory.writableStringObjectInspector, type)
+        .convert(new Text(bytesOf(text)));
+  }
+}
