@@ -16,6 +16,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.StandardUnionObjectInspecto
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.DoubleObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.FloatObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorConverter;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspector;
@@ -139,6 +141,11 @@ public final class CellCodec {
   private static @Nullable String encodePlain(Object value, PrimitiveObjectInspector type) {
     if (Values.isNull(value, type)) {
       return null;
+    }
+    // Each JDK has its own decimal digits for some of these.
+    if (type instanceof FloatObjectInspector || type instanceof DoubleObjectInspector) {
+      Object number = type.getPrimitiveJavaObject(value);
+      return number == null ? null : Double.toHexString(((Number) number).doubleValue());
     }
     // Hive's converter would go through a String, and spoil bytes that are not UTF-8.
     Text text =

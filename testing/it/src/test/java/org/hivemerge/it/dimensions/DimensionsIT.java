@@ -175,10 +175,10 @@ class DimensionsIT extends HiveTest {
         "1|gone|2026-03-09 00:00:00");
     merge();
 
-    assertThat(target("name, valid_from, valid_to, live"))
+    assertThat(target("name, CAST(valid_from AS STRING), CAST(valid_to AS STRING), live"))
         .containsExactlyInAnyOrder(
-            "b|2026-03-08 02:30:00.0|2026-03-08 02:30:00.0|0",
-            "c|2026-03-08 02:30:01.0|2026-03-08 23:59:59.0|0");
+            "b|2026-03-08 02:30:00|2026-03-08 02:30:00|0",
+            "c|2026-03-08 02:30:01|2026-03-08 23:59:59|0");
     assertWritesNothing("4|0|0|0|1|0|0|0");
   }
 
