@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 @Description(
     name = "merge_pack",
     value =
-        "_FUNC_(pattern, value, ...) - Packs values into one BINARY. In the pattern, a dot takes the next value, a question mark omits it, and - and * stand for themselves.",
+        "_FUNC_(pattern, value, ...) - Packs values into one BINARY. In the pattern, a dot takes the next value, a question mark omits it, a comma omits it if it is NULL, and - and * stand for themselves.",
     extended =
         "Used by merge.hql.\n"
             + "Example:\n"
-            + "  > SELECT CAST(_FUNC_('*.?', 12, 'a') AS STRING);\n"
-            + "  *2:12?")
+            + "  > SELECT _FUNC_('*.?', 12, 'a') = CAST('*2:12?' AS BINARY);\n"
+            + "  true")
 public final class MergePack extends GenericUDF {
   private transient ObjectInspector[] types = {};
 
@@ -47,12 +47,13 @@ public final class MergePack extends GenericUDF {
     int next = 1;
     for (int i = 0; i < pattern.length(); i++) {
       char place = pattern.charAt(i);
-      if (place == CellsSql.VALUE) {
-        cells.append(Cells.holding(CellCodec.encode(arguments[next].get(), types[next])));
+      if (place == CellsSql.VALUE || place == CellsSql.VALUE_UNLESS_NULL) {
+        String value = CellCodec.encode(arguments[next].get(), types[next]);
+        cells.append(value == null && place != CellsSql.VALUE ? String.valueOf(Cells.OMITTED) : Cells.holding(value));
       } else {
         cells.append(place);
       }
-      next += place == CellsSql.VALUE || place == Cells.OMITTED ? 1 : 0;
+      next += place == Cells.NULL || place == Cells.UNKNOWN ? 0 : 1;
     }
     return CellCodec.bytesOf(cells.toString());
   }

@@ -5,6 +5,7 @@ import static org.hivemerge.hivesql.tables.ColumnNames.staged;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.History;
@@ -50,7 +51,8 @@ public final class BatchSql {
             || batch.isOrdered()
             || feed.cleaning().changesText()
             || feed.patches()
-            || feed.rejects();
+            || feed.rejects()
+            || hidesAnAlias();
     table = isCopied ? work.batch() : batch.source().name();
   }
 
@@ -74,8 +76,8 @@ public final class BatchSql {
       selected.add(eventOrder() + " AS event_order");
       selected.add(eventTime() + " AS event_time");
     }
-    if (feed.patches()) {
-      selected.add(cells.patternOf(this::omits) + " AS omissions");
+    if (feed.omitted() != null) {
+      selected.add(cells.patternByMarkers(this::isMarked) + " AS omissions");
     }
     if (feed.rejects()) {
       selected.add(SourceSql.asJson(batch.read()) + " AS source_row");
@@ -129,7 +131,8 @@ public final class BatchSql {
 
   /** The row's carried values. */
   public String cells() {
-    return cells.of(feed.patches() ? "s.omissions" : cells.patternOf(this::omits), this::value);
+    return cells.of(
+        feed.omitted() == null ? cells.patternByNulls(batch::mayOmit) : "s.omissions", this::value);
   }
 
   public boolean canLose() {
@@ -141,22 +144,25 @@ public final class BatchSql {
     return isCopied ? "s.loss" : lossInSource();
   }
 
-  /** The condition that a source row omits the value, if it may. */
-  private Optional<String> omits(Column column) {
-    String marker = feed.omitted();
-    return batch.mayOmit(column)
-        ? Optional.of(
-            SourceSql.value(column) + (marker == null ? " IS NULL" : " = " + Sql.text(marker)))
-        : Optional.empty();
+  /** The condition that a source row has the text that marks an omitted value, if it may. */
+  private Optional<String> isMarked(Column column) {
+    return Optional.ofNullable(feed.omitted())
+        .filter(marker -> batch.mayOmit(column))
+        .map(marker -> SourceSql.value(column) + " = " + Sql.text(marker));
   }
 
-  /** No cast may see the text that marks an omitted value. */
+  /** No cast may see that text. */
   private String givenValue(Column column) {
     String value = SourceSql.value(column);
-    return omits(column)
-        .filter(condition -> feed.omitted() != null)
+    return isMarked(column)
         .map(condition -> "IF(" + condition + ", NULL, " + value + ")")
         .orElse(value);
+  }
+
+  /** Hive 3 cannot join the source to the target if both have a column of an alias's name. */
+  private boolean hidesAnAlias() {
+    return batch.carriesStoredValues()
+        && Stream.of("s", "t", "w").anyMatch(alias -> batch.source().column(alias) != null);
   }
 
   private String eventOrder() {

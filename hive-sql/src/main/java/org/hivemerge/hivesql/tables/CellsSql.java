@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.values.Cells;
@@ -11,8 +12,14 @@ import org.hivemerge.hivesql.text.Sql;
 
 /** Packs the {@link Carried} values of a row into {@link Cells}, and takes them out again. */
 public final class CellsSql {
-  /** In a pattern of merge_pack, the place of a value. Any other character is a mark of Cells. */
+  /** In a pattern of merge_pack, the place of a value. A mark of Cells stands for itself. */
   public static final char VALUE = '.';
+
+  /**
+   * The place of a value that is omitted if it is NULL. Hive 3 takes IS NULL of a nested value as
+   * false.
+   */
+  public static final char VALUE_UNLESS_NULL = ',';
 
   private final Carried carried;
   private final TargetSql target;
@@ -38,8 +45,14 @@ public final class CellsSql {
     return pack(pattern, carried.columns(), value);
   }
 
-  /** The pattern of a source row, given the condition that it omits a column's value. */
-  String patternOf(Function<Column, Optional<String>> omits) {
+  /** The pattern of source rows in which NULL marks an omitted value. */
+  String patternByNulls(Predicate<Column> mayOmit) {
+    return pattern(
+        column -> Sql.text(String.valueOf(mayOmit.test(column) ? VALUE_UNLESS_NULL : VALUE)));
+  }
+
+  /** The pattern of a source row, given the condition that it has the marker in a column. */
+  String patternByMarkers(Function<Column, Optional<String>> omits) {
     String value = Sql.text(String.valueOf(VALUE));
     return pattern(
         column ->
