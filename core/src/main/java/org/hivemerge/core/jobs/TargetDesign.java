@@ -1,7 +1,6 @@
 package org.hivemerge.core.jobs;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -18,10 +18,13 @@ import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.DimensionOptions;
+import org.hivemerge.core.options.EndUnit;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Spelling;
+import org.hivemerge.core.options.TimeFormat;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
@@ -47,6 +50,10 @@ public final class TargetDesign {
     this.source = source;
     options.key().forEach(name -> Lookup.column(source, Option.KEY, name));
     options.sequence().forEach(name -> Lookup.column(source, Option.SEQUENCE, name));
+    Optional.ofNullable(options.feed().datedBy())
+        .ifPresent(name -> Lookup.column(source, Option.DATED_BY, name));
+    Optional.ofNullable(options.feed().snapshotBy())
+        .ifPresent(name -> Lookup.column(source, Option.SNAPSHOT_BY, name));
   }
 
   /**
@@ -61,8 +68,34 @@ public final class TargetDesign {
     Set<String> markers = unused.keySet();
     markers.retainAll(PredicateNames.in(Objects.toString(options.deleteWhen(), "")));
     markers.removeAll(PredicateNames.in(Objects.toString(options.scope(), "")));
-    Stream.of(options.key(), options.sequence(), options.ignore()).forEach(markers::removeAll);
+    markers.removeAll(options.key());
+    markers.removeAll(namedColumns());
     return new ArrayList<>(markers);
+  }
+
+  /**
+   * The source's columns that only date its rows. A new table leaves them out, because a version's
+   * start holds that date.
+   *
+   * @param wanted columns that the user has named for another purpose
+   */
+  public List<String> rowDates(List<String> wanted) {
+    List<String> dates = new ArrayList<>(options.timing());
+    dates.removeAll(options.sequence());
+    dates.removeAll(options.key());
+    dates.removeAll(uncompared());
+    dates.removeAll(PredicateNames.in(Objects.toString(options.scope(), "")));
+    wanted.forEach(name -> dates.remove(nameIn(sourceColumns(), name)));
+    return dates;
+  }
+
+  /** The source's column that gives the versions their times, if one does. */
+  public @Nullable Column datingColumn() {
+    String datedBy = options.feed().datedBy();
+    if (datedBy != null) {
+      return source.column(datedBy);
+    }
+    return options.timing().isEmpty() ? null : source.column(options.timing().get(0));
   }
 
   /**
@@ -70,10 +103,11 @@ public final class TargetDesign {
    *
    * @param partitions the source's columns to partition by
    * @param omitted those to leave out, such as a column that only marks deletes
-   * @param timeType that of the versions' boundaries, or null for one that suits the sequence
+   * @param timeType that of the versions' boundaries, or null for one that suits the options
    */
   public TableSchema newTable(
       List<String> partitions, List<String> omitted, @Nullable String timeType) {
+    DimensionOptions dimension = options.dimension();
     Map<String, ColumnType> columns = sourceColumns();
     omitted.forEach(name -> take(columns, name));
     options.key().stream()
@@ -83,13 +117,16 @@ public final class TargetDesign {
             name -> {
               throw Option.KEY.refuse("names " + name + ", which cannot be left out.");
             });
+    add(columns, Option.VERSION_ID, dimension.versionId(), "BIGINT");
     add(columns, Option.HASH, options.hash(), "BIGINT");
     if (options.mode().keepsHistory()) {
-      String type = timeType == null ? suitedTimeType() : timeType;
+      String type = timeType == null ? suitedTimeType() : requireSuited(timeType);
       add(columns, Option.VALID_FROM, options.validFrom(), type);
       add(columns, Option.VALID_TO, options.validTo(), type);
-      add(columns, Option.CURRENT, options.current(), "BOOLEAN");
+      add(columns, Option.CURRENT, options.current(), flagType());
     }
+    add(columns, Option.WRITTEN_AT, dimension.writtenAt(), "TIMESTAMP");
+    add(columns, Option.WRITTEN_BY, dimension.writtenBy(), "STRING");
     List<Column> partitioned = new ArrayList<>();
     for (String name : partitions) {
       partitioned.add(
@@ -102,34 +139,41 @@ public final class TargetDesign {
         options.target(), TableSchema.Kind.FULL_ACID, all, properties(Collections.emptyMap()), 0);
   }
 
-  /**
-   * The options that an existing table calls for beyond the given ones, by their variables' names.
-   */
+  /** The columns to which options give a part, other than the key's. */
+  public Set<String> namedColumns() {
+    DimensionOptions dimension = options.dimension();
+    Set<String> named = new HashSet<>(uncompared());
+    named.addAll(options.timing());
+    Stream.of(
+            options.hash(),
+            options.validFrom(),
+            options.validTo(),
+            options.current(),
+            dimension.versionId(),
+            dimension.writtenAt(),
+            dimension.writtenBy())
+        .filter(Objects::nonNull)
+        .forEach(named::add);
+    return named;
+  }
+
+  /** The columns of an existing table that the source lacks, and that no option names. */
+  public List<Column> unexplainedColumns(TableSchema target) {
+    Set<String> named = namedColumns();
+    return target.columns().stream()
+        .filter(column -> source.column(column.name()) == null && !named.contains(column.name()))
+        .collect(Collectors.toList());
+  }
+
+  /** The variable that has those columns ignored, unless the user has a list already. */
   public Map<String, String> inferredFor(TableSchema target) {
-    Map<String, String> inferred = new TreeMap<>();
-    if (options.mode().keepsHistory()
-        && options.given().get(Option.VALID_FROM) == null
-        && target.column("valid_from") == null) {
-      inferred.put(Option.VALID_FROM.toString(), "none");
-    }
-    Set<String> filled =
-        new HashSet<>(
-            Arrays.asList(
-                options.hash(), options.validFrom(), options.validTo(), options.current()));
-    // A table that looks like history must not pass for type 1, nor lose its current flag.
-    List<String> own =
-        target.columns().stream()
-            .filter(
-                column -> source.column(column.name()) == null && !filled.contains(column.name()))
-            .filter(
-                column ->
-                    !column.type().isTime() && column.type().kind() != ColumnType.Kind.BOOLEAN)
+    String own =
+        unexplainedColumns(target).stream()
             .map(column -> Names.quoted(column.name()))
-            .collect(Collectors.toList());
-    if (options.given().get(Option.IGNORE) == null && !own.isEmpty()) {
-      inferred.put(Option.IGNORE.toString(), String.join(", ", own));
-    }
-    return inferred;
+            .collect(Collectors.joining(", "));
+    return options.given().get(Option.IGNORE) != null || own.isEmpty()
+        ? Collections.emptyMap()
+        : Collections.singletonMap(Option.IGNORE.toString(), own);
   }
 
   /** The properties that keep the options with the table, and those inferred. */
@@ -154,11 +198,47 @@ public final class TargetDesign {
     return columns;
   }
 
+  private List<String> uncompared() {
+    return Stream.of(
+            options.ignore(), options.dimension().overwrite(), options.dimension().overwriteAll())
+        .flatMap(List::stream)
+        .collect(Collectors.toList());
+  }
+
   private String suitedTimeType() {
-    Column first = options.mode().hasSequence() ? source.column(options.sequence().get(0)) : null;
-    return first != null && first.type().family().equals(ColumnType.BIGINT.family())
-        ? "BIGINT"
-        : "TIMESTAMP";
+    if (options.dimension().timeFormat() != null) {
+      return "STRING";
+    }
+    EndUnit unit = options.dimension().inclusiveEnd();
+    if (unit != null) {
+      return unit == EndUnit.ONE ? "BIGINT" : unit == EndUnit.DAY ? "DATE" : "TIMESTAMP";
+    }
+    Column dating = datingColumn();
+    if (dating == null) {
+      return "TIMESTAMP";
+    }
+    if (dating.type().family().equals(ColumnType.BIGINT.family())) {
+      return "BIGINT";
+    }
+    boolean isSequence = options.feed().datedBy() == null && options.mode().hasSequence();
+    return dating.type().kind() == ColumnType.Kind.DATE && !isSequence ? "DATE" : "TIMESTAMP";
+  }
+
+  private String requireSuited(String timeType) {
+    TimeFormat format = options.dimension().timeFormat();
+    if (format != null && (ColumnType.parse(timeType).isTime() || !format.isDigitsOnly())) {
+      throw Option.TIME_FORMAT.refuse(
+          "is " + format + ", which a " + timeType + " cannot hold. Leave one of them out.");
+    }
+    return timeType;
+  }
+
+  private String flagType() {
+    List<String> values = options.dimension().currentValues();
+    if (values.isEmpty()) {
+      return "BOOLEAN";
+    }
+    return values.stream().allMatch(value -> value.matches("0|-?[1-9]\\d{0,8}")) ? "INT" : "STRING";
   }
 
   private void add(

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.TableSchema;
@@ -45,6 +46,50 @@ class TargetDesignTest {
     assertThat(design.deleteMarkers(List.of(" `Length`"))).containsExactly("op");
     assertThatThrownBy(() -> design.deleteMarkers(List.of("lenght")))
         .hasMessageContainingAll("MERGE_BAD_OPTION", "length");
+  }
+
+  @Test
+  void aNewTableHasAFittingColumnForEachConvention() {
+    String options =
+        "version_id=sk written_at=at written_by=batch time_format=yyyyMMdd current=cur current_values=";
+
+    assertThat(columns(options + "Y,N", null))
+        .isEqualTo(
+            "id INT, day DATE, lsn BIGINT, sk BIGINT, row_hash BIGINT, valid_from STRING, valid_to STRING, cur STRING, at TIMESTAMP, batch STRING");
+    assertThat(columns(options + "1,0", "BIGINT")).contains("valid_to BIGINT, cur INT");
+    assertThatThrownBy(() -> columns(options + "1,0", "DATE"))
+        .hasMessageContaining("MERGE_BAD_OPTION: merge.time_format");
+  }
+
+  @Test
+  void theBoundariesSuitWhatDatesTheRows() {
+    assertThat(columns("sequence=lsn", null)).endsWith("valid_to BIGINT");
+    assertThat(columns("sequence=day", null)).endsWith("valid_to TIMESTAMP");
+    assertThat(columns("sequence=lsn dated_by=day", null)).endsWith("valid_to DATE");
+    assertThat(columns("snapshot_by=day", null)).endsWith("valid_to DATE");
+    assertThat(columns("snapshot_by=lsn", null)).endsWith("valid_to BIGINT");
+    assertThat(columns("inclusive_end=day", null)).endsWith("valid_to DATE");
+    assertThat(columns("inclusive_end=1", null)).endsWith("valid_to BIGINT");
+  }
+
+  @Test
+  void aColumnThatOnlyDatesTheRowsIsLeftOutUnlessItIsWanted() {
+    assertThat(dated("snapshot_by=day").rowDates(List.of())).containsExactly("day");
+    assertThat(dated("sequence=lsn dated_by=day").rowDates(List.of())).containsExactly("day");
+    assertThat(dated("snapshot_by=day").rowDates(List.of("Day"))).isEmpty();
+    assertThat(dated("sequence=lsn,day dated_by=day").rowDates(List.of())).isEmpty();
+    assertThatThrownBy(() -> dated("snapshot_by=dya")).hasMessageContaining("merge.snapshot_by");
+  }
+
+  private static String columns(String options, String timeType) {
+    return dated(options).newTable(List.of(), List.of(), timeType).columns().stream()
+        .map(column -> column + " " + column.type())
+        .collect(Collectors.joining(", "));
+  }
+
+  private static TargetDesign dated(String options) {
+    Warehouse warehouse = new Warehouse("id int", "id int; day date; lsn bigint", options);
+    return new TargetDesign(warehouse.options(), warehouse.tables.get("src"));
   }
 
   private static TargetDesign design(String deleteWhen, Map<String, String> more) {
