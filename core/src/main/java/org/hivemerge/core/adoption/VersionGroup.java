@@ -1,0 +1,92 @@
+package org.hivemerge.core.adoption;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.hivemerge.core.text.Labelled;
+
+/**
+ * Versions that have the same traits and flags. They also have the same distance, if that is zero
+ * or one of {@link Boundaries#units}, and else distances of one sign.
+ */
+public final class VersionGroup {
+  /** What is true of a version. */
+  public enum Trait implements Labelled {
+    /** It is its key's first. */
+    FIRST,
+    /** It starts at {@link Boundaries#earlyUntil} or before, or at the very start of 1970. */
+    EARLY,
+    /** Its end is NULL. */
+    UNENDED,
+    /**
+     * It ends at {@link Boundaries#farFrom} or later, or is the last and ends at a large number.
+     */
+    FAR,
+    /** It ends at midnight. */
+    MIDNIGHT,
+    /** It ends before it starts. */
+    INVERTED,
+    /** It has no start, or does not end before the next one starts. */
+    MISPLACED
+  }
+
+  /** What is measured of a version, in the positions of {@link Boundaries}. */
+  public enum Measure implements Labelled {
+    START,
+    END,
+    /** From its end to the next start of its key. */
+    DISTANCE
+  }
+
+  private final long rows;
+  private final Set<Trait> traits;
+  private final Map<Measure, Range> ranges;
+  private final Map<String, String> flags;
+
+  /** Takes the flags by their columns' names. Both maps leave out what is NULL. */
+  public VersionGroup(
+      long rows, Set<Trait> traits, Map<Measure, Range> ranges, Map<String, String> flags) {
+    this.rows = rows;
+    this.traits = traits;
+    this.ranges = ranges;
+    this.flags = flags;
+  }
+
+  static long rows(Stream<VersionGroup> groups) {
+    return groups.mapToLong(group -> group.rows).sum();
+  }
+
+  static long rowsWith(Collection<VersionGroup> groups, Trait trait) {
+    return rows(groups.stream().filter(group -> group.is(trait)));
+  }
+
+  static Optional<Range> range(Stream<VersionGroup> groups, Measure measure) {
+    return groups
+        .map(group -> group.range(measure))
+        .filter(Optional::isPresent)
+        .map(Optional::get)
+        .reduce(Range::with);
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  boolean isOpen() {
+    return is(Trait.UNENDED) || is(Trait.FAR);
+  }
+
+  Optional<Range> range(Measure measure) {
+    return Optional.ofNullable(ranges.get(measure));
+  }
+
+  Optional<String> flag(String column) {
+    return Optional.ofNullable(flags.get(column));
+  }
+}
