@@ -5,24 +5,25 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
+import org.hivemerge.cli.server.Tables;
+import org.hivemerge.core.adoption.Adoption;
+import org.hivemerge.core.adoption.Convention;
+import org.hivemerge.core.adoption.Proposal;
+import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.TargetDesign;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hivesql.upkeep.SurveySql;
 import org.hivemerge.hivesql.upkeep.TargetDdl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,15 +33,13 @@ import picocli.CommandLine.Option;
 @Command(
     name = "init",
     description =
-        "Prints or creates a fitting target for a source, or adopts an existing one. Its properties keep the options, so that later commands need only --target.",
+        "Prints or creates a fitting target for a source, or adopts an existing one with the conventions that its rows show. Its properties keep the options, so that later commands need only --target.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge init --target dw.customer --source stg.customer --key id --scd 2",
       "  hive-merge init --target dw.old --source stg.old --key id --scd 2 --valid-to end_date --apply"
     })
 final class InitCommand extends ServerCommand {
-  private static final int NO_SUCH_TABLE = 10001;
-
   /** The types that a version's boundaries can have. */
   enum TimeType {
     DATE,
@@ -75,7 +74,8 @@ final class InitCommand extends ServerCommand {
       paramLabel = "COLUMNS",
       split = ",",
       order = 13,
-      description = "Keep these columns in a new table, although only --delete-when uses them.")
+      description =
+          "Keep these columns in a new table, although they only mark deletes or date the rows.")
   List<String> kept = new ArrayList<>();
 
   @Option(
@@ -83,73 +83,98 @@ final class InitCommand extends ServerCommand {
       paramLabel = "TYPE",
       order = 14,
       description =
-          "DATE, TIMESTAMP or BIGINT, for a new table. Default: TIMESTAMP, or BIGINT for a sequence of numbers.")
+          "DATE, TIMESTAMP or BIGINT, for a new table. Default: what suits the column that dates the rows, or else TIMESTAMP.")
   @Nullable TimeType timeType;
 
   @Override
   int run(Server server) throws IOException, SQLException {
+    Tables tables = new Tables(server);
     String database = server.query("SELECT current_database() AS name").text(0, "name");
-    TableName name = GivenOptions.targetOf(options(), database);
-    TableSchema target = describe(server, name);
+    TableSchema target = tables.describe(GivenOptions.targetOf(options(), database));
     Map<String, String> properties = target == null ? Collections.emptyMap() : target.properties();
     MergeOptions options =
         new MergeOptions(new GivenOptions(options(), database, table -> properties), Instant.now());
-    TableSchema source = describe(server, options.source());
+    TableSchema source = tables.describe(options.source());
     if (source == null) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_OPTION,
           "--source is " + options.source() + ", but there is no such table.");
     }
     TargetDesign design = new TargetDesign(options, source);
-    String script =
-        target == null ? create(server, design) : adopt(server, design, target, options.hash());
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("adopts", target != null);
-    fields.put("applied", apply);
-    fields.put("script", script);
-    print(script + (apply ? "" : "\n-- Nothing has been run. Add --apply for that."), fields);
+    if (target == null) {
+      report(false, Collections.emptyList(), Collections.emptyList(), create(server, design));
+    } else {
+      Proposal proposal = survey(tables, options, source, target);
+      String script = adopt(server, design, target, proposal.variables(), options.hash());
+      report(true, proposal.conventions(), proposal.remarks(), script);
+    }
     return Exit.OK;
   }
 
   private String create(Server server, TargetDesign design) throws SQLException {
-    List<String> markers = design.deleteMarkers(joined(kept, joined(partitions, omitted)));
+    List<String> wanted = joined(kept, joined(partitions, omitted));
+    List<String> markers = design.deleteMarkers(wanted);
+    List<String> dates = design.rowDates(wanted);
     String create =
         TargetDdl.create(
             design.newTable(
-                partitions, joined(omitted, markers), timeType == null ? null : timeType.name()));
+                partitions,
+                joined(omitted, joined(markers, dates)),
+                timeType == null ? null : timeType.name()));
     if (apply) {
       server.alterTarget(create);
     }
     return create
         + ";"
-        + (markers.isEmpty()
-            ? ""
-            : "\n-- Left out, because only --delete-when uses them: "
-                + String.join(", ", markers)
-                + ". If one holds data, add --keep for it.");
+        + leftOut(markers, "only --delete-when uses them")
+        + leftOut(dates, "they only date the source's rows");
+  }
+
+  private static String leftOut(List<String> columns, String reason) {
+    return columns.isEmpty()
+        ? ""
+        : "\n"
+            + comment(
+                String.format(
+                    "Left out, because %s: %s. If one holds data, add --keep for it.",
+                    reason, String.join(", ", columns)));
   }
 
   private static List<String> joined(List<String> first, List<String> second) {
     return Stream.concat(first.stream(), second.stream()).collect(Collectors.toList());
   }
 
-  private String adopt(
-      Server server, TargetDesign design, TableSchema target, @Nullable String hash)
-      throws IOException, SQLException {
+  private Proposal survey(
+      Tables tables, MergeOptions options, TableSchema source, TableSchema target)
+      throws SQLException {
     if (!partitions.isEmpty() || !omitted.isEmpty() || !kept.isEmpty() || timeType != null) {
       throw usage(
           target + " exists, so --partition-by, --omit, --keep and --time-type have no effect.");
     }
-    Map<String, String> inferred = design.inferredFor(target);
+    SurveySql<SQLException> survey =
+        new SurveySql<>(
+            target.name(),
+            new Key(target, options.key()),
+            query -> tables.read(query, SurveySql.SETTINGS));
+    return Adoption.propose(options, source, target, tables.defaults(target.name()), survey);
+  }
+
+  private String adopt(
+      Server server,
+      TargetDesign design,
+      TableSchema target,
+      Map<String, String> found,
+      @Nullable String hash)
+      throws IOException, SQLException {
     Map<String, String> all = new LinkedHashMap<>(options());
-    all.putAll(inferred);
+    all.putAll(found);
     // Before anything is altered, the planner itself says whether the tables fit.
     Map<String, String> trial = new LinkedHashMap<>(all);
     if (hash != null && target.column(hash) == null) {
       trial.put("merge.hash", "none");
     }
     server.runScript("plan.hql", trial);
-    String alter = TargetDdl.setProperties(target.name(), design.properties(inferred));
+    String alter = TargetDdl.setProperties(target.name(), design.properties(found));
     if (apply) {
       if (hash != null) {
         server.runScript("rehash.hql", all);
@@ -163,32 +188,36 @@ final class InitCommand extends ServerCommand {
             : "");
   }
 
-  /** Returns null if there is no such table. */
-  private static @Nullable TableSchema describe(Server server, TableName name) throws SQLException {
-    Result described;
-    try {
-      described = server.query("DESCRIBE " + Sql.name(name));
-    } catch (SQLException e) {
-      if (e.getErrorCode() == NO_SUCH_TABLE) {
-        return null;
-      }
-      throw e;
+  private void report(boolean adopts, List<Convention> found, List<String> remarks, String script) {
+    List<String> lines = new ArrayList<>();
+    List<Map<String, String>> described = new ArrayList<>();
+    for (Convention convention : found) {
+      Map<String, String> fields = new LinkedHashMap<>();
+      fields.put("option", convention.option().toString());
+      fields.put("value", convention.value());
+      fields.put("evidence", convention.evidence());
+      described.add(fields);
+      lines.add(
+          comment(
+              String.format(
+                  "Found %s=%s. %s",
+                  convention.option(), convention.value(), convention.evidence())));
     }
-    List<Column> columns = new ArrayList<>();
-    // An empty row comes before the partition columns are listed again.
-    for (int row = 0;
-        row < described.rows.size() && !described.text(row, "data_type").trim().isEmpty();
-        row++) {
-      columns.add(
-          new Column(
-              described.text(row, "col_name").trim(),
-              ColumnType.parse(described.text(row, "data_type"))));
+    remarks.forEach(remark -> lines.add(comment(remark)));
+    lines.add(script);
+    if (!apply) {
+      lines.add(comment("Nothing has been run. Add --apply for that."));
     }
-    Map<String, String> properties = new HashMap<>();
-    Result shown = server.query("SHOW TBLPROPERTIES " + Sql.name(name));
-    for (int row = 0; row < shown.rows.size(); row++) {
-      properties.put(shown.text(row, "prpt_name"), shown.text(row, "prpt_value"));
-    }
-    return new TableSchema(name, TableSchema.Kind.OTHER_TABLE, columns, properties, 0);
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("adopts", adopts);
+    fields.put("applied", apply);
+    fields.put("script", script);
+    fields.put("found", described);
+    fields.put("remarks", remarks);
+    print(String.join("\n", lines), fields);
+  }
+
+  private static String comment(String text) {
+    return "-- " + Messages.oneLine(text);
   }
 }
