@@ -32,7 +32,7 @@ public final class Adoption {
         new Values(telling.isEmpty() ? Collections.emptyList() : survey.values(telling));
     BoundaryRule boundaryRule = new BoundaryRule(proposal, values);
     if (options.mode().keepsHistory()) {
-      Boundaries boundaries = boundaryRule.find();
+      BoundaryScale boundaries = boundaryRule.find();
       FlagRule flagRule = new FlagRule(proposal, values);
       List<VersionGroup> versions = survey.versions(boundaries, flagRule.candidates());
       boundaryRule.confirm(boundaries, versions);

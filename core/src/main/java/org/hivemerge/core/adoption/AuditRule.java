@@ -9,6 +9,7 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
 /** Finds the columns that record how a row was written, and has all remaining ones ignored. */
@@ -74,7 +75,7 @@ final class AuditRule {
   private boolean holdsTime(Column column) {
     Values stored = values.of(column);
     return column.type().isTime()
-        || (column.type().kind() == Kind.TEXT
+        || (column.type().equals(ColumnType.STRING)
             && stored.areTimes()
             && stored.timePatterns().stream()
                 .allMatch(pattern -> pattern.startsWith("yyyy-MM-dd HH:mm:ss")));

@@ -32,7 +32,7 @@ final class BoundaryRule {
   }
 
   /** Goes by the names. The rows must then {@link #confirm} them. */
-  Boundaries find() {
+  BoundaryScale find() {
     Column end = findEnd();
     Column start = findStart(end);
     List<Column> both = new ArrayList<>(Collections.singletonList(end));
@@ -54,10 +54,10 @@ final class BoundaryRule {
     if (!end.type().isTime()) {
       findFormat(end, values.of(both));
     }
-    return new Boundaries(start, end, proposal.options());
+    return new BoundaryScale(start, end, proposal.options());
   }
 
-  void confirm(Boundaries boundaries, List<VersionGroup> versions) {
+  void confirm(BoundaryScale boundaries, List<VersionGroup> versions) {
     long inverted = VersionGroup.rowsWith(versions, Trait.INVERTED);
     long faulty =
         VersionGroup.rows(

@@ -13,10 +13,10 @@ import org.hivemerge.core.schema.TableSchema;
 final class FarOffRule {
   private final Proposal proposal;
   private final TableSchema target;
-  private final Boundaries boundaries;
+  private final BoundaryScale boundaries;
   private final List<VersionGroup> versions;
 
-  FarOffRule(Proposal proposal, Boundaries boundaries, List<VersionGroup> versions) {
+  FarOffRule(Proposal proposal, BoundaryScale boundaries, List<VersionGroup> versions) {
     this.proposal = proposal;
     this.boundaries = boundaries;
     this.versions = versions;

@@ -26,7 +26,7 @@ final class InclusiveEndRule {
 
   private final Proposal proposal;
   private final TableSchema target;
-  private final Boundaries boundaries;
+  private final BoundaryScale boundaries;
   private final Values values;
   private final List<VersionGroup> versions;
 
@@ -34,7 +34,7 @@ final class InclusiveEndRule {
   private final Map<String, Long> counts = new LinkedHashMap<>();
 
   InclusiveEndRule(
-      Proposal proposal, Boundaries boundaries, Values values, List<VersionGroup> versions) {
+      Proposal proposal, BoundaryScale boundaries, Values values, List<VersionGroup> versions) {
     this.proposal = proposal;
     this.boundaries = boundaries;
     this.values = values;

@@ -12,5 +12,5 @@ public interface Survey<E extends Exception> {
   List<ValueGroup> values(List<Column> columns) throws E;
 
   /** Takes the columns that may be the flag of the open version. */
-  List<VersionGroup> versions(Boundaries boundaries, List<Column> flags) throws E;
+  List<VersionGroup> versions(BoundaryScale boundaries, List<Column> flags) throws E;
 }

@@ -9,19 +9,19 @@ import org.hivemerge.core.text.Labelled;
 
 /**
  * Versions that have the same traits and flags. They also have the same distance, if that is zero
- * or one of {@link Boundaries#units}, and else distances of one sign.
+ * or one of {@link BoundaryScale#units}, and else distances of one sign.
  */
 public final class VersionGroup {
   /** What is true of a version. */
   public enum Trait implements Labelled {
     /** It is its key's first. */
     FIRST,
-    /** It starts at {@link Boundaries#earlyUntil} or before, or at the very start of 1970. */
+    /** It starts at {@link BoundaryScale#earlyUntil} or before, or at the very start of 1970. */
     EARLY,
     /** Its end is NULL. */
     UNENDED,
     /**
-     * It ends at {@link Boundaries#farFrom} or later, or is the last and ends at a large number.
+     * It ends at {@link BoundaryScale#farFrom} or later, or is the last and ends at a large number.
      */
     FAR,
     /** It ends at midnight. */
@@ -32,7 +32,7 @@ public final class VersionGroup {
     MISPLACED
   }
 
-  /** What is measured of a version, in the positions of {@link Boundaries}. */
+  /** What is measured of a version, in the positions of {@link BoundaryScale}. */
   public enum Measure implements Labelled {
     START,
     END,

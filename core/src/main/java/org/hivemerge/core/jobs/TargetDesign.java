@@ -238,7 +238,7 @@ public final class TargetDesign {
     if (values.isEmpty()) {
       return "BOOLEAN";
     }
-    return values.stream().allMatch(value -> value.matches("0|-?[1-9]\\d{0,8}")) ? "INT" : "STRING";
+    return values.stream().allMatch(value -> value.matches("0|-?[1-9]")) ? "INT" : "STRING";
   }
 
   private void add(

@@ -95,6 +95,8 @@ class ColumnConventionsTest {
             "ignore=`load_ts`, `created_by`");
     new ExistingTable("etl_time string; etl_dt string", "1|2026-01-01 03:00:00|20260101")
         .assertFinds("scd=1", "written_at=etl_time", "ignore=`etl_dt`");
+    new ExistingTable("etl_time varchar(19)", "1|2026-01-01 03:00:00")
+        .assertFinds("scd=1", "ignore=`etl_time`");
     new ExistingTable("load_ts timestamp; etl_ts timestamp").assertAsks("scd=1", "written_at");
   }
 

@@ -52,7 +52,7 @@ final class Rows implements Survey<RuntimeException> {
   }
 
   @Override
-  public List<VersionGroup> versions(Boundaries boundaries, List<Column> flags) {
+  public List<VersionGroup> versions(BoundaryScale boundaries, List<Column> flags) {
     List<VersionGroup> groups = new ArrayList<>();
     Column startColumn = boundaries.start().orElse(null);
     for (int i = 0; i < rows.size(); i++) {
@@ -75,7 +75,7 @@ final class Rows implements Survey<RuntimeException> {
   }
 
   private static Set<Trait> traits(
-      Boundaries boundaries, BigDecimal start, BigDecimal end, BigDecimal next) {
+      BoundaryScale boundaries, BigDecimal start, BigDecimal end, BigDecimal next) {
     Map<Trait, Boolean> traits =
         Map.of(
             Trait.EARLY,
@@ -115,7 +115,7 @@ final class Rows implements Survey<RuntimeException> {
         && rows.get(row).get("id").equals(rows.get(next).get("id"));
   }
 
-  private BigDecimal position(int row, Column column, Boundaries boundaries) {
+  private BigDecimal position(int row, Column column, BoundaryScale boundaries) {
     String text = column == null ? null : rows.get(row).get(column.name());
     if (text == null) {
       return null;

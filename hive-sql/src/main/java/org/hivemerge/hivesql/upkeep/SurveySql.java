@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.hivemerge.core.adoption.Boundaries;
+import org.hivemerge.core.adoption.BoundaryScale;
 import org.hivemerge.core.adoption.Range;
 import org.hivemerge.core.adoption.Survey;
 import org.hivemerge.core.adoption.ValueGroup;
@@ -71,7 +71,7 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
   }
 
   @Override
-  public List<VersionGroup> versions(Boundaries boundaries, List<Column> flags) throws E {
+  public List<VersionGroup> versions(BoundaryScale boundaries, List<Column> flags) throws E {
     List<VersionGroup> groups = new ArrayList<>();
     for (Map<String, String> row : queries.run(versionsQuery(boundaries, flags))) {
       groups.add(versionGroup(row, flags));
@@ -103,7 +103,7 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
         "GROUP BY place, shape");
   }
 
-  private String versionsQuery(Boundaries boundaries, List<Column> flags) {
+  private String versionsQuery(BoundaryScale boundaries, List<Column> flags) {
     Map<String, String> kinds = new LinkedHashMap<>();
     traits(boundaries)
         .forEach((trait, condition) -> kinds.put(name(trait), "IF(" + condition + ", 1, 0)"));
@@ -127,7 +127,7 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
         "GROUP BY " + Sql.list(new ArrayList<>(kinds.keySet())));
   }
 
-  private static Map<Trait, String> traits(Boundaries boundaries) {
+  private static Map<Trait, String> traits(BoundaryScale boundaries) {
     String early = boundaries.earlyUntil().map(at -> "starts_at <= " + literal(at)).orElse("false");
     String far = boundaries.farFrom().map(at -> "ends_at >= " + literal(at)).orElse("false");
     String large = Sql.list(Sql.each(boundaries.largeNumbers(), number -> number + "L"));
@@ -149,7 +149,7 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
   }
 
   /** Keeps the distances that matter apart, and puts all gaps into one group. */
-  private static String spacing(Boundaries boundaries) {
+  private static String spacing(BoundaryScale boundaries) {
     String distance = measured(Measure.DISTANCE);
     StringBuilder cases = new StringBuilder("CASE WHEN " + distance + " < 0 THEN 'overlap'");
     cases.append("\n  WHEN " + distance + " = 0 THEN 'none'");
@@ -170,7 +170,7 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
         : measure == Measure.START ? "starts_at" : "ends_at";
   }
 
-  private String withNextStarts(Boundaries boundaries, List<Column> flags) {
+  private String withNextStarts(BoundaryScale boundaries, List<Column> flags) {
     List<String> narrow = new ArrayList<>();
     List<String> keyNames = new ArrayList<>();
     for (Column column : key.columns()) {
@@ -200,7 +200,7 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
   }
 
   /** Works on the digits, so that it suits every format, and no time zone plays a part. */
-  private static String position(Column column, Boundaries boundaries) {
+  private static String position(Column column, BoundaryScale boundaries) {
     if (!boundaries.areTimes()) {
       return "CAST(" + stored(column) + " AS " + POSITION + ")";
     }

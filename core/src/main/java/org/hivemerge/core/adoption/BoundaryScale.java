@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * The columns that hold the versions' starts and ends, and what a survey looks for in them. A
  * boundary's position is its seconds since 1970, or the plain integer that it is.
  */
-public final class Boundaries {
+public final class BoundaryScale {
   private static final int NANO_DIGITS = 9;
   private static final int YEARS_TO_FAR_OFF = 10;
   private static final LocalDateTime LONG_AGO = LocalDateTime.of(1901, 1, 1, 0, 0);
@@ -37,7 +37,7 @@ public final class Boundaries {
   private final MergeOptions options;
   private final @Nullable TimeFormat format;
 
-  Boundaries(@Nullable Column start, Column end, MergeOptions options) {
+  BoundaryScale(@Nullable Column start, Column end, MergeOptions options) {
     this.start = start;
     this.end = end;
     this.options = options;
