@@ -239,7 +239,7 @@ WHEN MATCHED AND merge_guard(
       AND merge_boundary('read_end', t.`valid_to`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') <=> e.version_to),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
   AND e.edit <> 'remove' AND merge_phase('write') = 'finished'
-  THEN UPDATE SET `valid_to` = CAST(merge_boundary('write_end', e.next_to, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') AS STRING), `live` = CAST(IF(e.next_to IS NULL, 'Y', 'N') AS CHAR(1)), `loaded` = CAST('1970-01-01 00:00:00.000' AS TIMESTAMP)
+  THEN UPDATE SET `valid_to` = merge_boundary('write_end', e.next_to, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'), `live` = CAST(IF(e.next_to IS NULL, 'Y', 'N') AS CHAR(1)), `loaded` = CAST('1970-01-01 00:00:00.000' AS TIMESTAMP)
 WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
 WHEN NOT MATCHED AND merge_guard(
     t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
@@ -247,8 +247,8 @@ WHEN NOT MATCHED AND merge_guard(
   AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (
     `new_sk`, `new_id`, `new_name`, `new_city`, e.version_hash,
-    CAST(merge_boundary('write_start', e.next_from, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') AS STRING),
-    CAST(merge_boundary('write_end', e.next_to, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') AS STRING),
+    merge_boundary('write_start', e.next_from, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'),
+    merge_boundary('write_end', e.next_to, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'),
     CAST(IF(e.next_to IS NULL, 'Y', 'N') AS CHAR(1)),
     CAST('1970-01-01 00:00:00.000' AS TIMESTAMP));
 

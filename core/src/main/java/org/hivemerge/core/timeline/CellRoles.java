@@ -37,17 +37,17 @@ public final class CellRoles {
     this.areWhole = areWhole;
   }
 
-  boolean areWhole() {
+  public boolean areWhole() {
     return areWhole;
   }
 
   /** A stored row, with its identity in the place of its hash. */
-  <T> Version<T> identified(Version<T> stored) {
+  public <T> Version<T> identified(Version<T> stored) {
     return stored.comparedBy(identity(stored.hash(), stored.values()));
   }
 
   /** Equal for two rows that can be one version. */
-  long identity(long rowHash, Cells values) {
+  public long identity(long rowHash, Cells values) {
     return areWhole ? hash(0, values, position -> is(position, COMPARED)) : rowHash;
   }
 
@@ -64,26 +64,26 @@ public final class CellRoles {
   }
 
   /** Gives omitted values those of the previous row, or NULL if there is none. */
-  Cells patched(Cells values, @Nullable Cells previous) {
+  public Cells patched(Cells values, @Nullable Cells previous) {
     return mixed(values, previous, position -> values.is(position, Cells.OMITTED));
   }
 
   /** Tells whether values were not kept, because of the columns or options of their time. */
-  boolean lacksValues(Cells values) {
+  public boolean lacksValues(Cells values) {
     return positions().anyMatch(position -> isLacking(values, position));
   }
 
-  Cells completed(Cells values, @Nullable Cells stored) {
+  public Cells completed(Cells values, @Nullable Cells stored) {
     return mixed(values, stored, position -> isLacking(values, position));
   }
 
   /** The values of a version in force after a later row of the same identity. */
-  Cells overwritten(Cells values, Cells later) {
+  public Cells overwritten(Cells values, Cells later) {
     return mixed(values, later, this::isOverwritten);
   }
 
   /** The values of any version, given the key's latest row. */
-  Cells overwrittenEverywhere(Cells values, Cells latest) {
+  public Cells overwrittenEverywhere(Cells values, Cells latest) {
     return mixed(values, latest, position -> is(position, OVERWRITE_ALL));
   }
 
@@ -95,13 +95,13 @@ public final class CellRoles {
   }
 
   /** The positions that a row sets. */
-  BitSet setBy(Cells values) {
+  public BitSet setBy(Cells values) {
     BitSet set = used();
     positions().filter(position -> values.is(position, Cells.OMITTED)).forEach(set::clear);
     return set;
   }
 
-  BitSet used() {
+  public BitSet used() {
     BitSet used = new BitSet();
     positions().filter(this::isUsed).forEach(used::set);
     return used;

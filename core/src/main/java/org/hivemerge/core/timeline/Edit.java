@@ -40,7 +40,7 @@ public final class Edit<T> {
   }
 
   /** Takes the order of the event whose row has the values, or null if the key has just one. */
-  static <T> Edit<T> add(Version<T> version, @Nullable String event) {
+  public static <T> Edit<T> add(Version<T> version, @Nullable String event) {
     return new Edit<>(Action.ADD, null, version, event);
   }
 
@@ -53,14 +53,14 @@ public final class Edit<T> {
         end == null ? Action.REOPEN : Action.CLOSE, stored, stored.endingAt(end), null);
   }
 
-  static <T> Edit<T> remove(Version<T> stored) {
+  public static <T> Edit<T> remove(Version<T> stored) {
     return new Edit<>(Action.REMOVE, stored, null, null);
   }
 
   /**
    * What it takes to give a stored version another end or other overwritten values, if anything.
    */
-  static <T> List<Edit<T>> revise(
+  public static <T> List<Edit<T>> revise(
       Version<T> stored, Version<T> wanted, CellRoles roles, Comparator<? super T> order) {
     if (roles.differInOverwritten(stored.values(), wanted.values())) {
       return Arrays.asList(remove(stored), copy(stored, wanted));
@@ -71,7 +71,7 @@ public final class Edit<T> {
   }
 
   /** Only for an edit that adds a row. */
-  Edit<T> withId(@Nullable Long id) {
+  public Edit<T> withId(@Nullable Long id) {
     return new Edit<>(action, stored, Objects.requireNonNull(result).withId(id), event);
   }
 

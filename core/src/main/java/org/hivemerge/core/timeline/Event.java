@@ -58,19 +58,19 @@ public final class Event<T> {
     return values;
   }
 
-  Event<T> at(@Nullable T newTime) {
+  public Event<T> at(@Nullable T newTime) {
     return new Event<>(order, newTime, hash, batch, values);
   }
 
-  Event<T> withValues(Cells newValues) {
+  public Event<T> withValues(Cells newValues) {
     return new Event<>(order, time, hash, batch, newValues);
   }
 
-  boolean isImplied() {
+  public boolean isImplied() {
     return order.equals(IMPLIED);
   }
 
-  boolean isRemembered() {
+  public boolean isRemembered() {
     return batch != null;
   }
 

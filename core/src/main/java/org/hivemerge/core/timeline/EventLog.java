@@ -45,7 +45,7 @@ public final class EventLog<T> {
     this(events, oldest, CellRoles.NONE);
   }
 
-  EventLog(List<Event<T>> events, String oldest, CellRoles roles) {
+  public EventLog(List<Event<T>> events, String oldest, CellRoles roles) {
     this.oldest = oldest;
     this.roles = roles;
     boolean tie = false;
@@ -74,7 +74,7 @@ public final class EventLog<T> {
    *
    * @param order follows all events of the snapshot's time
    */
-  void absentAt(String order, @Nullable T time) {
+  public void absentAt(String order, @Nullable T time) {
     mark(new Event<>(order, time, null, null));
   }
 
@@ -84,7 +84,7 @@ public final class EventLog<T> {
    *
    * @param closedSince true if the stored history ends after those rows, for no remembered reason
    */
-  void presentAt(String order, @Nullable T time, boolean closedSince) {
+  public void presentAt(String order, @Nullable T time, boolean closedSince) {
     Event<T> row = batch.lastEntry().getValue();
     Event<T> known = lastUpTo(order);
     if (known != null
@@ -97,7 +97,7 @@ public final class EventLog<T> {
   }
 
   /** The time of the batch's last event. */
-  @Nullable T lastTime() {
+  public @Nullable T lastTime() {
     return batch.lastEntry().getValue().time();
   }
 
@@ -118,16 +118,16 @@ public final class EventLog<T> {
     return row.hash64();
   }
 
-  @Nullable Problem problem() {
+  public @Nullable Problem problem() {
     return problem;
   }
 
   /** Each event once, by its order. Those that a stored history implied are apart. */
-  NavigableMap<String, Event<T>> events() {
+  public NavigableMap<String, Event<T>> events() {
     return all;
   }
 
-  List<Event<T>> implied() {
+  public List<Event<T>> implied() {
     return implied;
   }
 
@@ -141,7 +141,7 @@ public final class EventLog<T> {
     return events;
   }
 
-  FirstStart<T> firstStart(@Nullable T firstFrom, Comparator<? super T> timeOrder) {
+  public FirstStart<T> firstStart(@Nullable T firstFrom, Comparator<? super T> timeOrder) {
     return new FirstStart<>(firstFrom, firstStarts, timeOrder);
   }
 
@@ -179,7 +179,7 @@ public final class EventLog<T> {
     return splice(versions, timeOrder, null);
   }
 
-  Verdict<T> splice(
+  public Verdict<T> splice(
       List<Version<T>> versions, Comparator<? super T> timeOrder, @Nullable T firstFrom) {
     StoredHistory<T> stored = new StoredHistory<>(versions, timeOrder);
     Problem found = problem != null ? problem : stored.problem();

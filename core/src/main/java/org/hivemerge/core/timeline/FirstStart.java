@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Moves the start of a key's first version back to first_from. The memory notes which event's
  * version that is, so that the stored start does not pass for an event of its own.
  */
-final class FirstStart<T> {
+public final class FirstStart<T> {
   private final @Nullable T firstFrom;
   private final List<Event<T>> notes;
   private final Comparator<? super T> order;
@@ -23,12 +23,12 @@ final class FirstStart<T> {
     this.order = order;
   }
 
-  static boolean isNote(Event<?> event) {
+  public static boolean isNote(Event<?> event) {
     return event.order().endsWith(SequenceOrder.STARTS_EARLY);
   }
 
   /** The events that the stored history implies. */
-  List<Event<T>> boundariesOf(StoredHistory<T> stored) {
+  public List<Event<T>> boundariesOf(StoredHistory<T> stored) {
     List<Event<T>> boundaries = stored.boundaries();
     boundaries.removeIf(
         boundary ->
@@ -39,7 +39,7 @@ final class FirstStart<T> {
   }
 
   /** Takes the event that starts the key's first version. A start that no event explains stays. */
-  Event<T> moved(Event<T> first) {
+  public Event<T> moved(Event<T> first) {
     if (firstFrom == null || first.isImplied() || order.compare(first.time(), firstFrom) <= 0) {
       return first;
     }
@@ -48,14 +48,14 @@ final class FirstStart<T> {
     return first.at(firstFrom);
   }
 
-  List<Event<T>> toRemember() {
+  public List<Event<T>> toRemember() {
     return newNote == null || notes.stream().anyMatch(this::isCurrent)
         ? Collections.emptyList()
         : Collections.singletonList(newNote);
   }
 
   /** Pruning must take the note together with the first event, so no later one may stay. */
-  List<Event<T>> toForget() {
+  public List<Event<T>> toForget() {
     return notes.stream().filter(note -> !isCurrent(note)).collect(Collectors.toList());
   }
 

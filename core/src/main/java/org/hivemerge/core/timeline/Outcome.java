@@ -21,7 +21,7 @@ public enum Outcome implements Finding {
   }
 
   /** Names a change that may have touched any of a key's versions. */
-  static Outcome ofChange(boolean wasOpen, boolean hadVersions, boolean isOpen) {
+  public static Outcome ofChange(boolean wasOpen, boolean hadVersions, boolean isOpen) {
     if (wasOpen) {
       return isOpen ? UPDATE : DELETE;
     }

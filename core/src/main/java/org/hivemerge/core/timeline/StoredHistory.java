@@ -10,13 +10,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** All stored versions of one key. Those that hold at no time are left out, and so left alone. */
-final class StoredHistory<T> {
+public final class StoredHistory<T> {
   private final NavigableMap<T, Version<T>> byStart;
   private final Comparator<? super T> order;
   private int open;
   private boolean overlaps;
 
-  StoredHistory(List<Version<T>> versions, Comparator<? super T> order) {
+  public StoredHistory(List<Version<T>> versions, Comparator<? super T> order) {
     this.order = order;
     byStart = new TreeMap<>(order);
     for (Version<T> version : versions) {
@@ -35,7 +35,7 @@ final class StoredHistory<T> {
     }
   }
 
-  @Nullable Problem problem() {
+  public @Nullable Problem problem() {
     if (open > 1) {
       return Problem.TWO_OPEN_ROWS;
     }
@@ -43,7 +43,7 @@ final class StoredHistory<T> {
   }
 
   /** Returns a copy. */
-  NavigableMap<T, Version<T>> byStart() {
+  public NavigableMap<T, Version<T>> byStart() {
     return new TreeMap<>(byStart);
   }
 
@@ -54,7 +54,7 @@ final class StoredHistory<T> {
   }
 
   /** The events that this history implies: a value at each start, and a delete before each gap. */
-  List<Event<T>> boundaries() {
+  public List<Event<T>> boundaries() {
     List<Event<T>> events = new ArrayList<>();
     for (Version<T> version : byStart.values()) {
       events.add(
@@ -67,12 +67,12 @@ final class StoredHistory<T> {
   }
 
   /** Null if no version holds at that time. */
-  @Nullable Version<T> holdingAt(T time) {
+  public @Nullable Version<T> holdingAt(T time) {
     Map.Entry<T, Version<T>> last = byStart.floorEntry(time);
     return last != null && endsAfter(last.getValue(), time) ? last.getValue() : null;
   }
 
-  Outcome outcomeOfChange(boolean openAfterwards) {
+  public Outcome outcomeOfChange(boolean openAfterwards) {
     return Outcome.ofChange(open > 0, !byStart.isEmpty(), openAfterwards);
   }
 

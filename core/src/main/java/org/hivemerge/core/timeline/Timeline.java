@@ -27,7 +27,7 @@ public final class Timeline<T> {
     return overwrite(stored, hash);
   }
 
-  static <T> Verdict<T> overwrite(List<Version<T>> stored, @Nullable Long hash) {
+  public static <T> Verdict<T> overwrite(List<Version<T>> stored, @Nullable Long hash) {
     if (stored.size() > 1) {
       return Verdict.refused(Problem.TWO_OPEN_ROWS);
     }
@@ -89,7 +89,7 @@ public final class Timeline<T> {
   /**
    * Null if no version holds at that time. The open one wins over a closed one that overlaps it.
    */
-  @Nullable Version<T> holdingAt(T time) {
+  public @Nullable Version<T> holdingAt(T time) {
     for (Version<T> version : stored) {
       if (version.isOpen() && holdsAt(version, time)) {
         return version;

@@ -29,16 +29,16 @@ public final class Verdict<T> {
     this.unfinishedBatch = unfinishedBatch;
   }
 
-  static <T> Verdict<T> of(Outcome outcome, List<Edit<T>> edits) {
+  public static <T> Verdict<T> of(Outcome outcome, List<Edit<T>> edits) {
     return of(outcome, edits, emptyList(), emptyList());
   }
 
-  static <T> Verdict<T> of(
+  public static <T> Verdict<T> of(
       Outcome outcome, List<Edit<T>> edits, List<Event<T>> toRemember, List<Event<T>> toForget) {
     return new Verdict<>(outcome, edits, toRemember, toForget, null, null);
   }
 
-  static <T> Verdict<T> unchanged() {
+  public static <T> Verdict<T> unchanged() {
     return of(Outcome.UNCHANGED, emptyList());
   }
 
@@ -56,7 +56,7 @@ public final class Verdict<T> {
         event.batch());
   }
 
-  Verdict<T> withEdits(List<Edit<T>> others) {
+  public Verdict<T> withEdits(List<Edit<T>> others) {
     return new Verdict<>(outcome, others, toRemember, toForget, problem, unfinishedBatch);
   }
 

@@ -45,7 +45,7 @@ public final class Version<T> {
     return new Version<>(hash, storedHash, from, to, id, newValues);
   }
 
-  Version<T> endingAt(@Nullable T end) {
+  public Version<T> endingAt(@Nullable T end) {
     return new Version<>(hash, storedHash, from, end, id, values);
   }
 

@@ -79,6 +79,9 @@ public final class MergePlan {
             takesShortcuts);
     applySql = new ApplySql(merge, target, work, server, values);
     settings = Settings.ofMerge(merge.target(), server);
+    if (!server.optimizesMerge() && (merge.carried().exist() || convertsBoundaries())) {
+      settings.distrustVectors();
+    }
     if (work.areOfWrittenPlan()) {
       settings.distrustJoinsOf(merge.target().key());
     }
@@ -329,7 +332,11 @@ public final class MergePlan {
     return merge.carried().exist()
         || merge.rejected().isPresent()
         || options.feed().cleaning().changesText()
-        || (options.mode().keepsHistory() && merge.target().history().boundaries().areConverted());
+        || convertsBoundaries();
+  }
+
+  private boolean convertsBoundaries() {
+    return options.mode().keepsHistory() && merge.target().history().boundaries().areConverted();
   }
 
   private boolean addsColumns() {

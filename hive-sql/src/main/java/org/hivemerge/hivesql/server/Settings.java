@@ -49,6 +49,7 @@ public final class Settings {
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
   private boolean filtersByKey;
+  private boolean distrustsVectors;
 
   /** Takes the columns that the statements carry. */
   private Settings(Key key, List<Column> carried, boolean earlyConstraints, HiveServer server) {
@@ -111,6 +112,14 @@ public final class Settings {
   /** A plan that an earlier release wrote lets ORC see the range of a key of text. */
   public void distrustJoinsOf(Key key) {
     filtersByKey &= key.columns().get(0).type().kind() != Kind.TEXT;
+  }
+
+  /**
+   * Vectorized, Hive 3 can give a function's result the place of another value that is still in
+   * use.
+   */
+  public void distrustVectors() {
+    distrustsVectors = true;
   }
 
   /** For a write whose join has a plain column besides the key, and hides any that is not. */
@@ -181,7 +190,7 @@ public final class Settings {
     settings.put("hive.cbo.enable", "true");
     // Otherwise a guard's error would count as NULL.
     settings.put(SWALLOWS_ERRORS, "false");
-    if (swallowsErrors) {
+    if (swallowsErrors || distrustsVectors) {
       settings.put(VECTORIZATION, "false");
     }
     // Hive 3's default, which Hive 4 gave up: a join that spills this way fails on some types.

@@ -30,17 +30,11 @@ final class BoundarySql {
   }
 
   String writeStart(String time) {
-    return write("write_start", time);
+    return convert("write_start", time);
   }
 
   String writeEnd(String time) {
-    return write("write_end", time);
-  }
-
-  private String write(String job, String time) {
-    return boundaries.areConverted()
-        ? "CAST(" + convert(job, time) + " AS " + boundaries.storedType() + ")"
-        : time;
+    return convert("write_end", time);
   }
 
   private String convert(String job, String value) {

@@ -142,10 +142,13 @@ class HistorySql implements VersionsSql {
 
   private String flag(Column current, String isOpen) {
     List<String> flags = Sql.each(history.currentValues(), Sql::text);
-    return flags.isEmpty()
-        ? "(" + isOpen + ")"
-        : String.format(
-            "CAST(IF(%s, %s, %s) AS %s)", isOpen, flags.get(0), flags.get(1), current.type());
+    if (flags.isEmpty()) {
+      return "(" + isOpen + ")";
+    }
+    String text = String.format("IF(%s, %s, %s)", isOpen, flags.get(0), flags.get(1));
+    return current.type().equals(ColumnType.STRING)
+        ? text
+        : "CAST(" + text + " AS " + current.type() + ")";
   }
 
   private String as(ColumnType type, String value) {

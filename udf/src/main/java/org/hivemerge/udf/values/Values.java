@@ -6,13 +6,16 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.hivemerge.core.values.PlainValues;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +67,12 @@ public final class Values {
       default:
         return java.toString();
     }
+  }
+
+  /** The inspector for a function's result, given its type's name. */
+  public static ObjectInspector writableOf(String type) {
+    return TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
+        TypeInfoUtils.getTypeInfoFromTypeString(type.toLowerCase(Locale.ROOT)));
   }
 
   /** The reverse of {@link #plain}, as a Java object. An exact number becomes a BIGINT. */

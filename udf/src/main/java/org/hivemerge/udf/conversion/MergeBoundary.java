@@ -1,4 +1,4 @@
-package org.hivemerge.udf;
+package org.hivemerge.udf.conversion;
 
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
@@ -6,6 +6,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.columns.Boundaries;
@@ -33,6 +34,7 @@ public final class MergeBoundary extends GenericUDF {
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
   private transient Boundaries boundaries = new Boundaries(ColumnType.DATE, null, null, null);
   private transient String job = "";
+  private transient ObjectInspectorConverters.Converter toResult = value -> value;
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
@@ -51,20 +53,27 @@ public final class MergeBoundary extends GenericUDF {
             format.isEmpty() ? null : new TimeFormat(format),
             unit.isEmpty() ? null : EndUnit.named(unit),
             openEnd.isEmpty() ? null : AsOf.parse(Option.OPEN_END, openEnd));
-    ColumnType result = job.startsWith("write") ? boundaries.storedType() : boundaries.type();
-    if (result.isTime()) {
-      return result.equals(ColumnType.DATE)
+    // The exact type, because vectorized Hive 3 loses a result that is cast to a like type.
+    ColumnType type = job.startsWith("write") ? boundaries.storedType() : boundaries.type();
+    ObjectInspector result = Values.writableOf(type.toString());
+    toResult = ObjectInspectorConverters.getConverter(plainInspectorOf(type), result);
+    return result;
+  }
+
+  private static ObjectInspector plainInspectorOf(ColumnType type) {
+    if (type.isTime()) {
+      return type.equals(ColumnType.DATE)
           ? PrimitiveObjectInspectorFactory.javaDateObjectInspector
           : PrimitiveObjectInspectorFactory.javaTimestampObjectInspector;
     }
-    return result.kind() == ColumnType.Kind.TEXT
+    return type.kind() == ColumnType.Kind.TEXT
         ? PrimitiveObjectInspectorFactory.javaStringObjectInspector
         : PrimitiveObjectInspectorFactory.javaLongObjectInspector;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    return Values.ofPlain(convert(Values.plain(arguments[1].get(), valueType)));
+    return toResult.convert(Values.ofPlain(convert(Values.plain(arguments[1].get(), valueType))));
   }
 
   private @Nullable Object convert(@Nullable Object value) {

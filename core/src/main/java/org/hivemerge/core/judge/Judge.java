@@ -1,10 +1,17 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.EventLog;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.timeline.StoredHistory;
+import org.hivemerge.core.timeline.Timeline;
+import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the evidence on a key, and hands it to the rule that suits the merge. */

@@ -1,10 +1,14 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that one source holds, in their order. An ordinary source is a single one. */

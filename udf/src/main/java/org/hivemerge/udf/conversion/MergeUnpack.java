@@ -1,6 +1,5 @@
-package org.hivemerge.udf;
+package org.hivemerge.udf.conversion;
 
-import java.util.Locale;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -10,7 +9,6 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
@@ -39,10 +37,7 @@ public final class MergeUnpack extends GenericUDF {
     arguments.primitive(0, "a BINARY", PrimitiveCategory.BINARY);
     arguments.primitive(1, "an INT", PrimitiveCategory.INT);
     types = arguments.primitivesFrom(0);
-    result =
-        TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
-            TypeInfoUtils.getTypeInfoFromTypeString(
-                arguments.constantText(2).toLowerCase(Locale.ROOT)));
+    result = Values.writableOf(arguments.constantText(2));
     return result;
   }
 

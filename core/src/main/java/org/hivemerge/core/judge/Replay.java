@@ -1,4 +1,4 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -12,6 +12,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.EventLog;
+import org.hivemerge.core.timeline.FirstStart;
+import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.timeline.StoredHistory;
+import org.hivemerge.core.timeline.Timeline;
+import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,6 +8,8 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package org.hivemerge.udf;
+package org.hivemerge.udf.conversion;
 
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
@@ -49,7 +49,10 @@ public final class MergePack extends GenericUDF {
       char place = pattern.charAt(i);
       if (place == CellsSql.VALUE || place == CellsSql.VALUE_UNLESS_NULL) {
         String value = CellCodec.encode(arguments[next].get(), types[next]);
-        cells.append(value == null && place != CellsSql.VALUE ? String.valueOf(Cells.OMITTED) : Cells.holding(value));
+        cells.append(
+            value == null && place != CellsSql.VALUE
+                ? String.valueOf(Cells.OMITTED)
+                : Cells.holding(value));
       } else {
         cells.append(place);
       }

@@ -1,4 +1,4 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +7,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.SequenceOrder;
+import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Cells;
 
 /**

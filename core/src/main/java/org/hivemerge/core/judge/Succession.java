@@ -1,4 +1,4 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -7,6 +7,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.core.timeline.Timeline;
+import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 

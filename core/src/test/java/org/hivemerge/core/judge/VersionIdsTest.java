@@ -1,7 +1,7 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.hivemerge.core.timeline.KeptKey.event;
+import static org.hivemerge.core.judge.KeptKey.event;
 
 import java.util.List;
 import org.hivemerge.core.options.Mode;

@@ -1,4 +1,4 @@
-package org.hivemerge.udf;
+package org.hivemerge.udf.conversion;
 
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;

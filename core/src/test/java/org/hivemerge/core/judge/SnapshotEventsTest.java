@@ -1,4 +1,4 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +10,11 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.SequenceOrder;
+import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.timeline.Version;
 import org.junit.jupiter.api.Test;
 
 /** One key in a series of snapshots that have a sequence. */

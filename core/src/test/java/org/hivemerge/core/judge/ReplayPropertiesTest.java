@@ -1,7 +1,7 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.hivemerge.core.timeline.KeptKey.event;
+import static org.hivemerge.core.judge.KeptKey.event;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +13,11 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.SequenceOrder;
+import org.hivemerge.core.timeline.StoredHistory;
+import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.values.Cells;
 
 /**

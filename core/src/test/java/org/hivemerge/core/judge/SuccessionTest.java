@@ -1,7 +1,7 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.hivemerge.core.timeline.KeptKey.event;
+import static org.hivemerge.core.judge.KeptKey.event;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +10,11 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.timeline.SequenceOrder;
+import org.hivemerge.core.timeline.Verdict;
 import org.junit.jupiter.api.Test;
 
 class SuccessionTest {

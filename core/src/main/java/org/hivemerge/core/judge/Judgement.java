@@ -1,5 +1,7 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
+import org.hivemerge.core.timeline.EventLog;
+import org.hivemerge.core.timeline.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** A key's verdict, with what its rows add to the batch's fingerprint. */

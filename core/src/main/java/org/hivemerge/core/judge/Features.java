@@ -1,5 +1,6 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
+import org.hivemerge.core.timeline.CellRoles;
 import org.jspecify.annotations.Nullable;
 
 /**

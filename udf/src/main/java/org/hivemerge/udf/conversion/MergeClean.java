@@ -1,4 +1,4 @@
-package org.hivemerge.udf;
+package org.hivemerge.udf.conversion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

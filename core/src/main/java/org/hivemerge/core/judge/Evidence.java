@@ -1,8 +1,10 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
 /** What the pass over narrow rows has gathered on one key. Its reader fills it in. */

@@ -1,4 +1,4 @@
-package org.hivemerge.core.timeline;
+package org.hivemerge.core.judge;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +13,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.FirstStart;
+import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
 /**
