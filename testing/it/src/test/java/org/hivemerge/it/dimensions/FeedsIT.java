@@ -193,7 +193,9 @@ class FeedsIT extends HiveTest {
             "run=mon",
             "step=load"));
     assertWritesNothing("6|0|0|0|2|0|0|2");
-    assertThat(mergeAloud()).anyMatch(line -> line.contains("is skipped")).endsWith("6|0|0|0|2|0|0|2");
+    assertThat(mergeAloud())
+        .anyMatch(line -> line.contains("is skipped"))
+        .endsWith("6|0|0|0|2|0|0|2");
     assertThat(sql("SELECT code FROM tgt__rejected"))
         .containsExactlyInAnyOrder("MERGE_LOSSY_CAST", "MERGE_NULL_SEQUENCE");
   }
