@@ -1,9 +1,9 @@
 -- Turns Debezium's change events for a PostgreSQL table into a source. Run merge.hql after this.
 -- It expects customer_topic (message STRING), with each message's JSON value, and the target
 -- customer (id INT, name STRING, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP).
--- Each event must carry the whole row: see docs/debezium.md.
+-- See docs/debezium.md.
 
-CREATE VIEW IF NOT EXISTS customer_events AS
+CREATE OR REPLACE VIEW customer_events AS
 WITH fields AS (
   SELECT
     get_json_object(event, '$.op') AS op,
@@ -47,3 +47,6 @@ SET hivevar:merge.key=id;
 SET hivevar:merge.scd=2;
 SET hivevar:merge.sequence=changed_at, lsn;
 SET hivevar:merge.delete_when=op = 'd';
+-- An update has this placeholder instead of a large value that it did not change.
+SET hivevar:merge.patch=*;
+SET hivevar:merge.omitted=__debezium_unavailable_value;

@@ -2,9 +2,14 @@ package org.hivemerge.it.scripts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** scripts/examples/debezium.hql. */
@@ -14,11 +19,17 @@ class DebeziumIT extends HiveTest {
 
   private static final long LATER = TIME + 61_100;
 
-  @Test
-  void mergesChangesSnapshotsAndNewKeys() throws Exception {
+  private static final String UNAVAILABLE = "__debezium_unavailable_value";
+
+  @BeforeEach
+  void createCustomer() throws SQLException {
     sql(
         "CREATE TABLE customer (%s, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP)%s"
             .formatted(ID_NAME, ACID));
+  }
+
+  @Test
+  void mergesChangesSnapshotsAndNewKeys() throws Exception {
     stage(
         "message STRING",
         event("u", null, row(1, "Zoë"), TIME, 10),
@@ -37,15 +48,20 @@ class DebeziumIT extends HiveTest {
         event("c", null, row(6, "Bo"), LATER, 15),
         // If Debezium keys its messages by other columns, it comes as an update.
         event("c", null, row(7, "Cy"), TIME, 16),
-        event("u", row(7, "Cy"), row(8, "Cy"), LATER, 17));
+        event("u", row(7, "Cy"), row(8, "Cy"), LATER, 17),
+        // The placeholder keeps a value, and a null clears it.
+        event("c", null, row(9, "large"), TIME, 18),
+        event("u", null, row(9, UNAVAILABLE), LATER, 19),
+        event("c", null, row(10, "large"), TIME, 20),
+        event("u", null, "{\"id\":10,\"name\":null}", LATER, 21),
+        // A new key has no value to keep.
+        event("c", null, row(11, UNAVAILABLE), LATER, 22));
     sql("CREATE VIEW customer_topic AS SELECT * FROM src");
 
     session.runScript(Servers.script("examples/debezium.hql"));
     session.runScript(Servers.script("merge.hql"));
 
-    assertThat(
-            sql(
-                "SELECT id, name, CAST(valid_from AS STRING), CAST(valid_to AS STRING) FROM customer"))
+    assertThat(versions())
         .containsExactlyInAnyOrder(
             "1|Zoë|2026-03-08 02:30:00.007|NULL",
             "2|Al|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
@@ -55,7 +71,50 @@ class DebeziumIT extends HiveTest {
             "5|Bo|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
             "6|Bo|2026-03-08 02:31:01.107|NULL",
             "7|Cy|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
-            "8|Cy|2026-03-08 02:31:01.107|NULL");
+            "8|Cy|2026-03-08 02:31:01.107|NULL",
+            "9|large|2026-03-08 02:30:00.007|NULL",
+            "10|large|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
+            "10|NULL|2026-03-08 02:31:01.107|NULL",
+            "11|NULL|2026-03-08 02:31:01.107|NULL");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void continuesATableThatTheReleasedExampleLoaded() throws Exception {
+    String created = event("c", null, row(2, "Al"), TIME, 2);
+    Path topic =
+        stage(
+            "message STRING",
+            event("c", null, row(1, "large"), TIME, 1),
+            created,
+            event("u", null, row(3, "Cy"), LATER, 5));
+    sql("CREATE VIEW customer_topic AS SELECT * FROM src");
+    session.runScript(
+        Servers.HOME.resolve("test-data/release-b7be772/scripts/examples/debezium.hql"));
+    session.runScript(Servers.script("merge.hql"));
+
+    write(
+        topic,
+        event("u", null, row(1, UNAVAILABLE), LATER, 4),
+        // One message comes again, and one comes late.
+        created,
+        event("u", null, row(2, "Alf"), LATER, 6),
+        event("c", null, row(3, "C"), TIME, 3));
+    session.runScript(Servers.script("examples/debezium.hql"));
+    session.runScript(Servers.script("merge.hql"));
+
+    assertThat(versions())
+        .containsExactlyInAnyOrder(
+            "1|large|2026-03-08 02:30:00.007|NULL",
+            "2|Al|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
+            "2|Alf|2026-03-08 02:31:01.107|NULL",
+            "3|C|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
+            "3|Cy|2026-03-08 02:31:01.107|NULL");
+  }
+
+  private List<String> versions() throws SQLException {
+    return sql(
+        "SELECT id, name, CAST(valid_from AS STRING), CAST(valid_to AS STRING) FROM customer");
   }
 
   private static String event(String op, String before, String after, long time, Integer lsn) {
