@@ -41,9 +41,11 @@ final class Bench {
 
   /** Runs the shipped merge.hql, with every check. */
   void merge(String target, String source, int scd) throws IOException, SQLException {
-    session.setVariables(
-        "merge.",
-        Map.of("target", target, "source", source, "key", "id", "scd", Integer.toString(scd)));
+    merge(Map.of("target", target, "source", source, "key", "id", "scd", Integer.toString(scd)));
+  }
+
+  void merge(Map<String, String> options) throws IOException, SQLException {
+    session.setVariables("merge.", options);
     session.runScript(home.resolve("scripts/merge.hql"));
   }
 

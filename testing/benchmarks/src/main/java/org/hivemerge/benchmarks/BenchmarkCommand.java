@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
@@ -34,7 +35,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
     MANY_PARTITIONS,
     GROWTH,
     WIDTH,
-    HASHES;
+    HASHES,
+    EXTRACTS;
 
     @Override
     public String toString() {
@@ -59,8 +61,10 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Option(names = "--scale", description = "1, the default, is a target of 1.3 million rows.")
   double scale = 1;
 
-  @Option(names = "--runs", description = "Timed runs of each contender. Default: 3.")
-  int runs = 3;
+  @Option(
+      names = "--runs",
+      description = "Timed runs of each contender. Default: 3, and 1 for extracts.")
+  @Nullable Integer givenRuns;
 
   @Option(names = "--scd", split = ",", description = "The types to run. Default: 2,1.")
   List<Integer> types = List.of(2, 1);
@@ -86,7 +90,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
-    if (scale <= 0 || runs < 1 || !List.of(1, 2).containsAll(types)) {
+    if (scale <= 0 || (givenRuns != null && givenRuns < 1) || !List.of(1, 2).containsAll(types)) {
       System.err.println("--scale and --runs must be above 0, and --scd takes 1 and 2.");
       return CommandLine.ExitCode.USAGE;
     }
@@ -97,10 +101,12 @@ public final class BenchmarkCommand implements Callable<Integer> {
                 : EmbeddedHive.startIn(folder, home, tuning);
         HiveSession session = hive.connect("benchmark")) {
       Bench bench = new Bench(hive, session, home);
-      if (!quickServer) {
+      List<Scenario> chosen = all ? List.of(Scenario.values()) : scenarios;
+      // The extracts have narrow rows, and a warm-up of their own.
+      if (!quickServer && !chosen.equals(List.of(Scenario.EXTRACTS))) {
         warmUp(new Workload(bench, scale / 10, new Columns(100)));
       }
-      for (Scenario scenario : all ? List.of(Scenario.values()) : scenarios) {
+      for (Scenario scenario : chosen) {
         work(scenario, new Workload(bench, scale, new Columns(100))).run();
       }
       return 0;
@@ -117,6 +123,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   }
 
   private Bench.Work work(Scenario scenario, Workload workload) {
+    int runs = Objects.requireNonNullElse(givenRuns, scenario == Scenario.EXTRACTS ? 1 : 3);
     LoadRaces loads = new LoadRaces(workload, runs, types, !recipeOnly);
     PartitionRaces partitions = new PartitionRaces(workload.bench(), scale, runs);
     ScalingRaces scaling = new ScalingRaces(workload, runs, types);
@@ -130,6 +137,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       case GROWTH -> scaling::growth;
       case WIDTH -> scaling::width;
       case HASHES -> scaling::hashes;
+      case EXTRACTS -> new ExtractsRace(workload.bench(), scale, runs)::run;
     };
   }
 }

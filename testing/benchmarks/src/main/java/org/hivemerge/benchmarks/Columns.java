@@ -34,7 +34,12 @@ record Columns(int width) {
 
   /** Whole rows, from a query with the columns id and revision. */
   String rows(String keys) {
-    return "SELECT id, " + values(Columns::value) + " FROM (" + keys + ") generated";
+    return "SELECT " + expressions() + " FROM (" + keys + ") generated";
+  }
+
+  /** The select list of such rows. */
+  String expressions() {
+    return "id, " + values(Columns::value);
   }
 
   /** Pseudo-random, with ranges that differ by column, so that ORC compresses it like real data. */
