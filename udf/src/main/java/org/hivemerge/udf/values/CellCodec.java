@@ -151,7 +151,7 @@ public final class CellCodec {
     Text text =
         type instanceof StringObjectInspector
             ? ((StringObjectInspector) type).getPrimitiveWritableObject(value)
-            : (Text) new PrimitiveObjectInspectorConverter.TextConverter(type).convert(value);
+            : new PrimitiveObjectInspectorConverter.TextConverter(type).convert(value);
     return text == null ? null : textOf(text.copyBytes());
   }
 
