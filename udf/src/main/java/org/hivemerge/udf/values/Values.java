@@ -1,6 +1,7 @@
 package org.hivemerge.udf.values;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -81,8 +82,8 @@ public final class Values {
       return Date.ofEpochDay((int) ((LocalDate) plain).toEpochDay());
     }
     if (plain instanceof LocalDateTime) {
-      LocalDateTime time = (LocalDateTime) plain;
-      return Timestamp.ofEpochSecond(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+      Instant time = ((LocalDateTime) plain).toInstant(ZoneOffset.UTC);
+      return Timestamp.ofEpochSecond(time.getEpochSecond(), time.getNano());
     }
     return plain instanceof BigDecimal ? (Object) ((BigDecimal) plain).longValueExact() : plain;
   }
