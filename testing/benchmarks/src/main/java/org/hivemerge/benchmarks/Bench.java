@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.benchmarks.figures.Cost;
 import org.hivemerge.benchmarks.server.CounterHook;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveSession;

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.hivemerge.benchmarks.figures.Cost;
 
 /** How the time of one merge with merge.snapshot_by depends on the extracts and on their keys. */
 record ExtractsRace(Bench bench, double scale, int runs) {

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.hivemerge.benchmarks.figures.Cost;
+import org.hivemerge.benchmarks.figures.Samples;
 
 /** The costs of a few things that ran in turns, and the table that compares them. */
 final class Race {

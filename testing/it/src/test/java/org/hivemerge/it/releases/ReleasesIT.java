@@ -29,7 +29,10 @@ class ReleasesIT extends RerunTest {
     assertThat(script("INSERT INTO log VALUES (1, 'é')")).isEqualTo("s");
     assertThat(asOperator("SELECT * FROM merge_steps"))
         .containsExactlyInAnyOrderElementsOf(
-            Files.readAllLines(DATA.resolve("ledger/format-1.txt")));
+            // The table has since gained the column rejected.
+            Files.readAllLines(DATA.resolve("ledger/format-1.txt")).stream()
+                .map(row -> row + "|NULL")
+                .toList());
   }
 
   @Test

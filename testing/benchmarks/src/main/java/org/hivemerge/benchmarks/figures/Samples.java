@@ -1,20 +1,20 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.figures;
 
 import java.util.List;
 import java.util.Locale;
 
 /** A few measurements of one thing. */
-record Samples(List<Double> values) {
-  Samples {
+public record Samples(List<Double> values) {
+  public Samples {
     values = values.stream().sorted().toList();
   }
 
-  double median() {
+  public double median() {
     return (values.get((values.size() - 1) / 2) + values.get(values.size() / 2)) / 2;
   }
 
   /** Takes a format for one number. */
-  String medianAndRange(String format) {
+  public String medianAndRange(String format) {
     return String.format(
         Locale.ROOT,
         "@ (@ to @)".replace("@", format),

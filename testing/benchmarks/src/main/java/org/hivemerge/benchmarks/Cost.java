@@ -1,6 +1,0 @@
-package org.hivemerge.benchmarks;
-
-import java.util.List;
-
-/** What one run took: its time, its bytes, and the time of each statement that ran a job. */
-record Cost(double seconds, long shuffled, long read, List<Double> jobSeconds) {}
