@@ -140,11 +140,12 @@ try_launchers() {
 }
 
 suite_benchmarks() {
-  announce "The server for measurements, JMH, and the benchmarks of the ledger and of Spark"
+  announce "The server for measurements, JMH, and the benchmarks of the ledger, of extracts and of Spark"
   # The linters leave classes that lack JMH's list of benchmarks.
   maven --quiet clean --projects testing/benchmarks
   benchmarks/run --scale 0.001 --runs 1 --scd 1
   benchmarks/run jmh -wi 0 -i 1 -r 100ms
   benchmarks/run ledger --steps 100
+  benchmarks/run --scale 0.001 extracts
   benchmarks/run spark --scale 0.001 --runs 1
 }
