@@ -77,9 +77,10 @@ class TypesIT extends SparkTest {
 
     // Vectorized, Hive 3 does not find that a list IS NULL.
     sql("SET hive.vectorized.execution.enabled=false");
+    // Hive 3 takes no nested value for NULL, so the size tells.
     assertAllRead(
-        "SELECT sum(length(text)), sum(IF(list IS NULL, 0, size(list))),"
-            + " sum(IF(size(list) > 11, CAST(list[11].s AS INT), 0)), count(list) FROM tgt",
+        "SELECT sum(length(text)), sum(IF(size(list) >= 0, size(list), 0)),"
+            + " sum(IF(size(list) > 11, CAST(list[11].s AS INT), 0)), sum(IF(size(list) >= 0, 1, 0)) FROM tgt",
         "4049400|75600|29700|3600");
   }
 
