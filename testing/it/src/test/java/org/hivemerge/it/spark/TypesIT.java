@@ -75,8 +75,6 @@ class TypesIT extends SparkTest {
             + " FROM range(9000)");
     spark4.run("DELETE FROM tgt WHERE id % 2 = 1");
 
-    // Vectorized, Hive 3 does not find that a list IS NULL.
-    sql("SET hive.vectorized.execution.enabled=false");
     // Hive 3 takes no nested value for NULL, so the size tells.
     assertAllRead(
         "SELECT sum(length(text)), sum(IF(size(list) >= 0, size(list), 0)),"
