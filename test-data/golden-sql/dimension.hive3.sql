@@ -253,7 +253,7 @@ STORED AS ORC TBLPROPERTIES (
 MERGE INTO `db`.`tgt__rejected` x
 USING (
   SELECT k.code, s.loss, s.source_row, k.key_digest,
-    row_hash128('bb0c065ba93dfb8ca17e45bacaaa5527', s.source_row) AS row_digest
+    row_hash128('d18582a28dbe3e7cb38e361c95b97fb0', s.source_row) AS row_digest
   FROM `db`.`hive_merge_0000000000000001_batch` s
   JOIN (
     SELECT row_hash128(`new_id`) AS key_digest, min(event_order) AS code

@@ -8,13 +8,13 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.hivemerge.core.columns.Boundaries;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.EndUnit;
 import org.hivemerge.core.options.MergeOptions;
@@ -108,7 +108,7 @@ public final class BoundaryScale {
     }
     LocalDateTime time =
         (LocalDateTime) point.valueFor(new Column(end.name(), ColumnType.TIMESTAMP));
-    return Optional.of(seconds(time.truncatedTo(precision())));
+    return Optional.of(seconds(time.truncatedTo(Boundaries.precisionOf(end.type(), format))));
   }
 
   /** Spells a position as an option takes it. */
@@ -131,13 +131,6 @@ public final class BoundaryScale {
     return range.isSingle()
         ? text(range.least)
         : text(range.least) + " or at " + text(range.greatest);
-  }
-
-  private ChronoUnit precision() {
-    if (format != null) {
-      return format.precision();
-    }
-    return end.type().kind() == ColumnType.Kind.DATE ? ChronoUnit.DAYS : ChronoUnit.NANOS;
   }
 
   private static BigDecimal seconds(LocalDateTime time) {

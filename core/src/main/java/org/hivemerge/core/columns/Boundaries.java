@@ -38,7 +38,15 @@ public final class Boundaries {
     this.stored = stored;
     this.format = format;
     this.unit = unit;
-    this.openEnd = openEnd == null ? null : openEnd.cutTo(precisionOfColumn());
+    this.openEnd = openEnd == null ? null : openEnd.cutTo(precisionOf(stored, format));
+  }
+
+  /** The finest unit of time that a column of boundaries can hold. */
+  public static ChronoUnit precisionOf(ColumnType stored, @Nullable TimeFormat format) {
+    if (format != null) {
+      return format.precision();
+    }
+    return stored.kind() == Kind.DATE ? ChronoUnit.DAYS : ChronoUnit.NANOS;
   }
 
   public ColumnType storedType() {
@@ -68,7 +76,7 @@ public final class Boundaries {
 
   /** What a time is cut to before it becomes a boundary. */
   public ChronoUnit precision() {
-    return unit == null || unit == EndUnit.ONE ? precisionOfColumn() : unit.duration();
+    return unit == null || unit == EndUnit.ONE ? precisionOf(stored, format) : unit.duration();
   }
 
   public Object cut(Object time) {
@@ -149,7 +157,7 @@ public final class Boundaries {
     if (unit != null
         && (unit == EndUnit.ONE
             ? type().isTime()
-            : !type().isTime() || unit.duration().compareTo(precisionOfColumn()) < 0)) {
+            : !type().isTime() || unit.duration().compareTo(precisionOf(stored, format)) < 0)) {
       throw Option.INCLUSIVE_END.refuse(
           String.format(
               "is %s, but %s is %s%s. Use %s.",
@@ -161,13 +169,6 @@ public final class Boundaries {
                   ? "a unit of time that the column can hold, such as day"
                   : "1, or set " + Option.TIME_FORMAT));
     }
-  }
-
-  private ChronoUnit precisionOfColumn() {
-    if (format != null) {
-      return format.precision();
-    }
-    return stored.kind() == Kind.DATE ? ChronoUnit.DAYS : ChronoUnit.NANOS;
   }
 
   private Object shift(Object time, int units) {

@@ -3,6 +3,7 @@ package org.hivemerge.core.columns;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.hivemerge.core.schema.Column;
@@ -14,7 +15,7 @@ import org.hivemerge.core.timeline.CellRoles;
  */
 public final class Carried {
   private final List<Column> places;
-  private final List<Column> columns = new ArrayList<>();
+  private final Set<Column> columns = new LinkedHashSet<>();
   private final StringBuilder letters = new StringBuilder();
   private final boolean isWhole;
 
@@ -59,7 +60,11 @@ public final class Carried {
   }
 
   public List<Column> columns() {
-    return Collections.unmodifiableList(columns);
+    return Collections.unmodifiableList(new ArrayList<>(columns));
+  }
+
+  public boolean holds(Column column) {
+    return columns.contains(column);
   }
 
   /** The letters of their {@link CellRoles}. */

@@ -41,6 +41,11 @@ public final class History {
     }
   }
 
+  /** Tells whether a flag's value suits any column of numbers. */
+  public static boolean isFlagDigit(String value) {
+    return value.matches("0|-?[1-9]");
+  }
+
   public Boundaries boundaries() {
     return boundaries;
   }
@@ -112,7 +117,7 @@ public final class History {
       boolean fits =
           type.kind() == ColumnType.Kind.TEXT
               ? value.codePointCount(0, value.length()) <= type.size()
-              : type.family().equals(ColumnType.BIGINT.family()) && value.matches("0|-?[1-9]");
+              : type.family().equals(ColumnType.BIGINT.family()) && isFlagDigit(value);
       if (!fits) {
         throw Option.CURRENT_VALUES.refuse(
             String.format(

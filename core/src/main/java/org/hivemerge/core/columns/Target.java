@@ -130,6 +130,10 @@ public final class Target {
     return mode.keepsHistory() && (history().endsByRewriting() || stamps.placeRows());
   }
 
+  public boolean convertsBoundaries() {
+    return mode.keepsHistory() && history().boundaries().areConverted();
+  }
+
   /** Null if its rows have no ids. */
   public @Nullable Column versionId() {
     return versionId;

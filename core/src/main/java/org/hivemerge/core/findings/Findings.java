@@ -112,9 +112,7 @@ public final class Findings {
   public StepRecord countInto(StepRecord record) {
     long suppressed = total(Tally.SUPPRESSED).sourceRows();
     return record
-        .with(
-            StepField.SOURCE_ROWS,
-            sumOf(Outcome.values()).sourceRows() + suppressed + rejectedRows())
+        .with(StepField.SOURCE_ROWS, sourceRows())
         .with(StepField.COPIES_COLLAPSED, copies(Outcome.values()))
         .with(StepField.INSERTED, keys(Outcome.INSERT))
         .with(StepField.UPDATED, keys(Outcome.UPDATE))

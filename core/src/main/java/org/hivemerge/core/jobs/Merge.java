@@ -59,9 +59,7 @@ public final class Merge {
     target = new Target(stored, Pairing.newColumns(source, stored, options, named), options);
     batch = new Batch(options, source, target, named);
     Lookup.requireUnmasked(
-        catalog,
-        source.name(),
-        column -> named.contains(column) || target.table().column(column) != null);
+        catalog, source.name(), name -> batch.read().contains(source.column(name)));
     scopeColumns = Lookup.columnsOf(catalog, stored, Option.SCOPE, options.scope());
     erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
     memory =

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hivemerge.core.columns.History;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
@@ -238,7 +239,7 @@ public final class TargetDesign {
     if (values.isEmpty()) {
       return "BOOLEAN";
     }
-    return values.stream().allMatch(value -> value.matches("0|-?[1-9]")) ? "INT" : "STRING";
+    return values.stream().allMatch(History::isFlagDigit) ? "INT" : "STRING";
   }
 
   private void add(

@@ -53,6 +53,9 @@ final class Succession<T> {
   private final List<Row<T>> removed = new ArrayList<>();
   private @Nullable Cells latest;
 
+  /** That of the live rows, until they change. */
+  private @Nullable Timeline<T> timeline;
+
   Succession(
       List<Version<T>> stored,
       boolean keepsHistory,
@@ -119,6 +122,7 @@ final class Succession<T> {
         && (previous == null || previous.isOpen() || !verdict.edits().isEmpty())) {
       overwrite(values);
     }
+    timeline = null;
     return verdict;
   }
 
@@ -193,12 +197,17 @@ final class Succession<T> {
     Predicate<Row<T>> hasEnded =
         row -> !row.version.isOpen() && order.compare(row.version.to(), time) < 0;
     live.stream().filter(hasEnded).forEach(settled::add);
-    live.removeIf(hasEnded);
+    if (live.removeIf(hasEnded)) {
+      timeline = null;
+    }
   }
 
   private Timeline<T> timeline() {
-    return new Timeline<>(
-        live.stream().map(row -> row.version).collect(Collectors.toList()), order);
+    if (timeline == null) {
+      timeline =
+          new Timeline<>(live.stream().map(row -> row.version).collect(Collectors.toList()), order);
+    }
+    return timeline;
   }
 
   private boolean isOpen() {

@@ -100,8 +100,8 @@ public final class GivenOptions {
 
   /** Null if only NULL ends an open version. */
   public @Nullable AsOf openEnd() {
-    String text = get(Option.OPEN_END, "none");
-    return text.matches("(?i)none|null") ? null : AsOf.parse(Option.OPEN_END, text);
+    String text = unlessNone(Option.OPEN_END);
+    return text == null || text.equalsIgnoreCase("null") ? null : AsOf.parse(Option.OPEN_END, text);
   }
 
   /** Null if the boundaries are times or plain integers. */

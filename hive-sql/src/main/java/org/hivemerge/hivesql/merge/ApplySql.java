@@ -29,6 +29,7 @@ import org.hivemerge.hivesql.tables.KeySql;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.RunValues;
 import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hivesql.tuning.Shortcuts;
 import org.jspecify.annotations.Nullable;
 
 /**

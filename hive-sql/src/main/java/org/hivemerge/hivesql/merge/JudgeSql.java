@@ -53,7 +53,8 @@ final class JudgeSql {
     String verdicts =
         Sql.lines(
             "SELECT merge_verdict(named_struct(",
-            Sql.indent("  " + Sql.list(evidence.facts(extracts)) + "),\n  " + keyNames + ")"),
+            Sql.indent(
+                "  " + Sql.list(evidence.facts().arguments(extracts)) + "),\n  " + keyNames + ")"),
             "  AS (finding, " + EDIT + ", event_order,",
             "    " + Summary.TOTALS + ", example,",
             "    " + more + keyNames + ")",

@@ -31,7 +31,8 @@ import org.hivemerge.hivesql.server.Settings;
 import org.hivemerge.hivesql.tables.BatchSql;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.RunValues;
-import org.jspecify.annotations.Nullable;
+import org.hivemerge.hivesql.tuning.MergeSettings;
+import org.hivemerge.hivesql.tuning.Shortcuts;
 
 /**
  * Turns a merge into statements. They come in phases, and each later one is handed out only once
@@ -52,7 +53,7 @@ public final class MergePlan {
   private final EvidenceSql evidence;
   private final ApplySql applySql;
   private final Settings settings;
-  private @Nullable Scans scans;
+  private final MergeSettings tuned;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public MergePlan(MergeOptions options, Catalog catalog, HiveServer server, WorkTables work) {
@@ -78,13 +79,10 @@ public final class MergePlan {
             values,
             takesShortcuts);
     applySql = new ApplySql(merge, target, work, server, values);
-    settings = Settings.ofMerge(merge.target(), server);
-    if (!server.optimizesMerge() && (merge.carried().exist() || convertsBoundaries())) {
-      settings.distrustVectors();
-    }
-    if (work.areOfWrittenPlan()) {
-      settings.distrustJoinsOf(merge.target().key());
-    }
+    tuned =
+        new MergeSettings(
+            merge, target, batch.table(), server, work.areOfWrittenPlan(), takesShortcuts);
+    settings = tuned.plain();
   }
 
   public Merge merge() {
@@ -99,7 +97,7 @@ public final class MergePlan {
           Settings.SWALLOWS_ERRORS
               + " is locked at true, so a merge could not stop when another writer changes the same rows. Ask the administrator to unlock it.");
     }
-    if (needsLaterFunctions() && !server.hasFunction("merge_pack")) {
+    if (new ScriptNeeds(merge).laterFunctions() && !server.hasFunction("merge_pack")) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_OPTION,
           "These options need the functions of the install.hql that came with this jar.");
@@ -115,7 +113,7 @@ public final class MergePlan {
             ? "No keys need looking up first"
             : "Looking up the keys of " + options.source(),
         statements,
-        forNarrowRows());
+        tuned.forNarrowRows());
   }
 
   /**
@@ -136,7 +134,9 @@ public final class MergePlan {
         .ids()
         .ifPresent(ids -> statements.put(Slot.FIND_IDS, new IdsSql(ids, target).findHighest(work)));
     return new PhasePlan(
-        "Comparing " + options.source() + " with " + options.target(), statements, forNarrowRows());
+        "Comparing " + options.source() + " with " + options.target(),
+        statements,
+        tuned.forNarrowRows());
   }
 
   /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
@@ -186,7 +186,7 @@ public final class MergePlan {
     return new PhasePlan(
         "Reading " + Messages.count(findings.rowsToFetch(), "new or changed row"),
         statements,
-        joiningSource(settings.forWideWorkTables()));
+        tuned.forFetch());
   }
 
   /**
@@ -275,7 +275,7 @@ public final class MergePlan {
     return new PhasePlan(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + options.target(),
             statements,
-            forWrite(findings, shortcuts))
+            tuned.forWrite(findings, shortcuts))
         .writing(Slot.APPLY, options.target());
   }
 
@@ -305,88 +305,18 @@ public final class MergePlan {
     }
   }
 
-  /** Tells whether only a merge.hql with the phase remember can carry the plan out. */
-  public boolean needsRemembering() {
-    return merge.mode().hasSequence() || addsColumns();
-  }
-
-  /** The same for the phases reserve and reject. */
-  public boolean writesLaterSideTables() {
-    return merge.ids().isPresent() || merge.rejected().isPresent();
-  }
-
-  /** The same for any line that came with the phase gather. */
-  public boolean needsLaterLines() {
-    return writesLaterSideTables()
-        || options.isStack()
-        || (options.mode().hasSequence() && merge.carried().isWhole());
-  }
-
   Map<Slot, String> copy() {
     return batch.isCopied()
         ? Collections.singletonMap(Slot.COPY, batch.copy())
         : Collections.emptyMap();
   }
 
-  private boolean needsLaterFunctions() {
-    return merge.carried().exist()
-        || merge.rejected().isPresent()
-        || options.feed().cleaning().changesText()
-        || convertsBoundaries();
-  }
-
-  private boolean convertsBoundaries() {
-    return options.mode().keepsHistory() && merge.target().history().boundaries().areConverted();
-  }
-
   private boolean addsColumns() {
     return !merge.target().added().isEmpty();
   }
 
-  private Map<String, String> forWrite(Findings findings, Shortcuts shortcuts) {
-    Map<String, String> tuned =
-        shortcuts.joinsByHash() ? settings.forJoinByHash() : settings.forTarget();
-    if (!findings.updatesRows() && findings.keys(Action.COPY) == 0) {
-      tuned.putAll(scans().forNarrowRows());
-    }
-    if (findings.updatesRows() || (work.areOfWrittenPlan() && merge.mode().keepsHistory())) {
-      // A write with an UPDATE clause has no counters to spare for them.
-      tuned.put(Settings.COLUMN_STATISTICS, "false");
-    }
-    if (takesShortcuts) {
-      tuned.putAll(new Shuffles(target, findings, server).settings());
-    }
-    return tuned;
-  }
-
   /** A written plan must suit a batch of any size. */
   private boolean isLargeBatch() {
-    return !values.areVariables() && scans().isLargeBatch();
-  }
-
-  private Map<String, String> forNarrowRows() {
-    Map<String, String> tuned = joiningSource(settings.forWorkTables());
-    tuned.putAll(scans().forNarrowRows());
-    if (options.scope() != null) {
-      // Even for a scope on partitions, whose bloom filters would cost too many counters.
-      tuned.put(Settings.ORC_FILTER, "false");
-    }
-    return tuned;
-  }
-
-  /** Not with a scope, which may read other external tables. */
-  private Map<String, String> joiningSource(Map<String, String> tuned) {
-    if (takesShortcuts && options.scope() == null) {
-      tuned.putAll(Scans.forJoinsWith(merge.batch().source(), server));
-    }
-    return tuned;
-  }
-
-  /** Made on demand and once, because it lists the batch's files. */
-  private Scans scans() {
-    if (scans == null) {
-      scans = new Scans(merge.target(), batch.table(), server);
-    }
-    return scans;
+    return !values.areVariables() && tuned.isLargeBatch();
   }
 }

@@ -146,7 +146,7 @@ public final class WrittenPlan {
       }
       leaveToRun(Slot.CREATE_MEMORY, Slot.REMEMBER);
     }
-    if (plan.writesLaterSideTables()) {
+    if (new ScriptNeeds(plan.merge()).laterSideTables()) {
       phase(Phase.RESERVE, "Note the highest of any new version ids, so that none is given twice.");
       leaveToRun(Slot.CREATE_IDS, Slot.RESERVE);
       phase(Phase.REJECT, "Set any bad rows aside.");

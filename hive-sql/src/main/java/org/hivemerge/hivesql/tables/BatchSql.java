@@ -99,7 +99,7 @@ public final class BatchSql {
   }
 
   public String value(Column column) {
-    return "s." + (isCopied ? staged(column) : Sql.name(column));
+    return isCopied ? "s." + staged(column) : SourceSql.value(column);
   }
 
   /** The same for any column of the target, of which the source has only some. */

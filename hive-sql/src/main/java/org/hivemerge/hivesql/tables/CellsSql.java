@@ -64,7 +64,7 @@ public final class CellsSql {
   }
 
   public boolean holds(Column column) {
-    return carried.columns().contains(column);
+    return carried.holds(column);
   }
 
   public String unpack(String cells, Column column) {

@@ -1,5 +1,7 @@
 package org.hivemerge.hivesql.upkeep;
 
+import static org.hivemerge.hivesql.tables.ColumnNames.stored;
+
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -243,10 +245,6 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
 
   private static String name(String prefix, Measure measure) {
     return prefix + "_" + measure.label();
-  }
-
-  private static String stored(Column column) {
-    return "t." + Sql.name(column);
   }
 
   private static String text(Column column) {

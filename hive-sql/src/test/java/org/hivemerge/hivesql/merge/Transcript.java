@@ -21,6 +21,7 @@ import org.hivemerge.core.jobs.TargetDesign;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.hivesql.erasure.ErasePlan;
 import org.hivemerge.hivesql.erasure.SearchPlan;
 import org.hivemerge.hivesql.script.PhasePlan;
@@ -155,7 +156,10 @@ final class Transcript {
     found.add(StoredHash.WRONG_HASH);
     Findings findings = new Findings();
     found.forEach(finding -> add(findings, finding, 1, 2, 0));
-    merge.rejected().ifPresent(rows -> add(findings, Tally.REJECTED, 1, 1, 0));
+    if (merge.rejected().isPresent()) {
+      add(findings, Problem.NULL_KEY, 1, 1, 0);
+      add(findings, Tally.REJECTED, 1, 1, 0);
+    }
     findings.addExample(Tally.PARTITION, "oslo");
     return findings;
   }

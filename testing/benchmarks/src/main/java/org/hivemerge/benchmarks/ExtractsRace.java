@@ -45,7 +45,6 @@ record ExtractsRace(Bench bench, double scale, int runs) {
             Map.entry("scd", "2"),
             Map.entry("snapshot_by", StackedExtracts.DATE_COLUMN));
     bench.run("DROP TABLE IF EXISTS " + TARGET);
-    bench.run("DROP TABLE IF EXISTS " + TARGET + "__events");
     bench.run(
         "CREATE TABLE %s (%s, row_hash BIGINT, valid_from DATE, valid_to DATE) STORED AS ORC TBLPROPERTIES ('transactional'='true')"
             .formatted(TARGET, StackedExtracts.COLUMNS));

@@ -114,9 +114,10 @@ final class ErasePhases {
 
   /** Anyone can set the variables, so only places in the target and its side tables count. */
   private List<Place> places() {
+    List<TableName> tables = tables();
     return state.variables.getAll(PLACES).values().stream()
         .sorted()
-        .flatMap(text -> tables().stream().map(table -> Place.in(table, text)))
+        .flatMap(text -> tables.stream().map(table -> Place.in(table, text)))
         .filter(Objects::nonNull)
         .collect(Collectors.toList());
   }

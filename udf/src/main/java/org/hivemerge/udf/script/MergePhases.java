@@ -1,5 +1,6 @@
 package org.hivemerge.udf.script;
 
+import org.hivemerge.hivesql.merge.ScriptNeeds;
 import java.util.Collections;
 import java.util.Set;
 import org.hivemerge.core.commit.CommitProtocol;
@@ -135,6 +136,7 @@ final class MergePhases {
   private PhasePlan resume(Phase phase) {
     MergePlan plan = plan();
     Merge merge = plan.merge();
+    ScriptNeeds needs = new ScriptNeeds(merge);
     merge.requireFingerprint(state.variables.get(SCHEMAS));
     if (state.isAt(Phase.PREPARE)) {
       commit.watch(options().target(), merge.watched(), merge::reads);
@@ -144,7 +146,7 @@ final class MergePhases {
       return plan.gather();
     }
     if (phase == Phase.JUDGE) {
-      requireScript(state.isAt(Phase.GATHER) || !plan.needsLaterLines());
+      requireScript(state.isAt(Phase.GATHER) || !needs.laterLines());
       return plan.judge(
           state.isAt(Phase.GATHER) ? state.handedOut() : Collections.emptySet(), extracts(merge));
     }
@@ -171,8 +173,8 @@ final class MergePhases {
     if (phase == Phase.REJECT) {
       return plan.reject(findings);
     }
-    requireScript(!state.isAt(Phase.FETCH) || !plan.needsRemembering());
-    requireScript(state.isAt(Phase.REJECT) || !plan.writesLaterSideTables());
+    requireScript(!state.isAt(Phase.FETCH) || !needs.remembering());
+    requireScript(state.isAt(Phase.REJECT) || !needs.laterSideTables());
     return plan.apply(findings);
   }
 

@@ -1,4 +1,4 @@
-package org.hivemerge.hivesql.merge;
+package org.hivemerge.hivesql.tuning;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;

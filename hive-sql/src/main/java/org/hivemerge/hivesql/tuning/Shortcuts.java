@@ -1,4 +1,4 @@
-package org.hivemerge.hivesql.merge;
+package org.hivemerge.hivesql.tuning;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +14,12 @@ import org.hivemerge.hivesql.tables.TargetSql;
  * Conditions that confine the write to the stored rows which the verdicts saw. They would hide
  * another writer's rows from the guard, so they hold only if no other write has committed since.
  */
-final class Shortcuts {
+public final class Shortcuts {
   private final List<String> conditions = new ArrayList<>();
   private final boolean joinsByHash;
   private final KeySql key;
 
-  Shortcuts(TargetSql target, Findings findings, boolean allowed, HiveServer server) {
+  public Shortcuts(TargetSql target, Findings findings, boolean allowed, HiveServer server) {
 
     joinsByHash =
         allowed
@@ -40,7 +40,7 @@ final class Shortcuts {
   }
 
   /** Over the target {@code t} and the edits {@code e}. */
-  List<String> conditions() {
+  public List<String> conditions() {
     return conditions;
   }
 
@@ -50,7 +50,7 @@ final class Shortcuts {
   }
 
   /** The key as the write must join it. */
-  KeySql key() {
+  public KeySql key() {
     return key;
   }
 }
