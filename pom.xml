@@ -20,6 +20,7 @@
     <module>core</module>
     <module>hive-sql</module>
     <module>in-hive</module>
+    <module>ledger</module>
     <module>storage-handler</module>
     <module>in-hive/session</module>
     <module>hooks</module>

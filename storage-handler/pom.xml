@@ -9,23 +9,13 @@
   </parent>
 
   <artifactId>hive-merge-storage-handler</artifactId>
-  <description>The ledger: its records, and the handler that shows them as a table.</description>
+  <description>The handler that shows the ledger as a table.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-hive-sql</artifactId>
+      <artifactId>hive-merge-ledger</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -47,7 +47,7 @@
     <!-- The ledger is also tested by itself, on an HDFS inside the tests' process. -->
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-storage-handler</artifactId>
+      <artifactId>hive-merge-ledger</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -1,6 +1,5 @@
 package org.hivemerge.udf.script;
 
-import org.hivemerge.hivesql.merge.ScriptNeeds;
 import java.util.Collections;
 import java.util.Set;
 import org.hivemerge.core.commit.CommitProtocol;
@@ -17,6 +16,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.hivesql.merge.ExtractsSql;
 import org.hivemerge.hivesql.merge.MergePlan;
+import org.hivemerge.hivesql.merge.ScriptNeeds;
 import org.hivemerge.hivesql.merge.WrittenPlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
