@@ -21,16 +21,17 @@ SET orc.dictionary.key.threshold=0;
 
 -- copy
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
-SELECT s.`city` AS `new_city`, CAST(s.`id` AS INT) AS `new_id`,
-    CAST(s.`name` AS STRING) AS `new_name`, CAST(s.`changed` AS DATE) AS `new_changed`,
+SELECT s.`city` AS `new_city`, merge_cast(s.`id`, 'INT') AS `new_id`,
+    CAST(s.`name` AS STRING) AS `new_name`,
+    merge_cast(s.`changed`, 'DATE') AS `new_changed`,
   (op='D') AS deletes,
   IF((op='D'),
     merge_loss(
-      'column id INT', s.`id`, CAST(s.`id` AS INT)),
+      'column id INT', s.`id`, merge_cast(s.`id`, 'INT')),
     merge_loss(
       'partition column city STRING', s.`city`, IF(length(s.`city`) = 0, NULL, s.`city`),
-      'column id INT', s.`id`, CAST(s.`id` AS INT),
-      'column changed DATE', s.`changed`, CAST(s.`changed` AS DATE))) AS loss
+      'column id INT', s.`id`, merge_cast(s.`id`, 'INT'),
+      'column changed DATE', s.`changed`, merge_cast(s.`changed`, 'DATE'))) AS loss
 FROM `db`.`src` s;
 
 -- gather: Looking up the keys of db.src

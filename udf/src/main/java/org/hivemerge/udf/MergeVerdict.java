@@ -27,8 +27,8 @@ import org.hivemerge.core.judge.Evidence;
 import org.hivemerge.core.text.Labelled;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Version;
+import org.hivemerge.core.values.CellText;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.CellCodec;
 import org.hivemerge.udf.values.Facts;
 import org.hivemerge.udf.values.Values;
 import org.jspecify.annotations.Nullable;
@@ -151,9 +151,7 @@ public final class MergeVerdict extends GenericUDTF {
     set(Out.EVENT_ORDER, edit.event());
     if (facts.hasIdsAndValues()) {
       set(Out.VERSION_ID, edit.id());
-      set(
-          Out.CELLS,
-          edit.values().size() == 0 ? null : CellCodec.bytesOf(edit.values().toString()));
+      set(Out.CELLS, edit.values().size() == 0 ? null : CellText.bytesOf(edit.values().toString()));
     }
     send(edit.action());
   }

@@ -52,8 +52,8 @@ public final class Cast {
   }
 
   /** Tells whether our own rules convert the value, because engines read such text differently. */
-  public boolean readsWords() {
-    return from.kind() == Kind.TEXT && (to.kind() == Kind.BOOLEAN || to.kind() == Kind.TIMESTAMP);
+  public boolean readsText() {
+    return from.kind() == Kind.TEXT && (NUMBERS.contains(to.kind()) || TIMES.contains(to.kind()));
   }
 
   /** False if every value survives both the cast and its storing. */

@@ -1,5 +1,6 @@
 package org.hivemerge.core.findings;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,7 +24,9 @@ import org.hivemerge.core.timeline.Problem;
 import org.jspecify.annotations.Nullable;
 
 /** All that a script has found so far: a total for each finding, and a few examples. */
-public final class Findings {
+public final class Findings implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** A longer list would cost the metastore more than it saves. */
   public static final int MOST_PARTITIONS = 200;
 
@@ -57,6 +60,15 @@ public final class Findings {
 
   public Findings add(Finding finding, Total total) {
     totals.merge(finding, total, Total::plus);
+    return this;
+  }
+
+  /** Adds what another task has found. */
+  public Findings addAll(Findings other) {
+    other.totals.forEach(this::add);
+    other.examples.forEach(
+        (finding, kept) -> kept.forEach(example -> addExample(finding, example)));
+    other.extracts.forEach(this::addToExtract);
     return this;
   }
 

@@ -1,9 +1,12 @@
 package org.hivemerge.core.findings;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 
 /** The numbers of one finding. */
-public final class Total {
+public final class Total implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   static final Total NONE = ofKeys(0);
 
   private final long keys;

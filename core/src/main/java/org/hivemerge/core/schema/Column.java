@@ -1,9 +1,12 @@
 package org.hivemerge.core.schema;
 
+import java.io.Serializable;
 import java.util.Locale;
 
 /** A column of a table or view. Its name is in lower case, as in Hive. */
-public final class Column {
+public final class Column implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** The part that a column plays in the table's files. */
   public enum Layout {
     PLAIN,

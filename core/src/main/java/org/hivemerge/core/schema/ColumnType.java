@@ -1,11 +1,14 @@
 package org.hivemerge.core.schema;
 
+import java.io.Serializable;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A Hive type, with as much structure as planning a cast needs. */
-public final class ColumnType {
+public final class ColumnType implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** Families of types that convert alike. */
   public enum Kind {
     VOID,

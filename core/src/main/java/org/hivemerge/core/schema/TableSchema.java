@@ -1,5 +1,6 @@
 package org.hivemerge.core.schema;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -9,7 +10,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the planner knows of a table or view. */
-public final class TableSchema {
+public final class TableSchema implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** What may be done with a table. */
   public enum Kind {
     FULL_ACID,

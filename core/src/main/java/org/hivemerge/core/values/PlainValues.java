@@ -101,7 +101,7 @@ public final class PlainValues {
     return values.size() == 1 ? shown : "(" + shown + ")";
   }
 
-  private static @Nullable LocalDateTime asTime(Object value) {
+  static @Nullable LocalDateTime asTime(Object value) {
     if (value instanceof String) {
       return TimeText.parse((String) value);
     }
@@ -111,7 +111,7 @@ public final class PlainValues {
     return value instanceof LocalDateTime ? (LocalDateTime) value : null;
   }
 
-  private static @Nullable Number asNumber(Object value) {
+  static @Nullable Number asNumber(Object value) {
     if (value instanceof Boolean) {
       return (Boolean) value ? BigDecimal.ONE : BigDecimal.ZERO;
     }

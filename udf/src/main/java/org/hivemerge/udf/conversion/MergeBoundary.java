@@ -56,24 +56,13 @@ public final class MergeBoundary extends GenericUDF {
     // The exact type, because vectorized Hive 3 loses a result that is cast to a like type.
     ColumnType type = job.startsWith("write") ? boundaries.storedType() : boundaries.type();
     ObjectInspector result = Values.writableOf(type.toString());
-    toResult = ObjectInspectorConverters.getConverter(plainInspectorOf(type), result);
+    toResult = Values.fromPlain(type, result);
     return result;
-  }
-
-  private static ObjectInspector plainInspectorOf(ColumnType type) {
-    if (type.isTime()) {
-      return type.equals(ColumnType.DATE)
-          ? PrimitiveObjectInspectorFactory.javaDateObjectInspector
-          : PrimitiveObjectInspectorFactory.javaTimestampObjectInspector;
-    }
-    return type.kind() == ColumnType.Kind.TEXT
-        ? PrimitiveObjectInspectorFactory.javaStringObjectInspector
-        : PrimitiveObjectInspectorFactory.javaLongObjectInspector;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    return toResult.convert(Values.ofPlain(convert(Values.plain(arguments[1].get(), valueType))));
+    return toResult.convert(convert(Values.plain(arguments[1].get(), valueType)));
   }
 
   private @Nullable Object convert(@Nullable Object value) {

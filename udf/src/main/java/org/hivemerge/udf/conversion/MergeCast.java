@@ -6,10 +6,13 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
-import org.hivemerge.core.values.PlainValues;
-import org.hivemerge.core.values.TimeText;
+import org.hivemerge.core.columns.Cast;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.Values;
 import org.jspecify.annotations.Nullable;
@@ -18,32 +21,33 @@ import org.jspecify.annotations.Nullable;
 @Description(
     name = "merge_cast",
     value =
-        "_FUNC_(text, type) - Reads a text as a 'BOOLEAN' or a 'TIMESTAMP' in UTC, or returns NULL.",
+        "_FUNC_(text, type) - Reads a text as a number, a 'BOOLEAN', a 'DATE' or a 'TIMESTAMP' in UTC, or returns NULL.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_('N', 'BOOLEAN');\n" + "  false")
 public final class MergeCast extends GenericUDF {
   private transient PrimitiveObjectInspector textType =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
-  private transient boolean toBoolean;
+  private transient ColumnType type = ColumnType.TIMESTAMP;
+  private transient ObjectInspectorConverters.Converter toResult = value -> value;
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
     Arguments arguments = new Arguments("merge_cast(text, type)", inspectors);
     arguments.requireCount(arguments.count() == 2, "two arguments");
     textType = arguments.text(0);
-    toBoolean = arguments.oneOf(1, "BOOLEAN", "TIMESTAMP").equals("BOOLEAN");
-    return toBoolean
-        ? PrimitiveObjectInspectorFactory.javaBooleanObjectInspector
-        : PrimitiveObjectInspectorFactory.javaTimestampObjectInspector;
+    type = ColumnType.parse(arguments.constantText(1));
+    if (!new Cast(ColumnType.STRING, new Column("result", type)).readsText()) {
+      throw arguments.wrong(1, "'BOOLEAN', 'DATE', 'TIMESTAMP' or a type of numbers");
+    }
+    ObjectInspector result = Values.writableOf(type.toString());
+    toResult = Values.fromPlain(type, result);
+    return result;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     String text = (String) Values.plain(arguments[0].get(), textType);
-    if (text == null) {
-      return null;
-    }
-    return toBoolean ? PlainValues.readBoolean(text) : Values.ofPlain(TimeText.parse(text));
+    return text == null ? null : toResult.convert(PlainCasts.apply(text, type));
   }
 
   @Override

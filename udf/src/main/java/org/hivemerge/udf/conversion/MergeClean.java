@@ -14,6 +14,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
@@ -51,7 +52,7 @@ public final class MergeClean extends GenericUDF {
       return null;
     }
     // What stays is cut from the bytes, which need not be UTF-8.
-    byte[] bytes = CellCodec.bytesOf(Objects.requireNonNull(CellCodec.encode(value, types[0])));
+    byte[] bytes = CellText.bytesOf(Objects.requireNonNull(CellCodec.encode(value, types[0])));
     int start = cleaned.isEmpty() ? 0 : text.indexOf(cleaned);
     int before = text.substring(0, start).getBytes(UTF_8).length;
     int after = text.substring(start + cleaned.length()).getBytes(UTF_8).length;

@@ -8,6 +8,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.hivesql.tables.CellsSql;
 import org.hivemerge.udf.values.Arguments;
@@ -58,7 +59,7 @@ public final class MergePack extends GenericUDF {
       }
       next += place == Cells.NULL || place == Cells.UNKNOWN ? 0 : 1;
     }
-    return CellCodec.bytesOf(cells.toString());
+    return CellText.bytesOf(cells.toString());
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
@@ -47,7 +48,7 @@ public final class MergeUnpack extends GenericUDF {
     Number position = (Number) Values.plain(arguments[1].get(), types[1]);
     return cells == null || position == null
         ? null
-        : CellCodec.decode(Cells.valueIn(CellCodec.textOf(cells), position.intValue()), result);
+        : CellCodec.decode(Cells.valueIn(CellText.ofBytes(cells), position.intValue()), result);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package org.hivemerge.udf.values;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,30 +14,19 @@ import org.apache.hadoop.hive.serde2.objectinspector.StandardUnionObjectInspecto
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.DoubleObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.FloatObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorConverter;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspector;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns Hive's values into those of {@link Cells}, and back. A plain value is the text that Hive
- * casts it to, and a nested one is the cells of its parts.
+ * Turns Hive's values into those of {@link Cells}, and back. A plain value is its {@link CellText},
+ * and a nested one is the cells of its parts.
  */
 public final class CellCodec {
   private CellCodec() {}
-
-  /** Hive's text need not be UTF-8, so each byte becomes one character. */
-  public static String textOf(byte[] bytes) {
-    return new String(bytes, ISO_8859_1);
-  }
-
-  public static byte[] bytesOf(String text) {
-    return text.getBytes(ISO_8859_1);
-  }
 
   public static @Nullable String encode(@Nullable Object value, ObjectInspector type) {
     if (value == null) {
@@ -142,22 +129,17 @@ public final class CellCodec {
     if (Values.isNull(value, type)) {
       return null;
     }
-    // Each JDK has its own decimal digits for some of these.
-    if (type instanceof FloatObjectInspector || type instanceof DoubleObjectInspector) {
-      Object number = type.getPrimitiveJavaObject(value);
-      return number == null ? null : Double.toHexString(((Number) number).doubleValue());
-    }
-    // Hive's converter would go through a String, and spoil bytes that are not UTF-8.
-    Text text =
+    // A String would spoil bytes that are not UTF-8.
+    Object plain =
         type instanceof StringObjectInspector
-            ? ((StringObjectInspector) type).getPrimitiveWritableObject(value)
-            : new PrimitiveObjectInspectorConverter.TextConverter(type).convert(value);
-    return text == null ? null : textOf(text.copyBytes());
+            ? ((StringObjectInspector) type).getPrimitiveWritableObject(value).copyBytes()
+            : Values.plain(value, type);
+    return plain == null ? null : CellText.of(plain);
   }
 
   private static @Nullable Object decodePlain(String text, PrimitiveObjectInspector type) {
     return ObjectInspectorConverters.getConverter(
             PrimitiveObjectInspectorFactory.writableStringObjectInspector, type)
-        .convert(new Text(bytesOf(text)));
+        .convert(new Text(CellText.bytesOf(text)));
   }
 }

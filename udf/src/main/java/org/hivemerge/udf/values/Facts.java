@@ -24,6 +24,7 @@ import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.timeline.CellRoles;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Version;
+import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 
@@ -122,7 +123,7 @@ public final class Facts {
   }
 
   private static Cells cells(@Nullable Object packed) {
-    return packed == null ? Cells.NONE : Cells.parse(CellCodec.textOf((byte[]) packed));
+    return packed == null ? Cells.NONE : Cells.parse(CellText.ofBytes((byte[]) packed));
   }
 
   private Features<Object> features(Object facts) {

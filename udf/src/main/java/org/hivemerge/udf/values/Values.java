@@ -13,10 +13,13 @@ import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.Timestamp;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.PlainValues;
 import org.jspecify.annotations.Nullable;
 
@@ -76,16 +79,20 @@ public final class Values {
         TypeInfoUtils.getTypeInfoFromTypeString(type.toLowerCase(Locale.ROOT)));
   }
 
-  /** The reverse of {@link #plain}, as a Java object. An exact number becomes a BIGINT. */
-  public static @Nullable Object ofPlain(@Nullable Object plain) {
-    if (plain instanceof LocalDate) {
-      return Date.ofEpochDay((int) ((LocalDate) plain).toEpochDay());
+  /** The reverse of {@link #plain}, for a function whose result has this type and inspector. */
+  public static ObjectInspectorConverters.Converter fromPlain(
+      ColumnType type, ObjectInspector result) {
+    ObjectInspector java =
+        type.kind() == ColumnType.Kind.INTEGER
+            ? PrimitiveObjectInspectorFactory.javaLongObjectInspector
+            : TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(
+                TypeInfoUtils.getTypeInfoFromObjectInspector(result));
+    if (type.kind() == ColumnType.Kind.TEXT) {
+      java = PrimitiveObjectInspectorFactory.javaStringObjectInspector;
     }
-    if (plain instanceof LocalDateTime) {
-      Instant time = ((LocalDateTime) plain).toInstant(ZoneOffset.UTC);
-      return Timestamp.ofEpochSecond(time.getEpochSecond(), time.getNano());
-    }
-    return plain instanceof BigDecimal ? (Object) ((BigDecimal) plain).longValueExact() : plain;
+    ObjectInspectorConverters.Converter toResult =
+        ObjectInspectorConverters.getConverter(java, result);
+    return plain -> plain == null ? null : toResult.convert(javaObjectOf(plain, type));
   }
 
   /** Shows the key that the last arguments of a call hold, one for each of the types. */
@@ -95,5 +102,21 @@ public final class Values {
       key.add(plain(arguments[arguments.length - types.length + i], types[i]));
     }
     return PlainValues.showKey(key);
+  }
+
+  private static Object javaObjectOf(Object plain, ColumnType type) {
+    switch (type.kind()) {
+      case DATE:
+        return Date.ofEpochDay((int) ((LocalDate) plain).toEpochDay());
+      case TIMESTAMP:
+        Instant time = ((LocalDateTime) plain).toInstant(ZoneOffset.UTC);
+        return Timestamp.ofEpochSecond(time.getEpochSecond(), time.getNano());
+      case INTEGER:
+        return ((BigDecimal) plain).longValueExact();
+      case DECIMAL:
+        return HiveDecimal.create((BigDecimal) plain);
+      default:
+        return plain;
+    }
   }
 }
