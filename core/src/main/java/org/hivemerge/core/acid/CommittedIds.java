@@ -54,6 +54,16 @@ public final class CommittedIds implements Serializable {
     return open.stream().reduce(highest + 1, Math::min);
   }
 
+  /** The highest id up to which all have ended. */
+  public long latestVersion() {
+    return lowestUnended() - 1;
+  }
+
+  /** The same ids, as if those after this one were still to come. */
+  CommittedIds upTo(long last) {
+    return new CommittedIds(Math.min(highest, last), open, aborted);
+  }
+
   /** How many of the ids from the first to the last have committed. */
   public long commitsBetween(long first, long last) {
     long end = Math.min(last, highest);

@@ -1,7 +1,11 @@
 package org.hivemerge.core.acid;
 
+import java.io.Serializable;
+
 /** Names a row within its partition. Files hold their rows in the order of these ids. */
-public final class RowId implements Comparable<RowId> {
+public final class RowId implements Comparable<RowId>, Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** How many buckets, and how many statements, a bucket property can tell apart. */
   public static final int MOST_BUCKETS_OR_STATEMENTS = 1 << 12;
 

@@ -10,6 +10,8 @@ import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.values.Losses;
+import org.hivemerge.core.values.PlainCasts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +98,17 @@ public final class History {
           "is " + options.asOf().textFor(time()) + ", but must be before " + Option.OPEN_END + ".");
     }
     return options.asOf().cutTo(boundaries.precision());
+  }
+
+  /** One of the options' times, as the plain value that the rules compare with the boundaries. */
+  public Object plain(AsOf point) {
+    Object value = point.valueFor(time());
+    return Objects.requireNonNull(PlainCasts.apply(value, boundaries.type()));
+  }
+
+  /** Words the loss of an event that would begin where open versions end. */
+  public String lossPastOpenEnd() {
+    return Losses.ofKind("column " + validTo, "a time at or after " + Option.OPEN_END);
   }
 
   /** The same for messages. */

@@ -152,6 +152,11 @@ public final class Target {
     return takesBatchesInTurn;
   }
 
+  /** Tells whether the verdicts on such a source can check the stored starts. */
+  public boolean takesStartsInTurn() {
+    return takesBatchesInTurn && mode.keepsHistory() && history().storesStart();
+  }
+
   /** Tells whether a batch can change any version of a key, and not just its last. */
   public boolean editsAnyVersion() {
     return mode.splices() || (mode.keepsHistory() && takesBatchesInTurn);
@@ -191,7 +196,7 @@ public final class Target {
    * All columns, with the partition columns first. So a column that is added to the table comes
    * last, and its NULLs leave the hashes alone.
    */
-  List<Column> inLastingOrder() {
+  public List<Column> inLastingOrder() {
     List<Column> columns = new ArrayList<>(table.partitionColumns());
     table.columns().stream().filter(column -> !column.isPartition()).forEach(columns::add);
     return columns;

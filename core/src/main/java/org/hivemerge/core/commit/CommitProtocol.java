@@ -3,6 +3,7 @@ package org.hivemerge.core.commit;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.hivemerge.core.acid.CommittedIds;
@@ -110,8 +111,15 @@ public final class CommitProtocol {
    * @param exists false for one that the merge is yet to make
    */
   public void watch(TableName target, Set<TableName> watched, Predicate<TableName> exists) {
+    watchSince(
+        target, watched, table -> exists.test(table) ? metastore.writes(table) : CommittedIds.NONE);
+  }
+
+  /** The same for an engine that has taken its snapshot, in which it sees these writes. */
+  public void watchSince(
+      TableName target, Set<TableName> watched, Function<TableName, CommittedIds> seen) {
     if (require(State.OPEN, State.REPEATED) == State.OPEN) {
-      watched.forEach(table -> others.watch(table, exists.test(table)));
+      watched.forEach(table -> others.watch(table, seen.apply(table)));
       others.beforeVerdicts(target);
       enter(State.JUDGING);
     }
@@ -264,6 +272,11 @@ public final class CommitProtocol {
   /** Tells whether a write that ours could not see has committed as well. */
   public boolean overlapped(TableName table) {
     return others.overlapped(table);
+  }
+
+  /** Tells whether a completed merge's batch is still there, given the tables behind its source. */
+  public boolean canCompareBatch(TableName target, Set<TableName> sources) {
+    return !isSkipped() && !sources.contains(target) && !laterStepChanged(sources);
   }
 
   /** Tells whether a later step of the run has written one of the tables. */

@@ -21,9 +21,8 @@ final class ConcurrentWrites {
     this.metastore = metastore;
   }
 
-  /** A table that does not exist yet starts from no writes. */
-  void watch(TableName table, boolean exists) {
-    notes.put(WATCHED + table, (exists ? metastore.writes(table) : CommittedIds.NONE).toString());
+  void watch(TableName table, CommittedIds seen) {
+    notes.put(WATCHED + table, seen.toString());
   }
 
   /** Notes the writes to the target that the verdicts are sure to see. */

@@ -33,14 +33,21 @@ final class MergeStep {
     run.records().requireWritable();
     String name = options.step() == null ? run.nextName(token, nameOf(options)) : options.step();
     String digest = Digest.of(options.meaning());
+    String withoutSource = Digest.of(options.meaningWithoutSource());
     StepRecord last = run.lookUp(token, name);
     if (last.is(StepState.DONE)) {
-      run.requireSame(last, StepField.DIGEST, digest, "other options");
+      // If either attempt's source has no name, the batches' fingerprints alone compare the
+      // sources.
+      if (!withoutSource.equals(last.get(StepField.DIGEST))
+          && !digest.equals(last.get(StepField.DIGEST_WITHOUT_SOURCE))) {
+        run.requireSame(last, StepField.DIGEST, digest, "other options");
+      }
       keep(last);
     } else {
       keep(
           run.attemptAfter(last)
               .with(StepField.DIGEST, digest)
+              .with(StepField.DIGEST_WITHOUT_SOURCE, withoutSource)
               .with(StepField.TARGET, options.target())
               .with(StepField.KIND, StepKind.MERGE));
     }

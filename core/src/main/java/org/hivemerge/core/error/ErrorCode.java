@@ -29,6 +29,7 @@ public enum ErrorCode {
   MERGE_METASTORE_REFUSED,
   MERGE_COMMIT_IN_DOUBT,
   MERGE_SNAPSHOT_GONE,
+  MERGE_VERSION_GONE,
   MERGE_FILE_ERROR;
 
   /** Words a refusal as one line that starts with this code. */

@@ -182,7 +182,15 @@ public final class RowEncoder {
 
   /** The 128-bit hash as 32 hex digits, the most significant first. */
   public String hash128() {
-    long[] lowThenHigh = XXH3_128.hashBytes(bytes.array(), 0, bytes.position());
+    return hex(halvesOfHash128());
+  }
+
+  /** The same as two numbers, the less significant first. */
+  public long[] halvesOfHash128() {
+    return XXH3_128.hashBytes(bytes.array(), 0, bytes.position());
+  }
+
+  public static String hex(long... lowThenHigh) {
     char[] hex = new char[32];
     for (int i = 0; i < hex.length; i++) {
       hex[31 - i] = HEX_DIGITS[(int) (lowThenHigh[i / 16] >>> (4 * (i % 16))) & 0xF];

@@ -2,8 +2,12 @@ package org.hivemerge.core.jobs;
 
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.Key;
@@ -30,6 +34,7 @@ import org.hivemerge.core.values.Cleaning;
 /** A list of keys to erase or to let in again, checked against the target and its side tables. */
 public final class Erasure {
   private final GivenOptions options;
+  private final TableSchema target;
   private final TableSchema source;
   private final Key key;
   private final List<Cast> casts;
@@ -40,7 +45,7 @@ public final class Erasure {
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public Erasure(GivenOptions options, Catalog catalog) {
     this.options = options;
-    TableSchema target = Lookup.fullAcidTarget(catalog, options.target());
+    target = Lookup.fullAcidTarget(catalog, options.target());
     source = Lookup.table(catalog, Option.SOURCE, options.source());
     key = new Key(target, options.key());
     casts = Pairing.keyCasts(Batch.cleaned(source, options.cleaning()), target, key);
@@ -49,7 +54,7 @@ public final class Erasure {
     if (memory.exists()) {
       memory.requireKey(key, "Erase by the key that the merges use.");
     } else if (!erased.exists()) {
-      requireKeyOfMerges(target);
+      requireKeyOfMerges();
     }
     rejected = RejectedRows.of(catalog, options.target());
     if (rejected.exists()) {
@@ -59,8 +64,34 @@ public final class Erasure {
     Lookup.requireUnmasked(catalog, source.name(), options.key()::contains);
   }
 
+  /** Only these have defaults. The merges' source must never pass for a list of keys to erase. */
+  public static Map<String, String> defaultsAmong(Map<String, String> properties) {
+    return Stream.of(Option.KEY, Option.TRIM, Option.BLANK_IS_NULL)
+        .collect(
+            Collectors.toMap(
+                Option::toString, option -> Objects.toString(option.valueIn(properties), "")));
+  }
+
+  /** Takes the number of compactions that were requested. */
+  public static Map<String, Object> counts(Findings findings, long compactions) {
+    Map<String, Object> counts = new LinkedHashMap<>();
+    counts.put("listed_keys", findings.keys(Erasable.KEYS));
+    counts.put("erased_rows", findings.keys(Erasable.ROWS));
+    counts.put("erased_events", findings.keys(Erasable.EVENTS));
+    counts.put("compactions", compactions);
+    return counts;
+  }
+
+  public static Map<String, Object> countsOfReadmission(Findings findings) {
+    return Collections.singletonMap("readmitted_keys", findings.keys(Erasable.KNOWN));
+  }
+
   public TableName target() {
     return options.target();
+  }
+
+  public TableSchema targetSchema() {
+    return target;
   }
 
   public TableName source() {
@@ -119,7 +150,7 @@ public final class Erasure {
   }
 
   /** The digests would be of a key that no merge looks for, and every merge would then refuse. */
-  private void requireKeyOfMerges(TableSchema target) {
+  private void requireKeyOfMerges() {
     List<String> ofMerges = options.keyOfTarget();
     if (!ofMerges.isEmpty() && !new HashSet<>(ofMerges).equals(new HashSet<>(options.key()))) {
       throw Option.KEY.refuse(

@@ -1,5 +1,6 @@
 package org.hivemerge.core.jobs;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -72,6 +73,21 @@ public final class Merge {
     ids = target.versionId() == null ? null : new ReservedIds(catalog, options.target());
     rejected =
         options.feed().rejects() ? new RejectedRows(catalog, options.target(), target.key()) : null;
+  }
+
+  /** The side tables that a merge with these options may write. */
+  public static List<TableName> sideTablesOf(MergeOptions options) {
+    List<TableName> tables = new ArrayList<>();
+    if (options.mode().hasSequence()) {
+      tables.add(EventMemory.nameFor(options.target()));
+    }
+    if (options.dimension().versionId() != null) {
+      tables.add(ReservedIds.nameFor(options.target()));
+    }
+    if (options.feed().rejects()) {
+      tables.add(RejectedRows.nameFor(options.target()));
+    }
+    return tables;
   }
 
   public MergeOptions options() {
@@ -197,6 +213,11 @@ public final class Merge {
               + (findings.keys(Edit.Action.COPY) > 0 ? " or " + target.table() : "")
               + " changed during the merge");
     }
+  }
+
+  /** For a second read of a source row that differs from the first. */
+  public Refusal sourceChanged() {
+    return conflict(source + " changed during the merge");
   }
 
   /** Tells whether the merge ends by dropping the events that are out of bounds. */

@@ -66,7 +66,7 @@ final class ProblemReport {
     }
     if (!options.isStack()) {
       refuseTooManyDeletes(
-          "The snapshot " + source, findings.keys(Tally.ABSENT), findings.coveredKeys());
+          "The snapshot" + nameOfSource(), findings.keys(Tally.ABSENT), findings.coveredKeys());
       return;
     }
     findings.extracts().entrySet().stream()
@@ -100,6 +100,10 @@ final class ProblemReport {
     }
   }
 
+  private String nameOfSource() {
+    return source.equals(TableName.UNNAMED) ? "" : " " + source;
+  }
+
   private static boolean exceeds(long part, long whole, BigDecimal share) {
     return BigDecimal.valueOf(part).compareTo(BigDecimal.valueOf(whole).multiply(share)) > 0;
   }
@@ -113,8 +117,8 @@ final class ProblemReport {
         ? Optional.empty()
         : Optional.of(
             String.format(
-                "Warning: the snapshot %s does not delete %s that it lacks, because %s has later changes than %s. Check that %4$s and the rows' times are in one time zone.",
-                source, Messages.count(outlived, "key"), target.table(), Option.AS_OF));
+                "Warning: the snapshot%s does not delete %s that it lacks, because %s has later changes than %s. Check that %4$s and the rows' times are in one time zone.",
+                nameOfSource(), Messages.count(outlived, "key"), target.table(), Option.AS_OF));
   }
 
   void refuseOutdatedHashes() {

@@ -33,7 +33,9 @@ public enum StepField implements Labelled {
   /** The record's place among those of its step, from 1. */
   RECORD_NUMBER(Type.NUMBER),
   /** Missing unless a merge has set rows aside. */
-  REJECTED(Type.NUMBER);
+  REJECTED(Type.NUMBER),
+  /** Of a merge's options without the source's name. The checksum leaves it out. */
+  DIGEST_WITHOUT_SOURCE(Type.TEXT);
 
   /** A time is a number of milliseconds since 1970. */
   public enum Type {

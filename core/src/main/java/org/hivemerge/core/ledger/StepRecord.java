@@ -6,8 +6,11 @@ import java.io.UnsupportedEncodingException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -82,6 +85,19 @@ public final class StepRecord {
 
   public String step() {
     return values.getOrDefault(StepField.STEP, "");
+  }
+
+  /** A merge's counts by their names. They are null for a step that an operator marked as done. */
+  public Map<String, @Nullable Object> counts() {
+    List<StepField> fields =
+        new ArrayList<>(EnumSet.range(StepField.SOURCE_ROWS, StepField.SUPPRESSED));
+    fields.add(StepField.REJECTED);
+    Map<String, @Nullable Object> counts = new LinkedHashMap<>();
+    fields.forEach(
+        field ->
+            counts.put(
+                field.toString(), get(StepField.SOURCE_ROWS) == null ? null : number(field)));
+    return counts;
   }
 
   /** Tells whether the step writes this table, or its whole database. */

@@ -33,6 +33,7 @@ public final class GivenOptions {
   private final TableName target;
   private final List<String> key;
   private final boolean dryRun;
+  private final boolean needsSourceName;
 
   /**
    * Reads the options, or refuses them.
@@ -44,6 +45,15 @@ public final class GivenOptions {
       Map<String, String> variables,
       String currentDatabase,
       Function<TableName, Map<String, String>> properties) {
+    this(variables, currentDatabase, properties, true);
+  }
+
+  private GivenOptions(
+      Map<String, String> variables,
+      String currentDatabase,
+      Function<TableName, Map<String, String>> properties,
+      boolean needsSourceName) {
+    this.needsSourceName = needsSourceName;
     this.currentDatabase = currentDatabase;
     given = read(variables);
     target = targetOf(variables, currentDatabase);
@@ -54,6 +64,14 @@ public final class GivenOptions {
           "names " + key.size() + " columns, but the limit is " + Limits.KEY_COLUMNS + ".");
     }
     dryRun = flag(Option.DRY_RUN, false);
+  }
+
+  /** For a program that hands the source's rows over. The target's default source is not theirs. */
+  public static GivenOptions forRows(
+      Map<String, String> variables,
+      String currentDatabase,
+      Function<TableName, Map<String, String>> properties) {
+    return new GivenOptions(variables, currentDatabase, properties, false);
   }
 
   /** For a script that needs no other option. */
@@ -71,6 +89,9 @@ public final class GivenOptions {
 
   /** Refuses options that name none. */
   public TableName source() {
+    if (!needsSourceName && !given.containsKey(Option.SOURCE)) {
+      return TableName.UNNAMED;
+    }
     TableName source =
         Names.table(Option.SOURCE, required(Option.SOURCE, "stg.customer"), currentDatabase);
     if (target.equals(source)) {
@@ -234,6 +255,8 @@ public final class GivenOptions {
 
   private static Refusal missing(Option option, String example) {
     return option.refuse(
-        "is not set. Set it for each merge, as in --hivevar " + option + "=" + example + ".");
+        String.format(
+            "is not set. Set it for each merge, as in --hivevar %s=%s or .option(\"%s\", \"%2$s\").",
+            option, example, option.label()));
   }
 }

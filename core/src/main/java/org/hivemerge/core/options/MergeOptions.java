@@ -201,19 +201,24 @@ public final class MergeOptions {
    * option may join it only when it is not at its default.
    */
   public String meaning() {
-    return meaning(asOf.meaning());
+    return meaning(source(), asOf.meaning());
+  }
+
+  /** What the same merge means if its source has no name. */
+  public String meaningWithoutSource() {
+    return meaning(TableName.UNNAMED, asOf.meaning());
   }
 
   /** The same for any as_of. Written plans hold its digest. */
   public String timelessMeaning() {
-    return meaning("");
+    return meaning(source(), "");
   }
 
-  private String meaning(String time) {
+  private String meaning(TableName source, String time) {
     return String.join(
             "\n",
             target().toString(),
-            source().toString(),
+            source.toString(),
             String.join(",", new TreeSet<>(key())),
             Integer.toString(mode.scd()),
             time,

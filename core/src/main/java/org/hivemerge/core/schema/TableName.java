@@ -7,6 +7,9 @@ import java.util.Locale;
 public final class TableName implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** Stands for a source that a program hands over as rows. */
+  public static final TableName UNNAMED = new TableName("", "");
+
   private final String database;
   private final String table;
 
@@ -47,6 +50,6 @@ public final class TableName implements Serializable {
 
   @Override
   public String toString() {
-    return database + "." + table;
+    return equals(UNNAMED) ? "the source" : database + "." + table;
   }
 }

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.hivemerge.core.columns.Sequence;
 import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
@@ -72,6 +74,14 @@ public final class EventMemory {
     return target.withSuffix("__events");
   }
 
+  /** The name by which a later merge can ask for a batch. */
+  public static String batchName(MergeOptions options, @Nullable String token) {
+    return options.source()
+        + " as merged at "
+        + options.start()
+        + (token == null ? "" : " in run " + Messages.quote(token));
+  }
+
   /** The table alone, for a script that does not order events. */
   public static SideTable of(Catalog catalog, TableName target) {
     return new SideTable(catalog, nameFor(target), WITH_VALUES);
@@ -128,6 +138,19 @@ public final class EventMemory {
 
   public String oldestOrder() {
     return orderOf(oldestEvent());
+  }
+
+  /**
+   * Tells whether events go by their time, which is that of their version, and not by their order.
+   */
+  public boolean prunesByTime() {
+    return target.mode().splices() && !sequence.dating().isPresent();
+  }
+
+  /** Only for a memory that prunes by time: the time before which events go. */
+  public AsOf oldestTime() {
+    return AsOf.parse(Option.OLDEST_EVENT, oldestEvent())
+        .cutTo(target.history().boundaries().precision());
   }
 
   /** The properties that record that bound. */

@@ -17,8 +17,12 @@ public final class ReservedIds {
   private final SideTable side;
 
   public ReservedIds(Catalog catalog, TableName target) {
-    side = new SideTable(catalog, target.withSuffix("__ids"));
+    side = new SideTable(catalog, nameFor(target));
     side.requireUsableName();
+  }
+
+  public static TableName nameFor(TableName target) {
+    return target.withSuffix("__ids");
   }
 
   public TableName name() {

@@ -1,9 +1,11 @@
 package org.hivemerge.core.values;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** What happens to the source's text before it is cast, compared or read by a predicate. */
-public final class Cleaning {
+public final class Cleaning implements Serializable {
+  private static final long serialVersionUID = 1L;
   private static final char BYTE_ORDER_MARK = '\uFEFF';
 
   private final boolean trims;

@@ -4,7 +4,6 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.core.findings.Erasable;
 import org.hivemerge.core.findings.Findings;
@@ -154,21 +153,14 @@ public final class ErasePlan {
 
   /** Takes the number of compactions that were requested. */
   public static PhasePlan report(Findings findings, long compactions) {
-    Map<String, Object> counts = new LinkedHashMap<>();
-    counts.put("listed_keys", findings.keys(Erasable.KEYS));
-    counts.put("erased_rows", findings.keys(Erasable.ROWS));
-    counts.put("erased_events", findings.keys(Erasable.EVENTS));
-    counts.put("compactions", compactions);
-    return PhasePlan.reporting("Finished", Report.select(counts));
+    return PhasePlan.reporting("Finished", Report.select(Erasure.counts(findings, compactions)));
   }
 
   /** Lets the keys in again, instead of all the phases after the count. */
   public PhasePlan readmit(Findings findings) {
     erasure.requireSoundList(findings);
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    statements.put(
-        Slot.REPORT,
-        Report.select(Collections.singletonMap("readmitted_keys", findings.keys(Erasable.KNOWN))));
+    statements.put(Slot.REPORT, Report.select(Erasure.countsOfReadmission(findings)));
     if (erasure.isDryRun() || findings.keys(Erasable.KNOWN) == 0) {
       return new PhasePlan("No keys are let in again", statements, settings.forRewrites());
     }

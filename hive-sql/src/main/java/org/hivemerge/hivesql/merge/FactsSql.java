@@ -103,9 +103,7 @@ final class FactsSql {
   private void addFeatures() {
     Target roles = merge.target();
     addSwitch("rewrites", roles.endsByRewriting());
-    addSwitch(
-        "stores_starts",
-        roles.takesBatchesInTurn() && merge.mode().keepsHistory() && roles.history().storesStart());
+    addSwitch("stores_starts", roles.takesStartsInTurn());
     addSwitch("numbers_versions", merge.ids().isPresent());
     addSwitch("rejects", merge.rejected().isPresent());
     addSwitch("whole_rows", merge.carried().isWhole());

@@ -2,11 +2,8 @@ package org.hivemerge.hivesql.merge;
 
 import java.util.EnumMap;
 import java.util.Map;
-import org.hivemerge.core.columns.History;
 import org.hivemerge.core.findings.MemoryChange;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.options.AsOf;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.Slot;
@@ -126,13 +123,9 @@ final class MemorySql {
       // A stored boundary has no place in the log, and may be later than any event that stays.
       return byOrder + " AND event_order <> ''";
     }
-    if (!target.roles().mode().splices()) {
-      return byOrder;
-    }
-    History history = target.roles().history();
-    AsOf bound = AsOf.parse(Option.OLDEST_EVENT, memory.oldestEvent());
-    return "event_time < "
-        + Sql.literal(bound.cutTo(history.boundaries().precision()), history.time());
+    return memory.prunesByTime()
+        ? "event_time < " + Sql.literal(memory.oldestTime(), target.roles().history().time())
+        : byOrder;
   }
 
   private boolean lacksValuesColumn() {

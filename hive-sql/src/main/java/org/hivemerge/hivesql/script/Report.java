@@ -1,11 +1,8 @@
 package org.hivemerge.hivesql.script;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.hivesql.text.Sql;
@@ -15,16 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class Report {
   private Report() {}
 
-  /** The counts are NULL for a step that an operator marked as done. */
-  public static String select(StepRecord counts) {
-    Map<String, @Nullable Object> values = new LinkedHashMap<>();
-    for (StepField field : EnumSet.range(StepField.SOURCE_ROWS, StepField.SUPPRESSED)) {
-      values.put(field.toString(), counts.get(field) == null ? null : counts.number(field));
-    }
-    values.put(
-        StepField.REJECTED.toString(),
-        counts.get(StepField.SOURCE_ROWS) == null ? null : counts.number(StepField.REJECTED));
-    return select(values);
+  public static String select(StepRecord merge) {
+    return select(merge.counts());
   }
 
   /** Takes numbers, truth values and texts by their columns' names. */

@@ -11,11 +11,9 @@ import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.options.FeedOptions;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.core.values.Losses;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.text.Sql;
@@ -197,15 +195,17 @@ public final class BatchSql {
   }
 
   private String unlessPastOpenEnd(String loss, History history) {
-    Column validTo = history.validTo();
-    String message = Losses.ofKind("column " + validTo, "a time at or after " + Option.OPEN_END);
+
     return history
         .openEnd()
         .map(
             end ->
                 String.format(
                     "IF(%s >= %s, %s,\n  %s)",
-                    eventTime(), Sql.literal(end, history.time()), Sql.text(message), loss))
+                    eventTime(),
+                    Sql.literal(end, history.time()),
+                    Sql.text(history.lossPastOpenEnd()),
+                    loss))
         .orElse(loss);
   }
 }

@@ -4,7 +4,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.GetOpenTxnsInfoResponse;
@@ -25,12 +24,6 @@ import org.hivemerge.core.schema.TableName;
 
 /** What the metastore knows of transactions. */
 public final class Transactions implements Metastore {
-  /**
-   * Hive 4 says the second of a commit that it still keeps, and "No such transaction" of all
-   * others.
-   */
-  private static final Pattern COMMITTED = Pattern.compile("is already committed|No such txn:");
-
   /** Returns 0 outside a transaction. */
   public static long current(SessionState session) {
     HiveTxnManager manager = session.getTxnMgr();
@@ -107,9 +100,7 @@ public final class Transactions implements Metastore {
     } catch (TxnAbortedException aborted) {
       return TransactionState.ABORTED;
     } catch (NoSuchTxnException declined) {
-      return COMMITTED.matcher(String.valueOf(declined.getMessage())).find()
-          ? TransactionState.COMMITTED
-          : TransactionState.FORGOTTEN;
+      return TransactionState.ofDeclined(String.valueOf(declined.getMessage()));
     }
   }
 }

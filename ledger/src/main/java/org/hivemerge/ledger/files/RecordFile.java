@@ -47,7 +47,7 @@ final class RecordFile {
     }
     // ORC has no checksum of its own, and a changed byte could turn one state into another.
     schema.addField(CHECKSUM_COLUMN, TypeDescription.createString());
-    values.add(Digest.of(record.toString()));
+    values.add(checksumOf(record));
 
     VectorizedRowBatch row = schema.createRowBatch(1);
     row.size = 1;
@@ -79,10 +79,15 @@ final class RecordFile {
     for (StepField field : StepField.values()) {
       record = record.with(field, values.get(field.toString()));
     }
-    if (!Digest.of(record.toString()).equals(values.get(CHECKSUM_COLUMN))) {
+    if (!checksumOf(record).equals(values.get(CHECKSUM_COLUMN))) {
       throw new IOException("its checksum is wrong");
     }
     return record;
+  }
+
+  /** Earlier releases can then read the record. Damage to that digest can only refuse a skip. */
+  private static String checksumOf(StepRecord record) {
+    return Digest.of(record.with(StepField.DIGEST_WITHOUT_SOURCE, null).toString());
   }
 
   private static Map<String, @Nullable String> readRow(FileSystem files, Path file)

@@ -7,14 +7,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.options.GivenOptions;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.sidetables.RejectedRows;
@@ -135,18 +133,8 @@ final class ErasePhases {
     return GivenOptions.targetOf(state.options(), state.catalog.currentDatabase());
   }
 
-  /**
-   * Only the key and its cleaning have defaults. The merges' source must never pass for a list of
-   * keys to erase.
-   */
   private GivenOptions options() {
-    return state.given(
-        target ->
-            Stream.of(Option.KEY, Option.TRIM, Option.BLANK_IS_NULL)
-                .collect(
-                    Collectors.toMap(
-                        Option::toString,
-                        option -> Objects.toString(option.valueIn(target.properties()), ""))));
+    return state.given(target -> Erasure.defaultsAmong(target.properties()));
   }
 
   private ErasePlan plan() {

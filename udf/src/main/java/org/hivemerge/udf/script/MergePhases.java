@@ -4,7 +4,6 @@ import java.util.Collections;
 import java.util.Set;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Merge;
@@ -117,10 +116,7 @@ final class MergePhases {
   /** Returns null if there is no batch to compare, because the run itself has moved on from it. */
   private @Nullable MergePlan planToCompareBatches(MergeOptions options) {
     Set<TableName> sources = catalog.tablesBehind(options.source());
-    if (commit.isSkipped()
-        || sources.isEmpty()
-        || sources.contains(options.target())
-        || commit.laterStepChanged(sources)) {
+    if (sources.isEmpty() || !commit.canCompareBatch(options.target(), sources)) {
       return null;
     }
     try {
@@ -223,11 +219,7 @@ final class MergePhases {
   }
 
   private String batchName() {
-    String token = Runs.options(state.session).token();
-    return options().source()
-        + " as merged at "
-        + state.start()
-        + (token == null ? "" : " in run " + Messages.quote(token));
+    return EventMemory.batchName(options(), Runs.options(state.session).token());
   }
 
   private PhasePlan skipped() {

@@ -1,0 +1,116 @@
+package org.hivemerge.core.acid;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import org.hivemerge.core.acid.AcidFolder.Kind;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
+
+/**
+ * Decides whether a table's folders still tell how it stood at an earlier write. A version is a
+ * write id, and stands for the table with all writes up to it.
+ */
+public final class WriteHistory {
+  private final TableName table;
+  private final Snapshot now;
+
+  public WriteHistory(TableName table, Snapshot now) {
+    this.table = table;
+    this.now = now;
+  }
+
+  /** Refuses a version that may still change. */
+  public Snapshot at(long version) {
+    CommittedIds writes = now.writes();
+    if (!writes.haveEndedUpTo(version)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          String.format(
+              "%s has no version %s yet. Its latest is %s, because write %s is open or still to come.",
+              table, version, writes.latestVersion(), writes.lowestUnended()));
+    }
+    return new Snapshot(writes.upTo(version), now.transactions(), false);
+  }
+
+  /**
+   * Takes the folders of a partition that is read.
+   *
+   * @param rowsHaveWrites false for an insert-only table, whose merged files mix their writes
+   */
+  public void requireUnmerged(
+      long version, Collection<AcidFolder> folders, boolean rowsHaveWrites) {
+    for (AcidFolder folder : folders) {
+      boolean replaces =
+          folder.kind() == Kind.BASE || (!rowsHaveWrites && folder.firstWrite() <= version);
+      // Even while the older folders are there, the cleaner may be halfway through them.
+      if (replaces && folder.lastWrite() > version && isInForce(folder)) {
+        throw gone(
+            version,
+            "A compaction, an overwrite or a truncation has replaced its files by " + folder,
+            folder.lastWrite());
+      }
+    }
+  }
+
+  /**
+   * TRUNCATE and DROP PARTITION can delete files at once. All that they leave is a write without a
+   * folder, and Hive 3 not even that.
+   *
+   * @param folders those of all partitions
+   */
+  public void requireUntruncated(
+      long version, Collection<AcidFolder> folders, boolean isPartitioned) {
+    CommittedIds writes = now.writes();
+    long covered = version;
+    long traceless = 0;
+    List<AcidFolder> sorted = new ArrayList<>(folders);
+    sorted.sort(Comparator.comparingLong(AcidFolder::firstWrite));
+    for (AcidFolder folder : sorted) {
+      traceless = lastCommit(covered + 1, folder.firstWrite() - 1, traceless);
+      covered = Math.max(covered, folder.lastWrite());
+    }
+    traceless = lastCommit(covered + 1, writes.latestVersion(), traceless);
+    boolean lacksAllFiles =
+        writes.commitsBetween(1, version) > 0
+            && folders.stream().allMatch(folder -> folder.firstWrite() > version);
+    if (isPartitioned && traceless > 0) {
+      throw gone(
+          version,
+          "Write " + traceless + " left no files, so it may have dropped or truncated a partition",
+          traceless);
+    }
+    if (lacksAllFiles && version < writes.latestVersion()) {
+      throw gone(
+          version,
+          "None of its files is left, as after a truncation",
+          sorted.isEmpty() ? writes.latestVersion() : sorted.get(0).firstWrite());
+    }
+  }
+
+  private long lastCommit(long first, long last, long otherwise) {
+    for (long write = last; write >= first; write--) {
+      if (now.writes().isCommitted(write)) {
+        return write;
+      }
+    }
+    return otherwise;
+  }
+
+  /** Hive 3 names a compaction's folder after its last write, even if that one aborted. */
+  private boolean isInForce(AcidFolder folder) {
+    return now.transactions().isCommitted(folder.compaction())
+        && (now.writes().isCommitted(folder.lastWrite())
+            || now.writes().isAborted(folder.lastWrite()));
+  }
+
+  private Refusal gone(long version, String why, long earliest) {
+    return new Refusal(
+        ErrorCode.MERGE_VERSION_GONE,
+        String.format(
+            "Version %s of %s can no longer be read. %s. Read version %s or a later one.",
+            version, table, why, earliest));
+  }
+}
