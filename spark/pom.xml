@@ -12,13 +12,18 @@
 
   <properties>
     <!-- The stubs have four megabytes of classes for calls that are never made. These are made. -->
-    <metastore.calls>abort_txn|add_dynamic_partitions|add_partitions_req|add_write_ids_to_min_history|allocate_table_write_ids|alter_partitions_req|alter_partitions_with_environment_context|alter_table_req|alter_table_with_environment_context|check_lock|commit_txn|create_database|create_table_req|create_table_with_constraints|drop_database|drop_table_with_environment_context|get_check_constraints|get_config_value|get_database|get_databases|get_default_constraints|get_not_null_constraints|get_open_txns|get_partition_names|get_partitions_by_names|get_partitions_by_names_req|get_table_objects_by_name_req|get_table_req|get_tables_by_type|get_valid_write_ids|heartbeat|lock|open_txns|set_ugi|show_locks</metastore.calls>
+    <metastore.calls>abort_txn|add_dynamic_partitions|add_partitions_req|add_write_ids_to_min_history|allocate_table_write_ids|alter_partitions_req|alter_partitions_with_environment_context|alter_table_req|alter_table_with_environment_context|check_lock|commit_txn|compact2|create_database|create_table_req|create_table_with_constraints|drop_database|drop_table_with_environment_context|get_check_constraints|get_config_value|get_database|get_databases|get_default_constraints|get_not_null_constraints|get_open_txns|get_partition_names|get_partitions_by_names|get_partitions_by_names_req|get_table_objects_by_name_req|get_table_req|get_tables_by_type|get_valid_write_ids|heartbeat|lock|open_txns|set_ugi|show_locks</metastore.calls>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
       <artifactId>hive-merge-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-ledger</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- Only its Thrift stubs, which talk to the metastores of Hive 3 and 4. -->
@@ -118,6 +123,13 @@
                     <exclude>%regex[.*ThriftHiveMetastore[$](?!Client|Iface|(${metastore.calls})_(args|result)).*]</exclude>
                     <exclude>**/WM*</exclude>
                   </excludes>
+                </filter>
+                <!-- The ledger quotes a token in the statement that it advises. -->
+                <filter>
+                  <artifact>org.hivemerge:hive-merge-hive-sql</artifact>
+                  <includes>
+                    <include>org/hivemerge/hivesql/text/Sql.class</include>
+                  </includes>
                 </filter>
                 <filter>
                   <artifact>org.apache.thrift:*</artifact>

@@ -1,5 +1,6 @@
 package org.hivemerge.spark;
 
+import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +27,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.read.Versions;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.table.AcidTable;
 import org.hivemerge.spark.table.Definitions;
@@ -69,6 +71,23 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
   public Table loadTable(Identifier table) throws NoSuchTableException {
     return AcidTable.inCatalog(
         settings(), find(table).orElseThrow(() -> new NoSuchTableException(table)));
+  }
+
+  @Override
+  public Table loadTable(Identifier table, String version) throws NoSuchTableException {
+    return AcidTable.of(
+        settings(),
+        find(table).orElseThrow(() -> new NoSuchTableException(table)),
+        Versions.asOf(version),
+        Collections.emptyList(),
+        false);
+  }
+
+  @Override
+  public Table loadTable(Identifier table, long timestamp) {
+    throw new Refusal(
+        ErrorCode.MERGE_UNSUPPORTED,
+        "Hive keeps no times of the writes to " + table + ". Use VERSION AS OF with a write id.");
   }
 
   @Override

@@ -35,6 +35,20 @@ public final class AcidSessionCatalog extends DelegatingCatalogExtension {
   }
 
   @Override
+  public Table loadTable(Identifier table, String version) throws NoSuchTableException {
+    return isTransactional(table)
+        ? acid.loadTable(table, version)
+        : super.loadTable(table, version);
+  }
+
+  @Override
+  public Table loadTable(Identifier table, long timestamp) throws NoSuchTableException {
+    return isTransactional(table)
+        ? acid.loadTable(table, timestamp)
+        : super.loadTable(table, timestamp);
+  }
+
+  @Override
   public boolean tableExists(Identifier table) {
     return isTransactional(table) || super.tableExists(table);
   }

@@ -2,6 +2,7 @@ package org.hivemerge.spark.metastore;
 
 import java.io.Serializable;
 import java.util.Locale;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,16 @@ public final class HiveColumn implements Serializable {
     this.comment = comment;
     this.isNotNull = isNotNull;
     this.defaultValue = defaultValue;
+  }
+
+  /** Spells the type as the metastore does. */
+  public static HiveColumn of(Column column) {
+    return new HiveColumn(
+        column.name(),
+        column.type().toString().replace("`", "").toLowerCase(Locale.ROOT),
+        null,
+        false,
+        null);
   }
 
   public String name() {

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.Order;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 
 /** A transactional table as the metastore describes it. */
@@ -63,6 +64,24 @@ public final class HiveTable implements Serializable {
     List<HiveColumn> all = new ArrayList<>(dataColumns);
     all.addAll(partitionColumns);
     return all;
+  }
+
+  /** The columns, with their parts in the table's files. */
+  public List<Column> layout() {
+    List<Column> columns = new ArrayList<>();
+    List<String> bucketColumns = bucketColumns();
+    dataColumns.forEach(
+        column ->
+            columns.add(
+                new Column(
+                    column.name(),
+                    column.type(),
+                    bucketColumns.contains(column.name())
+                        ? Column.Layout.BUCKET
+                        : Column.Layout.PLAIN)));
+    partitionColumns.forEach(
+        column -> columns.add(new Column(column.name(), column.type(), Column.Layout.PARTITION)));
+    return columns;
   }
 
   public boolean isPartitioned() {

@@ -34,6 +34,10 @@ public final class Metastore {
     return connections.isHive3();
   }
 
+  public String user() {
+    return connections.user();
+  }
+
   /** Tells whether one transaction serves both. */
   public boolean sharesTransactionsWith(Metastore other) {
     return connections.equals(other.connections);

@@ -88,7 +88,7 @@ public final class NewTable {
         .collect(Collectors.toList());
   }
 
-  private static List<FieldSchema> fields(List<HiveColumn> columns) {
+  static List<FieldSchema> fields(List<HiveColumn> columns) {
     return columns.stream()
         .map(column -> new FieldSchema(column.name(), column.typeAsStored(), column.comment()))
         .collect(Collectors.toList());

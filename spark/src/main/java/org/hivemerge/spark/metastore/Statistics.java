@@ -3,6 +3,7 @@ package org.hivemerge.spark.metastore;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hive.metastore.api.AlterPartitionsRequest;
@@ -44,14 +45,9 @@ public final class Statistics {
     boolean hadAny = removeFrom(table.getParameters());
     if (!metastore.isHive3()) {
       table.setWriteId(writeId);
-      AlterTableRequest request =
-          new AlterTableRequest(table.getDbName(), table.getTableName(), table);
-      request.setCatName(metastore.catalog);
-      request.setEnvironmentContext(withoutGathering());
+      AlterTableRequest request = alteration(table, withoutGathering(), metastore);
       request.setWriteId(writeId);
       request.setValidWriteIdList(validWrites);
-      request.setProcessorCapabilities(Metastore.CAPABILITIES);
-      request.setProcessorIdentifier(Metastore.AGENT);
       metastore.connections.tell(purpose, client -> client.alter_table_req(request));
     } else if (hadAny) {
       metastore.connections.tell(
@@ -98,7 +94,19 @@ public final class Statistics {
     return properties.keySet().removeAll(OUTDATED);
   }
 
-  private static EnvironmentContext withoutGathering() {
-    return new EnvironmentContext(Collections.singletonMap("DO_NOT_UPDATE_STATS", "true"));
+  static AlterTableRequest alteration(
+      Table table, EnvironmentContext context, Metastore metastore) {
+    AlterTableRequest request =
+        new AlterTableRequest(table.getDbName(), table.getTableName(), table);
+    request.setCatName(metastore.catalog);
+    request.setEnvironmentContext(context);
+    request.setProcessorCapabilities(Metastore.CAPABILITIES);
+    request.setProcessorIdentifier(Metastore.AGENT);
+    return request;
+  }
+
+  static EnvironmentContext withoutGathering() {
+    return new EnvironmentContext(
+        new HashMap<>(Collections.singletonMap("DO_NOT_UPDATE_STATS", "true")));
   }
 }

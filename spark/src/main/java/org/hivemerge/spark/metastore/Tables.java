@@ -32,6 +32,7 @@ import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 
 /** The metastore's calls about tables. */
 public final class Tables {
@@ -71,6 +72,35 @@ public final class Tables {
   /** The same for a write, which also depends on the buckets and the constraints. */
   public boolean stillWritesLike(HiveTable planned) {
     return findIfTransactional(planned.name()).filter(now -> now.writesLike(planned)).isPresent();
+  }
+
+  /** What the rules need to know of a table of any kind. */
+  public Optional<TableSchema> schemaOf(TableName name) {
+    return stored(name).map(table -> schemaOf(name, table));
+  }
+
+  /** The partitions get the columns too. */
+  public void alter(TableName name, List<HiveColumn> added, Map<String, String> properties) {
+    Table table =
+        stored(name)
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        ErrorCode.MERGE_CONFLICT, name + " was dropped, and nothing was written."));
+    NewTable.fields(added).forEach(table.getSd()::addToCols);
+    properties.forEach(table::putToParameters);
+    EnvironmentContext context = Statistics.withoutGathering();
+    context.putToProperties("CASCADE", String.valueOf(!added.isEmpty()));
+    metastore.connections.tell(
+        "alter " + name,
+        client -> {
+          if (metastore.isHive3()) {
+            client.alter_table_with_environment_context(
+                metastore.inCatalog(name.database()), name.table(), table, context);
+          } else {
+            client.alter_table_req(Statistics.alteration(table, context, metastore));
+          }
+        });
   }
 
   public boolean exists(TableName name) {
@@ -211,6 +241,16 @@ public final class Tables {
         table.getSd().getCols().stream().map(column).collect(Collectors.toList()),
         table.getPartitionKeys().stream().map(column).collect(Collectors.toList()),
         checks);
+  }
+
+  private static TableSchema schemaOf(TableName name, Table stored) {
+    HiveTable table =
+        describe(stored, Collections.emptySet(), Collections.emptyMap(), Collections.emptyList());
+    TableSchema.Kind kind =
+        isTransactional(stored) && !table.isInsertOnly() && !table.isView()
+            ? TableSchema.Kind.FULL_ACID
+            : TableSchema.Kind.OTHER_TABLE;
+    return new TableSchema(name, kind, table.layout(), table.properties(), stored.getCreateTime());
   }
 
   private static String lowerCase(String name) {

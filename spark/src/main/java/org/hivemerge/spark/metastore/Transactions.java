@@ -14,6 +14,8 @@ import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
 import org.apache.hadoop.hive.metastore.api.AddDynamicPartitions;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
+import org.apache.hadoop.hive.metastore.api.CompactionRequest;
+import org.apache.hadoop.hive.metastore.api.CompactionType;
 import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.GetOpenTxnsResponse;
 import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
@@ -26,6 +28,7 @@ import org.apache.hadoop.hive.metastore.api.TxnType;
 import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 
 /** The metastore's calls about transactions and write ids. */
@@ -56,6 +59,11 @@ public final class Transactions {
 
   /** Returns false if the transaction is no longer open. */
   public boolean heartbeat(long transaction) {
+    return stateOf(transaction) == TransactionState.OPEN;
+  }
+
+  /** Only the answer to a heartbeat tells a commit from an abort that has been cleaned up. */
+  public TransactionState stateOf(long transaction) {
     HeartbeatRequest request = new HeartbeatRequest();
     request.setTxnid(transaction);
     return connections.ask(
@@ -63,9 +71,11 @@ public final class Transactions {
         client -> {
           try {
             client.heartbeat(request);
-            return true;
-          } catch (NoSuchTxnException | TxnAbortedException e) {
-            return false;
+            return TransactionState.OPEN;
+          } catch (TxnAbortedException e) {
+            return TransactionState.ABORTED;
+          } catch (NoSuchTxnException e) {
+            return TransactionState.ofDeclined(String.valueOf(e.getMessage()));
           }
         });
   }
@@ -171,6 +181,15 @@ public final class Transactions {
 
   public void abort(long transaction) {
     connections.tell("abort", client -> client.abort_txn(new AbortTxnRequest(transaction)));
+  }
+
+  public void requestMajorCompaction(TableName table, String partition) {
+    CompactionRequest request =
+        new CompactionRequest(table.database(), table.table(), CompactionType.MAJOR);
+    if (!partition.equals(PartitionName.WHOLE_TABLE)) {
+      request.setPartitionname(partition);
+    }
+    connections.tell("compact " + table, client -> client.compact2(request));
   }
 
   static Refusal aborted(long transaction, Exception answer) {

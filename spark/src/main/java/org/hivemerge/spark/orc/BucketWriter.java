@@ -15,6 +15,7 @@ import org.apache.orc.Writer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.hivemerge.core.acid.RowId;
 import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.types.ExactTime;
 import org.hivemerge.spark.types.HiveTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,15 @@ public final class BucketWriter implements Closeable {
 
   public BucketWriter(Path path, HiveTable table, long writeId, Configuration conf)
       throws IOException {
+    this(path, table, writeId, conf, false);
+  }
+
+  /**
+   * @param hasExactTimes true if the rows hold each TIMESTAMP as an {@link ExactTime}
+   */
+  public BucketWriter(
+      Path path, HiveTable table, long writeId, Configuration conf, boolean hasExactTimes)
+      throws IOException {
     this.writeId = writeId;
     TypeDescription row = HiveTypes.orcRowOf(table.dataColumns());
     events = new Events(row, VectorizedRowBatch.DEFAULT_SIZE);
@@ -51,7 +61,10 @@ public final class BucketWriter implements Closeable {
     for (int i = 0; i < columns.length; i++) {
       columns[i] =
           new ValueWriter(
-              row.getChildren().get(i), events.rows().fields[i], row.getFieldNames().get(i));
+              row.getChildren().get(i),
+              events.rows().fields[i],
+              row.getFieldNames().get(i),
+              hasExactTimes);
     }
 
     Properties properties = new Properties();

@@ -29,6 +29,7 @@ import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.types.ExactTime;
 import org.hivemerge.spark.types.HiveTypes;
 import org.hivemerge.spark.types.ValueLimits;
 import org.jspecify.annotations.Nullable;
@@ -220,8 +221,12 @@ public class OrcVector extends ColumnVector {
     if (isNullAt(row)) {
       return null;
     }
-    BytesColumnVector bytes = (BytesColumnVector) values;
     int at = at(row);
+    if (values instanceof TimestampColumnVector) {
+      TimestampColumnVector times = (TimestampColumnVector) values;
+      return ExactTime.of(Math.floorDiv(times.time[at], 1000L), times.nanos[at]);
+    }
+    BytesColumnVector bytes = (BytesColumnVector) values;
     return bytes.length[at] == 0
         ? new byte[0]
         : Arrays.copyOfRange(bytes.vector[at], bytes.start[at], bytes.start[at] + bytes.length[at]);

@@ -33,7 +33,7 @@ public final class Selection {
   }
 
   /** Where in the batch the selected row with this number lies. */
-  int position(int row) {
+  public int position(int row) {
     return isWhole ? row : positions[row];
   }
 }

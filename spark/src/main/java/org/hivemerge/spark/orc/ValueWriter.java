@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.hivemerge.spark.types.ExactTime;
 import org.hivemerge.spark.types.ValueLimits;
 
 /** Copies one column's values from Spark's rows into one of ORC's vectors. */
@@ -30,9 +31,11 @@ final class ValueWriter {
   private final TypeDescription type;
   private final ColumnVector vector;
   private final String column;
+  private final boolean hasExactTimes;
   private final ValueWriter[] children;
 
-  ValueWriter(TypeDescription type, ColumnVector vector, String column) {
+  ValueWriter(TypeDescription type, ColumnVector vector, String column, boolean hasExactTimes) {
+    this.hasExactTimes = hasExactTimes;
     this.type = type;
     this.vector = vector;
     this.column = column;
@@ -40,7 +43,7 @@ final class ValueWriter {
     List<TypeDescription> partTypes = type.getChildren();
     children = new ValueWriter[parts.length];
     for (int i = 0; i < parts.length; i++) {
-      children[i] = new ValueWriter(partTypes.get(i), parts[i], column);
+      children[i] = new ValueWriter(partTypes.get(i), parts[i], column, hasExactTimes);
     }
     if (vector instanceof DateColumnVector) {
       ((DateColumnVector) vector).setUsingProlepticCalendar(true);
@@ -92,7 +95,7 @@ final class ValueWriter {
         writeDecimal(at, row.getDecimal(ordinal, type.getPrecision(), type.getScale()));
         break;
       case TIMESTAMP:
-        writeTime(at, row.getLong(ordinal));
+        writeTime(at, row, ordinal);
         break;
       default:
         ((LongColumnVector) vector).vector[at] = number(row, ordinal);
@@ -128,11 +131,21 @@ final class ValueWriter {
     }
   }
 
-  private void writeTime(int at, long micros) {
+  private void writeTime(int at, SpecializedGetters row, int ordinal) {
+    long micros;
+    int lastDigits = 0;
+    if (hasExactTimes) {
+      byte[] time = row.getBinary(ordinal);
+      micros = ExactTime.second(time) * ValueLimits.MICROS_PER_SECOND + ExactTime.nano(time) / 1000;
+      lastDigits = ExactTime.nano(time) % 1000;
+    } else {
+      micros = row.getLong(ordinal);
+    }
     ValueLimits.checkTime(micros, column);
     TimestampColumnVector times = (TimestampColumnVector) vector;
     times.time[at] = Math.floorDiv(micros, 1000L);
-    times.nanos[at] = (int) Math.floorMod(micros, ValueLimits.MICROS_PER_SECOND) * 1000;
+    times.nanos[at] =
+        (int) Math.floorMod(micros, ValueLimits.MICROS_PER_SECOND) * 1000 + lastDigits;
   }
 
   private int writeText(int at, UTF8String text) {

@@ -5,9 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -15,11 +12,11 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeFiltering;
-import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.files.Lister;
+import org.hivemerge.spark.files.Listing;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.transaction.Statement;
@@ -98,36 +95,33 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    Configuration conf = settings.hadoopConf();
-    // Hive 3 does not note its calendar in a file. Each Hive takes such files as in its own.
-    conf.setIfUnset(
-        "orc.proleptic.gregorian.default", String.valueOf(settings.metastore().isHive3()));
-    return new ReaderFactory(plan, spark().broadcast(new SerializableConfiguration(conf)));
+    return new ReaderFactory(plan, ReaderFactory.sharedConf(settings));
   }
 
   private List<Split> splits(Transaction transaction, List<Filter> filters) {
     Snapshot snapshot = transaction.read(settings, plan.table);
-    Map<String, String> locations =
-        settings.metastore().partitions().locations(plan.table, partitionsFor(filters));
-    List<PartitionFiles> listing =
-        Listing.of(locations, settings.hadoopConf(), snapshot, plan.needsRowIds());
+    List<String> partitions = partitionsFor(filters);
+    List<Split> splits;
+    if (plan.versions.isLatest()) {
+      Map<String, String> locations =
+          settings.metastore().partitions().locations(plan.table, partitions);
+      Lister.Purpose purpose =
+          plan.needsRowIds() ? Lister.Purpose.ROWS_WITH_IDS : Lister.Purpose.ROWS;
+      splits =
+          Split.plan(
+              Listing.of(locations, settings.hadoopConf(), snapshot, purpose),
+              snapshot.writes(),
+              Split.Sizes.ofSession());
+    } else {
+      splits = plan.versions.splits(settings, plan, snapshot, partitions);
+    }
     transaction.requireOpen();
-    SQLConf sql = SQLConf.get();
-    return Split.plan(
-        listing,
-        snapshot.writes(),
-        sql.filesMaxPartitionBytes(),
-        sql.filesOpenCostInBytes(),
-        spark().defaultParallelism());
+    return splits;
   }
 
   private List<String> partitionsFor(List<Filter> filters) {
     return settings.metastore().partitions().names(plan.table).stream()
         .filter(new PartitionFilter(plan.table, filters))
         .collect(Collectors.toList());
-  }
-
-  private static JavaSparkContext spark() {
-    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
   }
 }

@@ -19,10 +19,12 @@ public final class AcidScanBuilder
     implements SupportsPushDownRequiredColumns, SupportsPushDownFilters {
   private final Settings settings;
   private final HiveTable table;
+  private final Versions versions;
   private final List<Filter> pushed = new ArrayList<>();
   private StructType output;
 
-  public AcidScanBuilder(Settings settings, HiveTable table, StructType schema) {
+  public AcidScanBuilder(Settings settings, HiveTable table, StructType schema, Versions versions) {
+    this.versions = versions;
     this.settings = settings;
     this.table = table;
     this.output = CharVarcharUtils.replaceCharVarcharWithStringInSchema(schema);
@@ -49,6 +51,7 @@ public final class AcidScanBuilder
 
   @Override
   public Scan build() {
-    return new AcidScan(settings, new ReadPlan(table, output, pushed, settings.truncatesNanos()));
+    return new AcidScan(
+        settings, new ReadPlan(table, output, pushed, settings.truncatesNanos(), versions));
   }
 }

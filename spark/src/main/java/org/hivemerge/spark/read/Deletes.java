@@ -10,6 +10,7 @@ import org.apache.orc.StripeInformation;
 import org.apache.orc.StripeStatistics;
 import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.acid.DeletedRows;
+import org.hivemerge.spark.files.DataFile;
 import org.hivemerge.spark.files.FileErrors;
 import org.hivemerge.spark.orc.DeleteEvents;
 import org.hivemerge.spark.orc.Events;
@@ -81,6 +82,7 @@ final class Deletes {
   }
 
   private void add(DataFile file, CommittedIds writes, Configuration conf, DeletedRows deleted) {
+    boolean checksWrites = file.needsRowCheck || !writes.isCommitted(file.lastWrite);
     try (DeleteEvents deletes = new DeleteEvents(file.open(conf))) {
       while (deletes.next()) {
         long write = deletes.get(Events.ORIGINAL_WRITE);
@@ -89,7 +91,7 @@ final class Deletes {
         if (isWithin(Events.ORIGINAL_WRITE, write)
             && isWithin(Events.BUCKET_PROPERTY, bucketProperty)
             && isWithin(Events.ROW_NUMBER, row)
-            && (!file.needsRowCheck || writes.isCommitted(deletes.get(Events.CURRENT_WRITE)))) {
+            && (!checksWrites || writes.isCommitted(deletes.get(Events.CURRENT_WRITE)))) {
           deleted.add(write, (int) bucketProperty, row);
         }
       }

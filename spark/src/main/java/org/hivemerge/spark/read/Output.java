@@ -55,15 +55,16 @@ final class Output {
     }
   }
 
-  ColumnarBatch batchOf(Slice slice) {
+  ColumnarBatch batchOf(Slice slice, Split split) {
     InternalRow partition = partitionValues.parse(slice.partition);
     return new ColumnarBatch(
         Arrays.stream(plan.output.fields())
-            .map(field -> vectorOf(field, slice, partition))
+            .map(field -> vectorOf(field, slice, split, partition))
             .toArray(ColumnVector[]::new));
   }
 
-  private ColumnVector vectorOf(StructField field, Slice slice, InternalRow partition) {
+  private ColumnVector vectorOf(
+      StructField field, Slice slice, Split split, InternalRow partition) {
     OrcVector.Column column = new OrcVector.Column(field.name(), plan.truncatesNanos);
     int position = rowType.getFieldNames().indexOf(field.name());
     if (position >= 0) {
@@ -84,6 +85,10 @@ final class Output {
           constant, partition, partitionValues.schema().fieldIndex(field.name()));
     } else if (hidden.get() == RowIdColumn.PARTITION) {
       constant.setUtf8String(UTF8String.fromString(slice.partition));
+    } else if (hidden.get() == RowIdColumn.CHANGE) {
+      constant.setUtf8String(UTF8String.fromString(slice.rows.label()));
+    } else if (hidden.get() == RowIdColumn.VERSION) {
+      constant.setLong(split.writes.latestVersion());
     } else {
       constant.setInt(slice.file.bucket);
     }

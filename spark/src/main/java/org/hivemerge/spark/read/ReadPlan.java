@@ -18,8 +18,15 @@ final class ReadPlan implements Serializable {
   final StructType output;
   final ArrayList<Filter> filters;
   final boolean truncatesNanos;
+  final Versions versions;
 
-  ReadPlan(HiveTable table, StructType output, List<Filter> filters, boolean truncatesNanos) {
+  ReadPlan(
+      HiveTable table,
+      StructType output,
+      List<Filter> filters,
+      boolean truncatesNanos,
+      Versions versions) {
+    this.versions = versions;
     this.table = table;
     this.output = output;
     this.filters = new ArrayList<>(filters);

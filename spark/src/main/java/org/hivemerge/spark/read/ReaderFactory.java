@@ -1,12 +1,16 @@
 package org.hivemerge.spark.read;
 
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.spark.settings.Settings;
 
 /** Carries a scan to the executors. */
 final class ReaderFactory implements PartitionReaderFactory {
@@ -18,6 +22,15 @@ final class ReaderFactory implements PartitionReaderFactory {
   ReaderFactory(ReadPlan plan, Broadcast<SerializableConfiguration> conf) {
     this.plan = plan;
     this.conf = conf;
+  }
+
+  static Broadcast<SerializableConfiguration> sharedConf(Settings settings) {
+    Configuration conf = settings.hadoopConf();
+    // Hive 3 does not note its calendar in a file. Each Hive takes such files as in its own.
+    conf.setIfUnset(
+        "orc.proleptic.gregorian.default", String.valueOf(settings.metastore().isHive3()));
+    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
+        .broadcast(new SerializableConfiguration(conf));
   }
 
   @Override

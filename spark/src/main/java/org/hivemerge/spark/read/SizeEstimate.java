@@ -9,6 +9,9 @@ import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.files.Lister;
+import org.hivemerge.spark.files.Listing;
+import org.hivemerge.spark.files.PartitionFiles;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.Metastore;
 import org.hivemerge.spark.settings.Settings;
@@ -72,7 +75,10 @@ final class SizeEstimate implements Statistics {
         new Snapshot(
             metastore.transactions().writes(table.name(), transactions), transactions, false);
     return Listing.of(
-            metastore.partitions().locations(table, partitions), settings.hadoopConf(), now, false)
+            metastore.partitions().locations(table, partitions),
+            settings.hadoopConf(),
+            now,
+            Lister.Purpose.ROWS)
         .stream()
         .mapToLong(PartitionFiles::bytes)
         .sum();

@@ -16,6 +16,7 @@ import org.hivemerge.core.acid.DeletedRows;
 import org.hivemerge.core.acid.RowId;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.files.DataFile;
 import org.hivemerge.spark.orc.Events;
 import org.hivemerge.spark.orc.Selection;
 import org.hivemerge.spark.read.Split.Slice;
@@ -23,32 +24,41 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a slice's rows, and selects those that are committed and not deleted. */
 final class SliceReader implements Closeable {
+  /** ORC's index has an entry for so many rows, by default. */
+  private static final int ROWS_WORTH_A_SEEK = 10_000;
+
   private final DataFile file;
+  private final Split.Rows wanted;
   private final CommittedIds writes;
+  private final CommittedIds earlierWrites;
   private final Events events;
   private final Selection selection;
   private final boolean holdsEvents;
   private final boolean checksWrites;
   private final boolean numbersRows;
   private final DeletedRows deleted;
+  private final DeletedRows deletedEarlier;
   private final VectorizedRowBatch batch;
   private final RecordReader rows;
+  private long firstRow;
 
   SliceReader(
-      Slice slice,
-      CommittedIds writes,
-      Output output,
-      @Nullable SearchArgument filter,
-      Configuration conf)
+      Slice slice, Split split, Output output, @Nullable SearchArgument filter, Configuration conf)
       throws IOException {
     this.file = slice.file;
-    this.writes = writes;
+    this.wanted = slice.rows;
+    this.writes = split.writes;
+    this.earlierWrites = split.earlierWrites;
     this.events = output.events;
     this.selection = output.selection;
     try (Reader reader = file.open(conf)) {
       holdsEvents = Events.areIn(reader.getSchema());
-      checksWrites = holdsEvents && file.needsRowCheck;
+      checksWrites = holdsEvents && (file.needsRowCheck || wanted != Split.Rows.ALL);
       deleted = Deletes.load(slice, reader, writes, conf);
+      deletedEarlier =
+          wanted == Split.Rows.DELETED
+              ? Deletes.load(slice, reader, earlierWrites, conf)
+              : new DeletedRows();
       boolean needsIds = output.needsRowIds || !deleted.isEmpty();
       numbersRows = needsIds && !holdsEvents;
       batch = holdsEvents ? events.batch() : events.plainRows();
@@ -75,7 +85,7 @@ final class SliceReader implements Closeable {
   /** Returns false at the end. Otherwise at least one row is selected. */
   boolean next() throws IOException {
     do {
-      long firstRow = numbersRows ? rows.getRowNumber() : 0;
+      firstRow = rows.getRowNumber();
       if (!rows.nextBatch(batch)) {
         return false;
       }
@@ -85,6 +95,20 @@ final class SliceReader implements Closeable {
       select();
     } while (selection.size() == 0);
     return true;
+  }
+
+  /** Where in the file a selected row lies, unless the reader has a filter. */
+  long numberOf(int selected) {
+    return firstRow + selection.position(selected);
+  }
+
+  /** Tells whether it has skipped to that row of the file, which it does only if that is far. */
+  boolean skipTo(long row) throws IOException {
+    boolean isFar = row - rows.getRowNumber() > ROWS_WORTH_A_SEEK;
+    if (isFar) {
+      rows.seekToRow(row);
+    }
+    return isFar;
   }
 
   @Override
@@ -125,20 +149,36 @@ final class SliceReader implements Closeable {
   }
 
   private void select() {
-    if (!checksWrites && deleted.isEmpty()) {
+    if (wanted == Split.Rows.ADDED) {
+      selection.take(
+          batch.size,
+          row ->
+              writes.isCommitted(writeOf(row))
+                  && !earlierWrites.isCommitted(writeOf(row))
+                  && !isIn(deleted, row));
+    } else if (wanted == Split.Rows.DELETED) {
+      selection.take(
+          batch.size,
+          row ->
+              earlierWrites.isCommitted(writeOf(row))
+                  && isIn(deleted, row)
+                  && !isIn(deletedEarlier, row));
+    } else if (!checksWrites && deleted.isEmpty()) {
       selection.takeAll(batch.size);
     } else {
-      selection.take(batch.size, row -> isCommitted(row) && !isDeleted(row));
+      selection.take(
+          batch.size,
+          row -> (!checksWrites || writes.isCommitted(writeOf(row))) && !isIn(deleted, row));
     }
   }
 
-  private boolean isCommitted(int row) {
-    return !checksWrites || writes.isCommitted(events.get(Events.CURRENT_WRITE, row));
+  private long writeOf(int row) {
+    return holdsEvents ? events.get(Events.CURRENT_WRITE, row) : file.lastWrite;
   }
 
-  private boolean isDeleted(int row) {
-    return !deleted.isEmpty()
-        && deleted.contains(
+  private boolean isIn(DeletedRows some, int row) {
+    return !some.isEmpty()
+        && some.contains(
             events.get(Events.ORIGINAL_WRITE, row),
             (int) events.get(Events.BUCKET_PROPERTY, row),
             events.get(Events.ROW_NUMBER, row));

@@ -7,7 +7,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.io.sarg.SearchArgument;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.spark.files.FileErrors;
 import org.hivemerge.spark.orc.OrcFilter;
 import org.hivemerge.spark.read.Split.Slice;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a split's slices one after the other, into the same vectors. */
 final class SplitReader implements PartitionReader<ColumnarBatch> {
   private final Configuration conf;
-  private final CommittedIds writes;
+  private final Split split;
   private final Iterator<Slice> slices;
   private final Output output;
   private final @Nullable SearchArgument filter;
@@ -26,7 +25,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
 
   SplitReader(ReadPlan plan, Split split, Configuration conf) {
     this.conf = conf;
-    this.writes = split.writes;
+    this.split = split;
     this.slices = split.slices.iterator();
     this.output = new Output(plan);
     this.filter = new OrcFilter(plan.table).searchArgument(plan.filters);
@@ -42,8 +41,8 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
         }
         Slice slice = slices.next();
         file = slice.file.uri;
-        reader = new SliceReader(slice, writes, output, filter, conf);
-        batch = output.batchOf(slice);
+        reader = new SliceReader(slice, split, output, filter, conf);
+        batch = output.batchOf(slice, split);
       }
       get().setNumRows(output.selection.size());
       return true;

@@ -46,6 +46,12 @@ public final class Settings {
             conf);
   }
 
+  /** Tells whether a format's option is one for this class. */
+  public static boolean takes(String name) {
+    String option = name.trim().toLowerCase(Locale.ROOT);
+    return option.contains(".") || OPTIONS.contains(option) || SPARKS_OWN.contains(option);
+  }
+
   public static String defaultUris(Configuration conf) {
     return conf.getTrimmed("hive.metastore.uris", conf.getTrimmed("metastore.thrift.uris", ""));
   }
@@ -73,7 +79,7 @@ public final class Settings {
     String option = name.trim().toLowerCase(Locale.ROOT);
     if (option.contains(".")) {
       hadoopSettings.put(name.trim(), value);
-    } else if (!OPTIONS.contains(option) && !SPARKS_OWN.contains(option)) {
+    } else if (!takes(option)) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_OPTION,
           "There is no option "

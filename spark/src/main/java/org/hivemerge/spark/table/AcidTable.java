@@ -25,9 +25,13 @@ import org.apache.spark.sql.connector.write.WriteBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.read.AcidScanBuilder;
+import org.hivemerge.spark.read.Versions;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.types.ColumnNames;
 import org.hivemerge.spark.types.HiveTypes;
@@ -51,13 +55,20 @@ public class AcidTable
 
   private final StructType schema;
   private final boolean truncatesOnlyWritten;
+  private final Versions versions;
 
   /**
    * Spark loads the table anew for each statement, and uses one instance for a MERGE's two sides.
    */
   private volatile boolean isScanned;
 
-  AcidTable(Target target, StructType schema, boolean truncatesOnlyWritten) {
+  AcidTable(Target target, StructType schema) {
+    this(target, schema, false, Versions.LATEST);
+  }
+
+  private AcidTable(
+      Target target, StructType schema, boolean truncatesOnlyWritten, Versions versions) {
+    this.versions = versions;
     this.target = target;
     this.table = target.table();
     this.schema = schema;
@@ -68,17 +79,26 @@ public class AcidTable
     Target target = new Target(settings, table, true);
     return table.isPartitioned()
         ? new PartitionedAcidTable(target)
-        : new AcidTable(target, schemaOf(table.columns()), false);
+        : new AcidTable(target, schemaOf(table.columns()));
   }
 
-  public static AcidTable ofFormat(
-      Settings settings, HiveTable table, boolean showsRowIds, boolean truncatesOnlyWritten) {
+  /** Takes the hidden columns that are to be plain ones. */
+  public static AcidTable of(
+      Settings settings,
+      HiveTable table,
+      Versions versions,
+      List<RowIdColumn> shown,
+      boolean truncatesOnlyWritten) {
     StructType schema = schemaOf(table.columns());
-    RowIdColumn ids = RowIdColumn.SPARK_ACID_ROW_ID;
+    for (RowIdColumn column : shown) {
+      schema = schema.add(column.columnName(), column.type());
+    }
     return new AcidTable(
-        new Target(settings, table, false),
-        showsRowIds ? schema.add(ids.columnName(), ids.type()) : schema,
-        truncatesOnlyWritten);
+        new Target(settings, table, false), schema, truncatesOnlyWritten, versions);
+  }
+
+  public TableName tableName() {
+    return table.name();
   }
 
   static StructType schemaOf(List<HiveColumn> columns) {
@@ -113,7 +133,7 @@ public class AcidTable
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return table.isInsertOnly() ? new MetadataColumn[0] : RowIdColumn.hidden();
+    return RowIdColumn.hidden(!table.isInsertOnly());
   }
 
   @Override
@@ -155,11 +175,19 @@ public class AcidTable
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
     isScanned = true;
-    return new AcidScanBuilder(target.settings(), table, schema);
+    if (!versions.areChanges()) {
+      Versions.refuseChangesIn(options);
+    }
+    return new AcidScanBuilder(target.settings(), table, schema, versions);
   }
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    if (!versions.isLatest()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          "An earlier version of " + table + " cannot be written. Leave the version out.");
+    }
     return new AcidWriteBuilder(target, info, () -> isScanned, truncatesOnlyWritten);
   }
 

@@ -107,7 +107,7 @@ public final class Definitions {
     return design;
   }
 
-  private static HiveColumn columnOf(StructField field) {
+  public static HiveColumn columnOf(StructField field) {
     if (!field.name().matches("[^.:,\\p{Cntrl}]+")) {
       throw new Refusal(
           ErrorCode.MERGE_UNSUPPORTED,
@@ -166,7 +166,7 @@ public final class Definitions {
   /** It has the columns in the order given, because Spark fills a new table by position. */
   private final class Created extends AcidTable implements StagedTable {
     Created(HiveTable table, StructType given) {
-      super(new Target(settings, table, true), schemaOf(inOrder(table, given)), false);
+      super(new Target(settings, table, true), schemaOf(inOrder(table, given)));
     }
 
     @Override

@@ -21,7 +21,7 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
   private final PartitionValues values;
 
   PartitionedAcidTable(Target target) {
-    super(target, schemaOf(target.table().columns()), false);
+    super(target, schemaOf(target.table().columns()));
     values = new PartitionValues(table);
   }
 

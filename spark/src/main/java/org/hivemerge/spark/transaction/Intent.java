@@ -1,5 +1,6 @@
 package org.hivemerge.spark.transaction;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.core.acid.CommittedIds;
@@ -20,6 +21,8 @@ public final class Intent {
   private final HiveTable table;
   private final Mode mode;
   private final Map<TableName, Mode> earlierLocks = new LinkedHashMap<>();
+
+  private boolean readsByItself;
 
   private Intent(HiveTable table, Mode mode) {
     this.table = table;
@@ -54,10 +57,23 @@ public final class Intent {
     return this;
   }
 
+  public Intent alsoUpdating(TableName other) {
+    earlierLocks.put(other, Mode.UPDATE);
+    return this;
+  }
+
+  /** For a write that reads its table through the new transaction, whatever Spark has planned. */
+  public Intent readingByItself() {
+    readsByItself = true;
+    return this;
+  }
+
   /** Opens a transaction that holds the locks, and sees all that committed before it got them. */
   public Transaction begin(Settings settings) {
     Statement statement = Statement.current();
-    if (mode == Mode.UPDATE && statement.first(settings.metastore()).isPresent()) {
+    if (mode == Mode.UPDATE
+        && !readsByItself
+        && statement.first(settings.metastore()).isPresent()) {
       throw new Refusal(
           ErrorCode.MERGE_UNSUPPORTED,
           "Spark read tables before it began the write to "
@@ -67,16 +83,20 @@ public final class Intent {
     Transactions calls = settings.metastore().transactions();
     Deadline deadline = Deadline.after(settings.lockTimeout());
     for (int attempt = 1; ; attempt++) {
-      CommittedIds before =
-          mode == Mode.SHARED ? null : calls.writes(table.name(), calls.committed());
+      Map<TableName, CommittedIds> before = writesToChanged(calls);
       Transaction transaction = statement.open(settings.metastore(), false);
       try {
         boolean hasWaited = lock(transaction, deadline);
-        CommittedIds now = transaction.read(settings, table).writes();
+        transaction.read(settings, table);
         // The metastore takes any update that committed after the open as a conflict, even one that
         // the snapshot holds. A new transaction has none.
         boolean mayRepeat = attempt < ATTEMPTS_WITHOUT_A_WAIT || hasWaited;
-        if (before == null || now.commitsSince(before) == 0 || !mayRepeat) {
+        if (!mayRepeat
+            || before.entrySet().stream()
+                .allMatch(
+                    earlier ->
+                        transaction.seenWrites(earlier.getKey()).commitsSince(earlier.getValue())
+                            == 0)) {
           return transaction;
         }
       } catch (RuntimeException e) {
@@ -85,6 +105,22 @@ public final class Intent {
       }
       statement.forget(transaction);
     }
+  }
+
+  /** The writes so far to each table from which this one may remove rows. */
+  private Map<TableName, CommittedIds> writesToChanged(Transactions calls) {
+    Map<TableName, CommittedIds> writes = new HashMap<>();
+    if (mode != Mode.SHARED) {
+      CommittedIds transactions = calls.committed();
+      writes.put(table.name(), calls.writes(table.name(), transactions));
+      earlierLocks.forEach(
+          (other, lock) -> {
+            if (lock == Mode.UPDATE) {
+              writes.put(other, calls.writes(other, transactions));
+            }
+          });
+    }
+    return writes;
   }
 
   private boolean lock(Transaction transaction, Deadline deadline) {

@@ -52,6 +52,16 @@ public final class Statement {
     }
   }
 
+  /** Reads in a transaction of its own, which has a newer snapshot than the statement's. */
+  public static <T> T readAnew(Metastore metastore, Function<Transaction, T> reading) {
+    Transaction transaction = current().open(metastore, true);
+    try {
+      return reading.apply(transaction);
+    } finally {
+      transaction.end();
+    }
+  }
+
   static Statement current() {
     long execution = executionIn(SQLExecution.EXECUTION_ID_KEY());
     if (execution == NO_EXECUTION || SQLExecution.getQueryExecution(execution) == null) {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -77,6 +78,12 @@ public final class Transaction {
       throw altered(table);
     }
     return snapshot;
+  }
+
+  /** The writes to any table that the snapshot holds, once a first table has been read. */
+  public synchronized CommittedIds seenWrites(TableName table) {
+    Snapshot snapshot = snapshots.get(table);
+    return snapshot == null ? calls.writes(table, Objects.requireNonNull(seen)) : snapshot.writes();
   }
 
   /** Proves that the cleaner was held off until now, so that a listing missed no folder. */

@@ -91,7 +91,7 @@ public final class HiveTypes {
     return name;
   }
 
-  private static TypeDescription orcTypeOf(HiveColumn column) {
+  public static TypeDescription orcTypeOf(HiveColumn column) {
     String type = column.type().toString().toLowerCase(Locale.ROOT);
     // Hive lets a table have this type, but writes no value of it, and cannot read the table.
     if (type.contains("with local time zone")) {

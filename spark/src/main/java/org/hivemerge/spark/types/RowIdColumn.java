@@ -17,7 +17,10 @@ public enum RowIdColumn {
   BUCKET_PROPERTY("row__bucket_id", DataTypes.IntegerType, "The bucket and the statement"),
   ROW("row__row_id", DataTypes.LongType, "The row's number within those"),
   PARTITION("row__partition", DataTypes.StringType, "The name of the row's partition"),
-  BUCKET("row__bucket", DataTypes.IntegerType, "The number of the row's bucket");
+  BUCKET("row__bucket", DataTypes.IntegerType, "The number of the row's bucket"),
+  VERSION("row__version", DataTypes.LongType, "The write up to which the table is complete"),
+  /** It is a plain column of a table's changes. */
+  CHANGE("row__change", DataTypes.StringType, "Whether the row was added or deleted");
 
   private final String columnName;
 
@@ -36,9 +39,10 @@ public enum RowIdColumn {
     return Arrays.stream(values()).filter(column -> column.columnName.equals(name)).findFirst();
   }
 
-  public static MetadataColumn[] hidden() {
+  public static MetadataColumn[] hidden(boolean rowsHaveIds) {
     return Arrays.stream(values())
-        .filter(column -> column != SPARK_ACID_ROW_ID)
+        .filter(column -> column != SPARK_ACID_ROW_ID && column != CHANGE)
+        .filter(column -> rowsHaveIds || column == VERSION)
         .map(RowIdColumn::asMetadata)
         .toArray(MetadataColumn[]::new);
   }
@@ -57,7 +61,7 @@ public enum RowIdColumn {
 
   /** The others differ from row to row. */
   public boolean isOfTheFile() {
-    return this == PARTITION || this == BUCKET;
+    return compareTo(PARTITION) >= 0;
   }
 
   private MetadataColumn asMetadata() {

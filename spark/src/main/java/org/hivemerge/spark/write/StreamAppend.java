@@ -3,47 +3,22 @@ package org.hivemerge.spark.write;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.OptionalLong;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.schema.TableName;
-import org.hivemerge.spark.metastore.HiveColumn;
-import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.metastore.NewTable;
-import org.hivemerge.spark.metastore.PartitionName;
-import org.hivemerge.spark.metastore.Tables;
-import org.hivemerge.spark.read.NewestRows;
 import org.hivemerge.spark.transaction.Intent;
 import org.hivemerge.spark.transaction.Transaction;
 import org.hivemerge.spark.types.Alignment;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Appends a micro-batch exactly once. Its number goes into a side table in the same transaction,
- * because Hive 3 ignores the note that a commit can carry.
- */
+/** Appends each micro-batch exactly once. */
 final class StreamAppend implements StreamingWrite {
-  private static final String SUFFIX = "__streams";
-  private static final String FORMAT_PROPERTY = "hive_merge.streams.format";
-  private static final String FORMAT = "1";
-  private static final String BATCH = "batch_id";
-  private static final String QUERY = "query_id";
-
   private final Target target;
   private final Alignment alignment;
   private final String query;
   private @Nullable MicroBatch current;
 
-  /** The query's id is the one in its checkpoint, which a restart keeps. */
   StreamAppend(Target target, Alignment alignment, String query) {
     this.target = target;
     this.alignment = alignment;
@@ -52,7 +27,7 @@ final class StreamAppend implements StreamingWrite {
 
   @Override
   public StreamingDataWriterFactory createStreamingWriterFactory(PhysicalWriteInfo tasks) {
-    current = new MicroBatch(new Target(target.settings(), sideTable(), false));
+    current = new MicroBatch();
     return current.rows.writers(Operation.INSERT, alignment, tasks.numPartitions());
   }
 
@@ -73,92 +48,18 @@ final class StreamAppend implements StreamingWrite {
     }
   }
 
-  private HiveTable sideTable() {
-    Tables tables = target.metastore().tables();
-    TableName name = target.table().name().withSuffix(SUFFIX);
-    if (!tables.exists(name)) {
-      NewTable design =
-          new NewTable(
-              name,
-              Collections.singletonList(new HiveColumn(BATCH, "bigint", null, false, null)),
-              Collections.singletonList(new HiveColumn(QUERY, "string", null, false, null)));
-      design.setProperty(FORMAT_PROPERTY, FORMAT);
-      design.setProperty(
-          "comment", "The micro-batches that Spark has appended to " + target.table());
-      tables.create(design);
-    }
-    return tables
-        .findIfTransactional(name)
-        .filter(table -> FORMAT.equals(table.properties().get(FORMAT_PROPERTY)))
-        .orElseThrow(
-            () ->
-                new Refusal(
-                    ErrorCode.MERGE_BAD_TARGET,
-                    "A stream notes its batches in "
-                        + name
-                        + ", and a table of another kind or release has that name. Rename it."));
-  }
-
   private final class MicroBatch {
-    private final Target side;
-    private final Transaction transaction;
-    private final TableWrite rows;
-
-    MicroBatch(Target side) {
-      this.side = side;
-      TableName sideName = side.table().name();
-      // The lease keeps out a second driver of this query, such as one that was taken for dead.
-      transaction =
-          Intent.toInsert(target.table())
-              .withLease(sideName.withSuffix("/" + query))
-              .alsoInserting(sideName)
-              .begin(target.settings());
-      rows = new TableWrite(target, transaction);
-    }
+    private final StreamMarks marks = new StreamMarks(target, query);
+    private final Transaction transaction =
+        marks.addTo(Intent.toInsert(target.table())).begin(target.settings());
+    private final TableWrite rows = new TableWrite(target, transaction);
 
     void commit(long batch, List<StagedFile> files) {
-      if (!files.isEmpty() && isNew(batch)) {
+      if (!files.isEmpty() && marks.isNew(transaction, batch)) {
         rows.publish(files, Collections.emptySet());
-        note(batch);
+        marks.note(transaction, batch);
       }
       transaction.commit();
-    }
-
-    private boolean isNew(long batch) {
-      HiveTable table = side.table();
-      OptionalLong last =
-          NewestRows.highest(
-              side.settings(),
-              table,
-              transaction.read(side.settings(), table),
-              PartitionName.of(table.partitionColumns(), Collections.singletonList(query)),
-              BATCH);
-      if (last.orElse(batch) > batch) {
-        throw new Refusal(
-            ErrorCode.MERGE_CONFLICT,
-            "The stream is at batch "
-                + batch
-                + ", but "
-                + target.table()
-                + " has its batch "
-                + last.getAsLong()
-                + " already. Its checkpoint was set back, or a second copy of it runs."
-                + " Restore the checkpoint, or start with an empty one.");
-      }
-      return !last.isPresent() || last.getAsLong() < batch;
-    }
-
-    private void note(long batch) {
-      StructType columns =
-          new StructType().add(BATCH, DataTypes.LongType).add(QUERY, DataTypes.StringType);
-      InternalRow row = new GenericInternalRow(new Object[] {batch, UTF8String.fromString(query)});
-      TableWrite write = new TableWrite(side, transaction);
-      try (TaskWriter writer =
-          new TaskWriter(
-              write.writers(Operation.INSERT, new Alignment(columns, side.table()), 1), 0, 0)) {
-        writer.insert(row);
-        write.publish(StagedFile.in(writer.commit()), Collections.emptySet());
-      }
     }
   }
 }

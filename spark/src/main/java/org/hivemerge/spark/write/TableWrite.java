@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
@@ -31,7 +32,7 @@ import org.hivemerge.spark.write.WriterFactory.TaskMark;
 import org.jspecify.annotations.Nullable;
 
 /** One table's part of a transaction: its write id, and the steps that come before the commit. */
-final class TableWrite {
+public final class TableWrite {
   final HiveTable table;
   final long writeId;
   final Staging staging;
@@ -43,7 +44,7 @@ final class TableWrite {
   private final Configuration conf;
 
   /** The transaction must hold the table's lock. */
-  TableWrite(Target target, Transaction transaction) {
+  public TableWrite(Target target, Transaction transaction) {
     this.target = target;
     this.table = target.table();
     this.metastore = target.metastore();
@@ -54,6 +55,20 @@ final class TableWrite {
     staging = new Staging(table, transaction.id(), writeId, conf);
     transaction.afterEnd(staging::tidyUp);
     staging.sweep(snapshot.transactions());
+  }
+
+  public long writeId() {
+    return writeId;
+  }
+
+  /** For deletes, and for rows in the table's order and types, with exact times. */
+  public WriterFactory changeWriters(int tasks) {
+    return writers(Operation.MERGE, null, tasks);
+  }
+
+  /** Takes what each task's writer has reported. */
+  public void publish(List<WriterCommitMessage> reports) {
+    publish(StagedFile.in(reports.toArray(new WriterCommitMessage[0])), Collections.emptySet());
   }
 
   Snapshot snapshot() {

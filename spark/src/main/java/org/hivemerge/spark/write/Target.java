@@ -46,6 +46,11 @@ public final class Target {
     }
   }
 
+  /** For rows that are deleted by their ids, and perhaps others that are added. */
+  public void requireRowChanges(boolean inserts) {
+    requireAllowed(inserts ? Operation.MERGE : Operation.DELETE);
+  }
+
   void requireAllowed(Operation operation) {
     requireChangeable();
     if (operation.deletes() && table.isInsertOnly()) {

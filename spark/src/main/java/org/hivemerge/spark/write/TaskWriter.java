@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Writes one attempt's rows to files of its own in the staging folder. Rows come sorted by
  * partition, so only one partition's files are open.
  */
-final class TaskWriter implements DeltaWriter<InternalRow> {
+public final class TaskWriter implements DeltaWriter<InternalRow> {
   private final WriterFactory write;
   private final HiveTable table;
   private final int task;
@@ -61,7 +61,7 @@ final class TaskWriter implements DeltaWriter<InternalRow> {
 
   @Override
   public void insert(InternalRow given) {
-    InternalRow row = Objects.requireNonNull(write.alignment).apply(given);
+    InternalRow row = write.alignment == null ? given : write.alignment.apply(given);
     requireValues(row);
     if (!isInPartitionOfInserts(row)) {
       InternalRow values = partitionOf(row);
@@ -81,12 +81,14 @@ final class TaskWriter implements DeltaWriter<InternalRow> {
   /** The columns are those that {@link RowChange} asks for. */
   @Override
   public void delete(InternalRow metadata, InternalRow id) {
-    UTF8String partition = metadata.getUTF8String(0);
+    delete(metadata.getUTF8String(0), new RowId(id.getLong(0), id.getInt(1), id.getLong(2)));
+  }
+
+  public void delete(UTF8String partition, RowId row) {
     if (!partition.equals(partitionOfDeletes)) {
       partitionOfDeletes = partition.copy();
       deletes.turnTo(partition.toString());
     }
-    RowId row = new RowId(id.getLong(0), id.getInt(1), id.getLong(2));
     try {
       deletes.of(RowId.bucketOf(row.bucketProperty())).delete(row);
     } catch (IOException e) {

@@ -5,7 +5,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
-import org.apache.spark.sql.connector.write.DeltaWriter;
 import org.apache.spark.sql.connector.write.DeltaWriterFactory;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.util.SerializableConfiguration;
@@ -18,7 +17,7 @@ import org.hivemerge.spark.types.Alignment;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a write to the executors, and says where each task's files belong. */
-final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFactory {
+public final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFactory {
   private static final long serialVersionUID = 1L;
 
   /** What keeps the files of two tasks apart. */
@@ -40,7 +39,7 @@ final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFact
   private final Path staging;
   private final Broadcast<SerializableConfiguration> conf;
 
-  /** A DELETE has no rows, and so no alignment. */
+  /** Without an alignment, any rows are in the table's order and types, with exact times. */
   WriterFactory(
       TableWrite write, Kind kindOfInserts, TaskMark mark, @Nullable Alignment alignment) {
     this.table = write.table;
@@ -53,7 +52,7 @@ final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFact
   }
 
   @Override
-  public DeltaWriter<InternalRow> createWriter(int task, long attempt) {
+  public TaskWriter createWriter(int task, long attempt) {
     return new TaskWriter(this, task, attempt);
   }
 
@@ -87,6 +86,6 @@ final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFact
   }
 
   BucketWriter open(StagedFile file) throws IOException {
-    return new BucketWriter(pathOf(file), table, writeId, conf.value().value());
+    return new BucketWriter(pathOf(file), table, writeId, conf.value().value(), alignment == null);
   }
 }

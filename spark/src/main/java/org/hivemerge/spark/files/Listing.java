@@ -1,4 +1,4 @@
-package org.hivemerge.spark.read;
+package org.hivemerge.spark.files;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -12,21 +12,23 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.Snapshot;
-import org.hivemerge.spark.files.Parallel;
 
 /** Lists a few partitions on the driver's threads, and many on the executors, as Spark does. */
-final class Listing {
+public final class Listing {
   private static final int TASKS_PER_CORE = 2;
 
   private Listing() {}
 
   /** Takes the partitions' folders by their names. */
-  static List<PartitionFiles> of(
-      Map<String, String> locations, Configuration conf, Snapshot snapshot, boolean needsRowIds) {
+  public static List<PartitionFiles> of(
+      Map<String, String> locations,
+      Configuration conf,
+      Snapshot snapshot,
+      Lister.Purpose purpose) {
     List<String[]> partitions = new ArrayList<>();
     locations.forEach((name, location) -> partitions.add(new String[] {name, location}));
     if (partitions.size() <= SQLConf.get().parallelPartitionDiscoveryThreshold()) {
-      return list(partitions, new Lister(conf, snapshot, needsRowIds));
+      return list(partitions, new Lister(conf, snapshot, purpose));
     }
     JavaSparkContext spark =
         JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
@@ -36,7 +38,7 @@ final class Listing {
         share -> {
           List<String[]> own = new ArrayList<>();
           share.forEachRemaining(own::add);
-          return list(own, new Lister(shared.value().value(), snapshot, needsRowIds)).iterator();
+          return list(own, new Lister(shared.value().value(), snapshot, purpose)).iterator();
         };
     int tasks = Math.min(partitions.size(), TASKS_PER_CORE * spark.defaultParallelism());
     return spark.parallelize(partitions, tasks).mapPartitions(task).collect();

@@ -1,4 +1,4 @@
-package org.hivemerge.spark.read;
+package org.hivemerge.spark.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -23,22 +23,29 @@ import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.core.acid.Snapshot;
-import org.hivemerge.spark.files.FileErrors;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the files of a partition that belong to a snapshot. */
-final class Lister {
-  private final Configuration conf;
-  private final Snapshot snapshot;
-  private final boolean needsRowIds;
-
-  Lister(Configuration conf, Snapshot snapshot, boolean needsRowIds) {
-    this.conf = conf;
-    this.snapshot = snapshot;
-    this.needsRowIds = needsRowIds;
+public final class Lister {
+  /** What the files are wanted for. */
+  public enum Purpose {
+    ROWS,
+    ROWS_WITH_IDS,
+    /** All rows on the disk, if queries do not see some of them. */
+    HIDDEN_ROWS
   }
 
-  PartitionFiles list(String partition, String location) {
+  private final Configuration conf;
+  private final Snapshot snapshot;
+  private final Purpose purpose;
+
+  public Lister(Configuration conf, Snapshot snapshot, Purpose purpose) {
+    this.conf = conf;
+    this.snapshot = snapshot;
+    this.purpose = purpose;
+  }
+
+  public PartitionFiles list(String partition, String location) {
     Path root = new Path(location);
     try {
       return list(partition, root.getFileSystem(conf), root);
@@ -62,11 +69,25 @@ final class Lister {
         snapshot.choose(folders, base -> isMarkedCompacted(fs, new Path(root, base.toString())));
 
     PartitionFiles files = new PartitionFiles(partition);
+    folders.forEach(folder -> files.folders.add(folder.toString()));
     boolean hasDeletes = chosen.stream().anyMatch(folder -> folder.kind() == Kind.DELETE_DELTA);
-    boolean numbersRows = needsRowIds || hasDeletes;
-    if (chosen.stream().noneMatch(folder -> folder.kind() == Kind.BASE)) {
+    boolean hasBase = chosen.stream().anyMatch(folder -> folder.kind() == Kind.BASE);
+    if (purpose == Purpose.HIDDEN_ROWS) {
+      if (hasDeletes || chosen.size() < folders.size() || (hasBase && !originals.isEmpty())) {
+        folders.removeIf(folder -> folder.kind() == Kind.DELETE_DELTA);
+        files.rows.addAll(filesAmong(fs, originals, null, false));
+        for (AcidFolder folder : folders) {
+          files.rows.addAll(
+              filesAmong(fs, entriesIfAny(fs, new Path(root, folder.toString())), null, false));
+        }
+      }
+      return files;
+    }
+    boolean numbersRows = purpose == Purpose.ROWS_WITH_IDS || hasDeletes;
+    if (!hasBase) {
       files.rows.addAll(filesAmong(fs, originals, null, numbersRows));
     }
+
     for (AcidFolder folder : chosen) {
       List<FileStatus> entries = entries(fs, new Path(root, folder.toString()));
       (folder.kind() == Kind.DELETE_DELTA ? files.deletes : files.rows)
@@ -90,7 +111,9 @@ final class Lister {
           hasOpenStream ? OrcAcidUtils.getLastFlushLength(fs, file.getPath()) : Long.MAX_VALUE;
       long length = flushed == Long.MAX_VALUE ? file.getLen() : flushed;
       if (length > 0) {
-        files.add(new DataFile(file.getPath(), length, folder, snapshot));
+        files.add(
+            new DataFile(
+                file.getPath(), length, folder, folder != null && snapshot.needsRowCheck(folder)));
       }
     }
     if (numbersRows) {

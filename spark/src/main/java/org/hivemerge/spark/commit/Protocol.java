@@ -1,0 +1,103 @@
+package org.hivemerge.spark.commit;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.sql.SparkSession;
+import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.commit.CommitProtocol;
+import org.hivemerge.core.commit.Notes;
+import org.hivemerge.core.commit.Write;
+import org.hivemerge.core.ledger.Run;
+import org.hivemerge.core.ledger.RunOptions;
+import org.hivemerge.core.ledger.TransactionState;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.ledger.files.Ledger;
+import org.hivemerge.spark.metastore.Transactions;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.transaction.Transaction;
+
+/**
+ * Connects the {@link CommitProtocol} to Spark's metastore, its transaction and the ledger's files.
+ */
+public final class Protocol {
+  /** The steps that each session has passed, which Hive keeps in a session's variables. */
+  private static final Map<SparkSession, Map<String, String>> PASSED =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  private Protocol() {}
+
+  public static CommitProtocol of(SparkSession spark, Settings settings, RunOptions options) {
+    org.hivemerge.core.ledger.Metastore metastore =
+        new Knowledge(settings.metastore().transactions());
+    Map<String, String> passed = PASSED.computeIfAbsent(spark, unused -> new ConcurrentHashMap<>());
+    return new CommitProtocol(
+        new Notes(new HashMap<>()),
+        metastore,
+        () ->
+            new Run(
+                new Ledger(Objects.requireNonNull(options.ledger()), settings.hadoopConf()),
+                metastore,
+                passed,
+                settings.metastore().user()));
+  }
+
+  /** A transaction that has held its leases since before its snapshot. */
+  public static org.hivemerge.core.commit.Transaction claimant(
+      SparkSession spark, Transaction transaction) {
+    return new org.hivemerge.core.commit.Transaction() {
+      @Override
+      public long id() {
+        return transaction.id();
+      }
+
+      @Override
+      public String snapshot() {
+        return "its only one";
+      }
+
+      @Override
+      public String queryId() {
+        return spark.sparkContext().applicationId();
+      }
+
+      @Override
+      public CommittedIds visibleWrites(TableName table) {
+        return transaction.seenWrites(table);
+      }
+
+      @Override
+      public boolean takeLease(Write write) {
+        return false;
+      }
+    };
+  }
+
+  private static final class Knowledge implements org.hivemerge.core.ledger.Metastore {
+    private final Transactions calls;
+
+    Knowledge(Transactions calls) {
+      this.calls = calls;
+    }
+
+    @Override
+    public TransactionState stateOf(long transaction) {
+      return calls.stateOf(transaction);
+    }
+
+    @Override
+    public CommittedIds writes(TableName table) {
+      return calls.writes(table, calls.committed());
+    }
+
+    @Override
+    public String howToEnd(long transaction) {
+      return "If its owner died, the metastore aborts it after hive.txn.timeout, or an administrator can run ABORT TRANSACTIONS "
+          + transaction
+          + " in Hive.";
+    }
+  }
+}

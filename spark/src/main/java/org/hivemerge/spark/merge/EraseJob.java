@@ -1,0 +1,239 @@
+package org.hivemerge.spark.merge;
+
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.hivemerge.core.columns.Batch;
+import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.columns.Pairing;
+import org.hivemerge.core.findings.Erasable;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Total;
+import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.SideTable;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.spark.commit.Records;
+import org.hivemerge.spark.commit.SideTables;
+import org.hivemerge.spark.commit.Writes;
+import org.hivemerge.spark.read.Place;
+import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.rows.Frames;
+import org.hivemerge.spark.rows.Pull;
+import org.hivemerge.spark.rows.RowValues;
+import org.hivemerge.spark.rows.SourceLayout;
+import org.hivemerge.spark.rows.SourceRow;
+import org.hivemerge.spark.transaction.Transaction;
+import org.hivemerge.spark.write.Target;
+import scala.Tuple2;
+
+/**
+ * Erases a list of keys from a target and its side tables in one transaction, or lets them in
+ * again.
+ */
+public final class EraseJob {
+  private static final String DIGEST = "digest";
+  private static final String KEY_DIGEST = "key_digest";
+
+  private final Request request;
+  private final Transaction transaction;
+  private final KnownTables tables;
+  private final Erasure erasure;
+  private final Function<TableName, RowScan> scans;
+  private final Findings findings = new Findings();
+  private final Set<String> listed = new HashSet<>();
+  private final Broadcast<HashSet<String>> sought;
+  private final Writes writes;
+
+  private EraseJob(Request request, Transaction transaction) {
+    this.request = request;
+    this.transaction = transaction;
+    tables = new KnownTables(request.settings);
+    erasure = new Erasure(request.options(tables, Erasure::defaultsAmong), tables);
+    scans = request.scans(tables, transaction);
+    new Target(request.settings, scans.apply(request.target).table(), false)
+        .requireRowChanges(false);
+    readList();
+    erasure.requireSoundList(findings);
+    sought = Frames.context().broadcast(new HashSet<>(listed));
+    writes = new Writes(request.spark, request.settings, transaction);
+  }
+
+  /** A stream needs no notes here, because erasing a key again changes nothing. */
+  public static Counts run(Request request, boolean readmits, boolean isOfStream) {
+    KnownTables tables = new KnownTables(request.settings);
+    GivenOptions options = request.options(tables, Erasure::defaultsAmong);
+    if (isOfStream) {
+      MicroBatch.requireNoDryRun(options);
+    }
+    List<TableName> sideTables =
+        Arrays.asList(
+            ErasedKeys.nameFor(request.target),
+            EventMemory.nameFor(request.target),
+            RejectedRows.nameFor(request.target));
+    return request.within(
+        options.dryRun() ? null : request.intent(tables, sideTables),
+        transaction ->
+            Request.refusing(
+                () -> {
+                  EraseJob job = new EraseJob(request, transaction);
+                  return readmits ? job.readmit() : job.erase();
+                }));
+  }
+
+  private Counts erase() {
+    delete(request.target, Erasable.ROWS, Digests.ofKey(erasure.targetSchema(), erasure.key()));
+    if (erasure.memory().exists()) {
+      delete(erasure.memory().name(), Erasable.EVENTS, Digests.in(KEY_DIGEST));
+    }
+    if (erasure.rejected().exists()) {
+      delete(erasure.rejected().name(), Erasable.REJECTS, Digests.in(KEY_DIGEST));
+    }
+    if (erasure.isDryRun()) {
+      return new Counts(Erasure.counts(findings, 0), false, null);
+    }
+    HashSet<String> all =
+        new HashSet<>(
+            erasure.erased().exists()
+                ? Digests.in(DIGEST).all(scans.apply(erasure.erased().name()))
+                : Collections.emptyList());
+    suppress(listed.stream().filter(digest -> !all.contains(digest)).collect(Collectors.toList()));
+    commit();
+    // Earlier keys too, in case their erasure stopped before this step.
+    all.addAll(listed);
+    long compactions =
+        all.isEmpty()
+            ? 0
+            : request.afterCommit(later -> compact(later, Frames.context().broadcast(all)));
+    return new Counts(
+        Erasure.counts(findings, compactions), false, writes.writeIdOf(request.target));
+  }
+
+  private Counts readmit() {
+    if (erasure.erased().exists()) {
+      delete(erasure.erased().name(), Erasable.KNOWN, Digests.in(DIGEST));
+    }
+    if (!erasure.isDryRun()) {
+      commit();
+    }
+    return new Counts(Erasure.countsOfReadmission(findings), false, null);
+  }
+
+  private void readList() {
+    Source.Rows rows = request.source.read(request, erasure.listed(), erasure.cleaning(), null);
+    SourceLayout layout = rows.layout;
+    TableSchema target = erasure.targetSchema();
+    TableSchema list =
+        Batch.cleaned(Objects.requireNonNull(tables.find(erasure.source())), erasure.cleaning());
+    String[] names = erasure.key().columns().stream().map(Column::name).toArray(String[]::new);
+    Map<String, Finding> keys = new HashMap<>();
+    rows.bytes
+        .mapPartitions(
+            all -> {
+              Key key = new Key(target, Arrays.asList(names));
+              SourceRow row =
+                  new SourceRow(
+                      layout, new RowValues(target, key), key, Pairing.keyCasts(list, target, key));
+              return Pull.map(
+                  all,
+                  bytes -> {
+                    RowValues values = row.turnTo(bytes);
+                    Finding finding = values.hasUnfitKey() ? Problem.NULL_KEY : Erasable.KEYS;
+                    return new Tuple2<>(
+                        values.key().digest(), row.loss() == null ? finding : Problem.LOSSY_CAST);
+                  });
+            })
+        .collect()
+        .forEach(
+            key ->
+                keys.merge(
+                    key._1(),
+                    key._2(),
+                    (first, second) -> first == Problem.LOSSY_CAST ? first : second));
+    keys.values().forEach(finding -> findings.add(finding, Total.ofKeys(1)));
+    listed.addAll(keys.keySet());
+  }
+
+  /** Counts the listed keys' rows, and plans to delete them. */
+  private void delete(TableName table, Erasable kind, Digests digests) {
+    if (listed.isEmpty()) {
+      return;
+    }
+    RowScan scan = scans.apply(table);
+    JavaRDD<Place> found = request.source.keep(digests.rowsAmong(sought, scan));
+    findings.add(kind, Total.ofKeys(found.count()));
+    if (findings.keys(kind) > 0 && !erasure.isDryRun()) {
+      writes.add(found.map(writes.to(scan.table())::delete));
+    }
+  }
+
+  private void suppress(List<String> digests) {
+    if (digests.isEmpty()) {
+      return;
+    }
+    if (!erasure.erased().exists()) {
+      new SideTables(request.settings).create(erasure.erased().definition(erasure.key()));
+    }
+    Records erased = writes.to(tables.describe(erasure.erased().name()));
+    LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
+    writes.add(
+        Frames.context().parallelize(digests, 1).map(digest -> erased.insertPlain(digest, now)));
+  }
+
+  private void commit() {
+    if (!writes.isEmpty()) {
+      writes.publish(() -> {});
+    }
+    transaction.commit();
+  }
+
+  /**
+   * A deleted row stays on the disk until its partition is compacted, be it one that the row has
+   * left.
+   */
+  private long compact(Transaction later, Broadcast<HashSet<String>> erased) {
+    Map<TableName, Digests> searched = new LinkedHashMap<>();
+    searched.put(request.target, Digests.ofKey(erasure.targetSchema(), erasure.key()));
+    Stream.of(erasure.memory(), erasure.rejected())
+        .filter(SideTable::exists)
+        .forEach(side -> searched.put(side.name(), Digests.in(KEY_DIGEST)));
+    long requested = 0;
+    for (Map.Entry<TableName, Digests> table : searched.entrySet()) {
+      for (String partition :
+          table
+              .getValue()
+              .partitionsHolding(
+                  erased,
+                  RowScan.ofHiddenRows(request.settings, later, tables.describe(table.getKey())))) {
+        request
+            .settings
+            .metastore()
+            .transactions()
+            .requestMajorCompaction(table.getKey(), partition);
+        requested++;
+      }
+    }
+    return requested;
+  }
+}

@@ -1,0 +1,269 @@
+package org.hivemerge.spark.merge;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.columns.Stamps;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.rows.OldEvents;
+import org.hivemerge.core.rows.RowEdit;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.ReservedIds;
+import org.hivemerge.core.values.CellText;
+import org.hivemerge.core.values.Cells;
+import org.hivemerge.core.values.PlainCasts;
+import org.hivemerge.spark.commit.Records;
+import org.hivemerge.spark.commit.SideTables;
+import org.hivemerge.spark.commit.Writes;
+import org.hivemerge.spark.metastore.HiveColumn;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.read.Place;
+import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.rows.Frames;
+import org.hivemerge.spark.rows.KeyedChange;
+import org.hivemerge.spark.rows.Pull;
+import org.hivemerge.spark.rows.RowValues;
+import org.hivemerge.spark.rows.SideReader;
+import org.hivemerge.spark.rows.SourceLayout;
+import org.hivemerge.spark.rows.SourceReader;
+import org.hivemerge.spark.types.HiveTypes;
+import org.hivemerge.spark.write.Target;
+import org.jspecify.annotations.Nullable;
+
+/** Plans all that a merge writes, once its batch has passed every check. */
+final class MergeWrites {
+  private static final Pattern SURROGATE_KEY = Pattern.compile("(?i)`?surrogate_key`? *\\(.*");
+
+  private final Request request;
+  private final MergeSpec spec;
+  private final Merge merge;
+  private final Findings findings;
+  private final Source.Rows source;
+  private final Function<TableName, RowScan> scans;
+  private final SideTables sideTables;
+  private final Writes writes;
+
+  MergeWrites(
+      Request request,
+      MergeSpec spec,
+      Findings findings,
+      Source.Rows source,
+      Function<TableName, RowScan> scans,
+      Writes writes) {
+    this.request = request;
+    this.spec = spec;
+    this.findings = findings;
+    this.source = source;
+    this.scans = scans;
+    this.writes = writes;
+    merge = spec.merge();
+    sideTables = new SideTables(request.settings);
+  }
+
+  /** Refuses the tables that Spark cannot write as Hive would. */
+  static void requireWritable(Request request, Merge merge, HiveTable target) {
+    new Target(request.settings, target, false).requireRowChanges(true);
+    merge.target().added().forEach(request.source::asHiveColumn);
+    if (!target.sortColumns().isEmpty()) {
+      throw new Refusal(
+          ErrorCode.MERGE_UNSUPPORTED,
+          target
+              + " is SORTED BY some columns, and a merge from Spark would not keep that order. Merge it with Hive.");
+    }
+    for (Column column : merge.batch().lacking()) {
+      if (SURROGATE_KEY.matcher(defaultOf(column, target)).matches()) {
+        throw new Refusal(
+            ErrorCode.MERGE_UNSUPPORTED,
+            "Spark cannot call the default of "
+                + target
+                + "'s column "
+                + column
+                + ". Name it in "
+                + Option.VERSION_ID
+                + " instead of "
+                + Option.IGNORE
+                + ".");
+      }
+    }
+  }
+
+  void plan(JavaRDD<byte[]> changes) {
+    // The scan has the columns from before the new ones.
+    RowScan stored = merge.writes(findings) ? scans.apply(request.target) : null;
+    Cells defaults = stored == null ? Cells.NONE : defaults(stored.table());
+    if (!merge.target().added().isEmpty()) {
+      request
+          .settings
+          .metastore()
+          .tables()
+          .alter(
+              request.target,
+              merge.target().added().stream()
+                  .map(request.source::asHiveColumn)
+                  .collect(Collectors.toList()),
+              Collections.emptyMap());
+    }
+    if (stored != null) {
+      Records target =
+          writes.to(
+              merge.target().added().isEmpty()
+                  ? stored.table()
+                  : spec.tables.describe(request.target));
+      JavaRDD<byte[]> numbered =
+          findings.keys(Tally.NEW_ID) > 0 ? VersionNumbers.give(spec, changes, findings) : changes;
+      writes.add(
+          new TargetRows(spec, source.layout, target, defaults)
+              .of(numbered, findings, stored, source.bytes));
+    }
+    if (merge.mode().hasSequence()) {
+      remember(changes);
+    }
+    if (merge.ids().isPresent() && ReservedIds.needReserving(findings)) {
+      reserve(merge.ids().get());
+    }
+    if (findings.rejectedRows() > 0) {
+      reject(changes, merge.rejected().get());
+    }
+  }
+
+  private void remember(JavaRDD<byte[]> changes) {
+    EventMemory memory = merge.memory();
+    MergeSpec shared = spec;
+    boolean hasChanges =
+        findings.keys(MemoryChange.REMEMBER) + findings.keys(MemoryChange.FORGET) > 0;
+    if (!hasChanges && !merge.prunes()) {
+      return;
+    }
+    RowScan stored = memory.isUsable() ? scans.apply(memory.name()) : null;
+    sideTables.prepare(memory, merge.options().oldestEvent() != null);
+    Records events = writes.to(spec.tables.describe(memory.name()));
+    String batch = EventMemory.batchName(merge.options(), spec.token);
+    writes.add(
+        changes.mapPartitions(
+            all -> {
+              OldEvents old = new OldEvents(shared.merge());
+              return Pull.map(
+                  Pull.map(all, KeyedChange::unpack), keyed -> recordOf(keyed, old, events, batch));
+            }));
+    if (stored != null && merge.prunes()) {
+      writes.add(
+          stored.read(
+              RowValues.schemaOf(SideReader.columns(merge)),
+              rows -> {
+                OldEvents old = new OldEvents(shared.merge());
+                SideReader reader = new SideReader(shared.merge());
+                return Pull.map(
+                    Pull.map(rows, row -> reader.event(row, high -> true)),
+                    event ->
+                        old.include(event.row.order, event.row.from)
+                            ? events.delete(event.row.place)
+                            : null);
+              }));
+    }
+  }
+
+  private static @Nullable InternalRow recordOf(
+      KeyedChange keyed, OldEvents old, Records events, String batch) {
+    RowEdit<Place> change = keyed.change;
+    if (change.kind == RowEdit.Kind.FORGET) {
+      return events.delete(Objects.requireNonNull(change.stored));
+    }
+    return change.kind == RowEdit.Kind.REMEMBER && !old.include(change.order, change.from)
+        ? events.insertPlain(SideReader.remembered(keyed, batch))
+        : null;
+  }
+
+  private void reserve(ReservedIds ids) {
+    long highest = ReservedIds.highestAfter(findings);
+    if (!ids.exists()) {
+      sideTables.create(ids.definition());
+    }
+    Records reserved = writes.to(spec.tables.describe(ids.name()));
+    writes.add(
+        Frames.context()
+            .parallelize(Collections.singletonList(highest), 1)
+            .map(id -> reserved.insertPlain(BigDecimal.valueOf(id))));
+  }
+
+  /** A row's digest covers the batch's fingerprint, so that a rerun adds nothing. */
+  private void reject(JavaRDD<byte[]> changes, RejectedRows table) {
+    MergeSpec shared = spec;
+    SourceLayout layout = source.layout;
+    String fingerprint = String.valueOf(findings.fingerprint());
+    String writer = Stamps.writer(merge.options().start(), spec.token);
+    JavaRDD<String> known =
+        table.exists()
+            ? scans
+                .apply(table.name())
+                .read(
+                    new StructType().add("row_digest", DataTypes.StringType),
+                    rows -> Pull.map(rows, row -> String.valueOf(row.row().getUTF8String(0))))
+            : Frames.context().emptyRDD();
+    if (!table.exists()) {
+      sideTables.create(table.definition());
+    }
+    Records rejected = writes.to(spec.tables.describe(table.name()));
+    JavaRDD<Object[]> rows =
+        TargetRows.fetch(
+            source.bytes,
+            TargetRows.only(changes, change -> change.kind == RowEdit.Kind.REJECT),
+            () -> {
+              SourceReader reader = new SourceReader(shared.merge(), layout);
+              return (keyed, row) -> reader.rejected(row, keyed, fingerprint, writer);
+            });
+    writes.add(
+        rows.keyBy(row -> (String) row[row.length - 1])
+            .subtractByKey(known.keyBy(digest -> digest))
+            .map(row -> rejected.insertPlain(row._2())));
+  }
+
+  /** A cell for each column that the source lacks. */
+  private Cells defaults(HiveTable target) {
+    List<String> cells = new ArrayList<>();
+    for (Column column : merge.batch().lacking()) {
+      String expression = defaultOf(column, target);
+      Object value = null;
+      if (!expression.isEmpty()) {
+        String type = HiveTypes.valueTypeOf(HiveColumn.of(column)).sql();
+        String text =
+            request
+                .spark
+                .range(0, 1, 1, 1)
+                .selectExpr("CAST(CAST(" + expression + " AS " + type + ") AS STRING)")
+                .first()
+                .getString(0);
+        value = text == null ? null : PlainCasts.apply(text, column.type());
+      }
+      cells.add(Cells.holding(value == null ? null : CellText.of(value)));
+    }
+    return new Cells(cells);
+  }
+
+  /** Empty if the column has none. */
+  private static String defaultOf(Column column, HiveTable table) {
+    return table.columns().stream()
+        .filter(own -> own.name().equals(column.name()))
+        .map(HiveColumn::defaultValue)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse("");
+  }
+}

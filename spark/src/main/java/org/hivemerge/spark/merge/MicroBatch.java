@@ -1,0 +1,55 @@
+package org.hivemerge.spark.merge;
+
+import java.util.Arrays;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.spark.transaction.Intent;
+import org.hivemerge.spark.transaction.Transaction;
+import org.hivemerge.spark.write.StreamMarks;
+import org.hivemerge.spark.write.Target;
+
+/** One micro-batch of a stream, which its merge's own transaction notes as done. */
+final class MicroBatch {
+  private final StreamMarks marks;
+  private final String query;
+  private final long number;
+
+  /** Adds the stream's locks to those of the merge. */
+  MicroBatch(Target target, String query, long number, Intent merge) {
+    this.query = query;
+    this.number = number;
+    marks = new StreamMarks(target, query);
+    marks.addTo(merge);
+  }
+
+  /** These options are for one batch. In a stream they would lose rows or history. */
+  static void requireSuitable(MergeOptions options) {
+    for (Option option : Arrays.asList(Option.AS_OF, Option.RUN, Option.STEP)) {
+      if (options.given().get(option) != null) {
+        throw option.refuse("would be the same for every micro-batch of a stream. Leave it out.");
+      }
+    }
+    requireNoDryRun(options.given());
+  }
+
+  static void requireNoDryRun(GivenOptions options) {
+    if (options.dryRun()) {
+      throw Option.DRY_RUN.refuse(
+          "would move a stream's checkpoint past rows that are not written. Try a DataFrame instead.");
+    }
+  }
+
+  /** The name of its run, if the target has a ledger. */
+  String token() {
+    return "stream-" + query + "-" + number;
+  }
+
+  boolean isNew(Transaction transaction) {
+    return marks.isNew(transaction, number);
+  }
+
+  void note(Transaction transaction) {
+    marks.note(transaction, number);
+  }
+}

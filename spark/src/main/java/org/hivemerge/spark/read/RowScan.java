@@ -1,0 +1,169 @@
+package org.hivemerge.spark.read;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.files.Lister;
+import org.hivemerge.spark.files.Listing;
+import org.hivemerge.spark.files.PartitionFiles;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.metastore.Partitions;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.transaction.Transaction;
+import org.hivemerge.spark.types.ExactTime;
+import org.hivemerge.spark.types.RowIdColumn;
+import scala.Tuple2;
+
+/**
+ * A table's files in one snapshot, for work that goes row by row. Each pass has the same tasks, so
+ * a later one can come back for more columns of a row.
+ */
+public final class RowScan {
+  /** A task's pass over its rows. */
+  public interface Pass<T> extends Serializable {
+    Iterator<T> over(Cursor rows);
+  }
+
+  /** The same for the requests that concern its rows, which come in their order. */
+  public interface Fetch<T> extends Serializable {
+    Iterator<T> from(Cursor rows, Iterator<byte[]> requests);
+  }
+
+  private final HiveTable table;
+  private final List<Split> splits;
+  private final Broadcast<SerializableConfiguration> conf;
+  private final boolean hasIds;
+
+  private RowScan(
+      HiveTable table,
+      List<Split> splits,
+      Broadcast<SerializableConfiguration> conf,
+      boolean hasIds) {
+    this.table = table;
+    this.splits = splits;
+    this.conf = conf;
+    this.hasIds = hasIds;
+  }
+
+  public static RowScan of(Settings settings, Transaction transaction, HiveTable table) {
+    Split.Sizes sizes = Split.Sizes.ofSession();
+    long leastOpenCost = sizes.mostBytes / (Place.MOST_SLICES - 1) + 1;
+    return of(
+        settings,
+        transaction,
+        table,
+        Lister.Purpose.ROWS_WITH_IDS,
+        new Split.Sizes(sizes.mostBytes, Math.max(sizes.openCost, leastOpenCost)));
+  }
+
+  /**
+   * All rows on the disk, in the partitions that have rows which no query sees. Each task has one
+   * file.
+   */
+  public static RowScan ofHiddenRows(Settings settings, Transaction transaction, HiveTable table) {
+    long mostBytes = Split.Sizes.ofSession().mostBytes;
+    return of(
+        settings,
+        transaction,
+        table,
+        Lister.Purpose.HIDDEN_ROWS,
+        new Split.Sizes(mostBytes, mostBytes));
+  }
+
+  private static RowScan of(
+      Settings settings,
+      Transaction transaction,
+      HiveTable table,
+      Lister.Purpose purpose,
+      Split.Sizes sizes) {
+    Snapshot snapshot = transaction.read(settings, table);
+    Partitions partitions = settings.metastore().partitions();
+    List<PartitionFiles> listing =
+        Listing.of(
+            partitions.locations(table, partitions.names(table)),
+            settings.hadoopConf(),
+            snapshot,
+            purpose);
+    transaction.requireOpen();
+    return new RowScan(
+        table,
+        Split.plan(listing, snapshot.writes(), sizes),
+        ReaderFactory.sharedConf(settings),
+        purpose == Lister.Purpose.ROWS_WITH_IDS);
+  }
+
+  public HiveTable table() {
+    return table;
+  }
+
+  /** The starts of the largest few files of these partitions, each in a task of its own. */
+  public RowScan sample(Set<String> partitions, int files) {
+    List<Split> sampled = new ArrayList<>();
+    for (Split split : splits) {
+      for (Split.Slice slice : split.slices) {
+        if (sampled.size() < files && slice.start == 0 && partitions.contains(slice.partition)) {
+          Split alone = new Split(split.writes, split.earlierWrites);
+          alone.slices.add(slice);
+          sampled.add(alone);
+        }
+      }
+    }
+    return new RowScan(table, sampled, conf, hasIds);
+  }
+
+  /**
+   * A TIMESTAMP that is asked for as BINARY comes with its nanoseconds, as {@link ExactTime} has
+   * it.
+   */
+  public <T> JavaRDD<T> read(StructType columns, Pass<T> pass) {
+    Opener opener = opener(columns);
+    return splits.isEmpty()
+        ? spark().emptyRDD()
+        : tasks().mapPartitions(task -> pass.over(opener.open(task.next())));
+  }
+
+  /** Takes requests by the addresses of their rows. A file that none concerns is not opened. */
+  public <T> JavaRDD<T> fetch(
+      StructType columns, JavaPairRDD<Long, byte[]> requests, Fetch<T> fetch) {
+    Opener opener = opener(columns);
+    return splits.isEmpty()
+        ? spark().emptyRDD()
+        : tasks()
+            .zipPartitions(
+                Place.route(requests, splits.size()).values(),
+                (task, own) -> fetch.from(opener.open(task.next()), own));
+  }
+
+  private JavaRDD<Tuple2<Integer, Split>> tasks() {
+    List<Tuple2<Integer, Split>> numbered = new ArrayList<>();
+    splits.forEach(split -> numbered.add(new Tuple2<>(numbered.size(), split)));
+    return spark().parallelize(numbered, numbered.size());
+  }
+
+  private Opener opener(StructType columns) {
+    StructType output =
+        hasIds ? columns.add(RowIdColumn.ROW.columnName(), RowIdColumn.ROW.type()) : columns;
+    ReadPlan plan = new ReadPlan(table, output, Collections.emptyList(), true, Versions.LATEST);
+    Broadcast<SerializableConfiguration> shared = conf;
+    return task -> new Cursor(plan, task._2(), task._1(), shared.value().value());
+  }
+
+  private static JavaSparkContext spark() {
+    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+  }
+
+  private interface Opener extends Serializable {
+    Cursor open(Tuple2<Integer, Split> task);
+  }
+}
