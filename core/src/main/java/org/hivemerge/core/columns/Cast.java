@@ -51,9 +51,11 @@ public final class Cast {
     return !from.equals(to);
   }
 
-  /** Tells whether our own rules convert the value, because engines read such text differently. */
-  public boolean readsText() {
-    return from.kind() == Kind.TEXT && (NUMBERS.contains(to.kind()) || TIMES.contains(to.kind()));
+  /** Tells whether our own rules convert the value, because engines differ on such casts. */
+  public boolean followsOwnRules() {
+    return from.kind() == Kind.TEXT
+        ? NUMBERS.contains(to.kind()) || TIMES.contains(to.kind())
+        : NUMBERS.contains(from.kind()) && NUMBERS.contains(to.kind()) && !isWidening();
   }
 
   /** False if every value survives both the cast and its storing. */

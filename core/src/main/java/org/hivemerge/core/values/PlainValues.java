@@ -92,7 +92,9 @@ public final class PlainValues {
       }
       return "X" + Messages.quote(hex.toString());
     }
-    return value instanceof BigDecimal ? ((BigDecimal) value).toPlainString() : value.toString();
+    return value instanceof BigDecimal
+        ? ((BigDecimal) value).stripTrailingZeros().toPlainString()
+        : value.toString();
   }
 
   /** Shows a key in a message: one value, or several in parentheses. */

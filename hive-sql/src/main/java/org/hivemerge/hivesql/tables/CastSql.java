@@ -58,8 +58,8 @@ public final class CastSql {
   }
 
   String apply(Cast cast, String value) {
-    // An earlier install.hql did not create the function, and some texts are then refused.
-    if (cast.readsText() && server.hasFunction("merge_cast")) {
+    // An earlier install.hql did not create the function, and some values are then refused.
+    if (cast.followsOwnRules() && server.hasFunction("merge_cast")) {
       return "merge_cast(" + value + ", " + Sql.text(cast.target().type().toString()) + ")";
     }
     return cast.converts() ? "CAST(" + value + " AS " + cast.target().type() + ")" : value;

@@ -21,22 +21,22 @@ import org.jspecify.annotations.Nullable;
 @Description(
     name = "merge_cast",
     value =
-        "_FUNC_(text, type) - Reads a text as a number, a 'BOOLEAN', a 'DATE' or a 'TIMESTAMP' in UTC, or returns NULL.",
+        "_FUNC_(value, type) - Reads a text or a number as a number, a 'BOOLEAN', a 'DATE' or a 'TIMESTAMP' in UTC, or returns NULL.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_('N', 'BOOLEAN');\n" + "  false")
 public final class MergeCast extends GenericUDF {
-  private transient PrimitiveObjectInspector textType =
+  private transient PrimitiveObjectInspector valueType =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
   private transient ColumnType type = ColumnType.TIMESTAMP;
   private transient ObjectInspectorConverters.Converter toResult = value -> value;
 
   @Override
   public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_cast(text, type)", inspectors);
+    Arguments arguments = new Arguments("merge_cast(value, type)", inspectors);
     arguments.requireCount(arguments.count() == 2, "two arguments");
-    textType = arguments.text(0);
+    valueType = arguments.primitive(0, "a text or a number");
     type = ColumnType.parse(arguments.constantText(1));
-    if (!new Cast(ColumnType.STRING, new Column("result", type)).readsText()) {
+    if (!new Cast(ColumnType.STRING, new Column("result", type)).followsOwnRules()) {
       throw arguments.wrong(1, "'BOOLEAN', 'DATE', 'TIMESTAMP' or a type of numbers");
     }
     ObjectInspector result = Values.writableOf(type.toString());
@@ -46,8 +46,8 @@ public final class MergeCast extends GenericUDF {
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    String text = (String) Values.plain(arguments[0].get(), textType);
-    return text == null ? null : toResult.convert(PlainCasts.apply(text, type));
+    Object value = Values.plain(arguments[0].get(), valueType);
+    return value == null ? null : toResult.convert(PlainCasts.apply(value, type));
   }
 
   @Override
