@@ -33,7 +33,11 @@ public final class Protocol {
   public static CommitProtocol of(SparkSession spark, Settings settings, RunOptions options) {
     org.hivemerge.core.ledger.Metastore metastore =
         new Knowledge(settings.metastore().transactions());
-    Map<String, String> passed = PASSED.computeIfAbsent(spark, unused -> new ConcurrentHashMap<>());
+    // A merge without a token is a run of its own.
+    Map<String, String> passed =
+        options.token() == null
+            ? new HashMap<>()
+            : PASSED.computeIfAbsent(spark, unused -> new ConcurrentHashMap<>());
     return new CommitProtocol(
         new Notes(new HashMap<>()),
         metastore,

@@ -4,21 +4,11 @@ import java.io.Serializable;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import org.apache.spark.sql.catalyst.parser.ParseException;
-import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.hivemerge.core.acid.Lease;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
@@ -32,7 +22,6 @@ import org.hivemerge.spark.metastore.Metastore;
 import org.hivemerge.spark.metastore.PartitionName;
 import org.hivemerge.spark.settings.Settings;
 import org.jspecify.annotations.Nullable;
-import scala.runtime.BoxedUnit;
 
 /**
  * The tables of one merge. The driver asks the metastore once for each, and its answers go with the
@@ -40,11 +29,6 @@ import scala.runtime.BoxedUnit;
  */
 final class KnownTables implements Catalog, Serializable {
   private static final long serialVersionUID = 1L;
-  private static final Pattern FIRST_NAME =
-      Pattern.compile("`([^`]*\\.[^`]*)`.*|([^.]*).*", Pattern.DOTALL);
-
-  /** Spark reads these functions without parentheses as columns, until it finds none. */
-  private static final String BARE_FUNCTIONS = "current_(date|timestamp|user)";
 
   private final transient @Nullable Settings settings;
   private final HashMap<TableName, @Nullable TableSchema> schemas = new HashMap<>();
@@ -87,7 +71,7 @@ final class KnownTables implements Catalog, Serializable {
 
   @Override
   public Set<String> columnsOf(String predicate) {
-    return predicates.computeIfAbsent(predicate, KnownTables::parse);
+    return predicates.computeIfAbsent(predicate, SqlText::columnsOf);
   }
 
   /** Spark goes by file rights alone. */
@@ -115,35 +99,5 @@ final class KnownTables implements Catalog, Serializable {
 
   private Metastore metastore() {
     return Objects.requireNonNull(settings, "Only the driver asks the metastore").metastore();
-  }
-
-  private static TreeSet<String> parse(String predicate) {
-    ParserInterface parser = SparkSession.active().sessionState().sqlParser();
-    Expression tree;
-    try {
-      // The first alone would take an alias, and the second alone "a) OR (b".
-      parser.parseExpression(predicate);
-      tree = parser.parseExpression("(" + predicate + ")");
-    } catch (ParseException e) {
-      throw new IllegalArgumentException("Spark cannot parse it", e);
-    }
-    TreeSet<String> columns = new TreeSet<>();
-    tree.foreach(
-        node -> {
-          if (node instanceof PlanExpression || node instanceof WindowExpression) {
-            throw new IllegalArgumentException("a subquery or a window belongs in the DataFrame");
-          }
-          Matcher name =
-              FIRST_NAME.matcher(
-                  node instanceof UnresolvedAttribute
-                      ? ((UnresolvedAttribute) node).name().toLowerCase(Locale.ROOT)
-                      : "");
-          if (node instanceof UnresolvedAttribute && name.matches()) {
-            columns.add(name.group(name.group(1) == null ? 2 : 1));
-          }
-          return BoxedUnit.UNIT;
-        });
-    columns.removeIf(name -> name.matches(BARE_FUNCTIONS));
-    return columns;
   }
 }

@@ -1,39 +1,29 @@
 package org.hivemerge.spark.merge;
 
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.columns.Stamps;
-import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.MemoryChange;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rows.OldEvents;
 import org.hivemerge.core.rows.RowEdit;
-import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.ReservedIds;
-import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
-import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.spark.commit.Records;
 import org.hivemerge.spark.commit.SideTables;
 import org.hivemerge.spark.commit.Writes;
-import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.read.Place;
 import org.hivemerge.spark.read.RowScan;
@@ -44,13 +34,11 @@ import org.hivemerge.spark.rows.RowValues;
 import org.hivemerge.spark.rows.SideReader;
 import org.hivemerge.spark.rows.SourceLayout;
 import org.hivemerge.spark.rows.SourceReader;
-import org.hivemerge.spark.types.HiveTypes;
 import org.hivemerge.spark.write.Target;
 import org.jspecify.annotations.Nullable;
 
 /** Plans all that a merge writes, once its batch has passed every check. */
 final class MergeWrites {
-  private static final Pattern SURROGATE_KEY = Pattern.compile("(?i)`?surrogate_key`? *\\(.*");
 
   private final Request request;
   private final MergeSpec spec;
@@ -82,33 +70,15 @@ final class MergeWrites {
   static void requireWritable(Request request, Merge merge, HiveTable target) {
     new Target(request.settings, target, false).requireRowChanges(true);
     merge.target().added().forEach(request.source::asHiveColumn);
-    if (!target.sortColumns().isEmpty()) {
-      throw new Refusal(
-          ErrorCode.MERGE_UNSUPPORTED,
-          target
-              + " is SORTED BY some columns, and a merge from Spark would not keep that order. Merge it with Hive.");
-    }
-    for (Column column : merge.batch().lacking()) {
-      if (SURROGATE_KEY.matcher(defaultOf(column, target)).matches()) {
-        throw new Refusal(
-            ErrorCode.MERGE_UNSUPPORTED,
-            "Spark cannot call the default of "
-                + target
-                + "'s column "
-                + column
-                + ". Name it in "
-                + Option.VERSION_ID
-                + " instead of "
-                + Option.IGNORE
-                + ".");
-      }
-    }
   }
 
   void plan(JavaRDD<byte[]> changes) {
     // The scan has the columns from before the new ones.
     RowScan stored = merge.writes(findings) ? scans.apply(request.target) : null;
-    Cells defaults = stored == null ? Cells.NONE : defaults(stored.table());
+    Cells defaults =
+        stored == null
+            ? Cells.NONE
+            : Defaults.of(request.spark, merge.batch().lacking(), stored.table());
     if (!merge.target().added().isEmpty()) {
       request
           .settings
@@ -233,37 +203,5 @@ final class MergeWrites {
         rows.keyBy(row -> (String) row[row.length - 1])
             .subtractByKey(known.keyBy(digest -> digest))
             .map(row -> rejected.insertPlain(row._2())));
-  }
-
-  /** A cell for each column that the source lacks. */
-  private Cells defaults(HiveTable target) {
-    List<String> cells = new ArrayList<>();
-    for (Column column : merge.batch().lacking()) {
-      String expression = defaultOf(column, target);
-      Object value = null;
-      if (!expression.isEmpty()) {
-        String type = HiveTypes.valueTypeOf(HiveColumn.of(column)).sql();
-        String text =
-            request
-                .spark
-                .range(0, 1, 1, 1)
-                .selectExpr("CAST(CAST(" + expression + " AS " + type + ") AS STRING)")
-                .first()
-                .getString(0);
-        value = text == null ? null : PlainCasts.apply(text, column.type());
-      }
-      cells.add(Cells.holding(value == null ? null : CellText.of(value)));
-    }
-    return new Cells(cells);
-  }
-
-  /** Empty if the column has none. */
-  private static String defaultOf(Column column, HiveTable table) {
-    return table.columns().stream()
-        .filter(own -> own.name().equals(column.name()))
-        .map(HiveColumn::defaultValue)
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse("");
   }
 }

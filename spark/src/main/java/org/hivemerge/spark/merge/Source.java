@@ -172,8 +172,9 @@ public final class Source {
     return derived.persist(StorageLevel.DISK_ONLY());
   }
 
+  /** An RDD's own unpersist would warn of each checkpoint that it drops. */
   void release() {
-    kept.forEach(rows -> rows.unpersist(false));
+    kept.forEach(rows -> rows.context().unpersistRDD(rows.id(), false));
   }
 
   private static Dataset<Row> cleaned(
