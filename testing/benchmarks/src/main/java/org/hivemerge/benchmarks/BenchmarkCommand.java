@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.Tuning;
+import org.hivemerge.embedded.spark.EmbeddedSpark;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -46,6 +48,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   private final Path home = Path.of(System.getProperty("project.home", ".")).toAbsolutePath();
 
+  private Optional<SparkMerge> inSpark = Optional.empty();
+
   @Parameters(
       paramLabel = "SCENARIO",
       description = "Any of ${COMPLETION-CANDIDATES}. Default: increment.")
@@ -73,6 +77,11 @@ public final class BenchmarkCommand implements Callable<Integer> {
   boolean recipeOnly;
 
   @Option(
+      names = "--spark",
+      description = "Let the merge in Spark run in the increment and the whole table too.")
+  boolean withSpark;
+
+  @Option(
       names = "--quick-server",
       description =
           "Use the tests' server, which starts tasks sooner, runs long ones slower, and counts no reads.")
@@ -97,9 +106,11 @@ public final class BenchmarkCommand implements Callable<Integer> {
     Tuning tuning = quickServer ? Tuning.SMALL_DATA : Tuning.MEASUREMENT;
     try (EmbeddedHive hive =
             folder == null
-                ? EmbeddedHive.start(home, HiveRelease.HIVE4, tuning, Map.of())
-                : EmbeddedHive.startIn(folder, home, tuning);
-        HiveSession session = hive.connect("benchmark")) {
+                ? EmbeddedHive.startWithMetastore(home, HiveRelease.HIVE4, tuning, Map.of())
+                : EmbeddedHive.startWithMetastoreIn(folder, home, tuning);
+        HiveSession session = hive.connect("benchmark");
+        EmbeddedSpark spark = withSpark ? SparkMerge.start(hive, home) : null) {
+      inSpark = Optional.ofNullable(spark).map(started -> new SparkMerge(started.connect()));
       Bench bench = new Bench(hive, session, home);
       List<Scenario> chosen = all ? List.of(Scenario.values()) : scenarios;
       // The extracts have narrow rows, and a warm-up of their own.
@@ -119,12 +130,15 @@ public final class BenchmarkCommand implements Callable<Integer> {
     for (int scd : types) {
       race.time(new HandWritten(small, small.increment(), scd).recipe());
       race.time(small.mergeScript(LoadRaces.OURS, small.increment(), scd));
+      if (inSpark.isPresent()) {
+        race.time(inSpark.get().on(small, small.increment(), scd));
+      }
     }
   }
 
   private Bench.Work work(Scenario scenario, Workload workload) {
     int runs = Objects.requireNonNullElse(givenRuns, scenario == Scenario.EXTRACTS ? 1 : 3);
-    LoadRaces loads = new LoadRaces(workload, runs, types, !recipeOnly);
+    LoadRaces loads = new LoadRaces(workload, runs, types, !recipeOnly, inSpark);
     PartitionRaces partitions = new PartitionRaces(workload.bench(), scale, runs);
     ScalingRaces scaling = new ScalingRaces(workload, runs, types);
     return switch (scenario) {

@@ -4,9 +4,15 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** merge.hql against hand-written statements, on the recipe's load. */
-record LoadRaces(Workload workload, int runs, List<Integer> types, boolean withOneMerge) {
+record LoadRaces(
+    Workload workload,
+    int runs,
+    List<Integer> types,
+    boolean withOneMerge,
+    Optional<SparkMerge> spark) {
   static final String OURS = "merge.hql";
 
   void increment() throws IOException, SQLException {
@@ -53,6 +59,9 @@ record LoadRaces(Workload workload, int runs, List<Integer> types, boolean withO
           new ArrayList<>(List.of(byHand.recipe(), workload.mergeScript(OURS, source, scd)));
       if (withOneMerge) {
         contenders.add(byHand.oneMerge());
+      }
+      if (spark.isPresent()) {
+        contenders.add(spark.get().on(workload, source, scd));
       }
       Race race = new Race(workload.bench(), title + ", type " + scd);
       race.run(runs, contenders);

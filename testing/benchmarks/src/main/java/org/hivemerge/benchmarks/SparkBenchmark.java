@@ -16,7 +16,6 @@ import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.Tuning;
 import org.hivemerge.embedded.spark.EmbeddedSpark;
 import org.hivemerge.embedded.spark.SparkClient;
-import org.hivemerge.embedded.spark.SparkRelease;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,14 +50,8 @@ final class SparkBenchmark implements Callable<Integer> {
     try (EmbeddedHive hive =
             EmbeddedHive.startWithMetastore(home, HiveRelease.HIVE4, Tuning.MEASUREMENT, Map.of());
         HiveSession session = hive.connect("benchmark");
-        EmbeddedSpark spark =
-            new EmbeddedSpark.Launch(hive.metastoreUri(), Tuning.MEASUREMENT)
-                // Hive's local Tez runs one task at a time too.
-                .set("spark.master", "local[1]")
-                .set("spark.sql.shuffle.partitions", "2")
-                // Plain ORC's times then read as the same wall-clock times.
-                .javaOption("-Duser.timezone=UTC")
-                .start(home, SparkRelease.SPARK3, hive.folder())) {
+        EmbeddedSpark spark = SparkMerge.start(hive, home)) {
+
       Workload workload = new Workload(new Bench(hive, session, home), scale, columns);
       SparkClient client = spark.connect();
       client.run("USE acid.default");

@@ -55,19 +55,23 @@ record Workload(Bench bench, double scale, Columns columns) {
   }
 
   Contender mergeScript(String name, String source, int scd) throws IOException, SQLException {
-    String hashed = columns.definitions() + ", row_hash BIGINT";
-    String target =
-        scd == 1
-            ? target("type1", hashed, "row_hash(*)")
-            : target(
-                "type2",
-                hashed + ", valid_from DATE, valid_to DATE",
-                "row_hash(*), DATE '2000-01-01', CAST(NULL AS DATE)");
+    String target = mergeTarget("type", scd);
     return new Contender(
-        name,
-        target,
-        () -> bench.merge(target, source, scd),
-        digest(target, scd == 1 ? "true" : "valid_to IS NULL"));
+        name, target, () -> bench.merge(target, source, scd), digestOfMerge(target, scd));
+  }
+
+  String mergeTarget(String role, int scd) throws IOException, SQLException {
+    String hashed = columns.definitions() + ", row_hash BIGINT";
+    return scd == 1
+        ? target(role + scd, hashed, "row_hash(*)")
+        : target(
+            role + scd,
+            hashed + ", valid_from DATE, valid_to DATE",
+            "row_hash(*), DATE '2000-01-01', CAST(NULL AS DATE)");
+  }
+
+  String digestOfMerge(String target, int scd) {
+    return digest(target, scd == 1 ? "true" : "valid_to IS NULL");
   }
 
   String digest(String target, String isOpen) {

@@ -64,6 +64,16 @@ public final class EmbeddedHive implements AutoCloseable {
   /** Starts Hive 4 on a folder that keeps its tables from one start to the next. */
   public static EmbeddedHive startIn(Path folder, Path home, Tuning tuning)
       throws IOException, InterruptedException {
+    return startIn(folder, home, tuning, 0);
+  }
+
+  public static EmbeddedHive startWithMetastoreIn(Path folder, Path home, Tuning tuning)
+      throws IOException, InterruptedException {
+    return startIn(folder, home, tuning, freePort());
+  }
+
+  private static EmbeddedHive startIn(Path folder, Path home, Tuning tuning, int metastorePort)
+      throws IOException, InterruptedException {
     return awaited(
         new EmbeddedHive(
             home.toAbsolutePath(),
@@ -71,7 +81,7 @@ public final class EmbeddedHive implements AutoCloseable {
             tuning,
             Collections.emptyMap(),
             new ServerFolder(folder),
-            0));
+            metastorePort));
   }
 
   private static EmbeddedHive awaited(EmbeddedHive hive) throws IOException, InterruptedException {
