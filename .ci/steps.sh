@@ -4,6 +4,7 @@
 export JAVA8_HOME=${JAVA8_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk8}
 export JAVA21_HOME=${JAVA21_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk21}
 export TRINO_HOME=${TRINO_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/trino/opt/trino-server}
+export PYSPARK_PREFIX=${PYSPARK_PREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/pyspark}
 all_profiles=hive3,oozie,engines,cluster
 
 announce() {
@@ -111,6 +112,14 @@ suite_spark-hive3() {
   verify_module it spark,hive3 "$@"
 }
 
+suite_pyspark() {
+  announce "The manual's merge in PySpark 3.5"
+  if [[ ! -x $PYSPARK_PREFIX/bin/python ]]; then
+    micromamba create --yes --quiet --prefix "$PYSPARK_PREFIX" --channel conda-forge pyspark=3.5 python=3.11
+  fi
+  verify_module it spark "" -Dit.test=PySparkIT
+}
+
 suite_trino() {
   announce "Trino 434 reads what Spark has written"
   need_jdk 8 "$JAVA8_HOME"
@@ -143,7 +152,7 @@ suite_benchmarks() {
   announce "The server for measurements, JMH, and the benchmarks of the ledger, of extracts and of Spark"
   # The linters leave classes that lack JMH's list of benchmarks.
   maven --quiet clean --projects testing/benchmarks
-  benchmarks/run --scale 0.001 --runs 1 --scd 1
+  benchmarks/run --scale 0.001 --runs 1 --scd 1 --spark
   benchmarks/run jmh -wi 0 -i 1 -r 100ms
   benchmarks/run ledger --steps 100
   benchmarks/run --scale 0.001 extracts

@@ -160,7 +160,7 @@
       <id>spark</id>
       <properties>
         <included.tests>**/spark/**/*IT.java</included.tests>
-        <excluded.tests>**/TrinoIT.java</excluded.tests>
+        <excluded.tests>**/TrinoIT.java, **/PySparkIT.java</excluded.tests>
       </properties>
       <dependencies>
         <dependency>

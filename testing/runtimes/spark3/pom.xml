@@ -18,6 +18,12 @@
       <artifactId>spark-hive_2.12</artifactId>
       <version>${spark3.version}</version>
     </dependency>
+    <!-- As in Spark's own download. Maven would choose an older one, with which Spark reads no JSON. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.15.2</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -18,6 +18,12 @@
       <artifactId>spark-hive_2.13</artifactId>
       <version>${spark4.version}</version>
     </dependency>
+    <!-- Spark's download has it too. Its AUTO CDC is an oracle for the merge. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-pipelines_2.13</artifactId>
+      <version>${spark4.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -39,6 +39,9 @@ public abstract class HiveTest {
   /** The options of every merge in the test, unless a call overrides them. */
   public final Map<String, String> options = parse("target=tgt", "source=src", "key=id", "scd=2");
 
+  /** Null while Hive runs the merges. Hive always makes and reads the tables. */
+  public Engine engine;
+
   @BeforeEach
   protected void connect() throws Exception {
     hive = server();
@@ -96,9 +99,17 @@ public abstract class HiveTest {
   }
 
   public void setOptions(HiveSession in, String... overrides) throws SQLException {
+    in.setVariables("merge.", optionsWith(overrides));
+  }
+
+  public Map<String, String> optionsWith(String... overrides) {
     Map<String, String> all = new LinkedHashMap<>(options);
     all.putAll(parse(overrides));
-    in.setVariables("merge.", all);
+    return all;
+  }
+
+  public boolean isInHive() {
+    return engine == null;
   }
 
   /**
@@ -106,7 +117,7 @@ public abstract class HiveTest {
    * rejected.
    */
   public String merge(String... overrides) throws IOException, SQLException {
-    return merge(session, overrides);
+    return run("merge.hql", overrides).get(0);
   }
 
   public String merge(HiveSession in, String... overrides) throws IOException, SQLException {
@@ -116,8 +127,29 @@ public abstract class HiveTest {
 
   /** Runs a shipped script with the test's options, and returns the rows of its last statement. */
   public List<String> run(String script, String... overrides) throws IOException, SQLException {
+    if (!isInHive() && engine.standsInFor(script)) {
+      List<String> said = engine.run(script, optionsWith(overrides));
+      return said.subList(said.size() - 1, said.size());
+    }
     setOptions(overrides);
     return joined(session.runScript(Servers.script(script)));
+  }
+
+  /** A way to merge, which returns the counts. */
+  public interface Merging {
+    String run(String... overrides) throws IOException, SQLException;
+  }
+
+  /** Writes a plan for the present options, if Hive is the engine. No other has written plans. */
+  public Merging writtenPlan() throws IOException, SQLException {
+    if (!isInHive()) {
+      return this::merge;
+    }
+    List<String> plan = HqlScript.statements(run("plan.hql").get(0));
+    return overrides -> {
+      setOptions(overrides);
+      return joined(session.runAll(plan)).get(0);
+    };
   }
 
   /** Runs a merge, and lets something else happen just before the line that holds the marker. */
@@ -153,7 +185,16 @@ public abstract class HiveTest {
 
   /** Runs a merge, and returns all that it prints. */
   public List<String> mergeAloud(String... overrides) throws Exception {
-    return runForced("merge.hql", "", overrides);
+    return isInHive()
+        ? runForced("merge.hql", "", overrides)
+        : engine.run("merge.hql", optionsWith(overrides));
+  }
+
+  /** What check.hql finds wrong with the target. */
+  public List<String> faultsInTarget() throws Exception {
+    return runForced("check.hql", "").stream()
+        .filter(row -> row.matches("\\w+\\|\\d+\\|.*|.*MERGE_.*|.*Error.*"))
+        .toList();
   }
 
   /** Every lock waits for an instant, so only one for writing counts. */

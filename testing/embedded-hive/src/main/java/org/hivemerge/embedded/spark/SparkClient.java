@@ -1,5 +1,9 @@
 package org.hivemerge.embedded.spark;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -31,6 +35,11 @@ public final class SparkClient {
 
   public Future<List<List<String>>> startJava(String body) {
     return spark.send(session, true, body);
+  }
+
+  /** All lines of its Spark's log so far. */
+  public List<String> logged() throws IOException {
+    return Files.readAllLines(spark.log(), ISO_8859_1);
   }
 
   public static List<List<String>> await(Future<List<List<String>>> rows) throws SQLException {

@@ -48,6 +48,21 @@ class SparkIT extends ClusterTest {
                   .contains("|succeeded|"));
       assertThat(spark.run(SUMMARY)).containsExactly(List.of("1000", "1000", "200"));
 
+      alice.run(
+          "CREATE TABLE history (id BIGINT, n INT, row_hash BIGINT, valid_from INT, valid_to INT)"
+              + ACID);
+      for (int seq : new int[] {1, 9, 5}) {
+        spark.runJava(
+            """
+            spark.range(0, 1000, 1, 2).selectExpr("id", "%d AS n", "%1$d AS seq").write().format("hive-merge")
+                .option("target", "history").option("key", "id").option("scd", 2).option("sequence", "seq").save();"""
+                .formatted(seq));
+      }
+      assertThat(
+              alice.run(
+                  "SELECT n, valid_from, valid_to, count(*) FROM history GROUP BY n, valid_from, valid_to"))
+          .containsExactlyInAnyOrder("1|1|5|1000", "5|5|9|1000", "9|9|NULL|1000");
+
       Path attempts = Files.createTempDirectory("attempts");
       spark.run("SET spark.sql.adaptive.enabled=false");
       spark.run(

@@ -3,11 +3,8 @@ package org.hivemerge.it.dimensions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
-import org.hivemerge.embedded.HqlScript;
 import org.hivemerge.it.HiveTest;
-import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * The options for dimensions and feeds work together, within the Tez counters that a server allows.
  */
 @Tag("exhaustive")
-class AllOptionsIT extends HiveTest {
+public class AllOptionsIT extends HiveTest {
   @ParameterizedTest
   @CsvSource({
     "sequence=pos dated_by=ts patch=*,        false, true",
@@ -51,16 +48,12 @@ class AllOptionsIT extends HiveTest {
     Path rows =
         stage(
             "id STRING, name STRING, phone STRING, tier STRING, ts INT, pos INT, op STRING, region STRING");
-    List<String> script =
-        isWritten
-            ? HqlScript.statements(run("plan.hql").get(0))
-            : HqlScript.statements(Servers.script("merge.hql"));
+    Merging merging = isWritten ? writtenPlan() : this::merge;
     boolean isStack = feed.contains("snapshot_by");
 
     write(
         rows, IntStream.range(1, 400).mapToObj(id -> id + "|a|1|1|2|2|U|e").toArray(String[]::new));
-    setOptions(isStack ? "as_of=" : "as_of=2");
-    session.runAll(script);
+    merging.run(isStack ? "as_of=" : "as_of=2");
     write(rows, "3|a|1|1|2|2|U|e");
     run("erase.hql");
     write(
@@ -70,9 +63,10 @@ class AllOptionsIT extends HiveTest {
         "3|b|1|1|4|4|U|e",
         "4|a|2|1|4|4|U|e",
         "5|b|1|x|4|4|U|e");
-    setOptions(isStack ? "as_of=" : "as_of=4");
 
-    assertThat(joined(session.runAll(script)).get(0)).startsWith("5|0|0|2|0|").endsWith("|1|1");
+    assertThat(merging.run(isStack ? "as_of=" : "as_of=4"))
+        .startsWith("5|0|0|2|0|")
+        .endsWith("|1|1");
     assertThat(
             sql(
                 "SELECT sk, id, name, phone, tier, note, valid_from, valid_to, live, region FROM tgt WHERE id < 6"))

@@ -3,14 +3,14 @@ package org.hivemerge.it.dimensions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.List;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.HiveTest.Interruption;
+import org.hivemerge.it.OnlyInHive;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class DimensionsIT extends HiveTest {
+public class DimensionsIT extends HiveTest {
   private static final String CUSTOMER = "id INT, city STRING, phone STRING";
   private static final String TICKS = ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT";
   private static final String VERSIONS = "id, city, phone, valid_from, valid_to";
@@ -104,7 +104,7 @@ class DimensionsIT extends HiveTest {
 
     assertThat(target(VERSIONS))
         .containsExactlyInAnyOrder("1|a|100|5|12", "1|b|200|12|15", "1|a|300|15|NULL");
-    assertThat(faults()).isEmpty();
+    assertThat(faultsInTarget()).isEmpty();
   }
 
   @Test
@@ -136,6 +136,7 @@ class DimensionsIT extends HiveTest {
 
   @Test
   @Tag("exhaustive")
+  @OnlyInHive
   void twoMergesThatRaceNeverShareAnId() throws Exception {
     createTarget("sk BIGINT, " + ID_NAME + ", row_hash BIGINT");
     options.putAll(parse("scd=1", "version_id=sk"));
@@ -205,10 +206,10 @@ class DimensionsIT extends HiveTest {
 
     options.put("overwrite", "phone");
     assertThat(run("rehash.hql")).containsExactly("2");
-    assertThat(faults()).isEmpty();
+    assertThat(faultsInTarget()).isEmpty();
     sql(
         "INSERT INTO tgt PARTITION (valid_to = 99991231) SELECT 2, 1, 'c', '100', row_hash(1, 'c'), 20260305, 'N'");
-    assertThat(faults())
+    assertThat(faultsInTarget())
         .containsExactly(
             "duplicate_id|1|1", "overlap|1|1", "two_open_rows|1|1", "wrong_current|1|1");
 
@@ -216,11 +217,5 @@ class DimensionsIT extends HiveTest {
         "repair.", parse("target=tgt", "key=id", "hash=row_hash", "valid_to=valid_to"));
     run("repair.hql");
     assertThat(target("city")).containsExactlyInAnyOrder("a", "b");
-  }
-
-  private List<String> faults() throws Exception {
-    return runForced("check.hql", "").stream()
-        .filter(row -> row.matches("\\w+\\|\\d+\\|.*|.*MERGE_.*|.*Error.*"))
-        .toList();
   }
 }

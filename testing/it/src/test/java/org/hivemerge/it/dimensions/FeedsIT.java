@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FeedsIT extends HiveTest {
+public class FeedsIT extends HiveTest {
   private static final String CUSTOMER = "id INT, city STRING, phone STRING";
   private static final String TICKS = ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT";
   private static final String VERSIONS = "id, city, phone, valid_from, valid_to";

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random patches of many keys, in random batches, against a model that sees all events at once. */
 @Tag("exhaustive")
-class RandomPatchesIT extends HiveTest {
+public class RandomPatchesIT extends HiveTest {
   private static final int KEYS = 150;
   private static final int DAYS = 9;
   private static final int BATCHES = 4;

@@ -8,11 +8,12 @@ import java.util.List;
 import java.util.Set;
 import org.hivemerge.embedded.HqlScript;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Test;
 
 /** Tables that are laid out by other rules than ours. */
-class ConventionsIT extends HiveTest {
+public class ConventionsIT extends HiveTest {
   @Test
   void aFarEndACurrentFlagAndALoadStampAllGivenAsProperties() throws Exception {
     createTarget(
@@ -41,9 +42,11 @@ class ConventionsIT extends HiveTest {
             "3|a|mon|01-01 06:30|9999|true");
     assertThat(ledger).isNotEmptyDirectory();
     assertRefused("MERGE_BAD_OPTION", List.of("03/04/2026"), "as_of=03/04/2026");
-    assertThat(failure(() -> run("erase.hql")))
-        .as("the merges' source is no list to erase")
-        .contains("merge.source is not set");
+    if (isInHive()) {
+      assertThat(failure(() -> run("erase.hql")))
+          .as("the merges' source is no list to erase")
+          .contains("merge.source is not set");
+    }
   }
 
   @Test
@@ -175,6 +178,7 @@ class ConventionsIT extends HiveTest {
   }
 
   @Test
+  @OnlyInHive
   void checkNamesTheKeysAtFaultInAnyTable() throws Exception {
     stage(
         ID_NAME + ", valid_from INT, valid_to INT, now BOOLEAN",

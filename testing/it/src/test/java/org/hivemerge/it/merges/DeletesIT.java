@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Test;
 
 /** delete_when, and rows that move between partitions. */
-class DeletesIT extends HiveTest {
+public class DeletesIT extends HiveTest {
   @Test
   void aDeleteNeedsOnlyItsKeyAndANullPredicateDeletesNothing() throws Exception {
     createTarget("id INT, qty INT" + HISTORY);
@@ -60,6 +61,7 @@ class DeletesIT extends HiveTest {
   }
 
   @Test
+  @OnlyInHive
   void theDriversExample() throws Exception {
     session.runScript(Servers.script("examples/drivers.hql"));
 
@@ -70,6 +72,7 @@ class DeletesIT extends HiveTest {
   }
 
   @Test
+  @OnlyInHive
   void theDriversExampleByStoredCity() throws Exception {
     session.runScript(Servers.script("examples/drivers.hql"));
     session.runScript(Servers.script("examples/drivers-by-stored-city.hql"));

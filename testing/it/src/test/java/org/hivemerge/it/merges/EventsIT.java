@@ -10,13 +10,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Batches with a sequence. */
-class EventsIT extends HiveTest {
+public class EventsIT extends HiveTest {
   private static final String EVENTS = ID_NAME + ", op STRING, seq BIGINT";
   private static final String NUMBERED =
       ID_NAME + ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT";
 
   @BeforeEach
-  void orderBySequence() {
+  protected void orderBySequence() {
     options.putAll(parse("sequence=seq", "delete_when=op = 'D'"));
   }
 

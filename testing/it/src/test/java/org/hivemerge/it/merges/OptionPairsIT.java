@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.hivemerge.embedded.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Tag;
@@ -21,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Options work together, within the Tez counters that {@link Servers} allows. */
-class OptionPairsIT extends HiveTest {
+public class OptionPairsIT extends HiveTest {
   enum Feature {
     HISTORY,
     SEQUENCE,
@@ -116,23 +115,18 @@ class OptionPairsIT extends HiveTest {
             + (on.contains(Feature.CASTS) ? "STRING" : "INT")
             + ", name STRING, seq BIGINT, op STRING, a INT, b STRING, region STRING";
     Path rows = stage(columns);
-    List<String> script =
-        on.contains(Feature.WRITTEN_PLAN)
-            ? HqlScript.statements(run("plan.hql").get(0))
-            : HqlScript.statements(Servers.script("merge.hql"));
+    Merging merging = on.contains(Feature.WRITTEN_PLAN) ? writtenPlan() : this::merge;
 
     // Enough keys that the next batch is small beside them.
     load(rows, IntStream.range(1, 400).mapToObj(id -> id + "|a|2|U").toList());
-    setOptions("as_of=1");
-    session.runAll(script);
+    merging.run("as_of=1");
     if (on.contains(Feature.ERASED_KEYS)) {
       load(rows, List.of("3|a|1|U"));
       assertThat(run("erase.hql").get(0)).startsWith("1|1|");
     }
     // With a sequence, key 5's start moves, so that the write has all three clauses.
     load(rows, List.of("1|b|4|U", "2|a|4|D", "3|b|4|U", "0|a|4|U", "5|a|1|U"));
-    setOptions("as_of=5");
-    session.runAll(script);
+    merging.run("as_of=5");
 
     List<String> expected = new ArrayList<>(List.of("0|a", "1|b", "5|a"));
     expected.addAll(deletes ? List.of() : List.of("2|a"));

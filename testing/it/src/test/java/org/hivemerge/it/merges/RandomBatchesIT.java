@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
  * time.
  */
 @Tag("exhaustive")
-class RandomBatchesIT extends HiveTest {
+public class RandomBatchesIT extends HiveTest {
   private static final int KEYS = 3_000;
   private static final String COLUMNS = ID_NAME + ", region STRING";
   private static final List<String> VALUES = List.of("a|east", "b|east", "a|west");

@@ -6,7 +6,7 @@ import java.util.List;
 import org.hivemerge.it.HiveTest;
 import org.junit.jupiter.api.Test;
 
-class RefusalsIT extends HiveTest {
+public class RefusalsIT extends HiveTest {
   @Test
   void refusesBadKeysButCollapsesExactCopies() throws Exception {
     createTarget(ID_NAME + HISTORY);
@@ -40,11 +40,13 @@ class RefusalsIT extends HiveTest {
     assertRefused("MERGE_BAD_OPTION", List.of("customer_id"), "key=customer_id");
     assertRefused("MERGE_BAD_OPTION", List.of("merge.scd is not set"), "scd=");
     assertRefused("MERGE_BAD_OPTION", List.of("03/04/2026"), "as_of=03/04/2026");
-    assertRefused("MERGE_BAD_OPTION", List.of("nowhere.src"), "source=nowhere.src");
     assertRefused("MERGE_BAD_OPTION", List.of("no such table"), "target=tgt; DROP TABLE src");
     assertRefused("MERGE_BAD_TARGET", List.of("id is INT"), "hash=id", "key=name");
-    sql("SET merge.dry_run=true");
-    assertRefused("MERGE_BAD_OPTION", List.of("SET hivevar:merge.dry_run"));
+    if (isInHive()) {
+      assertRefused("MERGE_BAD_OPTION", List.of("nowhere.src"), "source=nowhere.src");
+      sql("SET merge.dry_run=true");
+      assertRefused("MERGE_BAD_OPTION", List.of("SET hivevar:merge.dry_run"));
+    }
     stage("id INT, surname STRING", "1|a");
     assertRefused("MERGE_SCHEMA_MISMATCH", List.of("surname", "name"));
   }
@@ -61,7 +63,7 @@ class RefusalsIT extends HiveTest {
             + " TBLPROPERTIES ('transactional'='true', 'transactional_properties'='insert_only')");
     sql("CREATE VIEW seen AS SELECT * FROM plain");
 
-    for (String table : List.of("plain", "brief", "insert_only", "seen")) {
+    for (String table : List.of("plain", isInHive() ? "brief" : "plain", "insert_only", "seen")) {
       assertThat(failure(() -> merge("target=" + table)))
           .contains("MERGE_BAD_TARGET: " + database + "." + table + " is not a full ACID table");
     }

@@ -3,14 +3,14 @@ package org.hivemerge.it.merges;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SnapshotsIT extends HiveTest {
+public class SnapshotsIT extends HiveTest {
   @Test
   void aKeyLeavesStaysAwayAndReturnsButAnEmptyExtractClosesNothing() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT");
@@ -49,15 +49,20 @@ class SnapshotsIT extends HiveTest {
     assertRefused(
         "MERGE_TOO_MANY_DELETES",
         List.of("1 of the 3 open rows", "in its scope", "to 0.34 or more"));
-    List<String> plan = new ArrayList<>();
-    mergeInterrupted(
-        "hive_merge.gather_stored",
-        () -> plan.addAll(sql("EXPLAIN EXTENDED ${hivevar:hive_merge.gather_stored}")),
-        "max_delete=0.34");
+    if (isInHive()) {
+      mergeInterrupted(
+          "hive_merge.gather_stored", this::assertScopePrunesPartitions, "max_delete=0.34");
+    } else {
+      merge("max_delete=0.34");
+    }
 
     assertThat(target("id, region"))
         .containsExactlyInAnyOrder(
             "1|east", "2|east", "4|west", "5|east", "6|__HIVE_DEFAULT_PARTITION__");
+  }
+
+  private void assertScopePrunesPartitions() throws SQLException {
+    List<String> plan = sql("EXPLAIN EXTENDED ${hivevar:hive_merge.gather_stored}");
     assertThat(plan.stream().filter(line -> line.contains("/region=east")).count())
         .as("one scan more reads the scope's partition alone")
         .isGreaterThan(plan.stream().filter(line -> line.contains("/region=west")).count());

@@ -9,16 +9,17 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("core")
-class Type1IT extends HiveTest {
+public class Type1IT extends HiveTest {
   @BeforeEach
-  void chooseType1() {
+  protected void chooseType1() {
     options.put("scd", "1");
   }
 
   @Test
   void pairsColumnsByNameAndKeepsCompositeKeysApart() throws Exception {
     createTarget(
-        "shop STRING, item STRING, qty INT CHECK (qty IS NOT NULL AND qty > 0) ENABLE, note STRING, row_hash BIGINT");
+        "shop STRING, item STRING, qty INT %s, note STRING, row_hash BIGINT"
+            .formatted(isInHive() ? "CHECK (qty IS NOT NULL AND qty > 0) ENABLE" : ""));
     String columns = "NOTE STRING, Qty BIGINT, item STRING, shop STRING";
     options.put("key", "Shop, item");
     stage(columns, "a|1|c|ab", "b|2|bc|a");

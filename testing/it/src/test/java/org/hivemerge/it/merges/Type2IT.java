@@ -9,7 +9,7 @@ import java.util.List;
 import org.hivemerge.it.HiveTest;
 import org.junit.jupiter.api.Test;
 
-class Type2IT extends HiveTest {
+public class Type2IT extends HiveTest {
   @Test
   void seesTheChangesThatHivesHashMisses() throws Exception {
     createTarget(ID_NAME + HISTORY);

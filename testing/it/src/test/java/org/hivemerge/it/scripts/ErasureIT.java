@@ -15,12 +15,13 @@ import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.HiveTest.Interruption;
+import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class ErasureIT extends RerunTest {
+public class ErasureIT extends RerunTest {
   @Test
   @Tag("core")
   void everyVersionGoesAndAReplayDoesNotBringTheKeyBack() throws Exception {
@@ -105,6 +106,7 @@ class ErasureIT extends RerunTest {
   }
 
   @Test
+  @OnlyInHive
   void eachRerunTakesUpWhereTheLastOneStopped() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.putAll(parse("scd=1", "sequence=seq"));
@@ -130,6 +132,7 @@ class ErasureIT extends RerunTest {
   }
 
   @Test
+  @OnlyInHive
   void aMergeThatHasJudgedDoesNotOutrunAnErasure() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.put("scd", "1");

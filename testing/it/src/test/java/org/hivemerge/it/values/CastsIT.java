@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnlyInHive;
 import org.junit.jupiter.api.Test;
 
-class CastsIT extends HiveTest {
+public class CastsIT extends HiveTest {
   @Test
   void anotherSpellingIsNoChangeAndALostValueIsRefused() throws Exception {
     createTarget("id INT, price DECIMAL(8,2), code VARCHAR(3)" + HISTORY);
@@ -62,6 +63,7 @@ class CastsIT extends HiveTest {
 
   /** A merge names only a few values, so its check is called directly, on Hive's real casts. */
   @Test
+  @OnlyInHive
   void noticesEachWayInWhichHiveSpoilsAValue() throws Exception {
     List<String> spoilt =
         List.of(

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Columns of every type, name and number. */
-class ColumnsIT extends HiveTest {
+public class ColumnsIT extends HiveTest {
   @Test
   void carriesEveryTypeUnchanged() throws Exception {
     String columns =

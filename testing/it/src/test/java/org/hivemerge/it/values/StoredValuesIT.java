@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** A value is stored as it was given, or refused. */
 @Tag("core")
-class StoredValuesIT extends HiveTest {
+public class StoredValuesIT extends HiveTest {
   private static final List<String> DAYS =
       List.of(
           "0001-01-01",
@@ -49,7 +49,7 @@ class StoredValuesIT extends HiveTest {
           "9999-12-31 23:59:59.999999999");
 
   @BeforeEach
-  void keepTheLatest() {
+  protected void keepTheLatest() {
     options.put("scd", "1");
   }
 
@@ -72,7 +72,13 @@ class StoredValuesIT extends HiveTest {
     edges.put("BINARY", List.of("", "AA==", "//79"));
     edges.put("DATE", DAYS);
     edges.put("TIMESTAMP", TIMES);
-    edges.put("ARRAY<TIMESTAMP>", TIMES.stream().map(time -> time + "\2\\N").toList());
+    // No DataFrame can hold nanoseconds within an array.
+    edges.put(
+        "ARRAY<TIMESTAMP>",
+        TIMES.stream()
+            .filter(time -> isInHive() || !time.endsWith("999"))
+            .map(time -> time + "\2\\N")
+            .toList());
     edges.put("MAP<DATE,STRING>", DAYS.stream().map(day -> day + "\3").toList());
     edges.put("STRUCT<d:DATE,n:DOUBLE>", DAYS.stream().map(day -> day + "\2NaN").toList());
     List<String> types = List.copyOf(edges.keySet());

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.hivemerge.embedded.HiveRelease;
-import org.hivemerge.embedded.Tuning;
 import org.hivemerge.embedded.spark.EmbeddedSpark;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
@@ -30,7 +29,7 @@ public abstract class SparkTest extends HiveTest {
   public static final String INSERT_ONLY =
       " STORED AS ORC TBLPROPERTIES ('transactional'='true', 'transactional_properties'='insert_only')";
 
-  private static final Map<SparkRelease, EmbeddedSpark> SHARED = new EnumMap<>(SparkRelease.class);
+  private final Map<SparkRelease, EmbeddedSpark> shared = new EnumMap<>(SparkRelease.class);
 
   public SparkClient spark3;
   public SparkClient spark4;
@@ -38,9 +37,7 @@ public abstract class SparkTest extends HiveTest {
   @BeforeEach
   protected void connectSparks() throws Exception {
     for (SparkRelease release : SparkRelease.values()) {
-      if (!SHARED.containsKey(release)) {
-        SHARED.put(release, start(launch(), release));
-      }
+      shared.put(release, Sparks.shared(hive, release));
     }
     spark3 = newSpark(SparkRelease.SPARK3);
     spark4 = newSpark(SparkRelease.SPARK4);
@@ -54,13 +51,8 @@ public abstract class SparkTest extends HiveTest {
     Paused.await(() -> files("").stream().noneMatch(file -> file.contains("_spark_staging")));
   }
 
-  /** With retries and Kryo, and in another time zone than Hive's. */
   public EmbeddedSpark.Launch launch() {
-    return new EmbeddedSpark.Launch(hive.metastoreUri(), Tuning.SMALL_DATA)
-        .set("spark.master", "local[3,2]")
-        .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
-        .javaOption("-Duser.timezone=Australia/Lord_Howe")
-        .onClasspath(Servers.HOME.resolve("testing/it/target/test-classes"));
+    return Sparks.launch(hive);
   }
 
   public EmbeddedSpark start(EmbeddedSpark.Launch launch, SparkRelease release) throws IOException {
@@ -72,7 +64,7 @@ public abstract class SparkTest extends HiveTest {
   }
 
   public SparkClient newSpark(SparkRelease release) throws SQLException {
-    return connect(SHARED.get(release));
+    return connect(shared.get(release));
   }
 
   public SparkClient connect(EmbeddedSpark spark) throws SQLException {
@@ -83,7 +75,7 @@ public abstract class SparkTest extends HiveTest {
 
   /** A session whose catalog has other options, given as name=value. */
   public SparkClient newSpark(SparkRelease release, String... options) throws SQLException {
-    SparkClient client = SHARED.get(release).connect();
+    SparkClient client = shared.get(release).connect();
     for (String option : options) {
       client.run("SET spark.sql.catalog.acid." + option);
     }

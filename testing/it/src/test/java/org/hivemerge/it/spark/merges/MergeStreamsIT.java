@@ -1,0 +1,138 @@
+package org.hivemerge.it.spark.merges;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.it.Fault;
+import org.hivemerge.it.spark.rig.BothEnginesTest;
+import org.hivemerge.it.spark.rig.MetastoreProxy;
+import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MergeStreamsIT extends BothEnginesTest {
+  private Path input;
+  private Path checkpoint;
+
+  @BeforeEach
+  void makeFolders() throws Exception {
+    input = Files.createTempDirectory(hive.folder(), "input");
+    checkpoint = Files.createTempDirectory(hive.folder(), "checkpoint");
+    createTarget("id INT, n INT, row_hash BIGINT");
+    sql(
+        "ALTER TABLE tgt SET TBLPROPERTIES ('merge.key'='id', 'merge.scd'='1', 'merge.ledger'='%s')"
+            .formatted(hive.folder().resolve(database + "-ledger").toUri()));
+  }
+
+  /** Hive has changed the key since, so a second merge of that batch would show. */
+  @Tag("core")
+  @ParameterizedTest
+  @EnumSource
+  void aReplayedBatchIsMergedOnce(SparkRelease release) throws Exception {
+    feed("1,1", "2,1");
+    assertThat(stream(spark(release), "", "")).containsExactly("2|0|2|0|0|0|0|0|false");
+    feed("1,2");
+    stream(spark(release), "", "");
+    sql("UPDATE tgt SET n = 7, row_hash = row_hash(id, 7) WHERE id = 1");
+
+    forgetCommit(1);
+    assertThat(stream(spark(release), "", "")).containsExactly("1|0|0|1|0|0|0|0|true");
+
+    assertThat(target("id, n")).containsExactlyInAnyOrder("1|7", "2|1");
+    assertAllRead("SELECT batch_id FROM tgt__streams", "0", "1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRefusalStopsTheStreamAndLosesNothing(SparkRelease release) throws Exception {
+    SparkClient spark = spark(release);
+    feed("1,1", "2,oops");
+    assertFails(() -> stream(spark, "", ""), "MERGE_LOSSY_CAST", "'oops' at key 2");
+    for (String unsuitable : List.of("as_of", "run", "dry_run")) {
+      String option =
+          ".option(\"%s\", \"%s\")"
+              .formatted(unsuitable, unsuitable.equals("dry_run") ? "true" : "1");
+      assertFails(() -> stream(spark, "", option), "MERGE_BAD_OPTION", unsuitable, "stream");
+    }
+    assertThat(target("id")).isEmpty();
+
+    assertThat(stream(spark, "", ".option(\"max_rejected\", 0.5)"))
+        .containsExactly("2|0|1|0|0|0|0|1|false");
+
+    assertThat(target("id, n")).containsExactly("1|1");
+    assertThat(sql("SELECT source_row FROM tgt__rejected"))
+        .containsExactly("{\"id\":2,\"n\":\"oops\"}");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void runningCountsSurviveFailuresAroundTheCommit(SparkRelease release) throws Exception {
+    String counts = ".groupBy(\"id\").agg(count(\"n\").as(\"n\"))";
+    String update = ".outputMode(\"update\")";
+    try (MetastoreProxy proxy = new MetastoreProxy(hive.metastoreUri())) {
+      SparkClient spark = newSpark(release, "uri=" + proxy.uri());
+      for (Mishap mishap : List.of(Mishap.OUTAGE_BEFORE, Mishap.OUTAGE_AFTER)) {
+        feed("1,x", "1,x");
+        proxy.arm("commit_txn", "allocate_table_write_ids", mishap, () -> {});
+        assertFails(() -> stream(spark, counts, update), "MERGE_COMMIT_IN_DOUBT", "Transaction");
+        proxy.setDown(false);
+        Fault.TIME_OUT.happen(hive);
+        stream(spark, counts, update);
+      }
+      compact("tgt", "major");
+      compact("tgt__streams", "major");
+      feed("1,x", "2,x");
+      stream(spark, counts, update);
+    }
+
+    assertThat(target("id, n")).containsExactlyInAnyOrder("1|5", "2|1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStreamJoinsATransactionalTableAndAnEmptyBatchIsNoSnapshot(SparkRelease release)
+      throws Exception {
+    sql("CREATE TABLE known (id INT)" + ACID);
+    spark3.run("INSERT INTO known VALUES (1), (2)");
+    String join = ".join(spark.table(\"known\"), \"id\")";
+    String snapshot = ".option(\"snapshot\", true).option(\"max_delete\", 1)";
+    feed("1,1", "2,1", "3,1");
+    stream(spark(release), join, snapshot);
+    feed("2,2");
+    stream(spark(release), join, snapshot);
+    feed("3,3");
+
+    assertThat(stream(spark(release), join, snapshot)).containsExactly("0|0|0|0|0|0|0|0|false");
+    assertThat(target("id, n")).containsExactly("2|2");
+  }
+
+  private void feed(String... lines) throws Exception {
+    Files.write(Files.createTempFile(input, "rows", ".csv"), List.of(lines));
+  }
+
+  /** Runs all that has been fed, and returns the counts of the last micro-batch. */
+  private List<String> stream(SparkClient spark, String steps, String more) throws SQLException {
+    return joined(
+        spark.runJava(
+            """
+            spark.readStream().schema("id INT, n STRING").csv("%s")%s
+              .writeStream().format("hive-merge").option("target", "acid.%s.tgt")%s
+              .option("checkpointLocation", "%s").trigger(Trigger.AvailableNow()).start().awaitTermination();
+            return spark.read().format("hive-merge").option("target", "tgt").load().drop("write_id");
+            """
+                .formatted(input, steps, database, more, checkpoint)));
+  }
+
+  /** As if the driver had died between the table's commit and the checkpoint's. */
+  private void forgetCommit(int batch) throws Exception {
+    Files.delete(checkpoint.resolve("commits/" + batch));
+    Files.deleteIfExists(checkpoint.resolve("commits/." + batch + ".crc"));
+  }
+}

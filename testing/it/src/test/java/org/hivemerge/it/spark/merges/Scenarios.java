@@ -1,0 +1,109 @@
+package org.hivemerge.it.spark.merges;
+
+import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnlyInHive;
+import org.hivemerge.it.dimensions.AllOptionsIT;
+import org.hivemerge.it.dimensions.DimensionsIT;
+import org.hivemerge.it.dimensions.FeedsIT;
+import org.hivemerge.it.dimensions.RandomPatchesIT;
+import org.hivemerge.it.merges.ConventionsIT;
+import org.hivemerge.it.merges.DeletesIT;
+import org.hivemerge.it.merges.EventsIT;
+import org.hivemerge.it.merges.OptionPairsIT;
+import org.hivemerge.it.merges.RandomBatchesIT;
+import org.hivemerge.it.merges.RandomEventsIT;
+import org.hivemerge.it.merges.RefusalsIT;
+import org.hivemerge.it.merges.SnapshotsIT;
+import org.hivemerge.it.merges.Type1IT;
+import org.hivemerge.it.merges.Type2IT;
+import org.hivemerge.it.scripts.ErasureIT;
+import org.hivemerge.it.spark.rig.SparkEngine;
+import org.hivemerge.it.spark.rig.Sparks;
+import org.hivemerge.it.values.CastsIT;
+import org.hivemerge.it.values.ColumnsIT;
+import org.hivemerge.it.values.StoredValuesIT;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The very scenarios that test merge.hql and erase.hql, with Spark in their place. */
+abstract class Scenarios {
+  @RegisterExtension
+  final ExecutionCondition notHivesOwn =
+      context ->
+          context
+                  .getTestMethod()
+                  .filter(test -> test.isAnnotationPresent(OnlyInHive.class))
+                  .isPresent()
+              ? ConditionEvaluationResult.disabled("It is about Hive")
+              : ConditionEvaluationResult.enabled("It is about the merge");
+
+  @RegisterExtension
+  final BeforeTestExecutionCallback inSpark =
+      context -> {
+        HiveTest test = (HiveTest) context.getRequiredTestInstance();
+        SparkClient spark = Sparks.shared(test.hive, release()).connect();
+        spark.run("USE acid." + test.database);
+        test.engine = new SparkEngine(test, spark);
+      };
+
+  abstract SparkRelease release();
+
+  @Nested
+  class Type1 extends Type1IT {}
+
+  @Nested
+  class Type2 extends Type2IT {}
+
+  @Nested
+  class Deletes extends DeletesIT {}
+
+  @Nested
+  class Events extends EventsIT {}
+
+  @Nested
+  class Snapshots extends SnapshotsIT {}
+
+  @Nested
+  class Conventions extends ConventionsIT {}
+
+  @Nested
+  class Refusals extends RefusalsIT {}
+
+  @Nested
+  class OptionPairs extends OptionPairsIT {}
+
+  @Nested
+  class RandomBatches extends RandomBatchesIT {}
+
+  @Nested
+  class RandomEvents extends RandomEventsIT {}
+
+  @Nested
+  class Dimensions extends DimensionsIT {}
+
+  @Nested
+  class Feeds extends FeedsIT {}
+
+  @Nested
+  class AllOptions extends AllOptionsIT {}
+
+  @Nested
+  class RandomPatches extends RandomPatchesIT {}
+
+  @Nested
+  class Casts extends CastsIT {}
+
+  @Nested
+  class Columns extends ColumnsIT {}
+
+  @Nested
+  class StoredValues extends StoredValuesIT {}
+
+  @Nested
+  class Erasure extends ErasureIT {}
+}

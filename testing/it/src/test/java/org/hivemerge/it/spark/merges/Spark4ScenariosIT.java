@@ -1,0 +1,11 @@
+package org.hivemerge.it.spark.merges;
+
+import org.hivemerge.embedded.spark.SparkRelease;
+
+/** Spark 4 has ANSI mode on. */
+class Spark4ScenariosIT extends Scenarios {
+  @Override
+  SparkRelease release() {
+    return SparkRelease.SPARK4;
+  }
+}

@@ -1,0 +1,138 @@
+package org.hivemerge.it.spark.rig;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.it.Engine;
+import org.hivemerge.it.HiveTest;
+
+/**
+ * Runs a test's merges with format("hive-merge"). Spark's own client cannot read the tables of Hive
+ * 4, so Hive hands the source's rows over as a file.
+ */
+public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
+  private static final Map<String, String> ACTIONS =
+      Map.of("merge.hql", "merge", "erase.hql", "erase", "readmit.hql", "readmit");
+  private static final Pattern NANOS = Pattern.compile(":\\d\\d\\.\\d{7}");
+  private static final String MERGE =
+      """
+      java.util.Properties given = new java.util.Properties();
+      try (java.io.Reader in = java.nio.file.Files.newBufferedReader(java.nio.file.Path.of(spark.conf().get("test.options")))) {
+        given.load(in);
+      }
+      DataFrameWriter<Row> write = spark.table("source_rows").write().format("hive-merge").mode("append");
+      given.forEach((name, value) -> write.option((String) name, (String) value));
+      write.save();
+      return spark.read().format("hive-merge").option("target", given.getProperty("target")).load().drop("skipped", "write_id");
+      """;
+
+  @Override
+  public boolean standsInFor(String script) {
+    return ACTIONS.containsKey(script);
+  }
+
+  @Override
+  public List<String> run(String script, Map<String, String> options)
+      throws IOException, SQLException {
+    String source = options.getOrDefault("source", "");
+    handOver(source.isEmpty() ? "src" : source);
+    int logged = spark.logged().size();
+    Map<String, String> all = new HashMap<>(options);
+    all.put("action", ACTIONS.get(script));
+    List<String> counts = merge(all);
+    List<String> said = new ArrayList<>();
+    spark.logged().stream()
+        .skip(logged)
+        .filter(line -> line.contains(" MergeJob: "))
+        .forEach(line -> said.add(line.split(" MergeJob: ", 2)[1]));
+    said.addAll(counts);
+    return said;
+  }
+
+  /** Merges the temporary view source_rows. */
+  public List<String> merge(Map<String, String> options) throws IOException, SQLException {
+    Properties given = new Properties();
+    given.putAll(options);
+    Path file = Files.createTempFile(test.hive.folder(), "options", "");
+    try (Writer out = Files.newBufferedWriter(file)) {
+      given.store(out, null);
+    }
+    spark.run("SET test.options=" + file);
+    return HiveTest.joined(spark.runJava(MERGE));
+  }
+
+  /** Makes the temporary view source_rows of a table or view of Hive's. */
+  public void handOver(String source) throws IOException, SQLException {
+    List<List<String>> columns =
+        test.session.run("DESCRIBE " + source).stream()
+            .takeWhile(row -> !row.get(0).isBlank())
+            .toList();
+    List<String> asText = new ArrayList<>();
+    for (List<String> column : columns) {
+      asText.add(
+          "'c%d', %s".formatted(asText.size(), asText(quoted(column.get(0)), column.get(1))));
+    }
+    List<String> rows =
+        test.sql(
+            "SELECT merge_json(named_struct(%s)) FROM %s"
+                .formatted(String.join(", ", asText), source));
+    Path file = Files.write(Files.createTempFile(test.hive.folder(), "rows", ".json"), rows);
+    boolean hasNanos = rows.stream().anyMatch(NANOS.asPredicate());
+    List<String> fields = new ArrayList<>();
+    List<String> typed = new ArrayList<>();
+    for (List<String> column : columns) {
+      String field = "c" + fields.size();
+      fields.add(field + " STRING");
+      typed.add(ofText(field, column.get(1), hasNanos) + " AS " + quoted(column.get(0)));
+    }
+    spark.run(
+        "CREATE OR REPLACE TEMPORARY VIEW source_text (%s) USING json OPTIONS (path '%s')"
+            .formatted(String.join(", ", fields), file.toUri()));
+    spark.run(
+        "CREATE OR REPLACE TEMPORARY VIEW source_rows AS SELECT %s FROM source_text"
+            .formatted(String.join(", ", typed)));
+  }
+
+  private static String asText(String column, String type) {
+    if (type.contains("<")) {
+      return "merge_json(" + column + ")";
+    }
+    return type.equals("binary") ? "hex(" + column + ")" : "CAST(" + column + " AS STRING)";
+  }
+
+  /** A time with nanoseconds can reach Spark only as text. */
+  private static String ofText(String text, String type, boolean hasNanos) {
+    String inSpark =
+        type.replaceAll("\\btimestamp\\b", "timestamp_ntz")
+            .replaceAll("(var)?char\\(\\d+\\)", "string");
+    if (type.contains("<")) {
+      String named = inSpark.replaceAll("(\\w+):", "`$1`:");
+      // JSON has only text as a map's keys, and Hive does not quote those that are numbers.
+      return "CAST(from_json(concat('{v:', %s, '}'), 'v %s', map('allowUnquotedFieldNames', 'true')).v AS %s)"
+          .formatted(
+              text,
+              named.replaceAll("map<\\w+,", "map<string,").replace("timestamp_ntz", "string"),
+              named);
+    }
+
+    return switch (type) {
+      case "binary" -> "unhex(" + text + ")";
+      case "void" -> "NULL";
+      default ->
+          type.equals("timestamp") && hasNanos ? text : "CAST(" + text + " AS " + inSpark + ")";
+    };
+  }
+
+  private static String quoted(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+}
