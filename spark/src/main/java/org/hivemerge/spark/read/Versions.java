@@ -102,6 +102,7 @@ public final class Versions implements Serializable {
     listing.forEach(
         files -> history.requireUnmerged(first, files.folders(), !table.isInsertOnly()));
     history.requireUntruncated(first, folders, table.isPartitioned());
+    // In an insert-only table, a compaction can have mixed the writes around either version.
     listing.forEach(files -> history.requireUnmerged(last, files.folders(), !table.isInsertOnly()));
     Split.Sizes sizes = Split.Sizes.ofSession();
     if (from == null) {
