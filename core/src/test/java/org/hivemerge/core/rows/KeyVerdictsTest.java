@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -144,7 +145,7 @@ class KeyVerdictsTest {
         .toList();
   }
 
-  private static List<String> model(TreeMap<Integer, Long> events) {
+  private static List<String> model(NavigableMap<Integer, Long> events) {
     List<String> versions = new ArrayList<>();
     Integer end = null;
     for (Map.Entry<Integer, Long> event : events.descendingMap().entrySet()) {

@@ -3,7 +3,6 @@ package org.hivemerge.spark.merge;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -65,12 +64,12 @@ final class Digests implements Serializable {
         .collect();
   }
 
-  JavaRDD<Place> rowsAmong(Broadcast<HashSet<String>> sought, RowScan table) {
+  JavaRDD<Place> rowsAmong(Broadcast<Set<String>> sought, RowScan table) {
     return table.read(columns, rows -> among(sought, rows, Cursor::place));
   }
 
   /** Takes a scan with one file in each task. */
-  Set<String> partitionsHolding(Broadcast<HashSet<String>> sought, RowScan files) {
+  Set<String> partitionsHolding(Broadcast<Set<String>> sought, RowScan files) {
     return new TreeSet<>(
         files
             .read(
@@ -83,7 +82,7 @@ final class Digests implements Serializable {
             .collect());
   }
 
-  private boolean holdsAny(Broadcast<HashSet<String>> sought, Cursor file) {
+  private boolean holdsAny(Broadcast<Set<String>> sought, Cursor file) {
     try {
       return among(sought, file, Cursor::partition).hasNext();
     } catch (RuntimeException unreadable) {
@@ -95,7 +94,7 @@ final class Digests implements Serializable {
   }
 
   private <T> Iterator<T> among(
-      Broadcast<HashSet<String>> sought, Cursor rows, Function<Cursor, T> found) {
+      Broadcast<Set<String>> sought, Cursor rows, Function<Cursor, T> found) {
     Set<String> digests = sought.value();
     Function<InternalRow, String> digest = reader.inTask();
     return Pull.map(

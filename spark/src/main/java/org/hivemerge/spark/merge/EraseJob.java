@@ -63,7 +63,7 @@ public final class EraseJob {
   private final Function<TableName, RowScan> scans;
   private final Findings findings = new Findings();
   private final Set<String> listed = new HashSet<>();
-  private final Broadcast<HashSet<String>> sought;
+  private final Broadcast<Set<String>> sought;
   private final Writes writes;
 
   private EraseJob(Request request, Transaction transaction) {
@@ -113,7 +113,7 @@ public final class EraseJob {
     if (erasure.isDryRun()) {
       return new Counts(Erasure.counts(findings, 0), false, null);
     }
-    HashSet<String> all =
+    Set<String> all =
         new HashSet<>(
             erasure.erased().exists()
                 ? Digests.in(DIGEST).all(scans.apply(erasure.erased().name()))
@@ -212,7 +212,7 @@ public final class EraseJob {
    * A deleted row stays on the disk until its partition is compacted, be it one that the row has
    * left.
    */
-  private long compact(Transaction later, Broadcast<HashSet<String>> erased) {
+  private long compact(Transaction later, Broadcast<Set<String>> erased) {
     Map<TableName, Digests> searched = new LinkedHashMap<>();
     searched.put(request.target, Digests.ofKey(erasure.targetSchema(), erasure.key()));
     Stream.of(erasure.memory(), erasure.rejected())

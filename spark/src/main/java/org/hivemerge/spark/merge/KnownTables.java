@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.hivemerge.core.acid.Lease;
 import org.hivemerge.core.error.ErrorCode;
@@ -32,7 +31,7 @@ final class KnownTables implements Catalog, Serializable {
 
   private final transient @Nullable Settings settings;
   private final HashMap<TableName, @Nullable TableSchema> schemas = new HashMap<>();
-  private final HashMap<String, TreeSet<String>> predicates = new HashMap<>();
+  private final HashMap<String, Set<String>> predicates = new HashMap<>();
 
   KnownTables(Settings settings) {
     this.settings = settings;

@@ -1,6 +1,7 @@
 package org.hivemerge.spark.merge;
 
 import java.util.Locale;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,8 +31,8 @@ final class SqlText {
   /**
    * @throws IllegalArgumentException if it is no plain expression on one row, with the reason
    */
-  static TreeSet<String> columnsOf(String expression) {
-    TreeSet<String> columns = new TreeSet<>();
+  static Set<String> columnsOf(String expression) {
+    Set<String> columns = new TreeSet<>();
     parse(expression)
         .foreach(
             node -> {

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
@@ -109,7 +110,7 @@ final class Verdicts {
                               digest ->
                                   pack(SideReader.narrow(NarrowRow.Side.ERASED, digest, keys)))));
     }
-    TreeMap<String, @Nullable Object> extracts = extracts(merge, source);
+    SortedMap<String, @Nullable Object> extracts = extracts(merge, source);
     // A side table's rows have no key but its digest, and so come first.
     Dataset<Row> byKey =
         Frames.of(request.spark, sides.map(Verdicts::shuffled), SHUFFLED)
@@ -236,8 +237,8 @@ final class Verdicts {
   }
 
   /** Each key's verdict must know all extracts of a stack, to see where it is missing. */
-  private static TreeMap<String, @Nullable Object> extracts(Merge merge, JavaRDD<byte[]> source) {
-    TreeMap<String, @Nullable Object> times = new TreeMap<>();
+  private static SortedMap<String, @Nullable Object> extracts(Merge merge, JavaRDD<byte[]> source) {
+    SortedMap<String, @Nullable Object> times = new TreeMap<>();
     if (merge.options().isStack()) {
       JavaRDD<byte[]> oneOfEach =
           source

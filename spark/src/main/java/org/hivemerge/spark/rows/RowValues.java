@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class RowValues {
   private static final int SET = -1;
 
-  private final Map<Column, Integer> positions = new IdentityHashMap<>();
-  private final Map<List<Column>, int[]> positionsOfLists = new IdentityHashMap<>();
+  private final Map<Column, Integer> positions = new HashMap<>();
+  private final IdentityHashMap<List<Column>, int[]> positionsOfLists = new IdentityHashMap<>();
   private final ValueType[] types;
   private final int[] ordinals;
   private final @Nullable Object[] set;
