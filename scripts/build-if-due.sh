@@ -12,7 +12,7 @@ build_if_due() {
   local stamp=$home/$module/target/built
   local products=(bundle/target/hive-merge.jar "$module/target/hive-merge-${module##*/}.jar"
     testing/runtimes/hive4/target/classpath.txt)
-  if [[ ${*:3} == "demo --spark"* || ${3:-} == spark ]]; then
+  if [[ " ${*:3} " == *" --spark "* || ${3:-} == spark ]]; then
     engines="Hive and Spark"
     modules+=,spark,testing/runtimes/spark3
     stamp+=-with-spark
