@@ -14,7 +14,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,9 @@ public final class EmbeddedHive implements AutoCloseable {
             home.toAbsolutePath(), release, tuning, settings, new ServerFolder(), freePort()));
   }
 
-  /** Starts Hive 4 on a folder that keeps its tables from one start to the next. */
+  /**
+   * Starts Hive 4 and its compactor on a folder that keeps its tables from one start to the next.
+   */
   public static EmbeddedHive startIn(Path folder, Path home, Tuning tuning)
       throws IOException, InterruptedException {
     return startIn(folder, home, tuning, 0);
@@ -74,14 +75,28 @@ public final class EmbeddedHive implements AutoCloseable {
 
   private static EmbeddedHive startIn(Path folder, Path home, Tuning tuning, int metastorePort)
       throws IOException, InterruptedException {
+    Map<String, String> settings = statementsInTurn();
+    settings.put(CompactorThreads.ASKED, "true");
     return awaited(
         new EmbeddedHive(
             home.toAbsolutePath(),
             HiveRelease.HIVE4,
             tuning,
-            Collections.emptyMap(),
+            settings,
             new ServerFolder(folder),
             metastorePort));
+  }
+
+  /**
+   * The settings for sessions that work at the same time. Inside one process, Tez's jobs share the
+   * state of their inputs by name, so only one may run at once.
+   */
+  public static Map<String, String> statementsInTurn() {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("hive.server2.async.exec.threads", "1");
+    // The search for idle sessions would keep that one thread for itself.
+    settings.put("hive.server2.session.check.interval", "0");
+    return settings;
   }
 
   private static EmbeddedHive awaited(EmbeddedHive hive) throws IOException, InterruptedException {

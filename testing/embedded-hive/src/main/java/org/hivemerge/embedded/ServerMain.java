@@ -47,6 +47,7 @@ public final class ServerMain {
           release, (Configuration) confType.getConstructor().newInstance(), metastorePort);
     }
     serverType.getMethod("start").invoke(server);
+    CompactorThreads.startIfAsked(confType);
   }
 
   /** The parent holds our standard input open, so no server outlives even a killed parent. */
