@@ -1,13 +1,19 @@
 package org.hivemerge.ledger;
 
+import java.util.HashMap;
 import java.util.Map;
+import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.metastore.HiveMetaHook;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler;
+import org.apache.hadoop.hive.ql.metadata.InputEstimator;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
+import org.apache.hadoop.hive.ql.stats.Partish;
 import org.apache.hadoop.hive.serde2.AbstractSerDe;
 import org.apache.hadoop.mapred.InputFormat;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.OutputFormat;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.ledger.table.MarksOutputFormat;
@@ -19,7 +25,13 @@ import org.hivemerge.ledger.table.TableJob;
  * Shows the ledger at a table's location as one row for each step. Tables store this class's name.
  */
 @SuppressWarnings("rawtypes") // Hive's signatures.
-public final class LedgerStorageHandler extends DefaultStorageHandler implements HiveMetaHook {
+public final class LedgerStorageHandler extends DefaultStorageHandler
+    implements HiveMetaHook, InputEstimator {
+  /** A guess at the size of any ledger. Hive would otherwise list all its files for each query. */
+  private static final int ROWS = 100_000;
+
+  private static final long BYTES = ROWS * 500L;
+
   @Override
   public Class<? extends InputFormat> getInputFormatClass() {
     return StepsInputFormat.class;
@@ -48,6 +60,25 @@ public final class LedgerStorageHandler extends DefaultStorageHandler implements
   @Override
   public void configureOutputJobProperties(TableDesc table, Map<String, String> job) {
     TableJob.describe(table, job);
+  }
+
+  /** Hive asks this to choose between a plain fetch and a job. */
+  @Override
+  public Estimation estimate(JobConf job, TableScanOperator scan, long remaining) {
+    return new Estimation(ROWS, BYTES);
+  }
+
+  /** Hive 4 has this method and the next, and Hive 3 has neither. */
+  public boolean canProvideBasicStatistics() {
+    return true;
+  }
+
+  public Map<String, String> getBasicStatistics(Partish table) {
+    Map<String, String> statistics = new HashMap<>();
+    statistics.put(StatsSetupConst.ROW_COUNT, Integer.toString(ROWS));
+    statistics.put(StatsSetupConst.TOTAL_SIZE, Long.toString(BYTES));
+    statistics.put(StatsSetupConst.RAW_DATA_SIZE, Long.toString(BYTES));
+    return statistics;
   }
 
   @Override
