@@ -2,6 +2,7 @@
 -- Run install.hql first. The options are Hive variables, which the script clears:
 --   merge.target   the table
 --   merge.source   a table or view that lists the keys; only its key columns are read
+--   merge.where    instead of a source, a predicate that some version of each key meets
 --   merge.key      the business key's columns, with commas between them
 --   merge.dry_run  true only counts
 -- After any failure, run it again. docs/erasure.md says when the rows have left the disk.

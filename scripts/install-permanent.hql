@@ -40,3 +40,7 @@ DROP FUNCTION IF EXISTS merge_unpack;
 CREATE FUNCTION merge_unpack AS 'org.hivemerge.udf.conversion.MergeUnpack' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_json;
 CREATE FUNCTION merge_json AS 'org.hivemerge.udf.conversion.MergeJson' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_texts;
+CREATE FUNCTION merge_texts AS 'org.hivemerge.udf.review.MergeTexts' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_changes;
+CREATE FUNCTION merge_changes AS 'org.hivemerge.udf.review.MergeChanges' USING JAR '${hivevar:merge.jar}';

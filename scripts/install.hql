@@ -23,3 +23,5 @@ CREATE TEMPORARY FUNCTION merge_boundary AS 'org.hivemerge.udf.conversion.MergeB
 CREATE TEMPORARY FUNCTION merge_pack AS 'org.hivemerge.udf.conversion.MergePack';
 CREATE TEMPORARY FUNCTION merge_unpack AS 'org.hivemerge.udf.conversion.MergeUnpack';
 CREATE TEMPORARY FUNCTION merge_json AS 'org.hivemerge.udf.conversion.MergeJson';
+CREATE TEMPORARY FUNCTION merge_texts AS 'org.hivemerge.udf.review.MergeTexts';
+CREATE TEMPORARY FUNCTION merge_changes AS 'org.hivemerge.udf.review.MergeChanges';

@@ -9,6 +9,6 @@ CREATE EXTERNAL TABLE IF NOT EXISTS merge_steps (
   inserted BIGINT, updated BIGINT, unchanged BIGINT, deleted BIGINT, suppressed BIGINT,
   started_at TIMESTAMP, recorded_at TIMESTAMP,
   user_name STRING, query_id STRING, transaction_id BIGINT,
-  digest STRING, fingerprint STRING, rejected BIGINT)
+  digest STRING, fingerprint STRING, rejected BIGINT, code STRING)
 STORED BY 'org.hivemerge.ledger.LedgerStorageHandler'
 LOCATION '${hivevar:merge.ledger}';

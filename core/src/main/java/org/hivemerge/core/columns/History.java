@@ -1,6 +1,7 @@
 package org.hivemerge.core.columns;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.hivemerge.core.error.Messages;
@@ -109,6 +110,30 @@ public final class History {
   /** Words the loss of an event that would begin where open versions end. */
   public String lossPastOpenEnd() {
     return Losses.ofKind("column " + validTo, "a time at or after " + Option.OPEN_END);
+  }
+
+  /**
+   * Reads an option that splits the history in two. It refuses a time within one of the table's
+   * units, whose changes cannot be told apart.
+   */
+  public Optional<AsOf> point(Option option) {
+    String text = options.given().get(option);
+    if (text == null) {
+      return Optional.empty();
+    }
+    AsOf point = AsOf.parse(option, text);
+    AsOf cut = point.cutTo(boundaries.precision());
+    String cutText = cut.textFor(time());
+    if (cut.isBefore(point)) {
+      throw option.refuse(
+          String.format(
+              "is %s, but %s counts whole %s. Give one of those, such as %s.",
+              Messages.quote(text),
+              validTo,
+              boundaries.precision().toString().toLowerCase(Locale.ROOT),
+              cutText));
+    }
+    return Optional.of(point);
   }
 
   /** The same for messages. */

@@ -27,8 +27,7 @@ public final class Lookup {
   public static TableSchema table(Catalog catalog, Option option, TableName name) {
     TableSchema table = catalog.find(name);
     if (table == null) {
-      throw option.refuse(
-          "is " + name + ", but there is no such table. Check the name and its database.");
+      throw noSuchTable(option, name);
     }
     if (table.columns().size() > Limits.COLUMNS && option == Option.TARGET) {
       throw tooWide(table);
@@ -37,6 +36,11 @@ public final class Lookup {
       requireUnmasked(catalog, name, column -> true);
     }
     return table;
+  }
+
+  public static Refusal noSuchTable(Option option, TableName name) {
+    return option.refuse(
+        "is " + name + ", but there is no such table. Check the name and its database.");
   }
 
   /** A table that a script may write. */

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The source columns that order a key's events, in the types in which they are compared. */
 public final class Sequence {
+  /** Ends the {@link #signature} of a sequence that is a log position. */
+  public static final String DATED_APART = ", dated apart";
+
   private final List<Cast> casts = new ArrayList<>();
   private final Target target;
   private final @Nullable Cast dating;
@@ -83,11 +86,14 @@ public final class Sequence {
 
   /** Orders of two sequences with one signature can be compared. */
   public String signature() {
-    String type = target.mode().splices() ? "type 2 in " + target.timeType() : "type 1";
-    return type
-        + " by "
+    return signatureStart(target.mode().splices(), target)
         + casts.stream().map(cast -> family(cast.target())).collect(Collectors.joining(", "))
-        + (dating == null ? "" : ", dated apart");
+        + (dating == null ? "" : DATED_APART);
+  }
+
+  /** The part of a {@link #signature} that says how the events' times are kept. */
+  public static String signatureStart(boolean splices, Target target) {
+    return (splices ? "type 2 in " + target.timeType() : "type 1") + " by ";
   }
 
   private Cast cast(Option option, Column column, boolean dates) {

@@ -216,6 +216,14 @@ public final class Target {
     return compared;
   }
 
+  /** Those of them that count as a change, be it by a new version or not, besides the key. */
+  public List<Column> tracked() {
+    List<Column> tracked = values();
+    tracked.removeIf(
+        column -> roleOf(column) == CellRoles.IGNORED || key.columns().contains(column));
+    return tracked;
+  }
+
   private boolean isCompared(Column column) {
     return !isBookkeeping(column) && !uncompared.contains(column.name());
   }

@@ -2,6 +2,7 @@ package org.hivemerge.core.commit;
 
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -11,6 +12,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.StepField;
@@ -32,8 +34,8 @@ import org.hivemerge.core.schema.TableName;
  * }</pre>
  *
  * An erasure and a rehash have no verdicts and no record, and go from NEW straight to their first
- * write. A skipped merge may still prune its old events. Each call may be on a new object, because
- * all state is in the {@link Notes}.
+ * write. A rollback goes from NEW to READY. A skipped merge may still prune its old events. Each
+ * call may be on a new object, because all state is in the {@link Notes}.
  */
 public final class CommitProtocol {
   private enum State {
@@ -70,6 +72,7 @@ public final class CommitProtocol {
   private final Notes notes;
   private final Metastore metastore;
   private final MergeStep step;
+  private final RefusalStep refusals;
   private final ConcurrentWrites others;
 
   /** The run is asked for only if the merge has a ledger. */
@@ -77,7 +80,37 @@ public final class CommitProtocol {
     this.notes = notes;
     this.metastore = metastore;
     step = new MergeStep(notes, metastore, run);
+    refusals = new RefusalStep(notes, run);
     others = new ConcurrentWrites(notes, metastore);
+  }
+
+  /**
+   * Names the target of a merge that is no dry run, so that even a refusal of its options is
+   * recorded. It is optional, because {@link #open} does the same.
+   */
+  public void announce(TableName target, RunOptions run, String ownToken) {
+    require(State.NEW);
+    if (run.ledger() != null) {
+      refusals.expect(target, run.tokenOr(ownToken));
+    }
+  }
+
+  /**
+   * Records that the merge was refused, if it has a ledger and has not written its target. It may
+   * come in any state, and leaves the token free for a rerun.
+   *
+   * @return the refusal to throw, which says so if the ledger could not take it
+   */
+  public Refusal refused(Refusal refusal) {
+    if (refusal.code() == ErrorCode.MERGE_BAD_LEDGER || !notes.get(COMMITTED).isEmpty()) {
+      return refusal;
+    }
+    try {
+      refusals.record(refusal.code());
+      return refusal;
+    } catch (Refusal ofLedger) {
+      return refusal.followedBy("The ledger could not record this refusal.");
+    }
   }
 
   /**
@@ -88,7 +121,8 @@ public final class CommitProtocol {
   public void open(MergeOptions options, RunOptions run, String ownToken) {
     require(State.NEW);
     if (run.ledger() != null && !options.dryRun()) {
-      step.lookUp(options, run.token() == null ? ownToken : run.token());
+      announce(options.target(), run, ownToken);
+      step.lookUp(options, run.tokenOr(ownToken));
     }
     if (!step.wasDone()) {
       enter(State.OPEN);
@@ -126,6 +160,19 @@ public final class CommitProtocol {
   }
 
   /**
+   * Begins a script that has no verdicts and no record, but writes what it has read earlier.
+   *
+   * @param watched the tables that nobody else may write meanwhile, and whether each exists yet
+   */
+  public void watchOnly(Map<TableName, Boolean> watched) {
+    require(State.NEW);
+    watched.forEach(
+        (table, exists) ->
+            others.watch(table, exists ? metastore.writes(table) : CommittedIds.NONE));
+    enter(State.READY);
+  }
+
+  /**
    * Decides from the batch whether the merge runs or is skipped.
    *
    * @param startIsKnown true if the script has said where it began, so that this merge can be no
@@ -133,6 +180,7 @@ public final class CommitProtocol {
    */
   public void judged(MergeOptions options, Findings findings, boolean startIsKnown) {
     require(State.JUDGING, State.REPEATED);
+    refusals.count(findings);
     if (!startIsKnown) {
       step.recognizeRetry(options, findings);
     }
@@ -237,12 +285,18 @@ public final class CommitProtocol {
       }
     }
     step.done(target);
+    refusals.settle();
     enter(State.FINISHED);
   }
 
   /** Tells whether an earlier attempt completed the merge. */
   public boolean wasDone() {
     return step.wasDone();
+  }
+
+  /** What to tell the user of a merge that was done and runs again, or else the empty text. */
+  public String noticeOfRollback() {
+    return step.wasUndone() ? Resumption.undone(record()) : "";
   }
 
   public boolean isSkipped() {

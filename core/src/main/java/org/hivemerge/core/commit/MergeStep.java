@@ -6,6 +6,7 @@ import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.Rollbacks;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
@@ -17,6 +18,7 @@ import org.hivemerge.core.schema.TableName;
 /** A merge as one step in the ledger. It does nothing without a ledger. */
 final class MergeStep {
   private static final String RECORD = "step.record";
+  private static final String UNDONE = "step.undone";
 
   private final Notes notes;
   private final Metastore metastore;
@@ -32,9 +34,14 @@ final class MergeStep {
     Run run = runs.get();
     run.records().requireWritable();
     String name = options.step() == null ? run.nextName(token, nameOf(options)) : options.step();
+    takeUp(run.lookUp(token, name), options, run);
+  }
+
+  /** Goes on from a step's last record. */
+  private void takeUp(StepRecord last, MergeOptions options, Run run) {
     String digest = Digest.of(options.meaning());
     String withoutSource = Digest.of(options.meaningWithoutSource());
-    StepRecord last = run.lookUp(token, name);
+    StepRecord previous = last;
     if (last.is(StepState.DONE)) {
       // If either attempt's source has no name, the batches' fingerprints alone compare the
       // sources.
@@ -42,15 +49,19 @@ final class MergeStep {
           && !digest.equals(last.get(StepField.DIGEST_WITHOUT_SOURCE))) {
         run.requireSame(last, StepField.DIGEST, digest, "other options");
       }
-      keep(last);
-    } else {
-      keep(
-          run.attemptAfter(last)
-              .with(StepField.DIGEST, digest)
-              .with(StepField.DIGEST_WITHOUT_SOURCE, withoutSource)
-              .with(StepField.TARGET, options.target())
-              .with(StepField.KIND, StepKind.MERGE));
+      if (!Rollbacks.mayHaveUndone(last, options)) {
+        keep(last);
+        return;
+      }
+      previous = run.record(last, StepState.REDO);
+      notes.put(UNDONE, "true");
     }
+    keep(
+        run.attemptAfter(previous)
+            .with(StepField.DIGEST, digest)
+            .with(StepField.DIGEST_WITHOUT_SOURCE, withoutSource)
+            .with(StepField.TARGET, options.target())
+            .with(StepField.KIND, StepKind.MERGE));
   }
 
   /** Makes this merge the earlier step that it repeats, if the session has passed one. */
@@ -68,7 +79,7 @@ final class MergeStep {
                                   .commitsSince(CommittedIds.parse(note))
                               > 0);
       if (retried != null) {
-        keep(retried);
+        takeUp(retried, options, runs.get());
       }
     }
   }
@@ -77,10 +88,15 @@ final class MergeStep {
     return record().is(StepState.DONE);
   }
 
+  boolean wasUndone() {
+    return !notes.get(UNDONE).isEmpty();
+  }
+
   /** Tells whether a later step of the run has written one of the tables. */
   boolean laterStepChanged(Collection<TableName> tables) {
     StepRecord merge = record();
     return runs.get().records().stepsOf(merge.run()).stream()
+        .filter(step -> !step.isOfRefusal())
         .filter(step -> step.number(StepField.STARTED_AT) > merge.number(StepField.STARTED_AT))
         .anyMatch(step -> !step.is(StepState.FAILED) && tables.stream().anyMatch(step::writes));
   }

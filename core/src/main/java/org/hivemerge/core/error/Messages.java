@@ -37,12 +37,19 @@ public final class Messages {
       char c = text.charAt(i);
       if (c == '\n') {
         line.append("\\n");
-      } else if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
+      } else if (isControl(c)) {
         line.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
       } else {
         line.append(c);
       }
     }
     return line.toString();
+  }
+
+  /** Tells whether a terminal would act on the character, or reorder the text around it. */
+  public static boolean isControl(char c) {
+    return Character.isISOControl(c)
+        || (c >= 0x2028 && c <= 0x202e)
+        || (c >= 0x2066 && c <= 0x2069);
   }
 }

@@ -45,7 +45,8 @@ public final class Findings implements Serializable {
               MemoryChange.values(),
               Tally.values(),
               StoredHash.values(),
-              Erasable.values())
+              Erasable.values(),
+              Undoable.values())
           .flatMap(Arrays::stream)
           .collect(Collectors.toMap(Finding::label, finding -> finding));
 

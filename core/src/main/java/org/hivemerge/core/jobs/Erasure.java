@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.columns.Batch;
@@ -30,11 +31,13 @@ import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.SideTable;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.values.Cleaning;
+import org.jspecify.annotations.Nullable;
 
 /** A list of keys to erase or to let in again, checked against the target and its side tables. */
 public final class Erasure {
   private final GivenOptions options;
   private final TableSchema target;
+  private final @Nullable String where;
   private final TableSchema source;
   private final Key key;
   private final List<Cast> casts;
@@ -46,9 +49,11 @@ public final class Erasure {
   public Erasure(GivenOptions options, Catalog catalog) {
     this.options = options;
     target = Lookup.fullAcidTarget(catalog, options.target());
-    source = Lookup.table(catalog, Option.SOURCE, options.source());
+    where = options.predicate(Option.WHERE);
+    source =
+        where == null ? Lookup.table(catalog, Option.SOURCE, options.source()) : searched(catalog);
     key = new Key(target, options.key());
-    casts = Pairing.keyCasts(Batch.cleaned(source, options.cleaning()), target, key);
+    casts = Pairing.keyCasts(Batch.cleaned(source, cleaning()), target, key);
     erased = new ErasedKeys(catalog, options.target()).requireKey(key);
     memory = EventMemory.of(catalog, options.target());
     if (memory.exists()) {
@@ -94,8 +99,14 @@ public final class Erasure {
     return target;
   }
 
+  /** The table that lists the keys. With a predicate, that is the target itself. */
   public TableName source() {
     return source.name();
+  }
+
+  /** The predicate that some version of each key to erase meets, unless a source lists them. */
+  public Optional<String> where() {
+    return Optional.ofNullable(where);
   }
 
   public boolean isDryRun() {
@@ -123,9 +134,9 @@ public final class Erasure {
     return rejected;
   }
 
-  /** The list's keys are cleaned as the merges clean theirs. */
+  /** The list's keys are cleaned as the merges clean theirs. Stored keys are taken as they are. */
   public Cleaning cleaning() {
-    return options.cleaning();
+    return where == null ? options.cleaning() : new Cleaning(false, false);
   }
 
   /** The list's columns that hold the key. */
@@ -145,8 +156,30 @@ public final class Erasure {
     refuse(findings, Problem.NULL_KEY, ErrorCode.MERGE_NULL_KEY, "with a NULL");
   }
 
+  /** Refuses a predicate, which finds no key once the key's rows are gone. */
+  public void requireList() {
+    if (where != null) {
+      throw Option.WHERE.refuse(
+          "cannot find keys that are erased. List them in " + Option.SOURCE + ".");
+    }
+  }
+
   public boolean writes(Findings findings) {
     return !options.dryRun() && findings.keys(Erasable.KEYS) > 0;
+  }
+
+  private TableSchema searched(Catalog catalog) {
+    if (options.get(Option.SOURCE) != null) {
+      throw Option.WHERE.refuse(
+          "and " + Option.SOURCE + " both say which keys to erase. Set one of them.");
+    }
+    if (Lookup.columnsOf(catalog, target, Option.WHERE, where).isEmpty()) {
+      throw Option.WHERE.refuse(
+          "names no column of "
+              + target
+              + ", and so would erase all keys or none. Check its quotes.");
+    }
+    return target;
   }
 
   /** The digests would be of a key that no merge looks for, and every merge would then refuse. */
@@ -165,11 +198,13 @@ public final class Erasure {
       throw new Refusal(
           code,
           String.format(
-              "%s lists %s (%s) %s. Nothing was written. Correct the list.",
-              source,
+              "%s %s %s (%s) %s. Nothing was written. %s",
+              where == null ? source : Option.WHERE,
+              where == null ? "lists" : "finds",
               Messages.count(findings.keys(problem), "key"),
               Messages.list(key.columns()),
-              fault));
+              fault,
+              where == null ? "Correct the list." : "Delete those rows yourself."));
     }
   }
 }

@@ -96,6 +96,10 @@ public final class Resumption {
         + Instant.ofEpochMilli(done.number(StepField.RECORDED_AT));
   }
 
+  public static String undone(StepRecord step) {
+    return describe(step) + " was done before a rollback of its target, and so runs again";
+  }
+
   private static boolean isSameWork(StepRecord one, StepRecord other) {
     return Stream.of(StepField.DIGEST, StepField.FINGERPRINT)
         .allMatch(

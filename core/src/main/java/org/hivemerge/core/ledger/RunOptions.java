@@ -1,5 +1,6 @@
 package org.hivemerge.core.ledger;
 
+import java.util.Collections;
 import java.util.Map;
 import java.util.function.Function;
 import org.hivemerge.core.error.Messages;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The options that belong to a whole script: its token and its ledger. */
 public final class RunOptions {
+  /** For a script that is never recorded. */
+  public static final RunOptions NONE = new RunOptions(Collections.emptyMap(), setting -> null);
+
   private static final String WORKFLOW = "oozie.job.id";
   private static final String ACTION = "oozie.action.id";
 
@@ -29,6 +33,10 @@ public final class RunOptions {
 
   public @Nullable String token() {
     return token;
+  }
+
+  public String tokenOr(String ownToken) {
+    return token == null ? ownToken : token;
   }
 
   public @Nullable String ledger() {

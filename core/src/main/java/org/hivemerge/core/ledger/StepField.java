@@ -35,7 +35,9 @@ public enum StepField implements Labelled {
   /** Missing unless a merge has set rows aside. */
   REJECTED(Type.NUMBER),
   /** Of a merge's options without the source's name. The checksum leaves it out. */
-  DIGEST_WITHOUT_SOURCE(Type.TEXT);
+  DIGEST_WITHOUT_SOURCE(Type.TEXT),
+  /** The code of a refusal. Only the record of one has it. */
+  CODE(Type.TEXT);
 
   /** A time is a number of milliseconds since 1970. */
   public enum Type {

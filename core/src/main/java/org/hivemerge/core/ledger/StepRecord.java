@@ -6,7 +6,6 @@ import java.io.UnsupportedEncodingException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -71,6 +70,18 @@ public final class StepRecord {
     return Long.parseLong(values.getOrDefault(field, "0"));
   }
 
+  /** A merge's counts by their names. A mark has none, and a refusal at most the source's rows. */
+  public Map<String, @Nullable Object> counts() {
+    Map<String, @Nullable Object> counts = new LinkedHashMap<>();
+    for (StepField field : EnumSet.range(StepField.SOURCE_ROWS, StepField.SUPPRESSED)) {
+      counts.put(field.toString(), get(field) == null ? null : number(field));
+    }
+    counts.put(
+        StepField.REJECTED.toString(),
+        get(StepField.INSERTED) == null ? null : number(StepField.REJECTED));
+    return counts;
+  }
+
   public boolean is(StepState state) {
     return state.toString().equals(get(StepField.STATE));
   }
@@ -87,17 +98,9 @@ public final class StepRecord {
     return values.getOrDefault(StepField.STEP, "");
   }
 
-  /** A merge's counts by their names. They are null for a step that an operator marked as done. */
-  public Map<String, @Nullable Object> counts() {
-    List<StepField> fields =
-        new ArrayList<>(EnumSet.range(StepField.SOURCE_ROWS, StepField.SUPPRESSED));
-    fields.add(StepField.REJECTED);
-    Map<String, @Nullable Object> counts = new LinkedHashMap<>();
-    fields.forEach(
-        field ->
-            counts.put(
-                field.toString(), get(StepField.SOURCE_ROWS) == null ? null : number(field)));
-    return counts;
+  /** Tells whether the step stands for a refusal, and so for no work. */
+  public boolean isOfRefusal() {
+    return values.containsKey(StepField.CODE);
   }
 
   /** Tells whether the step writes this table, or its whole database. */

@@ -11,8 +11,12 @@ public enum StepState implements Labelled {
   DONE,
   /** It failed, and is known to be safe to run again. */
   FAILED,
-  /** An operator wants it to run again. */
-  REDO;
+  /** An operator wants it to run again, or a rollback has taken it back. */
+  REDO,
+  /** A merge was refused. Such a record has a step of its own, which no rerun looks at. */
+  REFUSED,
+  /** The run has since completed the merge that was refused. */
+  SETTLED;
 
   @Override
   public String toString() {

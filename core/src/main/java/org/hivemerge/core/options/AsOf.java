@@ -110,6 +110,18 @@ public final class AsOf {
         : ((BigDecimal) valueFor(column)).compareTo((BigDecimal) other.valueFor(column)) < 0;
   }
 
+  /** Compares the two exactly. A time and an integer have no order. */
+  public boolean isBefore(AsOf other) {
+    return time != null
+        ? other.time != null && time.isBefore(other.time)
+        : other.integer != null && Objects.requireNonNull(integer).compareTo(other.integer) < 0;
+  }
+
+  /** Tells whether this is only the time at which the script began. */
+  public boolean isDefault() {
+    return description.equals(NOT_SET);
+  }
+
   /**
    * Takes the plain value of a DATE, a TIMESTAMP or an integer. A DATE is compared with this day.
    */
@@ -126,7 +138,7 @@ public final class AsOf {
 
   /** The same for every spelling. It is empty for the default, which differs in each attempt. */
   String meaning() {
-    return description.equals(NOT_SET) ? "" : String.valueOf(time == null ? integer : time);
+    return isDefault() ? "" : String.valueOf(time == null ? integer : time);
   }
 
   private RuntimeException unsuited(Column column, String wanted) {

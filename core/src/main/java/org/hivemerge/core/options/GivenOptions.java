@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.text.StatementText;
 import org.hivemerge.core.values.Cleaning;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ public final class GivenOptions {
   private final Map<Option, String> defaults;
   private final String currentDatabase;
   private final TableName target;
+  private final Map<String, String> targetProperties;
   private final List<String> key;
   private final boolean dryRun;
   private final boolean needsSourceName;
@@ -48,16 +50,32 @@ public final class GivenOptions {
     this(variables, currentDatabase, properties, true);
   }
 
+  /** Also takes a script's own options, which no merge has. */
+  public GivenOptions(
+      Map<String, String> variables,
+      String currentDatabase,
+      Function<TableName, Map<String, String>> properties,
+      Option... own) {
+    this(variables, currentDatabase, properties, true, own);
+  }
+
   private GivenOptions(
       Map<String, String> variables,
       String currentDatabase,
       Function<TableName, Map<String, String>> properties,
-      boolean needsSourceName) {
+      boolean needsSourceName,
+      Option... own) {
     this.needsSourceName = needsSourceName;
     this.currentDatabase = currentDatabase;
     given = read(variables);
+    for (Option option : given.keySet()) {
+      if (!option.suitsMerge() && !Arrays.asList(own).contains(option)) {
+        throw option.refuse("belongs to another script, and would have no effect. Leave it out.");
+      }
+    }
     target = targetOf(variables, currentDatabase);
-    defaults = defaultsOf(target, properties.apply(target));
+    targetProperties = properties.apply(target);
+    defaults = defaultsOf(target, targetProperties);
     key = Names.columns(Option.KEY, required(Option.KEY, "id"));
     if (key.size() > Limits.KEY_COLUMNS) {
       throw Option.KEY.refuse(
@@ -85,6 +103,10 @@ public final class GivenOptions {
 
   public TableName target() {
     return target;
+  }
+
+  public Map<String, String> targetProperties() {
+    return Collections.unmodifiableMap(targetProperties);
   }
 
   /** Refuses options that name none. */
@@ -137,6 +159,12 @@ public final class GivenOptions {
 
   public @Nullable String get(Option option) {
     return given.containsKey(option) ? given.get(option) : defaults.get(option);
+  }
+
+  /** On one line and without comments, so that it can stand anywhere in a statement. */
+  public @Nullable String predicate(Option option) {
+    String text = get(option);
+    return text == null ? null : StatementText.normalize(text).replace("\n", "\\n");
   }
 
   String get(Option option, String byDefault) {

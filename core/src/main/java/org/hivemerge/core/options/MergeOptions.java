@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.core.text.StatementText;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one merge, checked as far as they can be without the tables. */
@@ -171,11 +170,11 @@ public final class MergeOptions {
   }
 
   public @Nullable String deleteWhen() {
-    return predicate(Option.DELETE_WHEN);
+    return given.predicate(Option.DELETE_WHEN);
   }
 
   public @Nullable String scope() {
-    return isSnapshot() ? predicate(Option.SCOPE) : null;
+    return isSnapshot() ? given.predicate(Option.SCOPE) : null;
   }
 
   public BigDecimal maxDelete() {
@@ -314,11 +313,5 @@ public final class MergeOptions {
 
   private boolean isSnapshot() {
     return batchKind == BatchKind.SNAPSHOT;
-  }
-
-  /** On one line and without comments, so that it can stand anywhere in a statement. */
-  private @Nullable String predicate(Option option) {
-    String text = given.get(option);
-    return text == null ? null : StatementText.normalize(text).replace("\n", "\\n");
   }
 }

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 
 /** Reads names as people type them: in any letter case, with spaces around, in backticks or not. */
@@ -37,6 +39,17 @@ public final class Names {
         parts.size() == 2 ? parts.get(0) : currentDatabase, parts.get(parts.size() - 1));
   }
 
+  /** Refuses anything but one name, in the words of the given flag. */
+  public static String database(String flag, String text) {
+    Matcher name = NAME.matcher(GivenOptions.unquoted(text.trim()));
+    if (!name.matches()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          flag + " is " + Messages.quote(text) + ", but must be the name of a database.");
+    }
+    return nameIn(name);
+  }
+
   static List<String> columns(Option option, String text) {
     List<String> names = split(option, text, ',', "column names, with commas between them");
     if (new HashSet<>(names).size() < names.size()) {
@@ -58,9 +71,7 @@ public final class Names {
     List<String> names = new ArrayList<>();
     Matcher name = NAME.matcher(text);
     for (int at = 0; name.region(at, text.length()).lookingAt(); at = name.end() + 1) {
-      String found =
-          name.group(1) != null ? name.group(1).replace("``", "`") : name.group(2).trim();
-      names.add(found.toLowerCase(Locale.ROOT));
+      names.add(nameIn(name));
       if (name.end() == text.length()) {
         return names;
       }
@@ -69,6 +80,11 @@ public final class Names {
       }
     }
     throw malformed(option, text, expected);
+  }
+
+  private static String nameIn(Matcher name) {
+    String found = name.group(1) != null ? name.group(1).replace("``", "`") : name.group(2).trim();
+    return found.toLowerCase(Locale.ROOT);
   }
 
   private static RuntimeException malformed(Option option, String text, String expected) {

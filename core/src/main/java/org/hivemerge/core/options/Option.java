@@ -50,7 +50,11 @@ public enum Option implements Labelled {
   JAR,
   RUN,
   STEP,
-  LEDGER;
+  LEDGER,
+  SINCE,
+  UNTIL,
+  LIMIT,
+  WHERE;
 
   public static final String PREFIX = "merge.";
 
@@ -67,12 +71,17 @@ public enum Option implements Labelled {
 
   /** Only these are SQL. The values of all others stay text. */
   public boolean isPredicate() {
-    return this == DELETE_WHEN || this == SCOPE;
+    return this == DELETE_WHEN || this == SCOPE || this == WHERE;
   }
 
   /** Tells whether a property of the target may give this option's default. */
   public boolean suitsTable() {
-    return this != TARGET && this != JAR && this != RUN && this != STEP;
+    return suitsMerge() && this != TARGET && this != JAR && this != RUN && this != STEP;
+  }
+
+  /** False for an option that only other scripts take. */
+  public boolean suitsMerge() {
+    return this != SINCE && this != UNTIL && this != LIMIT && this != WHERE;
   }
 
   /** Finds the option that a variable sets, in any letter case. */

@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The table {@code <target>__events}: all events for type 2, and each key's latest for type 1. */
 public final class EventMemory {
 
-  private static final String SEQUENCE = "hive_merge.sequence";
+  static final String SEQUENCE = "hive_merge.sequence";
   private static final String TARGET_CREATED = "hive_merge.target_created";
-  private static final String OLDEST_EVENT = "hive_merge.oldest_event";
+  static final String OLDEST_EVENT = "hive_merge.oldest_event";
   private static final String WITH_VALUES = "2";
 
   /** The column that format 2 adds. */
@@ -45,12 +45,8 @@ public final class EventMemory {
     this.target = target;
     this.sequence = sequence;
     side = of(catalog, target.table().name());
-    long created = target.table().createdAt();
-    // The metastore counts whole seconds, so a tie needs the property.
-    usable =
-        side.exists()
-            && (side.createdAt() > created
-                || side.property(TARGET_CREATED).equals(Long.toString(created)));
+    usable = isOf(target, side);
+
     holdsValues =
         target.overwrites()
             || options.feed().patches()
@@ -85,6 +81,15 @@ public final class EventMemory {
   /** The table alone, for a script that does not order events. */
   public static SideTable of(Catalog catalog, TableName target) {
     return new SideTable(catalog, nameFor(target), WITH_VALUES);
+  }
+
+  /** False if there is no memory, or it is that of an earlier table of the target's name. */
+  static boolean isOf(Target target, SideTable side) {
+    long created = target.table().createdAt();
+    // The metastore counts whole seconds, so a tie needs the property.
+    return side.exists()
+        && (side.createdAt() > created
+            || side.property(TARGET_CREATED).equals(Long.toString(created)));
   }
 
   /** Tells whether a table of the memory's name is still the one that was looked at earlier. */

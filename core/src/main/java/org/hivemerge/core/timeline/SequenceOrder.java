@@ -22,7 +22,7 @@ public final class SequenceOrder {
   private static final char LAST = '~';
 
   /** Follows the order of an event whose version starts at first_from. */
-  static final String STARTS_EARLY = "!";
+  public static final String STARTS_EARLY = "!";
 
   private static final int EXPONENT_OFFSET = 5000;
   private static final int NANO_DIGITS = 9;

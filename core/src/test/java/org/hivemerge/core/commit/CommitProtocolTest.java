@@ -8,7 +8,10 @@ import static org.hivemerge.core.commit.MergeAttempt.TARGET;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.core.commit.MergeAttempt.Action;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepField;
+import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.ledger.TransactionState;
 import org.junit.jupiter.api.Test;
@@ -91,6 +94,34 @@ class CommitProtocolTest {
     assertThat(merge.runFrom(next)).isEqualTo("MERGE_CONFLICT");
     assertThat(merge.protocol().committedSoFar()).isEmpty();
     assertThat(rerun()).isEqualTo("written");
+  }
+
+  @ParameterizedTest
+  @EnumSource(value = Action.class, mode = EnumSource.Mode.EXCLUDE, names = "OPEN")
+  void aRefusalBeforeTheWriteIsConfirmedIsRecordedAndLeavesTheRerunAsItWas(Action before) {
+    Refusal refusal = new Refusal(ErrorCode.MERGE_NULL_KEY, "Ann has no id.");
+    merge.runUntil(before).die();
+
+    assertThat(merge.protocol().refused(refusal)).isSameAs(refusal);
+
+    StepRecord record = cluster.last("monday", "refusal of db.tgt");
+    assertThat(record.get(StepField.CODE))
+        .isEqualTo(before == Action.FINISH ? null : "MERGE_NULL_KEY");
+    assertThat(record.toString()).doesNotContain("Ann");
+    assertThat(rerun()).isEqualTo(before.compareTo(Action.COMMIT) > 0 ? "skipped" : "written");
+    assertThat(cluster.last("monday", "refusal of db.tgt").is(StepState.REFUSED)).isFalse();
+  }
+
+  @Test
+  void aLedgerThatCannotTakeARefusalDoesNotHideIt() {
+    cluster.failsToRecord = StepState.REFUSED;
+
+    assertThat(
+            merge
+                .runUntil(Action.JUDGE)
+                .protocol()
+                .refused(new Refusal(ErrorCode.MERGE_NULL_KEY, "Fill it in.")))
+        .hasMessage("MERGE_NULL_KEY: Fill it in. The ledger could not record this refusal.");
   }
 
   @ParameterizedTest

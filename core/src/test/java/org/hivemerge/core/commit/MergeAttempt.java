@@ -100,6 +100,7 @@ final class MergeAttempt {
       return protocol().overlapped(TARGET) ? "overlapped" : "written";
     } catch (Refusal refusal) {
       die();
+      protocol().refused(refusal);
       return refusal.getMessage().substring(0, refusal.getMessage().indexOf(':'));
     }
   }

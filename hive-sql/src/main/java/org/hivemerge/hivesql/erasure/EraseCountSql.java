@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.hivemerge.core.findings.Erasable;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Finding;
@@ -41,22 +40,12 @@ final class EraseCountSql {
   }
 
   String count() {
-    String totals =
+    return Summary.addSums(
+        work,
+        counted,
         Sql.lines(
-            "SELECT "
-                + Sql.list(
-                    Sql.each(
-                        counted, finding -> "sum(" + column(finding) + ") AS " + column(finding))),
-            "FROM " + Sql.subquery(byKey(), "by_key"),
-            "WHERE " + String.join(" + ", Sql.each(OF_LIST, EraseCountSql::column)) + " > 0");
-    String rows =
-        Sql.lines(
-            "SELECT stack(" + (counted.size() + 1) + ", " + Sql.word(Tally.COUNTED) + ", 1L,",
-            "  "
-                + Sql.list(Sql.each(counted, finding -> Sql.word(finding) + ", " + column(finding)))
-                + ") AS (finding, found)",
-            "FROM " + Sql.subquery(totals, "totals"));
-    return Summary.add(work, "finding", "found", Sql.subquery(rows, "counted"));
+            Sql.subquery(byKey(), "by_key"),
+            "WHERE " + String.join(" + ", Sql.each(OF_LIST, EraseCountSql::column)) + " > 0"));
   }
 
   private String byKey() {

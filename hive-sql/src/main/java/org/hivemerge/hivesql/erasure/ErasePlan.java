@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.findings.Erasable;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Erasure;
@@ -63,7 +64,8 @@ public final class ErasePlan {
             Sql.select(
                 Arrays.asList(
                     casts.select(erasure.casts()), casts.losses(erasure.casts()) + " AS loss")),
-            "FROM " + SourceSql.from(erasure.source(), erasure.listed(), erasure.cleaning()));
+            "FROM " + SourceSql.from(erasure.source(), erasure.listed(), erasure.cleaning()),
+            erasure.where().map(predicate -> "WHERE " + predicate).orElse(""));
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.put(
         Slot.COPY,
@@ -92,8 +94,7 @@ public final class ErasePlan {
   public PhasePlan suppress(Findings findings, Instant now) {
     erasure.requireSoundList(findings);
     if (!erasure.writes(findings)) {
-      return PhasePlan.idle(
-          erasure.isDryRun() ? "Dry run: nothing is written" : erasure.source() + " lists no keys");
+      return PhasePlan.idle(erasure.isDryRun() ? "Dry run: nothing is written" : noKeys());
     }
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (!erased.exists()) {
@@ -111,7 +112,11 @@ public final class ErasePlan {
             "WHEN NOT MATCHED AND " + Phase.WRITE.call(),
             "  THEN INSERT VALUES (e.key_digest, " + time + ")"));
     return new PhasePlan(
-            "Noting the keys in " + erased.name() + ", so that merges leave them out",
+            String.format(
+                "Found %s with %s. Noting the keys in %s, so that merges leave them out",
+                Messages.count(findings.keys(Erasable.KEYS), "key"),
+                Messages.count(findings.keys(Erasable.ROWS), "row"),
+                erased.name()),
             statements,
             settings.forRewrites())
         .writing(
@@ -158,6 +163,7 @@ public final class ErasePlan {
 
   /** Lets the keys in again, instead of all the phases after the count. */
   public PhasePlan readmit(Findings findings) {
+    erasure.requireList();
     erasure.requireSoundList(findings);
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.put(Slot.REPORT, Report.select(Erasure.countsOfReadmission(findings)));
@@ -183,6 +189,12 @@ public final class ErasePlan {
             Collections.singletonMap(slot, statement),
             settings.forRewrites())
         .writing(slot, table, rows > 0);
+  }
+
+  private String noKeys() {
+    return erasure.where().isPresent()
+        ? "Warning: no row meets " + Option.WHERE
+        : erasure.source() + " lists no keys";
   }
 
   private String sameDigest(String stored) {

@@ -87,7 +87,7 @@ final class ApplySql {
                     column,
                     values.of(
                         "stamp_" + (stamps.size() + 1),
-                        () -> "CAST(" + Sql.text(text) + " AS " + column.type() + ")")));
+                        () -> Sql.cast(Sql.text(text), column.type()))));
     conflict = values.of("conflict", () -> conflict(merge.options().showKeys()));
   }
 

@@ -18,17 +18,17 @@ import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.Sql;
 
 /** Finds the highest version id, and reserves the next ones. */
-final class IdsSql {
+public final class IdsSql {
   private final ReservedIds ids;
   private final TargetSql target;
 
-  IdsSql(ReservedIds ids, TargetSql target) {
+  public IdsSql(ReservedIds ids, TargetSql target) {
     this.ids = ids;
     this.target = target;
   }
 
   /** The target counts too, because it may hold ids that no merge gave. */
-  String findHighest(WorkTables work) {
+  public String findHighest(WorkTables work) {
     String stored = Sql.word(Tally.STORED_ID) + " AS finding, ";
     List<String> sides = new ArrayList<>();
     sides.add("SELECT " + stored + "0L AS id");
@@ -51,7 +51,7 @@ final class IdsSql {
         "GROUP BY finding");
   }
 
-  Map<Slot, String> reserve(Findings findings) {
+  public Map<Slot, String> reserve(Findings findings) {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (!ids.exists()) {
       statements.put(Slot.CREATE_IDS, SideTableSql.create(ids.definition()));

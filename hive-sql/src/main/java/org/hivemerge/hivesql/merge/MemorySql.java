@@ -47,7 +47,8 @@ final class MemorySql {
   Map<Slot, String> upgrade() {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (memory.isUsable() && memory.holdsValues() && !memory.hasFormatWithValues()) {
-      statements.put(Slot.UPGRADE_MEMORY, setProperties(EventMemory.formatWithValues()));
+      statements.put(
+          Slot.UPGRADE_MEMORY, Sql.setProperties(memory.name(), EventMemory.formatWithValues()));
     }
     if (memory.isUsable() && lacksValuesColumn()) {
       statements.put(
@@ -109,7 +110,7 @@ final class MemorySql {
   Map<Slot, String> prune() {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (memory.lacksItsBound()) {
-      statements.put(Slot.BOUND_MEMORY, setProperties(memory.bound()));
+      statements.put(Slot.BOUND_MEMORY, Sql.setProperties(memory.name(), memory.bound()));
     }
     statements.put(
         Slot.PRUNE_MEMORY,
@@ -130,9 +131,5 @@ final class MemorySql {
 
   private boolean lacksValuesColumn() {
     return memory.holdsValues() && !memory.hasValuesColumn();
-  }
-
-  private String setProperties(Map<String, String> properties) {
-    return "ALTER TABLE " + name + " SET TBLPROPERTIES (" + Sql.properties(properties) + ")";
   }
 }

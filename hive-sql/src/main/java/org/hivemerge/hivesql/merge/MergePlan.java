@@ -221,9 +221,9 @@ public final class MergePlan {
         .writing(Slot.REMEMBER, memory.name());
   }
 
-  /** How many of the statements of that phase alter the memory. */
-  public int altersOfMemory() {
-    return new MemorySql(merge, target).upgrade().size();
+  /** Tells whether that phase adds a column to the memory. A new property is no write. */
+  public boolean widensMemory() {
+    return new MemorySql(merge, target).upgrade().containsKey(Slot.CREATE_MEMORY);
   }
 
   /** Only for a target with version ids. */

@@ -10,7 +10,9 @@ public enum Phase implements Labelled {
   // merge.hql. Earlier releases lack GATHER, RESERVE and REJECT, and the first also SAMPLE,
   // REMEMBER and VERIFY.
   PREPARE,
-  GATHER(PREPARE),
+  /** Starts diff.hql, which shares the phases up to FETCH. */
+  DIFF,
+  GATHER(PREPARE, DIFF),
   JUDGE(PREPARE, GATHER),
   SAMPLE(JUDGE),
   FETCH(JUDGE, SAMPLE),
@@ -33,6 +35,19 @@ public enum Phase implements Labelled {
   AUDIT,
   STATUS(AUDIT),
 
+  // The end of diff.hql, and changes.hql
+  DIFF_LIST(FETCH),
+  CHANGES,
+  SHOW(DIFF_LIST, CHANGES),
+
+  // rollback.hql
+  ROLLBACK,
+  ROLLBACK_COUNT(ROLLBACK),
+  ROLLBACK_RESERVE(ROLLBACK_COUNT),
+  ROLLBACK_NOTE(ROLLBACK_RESERVE),
+  ROLLBACK_APPLY(ROLLBACK_NOTE),
+  ROLLBACK_FORGET(ROLLBACK_APPLY),
+
   // rehash.hql, check.hql and plan.hql
   COMPARE,
   REMAP(COMPARE),
@@ -42,12 +57,25 @@ public enum Phase implements Labelled {
 
   /** Called by each statement that writes a lasting table. */
   WRITE(
-      REMEMBER, RESERVE, REJECT, APPLY, VERIFY, SUPPRESS, FORGET, DISCARD, DELETE, READMIT, REMAP,
-      REHASH),
+      REMEMBER,
+      RESERVE,
+      REJECT,
+      APPLY,
+      VERIFY,
+      SUPPRESS,
+      FORGET,
+      DISCARD,
+      DELETE,
+      READMIT,
+      REMAP,
+      REHASH,
+      ROLLBACK_RESERVE,
+      ROLLBACK_APPLY,
+      ROLLBACK_FORGET),
   /** Called by the merge's write, to ask whether another has committed since the verdicts. */
   RIVALS(APPLY),
   /** Called by the statement that prints the result. */
-  REPORT(APPLY, VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN),
+  REPORT(APPLY, VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN, SHOW, ROLLBACK_FORGET),
   /** Clears up at any time. */
   FINISH,
   /** Clears up, and ends the session's run. */
@@ -99,6 +127,14 @@ public enum Phase implements Labelled {
 
   public boolean isOfErasure() {
     return compareTo(LIST) >= 0 && compareTo(STATUS) <= 0;
+  }
+
+  public boolean isOfReview() {
+    return compareTo(DIFF_LIST) >= 0 && compareTo(SHOW) <= 0;
+  }
+
+  public boolean isOfRollback() {
+    return compareTo(ROLLBACK) >= 0 && compareTo(ROLLBACK_FORGET) <= 0;
   }
 
   public boolean follows(String reached) {

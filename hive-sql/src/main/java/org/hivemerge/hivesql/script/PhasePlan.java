@@ -52,6 +52,11 @@ public final class PhasePlan {
         progress, statements, settings, slot, new Write(slot.kindOfWrite(), table, changesRows));
   }
 
+  /** The same phase with another line for the user. */
+  public PhasePlan saying(String line) {
+    return new PhasePlan(line, statements, settings, writeSlot, write);
+  }
+
   /** Null unless the phase writes a lasting table. */
   public @Nullable Write write() {
     return write;

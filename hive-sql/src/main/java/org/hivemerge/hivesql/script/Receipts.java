@@ -60,6 +60,8 @@ public final class Receipts {
         return contents.exists(work.batch());
       case COPY_DIGESTS:
         return contents.exists(work.digests());
+      case LIST_CHANGES:
+        return contents.exists(work.changes());
       case CREATE_SUMMARY:
         return contents.exists(work.summary());
       case JUDGE:

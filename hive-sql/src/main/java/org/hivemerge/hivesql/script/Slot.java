@@ -44,7 +44,12 @@ public enum Slot implements Labelled {
   SUPPRESS,
   FORGET,
   COPY_DIGESTS,
-  AUDIT;
+  AUDIT,
+  LIST_CHANGES,
+  COUNT_CHANGES,
+  SHOW_CHANGES,
+  COPY_REOPENED,
+  NOTE_ROLLBACK;
 
   Write.Kind kindOfWrite() {
     if (this == APPLY) {

@@ -89,6 +89,11 @@ public final class WorkTables {
     return named("edits");
   }
 
+  /** The rows of a diff, for all keys. */
+  public TableName changes() {
+    return named("changes");
+  }
+
   private TableName named(String role) {
     return new TableName(database, prefix + role);
   }

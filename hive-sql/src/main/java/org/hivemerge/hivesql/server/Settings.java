@@ -148,6 +148,15 @@ public final class Settings {
     return settings;
   }
 
+  /** A rewrite that joins by the key alone, as a merge does, and so may have its bloom filter. */
+  public Map<String, String> forRollback() {
+    Map<String, String> settings = forRewrites();
+    settings.remove(ORC_FILTER);
+    settings.putAll(forTarget());
+    settings.put(COLUMN_STATISTICS, "false");
+    return settings;
+  }
+
   public Map<String, String> forWorkTables() {
     Map<String, String> settings = forAll();
     // On wide rows these statistics cost more than the write, and the tables live for seconds.

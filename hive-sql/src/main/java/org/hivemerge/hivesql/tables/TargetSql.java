@@ -99,7 +99,7 @@ public final class TargetSql {
   }
 
   /** Hive reads a NULL in a partition column of text back as the name of its partition. */
-  String plain(Column column, Function<Column, String> value) {
+  public String plain(Column column, Function<Column, String> value) {
     return column.isPartition() && column.type().kind() == ColumnType.Kind.TEXT
         ? String.format("IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
         : value.apply(column);

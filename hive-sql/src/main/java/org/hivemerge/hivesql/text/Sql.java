@@ -60,6 +60,10 @@ public final class Sql {
         : column.type() + " '" + text + "'";
   }
 
+  public static String cast(String value, ColumnType type) {
+    return "CAST(" + value + " AS " + type + ")";
+  }
+
   public static String nullOf(Object type) {
     return "CAST(NULL AS " + type + ")";
   }
@@ -118,6 +122,10 @@ public final class Sql {
     return String.join(
         ",\n",
         each(properties.entrySet(), entry -> text(entry.getKey()) + "=" + text(entry.getValue())));
+  }
+
+  public static String setProperties(TableName table, Map<String, String> properties) {
+    return "ALTER TABLE " + name(table) + " SET TBLPROPERTIES (" + properties(properties) + ")";
   }
 
   /** The end of a CREATE TABLE for a full ACID table. */

@@ -150,6 +150,23 @@ class GoldenSqlTest {
     assertGolden("init", new Transcript(feed).init());
   }
 
+  @Test
+  void lookingAndGoingBack() throws IOException {
+    String options = "as_of=2026-02-01 open_end=9999-12-31";
+    assertGolden(
+        "review", new Transcript(new HiveWarehouse(TYPE_2 + CITY, SOURCE, options)).review());
+    assertGolden(
+        "rollback", new Transcript(new HiveWarehouse(TYPE_2 + CITY, SOURCE, options)).rollback());
+    HiveWarehouse dimension =
+        new HiveWarehouse(
+            TYPE_2 + "; sk bigint; cur boolean PARTITION",
+            SOURCE,
+            options + " first_from=1900-01-01 version_id=sk current=cur");
+    assertGolden(
+        "rollback-dimension",
+        new Transcript(withErasedKeys(withEvents(dimension, false))).rollback());
+  }
+
   private static HiveWarehouse withEvents(HiveWarehouse warehouse, boolean type1) {
     warehouse.set("sequence=changed oldest_event=1969-01-01");
     warehouse.add(

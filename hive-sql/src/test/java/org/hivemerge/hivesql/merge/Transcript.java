@@ -5,6 +5,8 @@ import static org.hivemerge.hivesql.merge.HiveWarehouse.WORK;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,16 +16,26 @@ import org.hivemerge.core.findings.MemoryChange;
 import org.hivemerge.core.findings.StagedEdit.Joins;
 import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.findings.Undoable;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.Period;
+import org.hivemerge.core.jobs.Rollback;
 import org.hivemerge.core.jobs.TargetDesign;
+import org.hivemerge.core.ledger.Rollbacks;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.hivesql.erasure.ErasePlan;
 import org.hivemerge.hivesql.erasure.SearchPlan;
+import org.hivemerge.hivesql.review.ReviewPlan;
+import org.hivemerge.hivesql.rollback.RollbackPlan;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.upkeep.CheckPlan;
 import org.hivemerge.hivesql.upkeep.RehashPlan;
@@ -113,6 +125,36 @@ final class Transcript {
     return text.toString();
   }
 
+  /** The end of a diff, whose earlier phases are a merge's, and the start of changes.hql. */
+  String review() {
+    Merge merge = warehouse.merge();
+    ReviewPlan plan = new ReviewPlan(merge.options(), merge.target(), warehouse, warehouse, WORK);
+    Findings findings = findingsOf(merge);
+    add(findings, StoredHash.NEEDLESS, 0, 0, 0);
+    show("diff_list", plan.listEdits(merge, findings));
+    show("show", plan.show(true, false));
+    show("changes", plan.listRecorded(Period.ofChanges(sinceFebruary(), warehouse)));
+    return text.toString();
+  }
+
+  String rollback() {
+    RollbackPlan plan = rollbackPlan();
+    Findings findings = add(new Findings(), Tally.STORED_ID, 7, 0, 0);
+    EnumSet.range(Undoable.UNDONE_KEYS, Undoable.FORGOTTEN_EVENTS)
+        .forEach(count -> add(findings, count, 2, 0, 0));
+    show("rollback", plan.find());
+    show("rollback_count", plan.count());
+    show("rollback_reserve", plan.reserve(findings));
+    show("rollback_note", plan.note(findings));
+    TableSchema target = warehouse.tables.get("tgt");
+    Map<String, String> noted = Map.of(Rollbacks.propertyFor(Instant.EPOCH), "2026-02-01");
+    warehouse.tables.put(
+        "tgt", new TableSchema(target.name(), target.kind(), target.columns(), noted, 0));
+    show("rollback_apply", rollbackPlan().apply(findings));
+    show("rollback_forget", plan.forget(findings));
+    return text.toString();
+  }
+
   String check() {
     show("check", new CheckPlan(warehouse.options(), warehouse, warehouse).audit());
     return text.toString();
@@ -126,6 +168,17 @@ final class Transcript {
             warehouse.given().target(),
             design.properties(design.inferredFor(warehouse.tables.get("tgt"))))
         + ";\n";
+  }
+
+  private RollbackPlan rollbackPlan() {
+    return new RollbackPlan(new Rollback(sinceFebruary(), warehouse), warehouse, warehouse, WORK);
+  }
+
+  private MergeOptions sinceFebruary() {
+    Map<String, String> variables = new HashMap<>(warehouse.variables);
+    variables.put("merge.since", "2026-02-01");
+    return new MergeOptions(
+        new GivenOptions(variables, "db", table -> Map.of(), Option.SINCE), Instant.EPOCH);
   }
 
   private static Findings findingsOf(Merge merge) {

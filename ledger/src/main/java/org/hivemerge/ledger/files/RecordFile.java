@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A record as an ORC file of one row. docs/ledger.md describes the format. */
 final class RecordFile {
-  private static final long FORMAT = 1;
+  private static final long FIRST_FORMAT = 1;
+  private static final long FORMAT_WITH_CODE = 2;
   private static final String FORMAT_COLUMN = "format";
   private static final String CHECKSUM_COLUMN = "checksum";
   private static final int BUFFER_BYTES = 4096;
@@ -38,7 +39,8 @@ final class RecordFile {
     TypeDescription schema = TypeDescription.createStruct();
     List<@Nullable String> values = new ArrayList<>();
     schema.addField(FORMAT_COLUMN, TypeDescription.createLong());
-    values.add(Long.toString(FORMAT));
+    // All other records stay readable for the releases that know only the first format.
+    values.add(Long.toString(record.isOfRefusal() ? FORMAT_WITH_CODE : FIRST_FORMAT));
     for (StepField field : StepField.values()) {
       boolean text = field.type() == StepField.Type.TEXT;
       schema.addField(
@@ -72,7 +74,7 @@ final class RecordFile {
   static StepRecord read(FileSystem files, Path file) throws IOException {
     Map<String, @Nullable String> values = readRow(files, file);
     String format = values.get(FORMAT_COLUMN);
-    if (format != null && Long.parseLong(format) > FORMAT) {
+    if (format != null && Long.parseLong(format) > FORMAT_WITH_CODE) {
       throw new IOException("it has format " + format + ", which needs a later Hive Merge");
     }
     StepRecord record = StepRecord.EMPTY;

@@ -13,6 +13,7 @@ import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.sidetables.RejectedRows;
@@ -134,7 +135,7 @@ final class ErasePhases {
   }
 
   private GivenOptions options() {
-    return state.given(target -> Erasure.defaultsAmong(target.properties()));
+    return state.given(target -> Erasure.defaultsAmong(target.properties()), Option.WHERE);
   }
 
   private ErasePlan plan() {

@@ -8,6 +8,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.ledger.Resumption;
+import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
@@ -49,6 +50,13 @@ final class MergePhases {
     if (phase == Phase.PREPARE) {
       return begin();
     }
+    if (phase == Phase.DIFF) {
+      return beginDiff();
+    }
+    if (state.isDiff() && phase.compareTo(Phase.FETCH) > 0) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION, "A diff writes nothing. Run merge.hql from its first line.");
+    }
     if (phase == Phase.VERIFY) {
       return verify();
     }
@@ -63,6 +71,22 @@ final class MergePhases {
       return PhasePlan.idle(MergePlan.NO_REJECTS);
     }
     return resume(phase);
+  }
+
+  /** Finds the target and its ledger before anything else can be refused. */
+  void announce() {
+    state
+        .intent()
+        .ifPresent(
+            intent -> {
+              String ledger = intent.get(Option.LEDGER);
+              if (ledger != null) {
+                state.session.getHiveVariables().put(Runs.DEFAULT_LEDGER, ledger);
+              }
+              if (!intent.isDryRun()) {
+                commit.announce(intent.target(), Runs.options(state.session), ownToken());
+              }
+            });
   }
 
   void complete() {
@@ -98,19 +122,31 @@ final class MergePhases {
 
   private PhasePlan begin() {
     MergeOptions options = options();
-    String ledger = options.given().get(Option.LEDGER);
-    if (ledger != null) {
-      state.session.getHiveVariables().put(Runs.DEFAULT_LEDGER, ledger);
-    }
     bindWrittenPlan();
-    commit.open(options, Runs.options(state.session), "untitled-" + Long.toHexString(state.id()));
+    commit.open(options, Runs.options(state.session), ownToken());
     MergePlan plan = commit.wasDone() ? planToCompareBatches(options) : plan();
     if (plan == null) {
       commit.skip();
       return skipped();
     }
     state.variables.put(SCHEMAS, plan.merge().fingerprint());
-    return plan.prepare();
+    PhasePlan prepare = plan.prepare();
+    String notice = commit.noticeOfRollback();
+    return notice.isEmpty() ? prepare : prepare.saying(prepare.progress() + ". " + notice);
+  }
+
+  private PhasePlan beginDiff() {
+    MergePlan plan = plan();
+    // Its options are refused now, and not after the costly phases.
+    new ReviewPhases(state).plan(plan.merge());
+    commit.open(options(), RunOptions.NONE, ownToken());
+    state.variables.put(SCHEMAS, plan.merge().fingerprint());
+    return plan.prepare()
+        .saying("Trying a merge of " + plan.merge().describe() + ". Nothing is written");
+  }
+
+  private String ownToken() {
+    return "untitled-" + Long.toHexString(state.id());
   }
 
   /** Returns null if there is no batch to compare, because the run itself has moved on from it. */
@@ -134,7 +170,7 @@ final class MergePhases {
     Merge merge = plan.merge();
     ScriptNeeds needs = new ScriptNeeds(merge);
     merge.requireFingerprint(state.variables.get(SCHEMAS));
-    if (state.isAt(Phase.PREPARE)) {
+    if (state.isAt(Phase.PREPARE) || state.isAt(Phase.DIFF)) {
       commit.watch(options().target(), merge.watched(), merge::reads);
       bindWrittenPlan();
     }
@@ -184,7 +220,7 @@ final class MergePhases {
       if (memory.isStale()) {
         StaleMemory.drop(memory.name(), state.session);
       }
-      for (int i = 0; Abilities.countsAlterAsWrite() && i < plan.altersOfMemory(); i++) {
+      if (plan.widensMemory() && Abilities.countsAlterAsWrite()) {
         commit.expectAlter(memory.name());
       }
     }

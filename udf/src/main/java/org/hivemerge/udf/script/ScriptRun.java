@@ -77,7 +77,9 @@ public final class ScriptRun {
             "merge_phase was called out of turn, because a line of the script was left out. Run the script from its first line.");
       }
       return work(phase);
-    } catch (Refusal | SessionException e) {
+    } catch (Refusal e) {
+      throw stop(phase, String.valueOf(commit.refused(e).getMessage()), e);
+    } catch (SessionException e) {
       throw stop(phase, String.valueOf(e.getMessage()), e);
     } catch (RuntimeException e) {
       // Hive compiles once more after an error, and would then report only the missing options.
@@ -101,7 +103,10 @@ public final class ScriptRun {
     }
     if (phase.startsScript()) {
       cleanUp();
-      state.begin();
+      state.begin(phase);
+      if (phase == Phase.PREPARE) {
+        new MergePhases(state).announce();
+      }
       if (phase != Phase.PLAN) {
         ServerDemands.require(state.session, state.workTables());
       }
@@ -118,14 +123,22 @@ public final class ScriptRun {
       cleanUp();
       return Phase.FINISHED;
     }
+    return bind(phase, planOf(phase));
+  }
+
+  private PhasePlan planOf(Phase phase) {
     if (phase.isOfMerge()) {
-      return bind(phase, new MergePhases(state).enter(phase));
+      return new MergePhases(state).enter(phase);
     }
-    return bind(
-        phase,
-        phase.isOfErasure()
-            ? new ErasePhases(state).enter(phase)
-            : new UpkeepPhases(state).enter(phase));
+    if (phase.isOfErasure()) {
+      return new ErasePhases(state).enter(phase);
+    }
+    if (phase.isOfReview()) {
+      return new ReviewPhases(state).enter(phase);
+    }
+    return phase.isOfRollback()
+        ? new RollbackPhases(state).enter(phase)
+        : new UpkeepPhases(state).enter(phase);
   }
 
   /** Runs while a write compiles. */

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -14,8 +15,13 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.jobs.Period;
+import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Intent;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hivesql.merge.WrittenPlan;
 import org.hivemerge.hivesql.script.Phase;
@@ -32,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class ScriptState {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String PHASE = "phase";
+  private static final String FIRST_PHASE = "first_phase";
   private static final String HANDED_OUT = "handed_out";
   private static final String ID = "id";
   private static final String START = "start";
@@ -54,7 +61,8 @@ final class ScriptState {
   }
 
   /** Takes the user's options out of the session. */
-  void begin() {
+  void begin(Phase first) {
+    variables.put(FIRST_PHASE, first.label());
     String fingerprint = session.getHiveVariables().remove(WrittenPlan.VARIABLE);
     variables.put(WRITTEN_PLAN, fingerprint == null ? "" : fingerprint);
     variables.putAll(
@@ -80,19 +88,36 @@ final class ScriptState {
     return variables.getAll(OPTIONS);
   }
 
-  /** Takes the way from the target to the options' defaults. */
-  GivenOptions given(Function<TableSchema, Map<String, String>> defaults) {
-    return new GivenOptions(
-        options(),
-        catalog.currentDatabase(),
-        name -> {
-          TableSchema target = catalog.find(name);
-          return target == null ? Collections.emptyMap() : defaults.apply(target);
-        });
+  /** Takes the way from the target to the options' defaults, and the script's own options. */
+  GivenOptions given(Function<TableSchema, Map<String, String>> defaults, Option... own) {
+    return new GivenOptions(options(), catalog.currentDatabase(), byName(defaults), own);
+  }
+
+  /** Empty if the options name no target. */
+  Optional<Intent> intent() {
+    return Intent.of(options(), catalog.currentDatabase(), byName(TableSchema::properties));
   }
 
   MergeOptions mergeOptions() {
-    return new MergeOptions(given(TableSchema::properties), start());
+    return new MergeOptions(
+        isDiff()
+            ? new GivenOptions(
+                Review.asMerge(options()),
+                catalog.currentDatabase(),
+                byName(TableSchema::properties),
+                Option.LIMIT)
+            : given(TableSchema::properties),
+        start());
+  }
+
+  /** Those of a script that needs a history, and no source. */
+  MergeOptions historyOptions(Option... own) {
+    return new MergeOptions(given(table -> Period.defaultsFor(table, options()), own), start());
+  }
+
+  /** Tells whether the phases of a merge serve only a diff. */
+  boolean isDiff() {
+    return Phase.named(variables.get(FIRST_PHASE)) == Phase.DIFF;
   }
 
   /** The fingerprint of the written plan that is running, or the empty text. */
@@ -135,5 +160,13 @@ final class ScriptState {
     Set<Slot> slots = EnumSet.allOf(Slot.class);
     slots.removeIf(slot -> !names.contains(slot.name()));
     return slots;
+  }
+
+  private Function<TableName, Map<String, String>> byName(
+      Function<TableSchema, Map<String, String>> defaults) {
+    return name -> {
+      TableSchema target = catalog.find(name);
+      return target == null ? Collections.emptyMap() : defaults.apply(target);
+    };
   }
 }

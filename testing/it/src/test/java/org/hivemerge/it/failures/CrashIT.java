@@ -86,7 +86,7 @@ class CrashIT extends RerunTest {
     assertThat(
             asOperator(
                 "SELECT a.state, b.run, count(*) FROM merge_steps a JOIN merge_steps b ON a.state = b.state WHERE a.run = 'night' GROUP BY a.state, b.run"))
-        .containsExactlyInAnyOrder("done|night|1", "done|script|1");
+        .containsExactlyInAnyOrder("done|night|1", "done|script|1", "settled|night|1");
   }
 
   private long bucketFiles() throws IOException {

@@ -38,7 +38,8 @@ class ForcedScriptsIT extends RerunTest {
                         .orElseThrow());
     assertThat(failure(() -> mergeInterrupted("merge_phase('remember')", halfMoved)))
         .contains(UNFINISHED + "fetch");
-    assertThat(recordFiles()).isEmpty();
+    assertThat(asOperator("SELECT state, code FROM merge_steps"))
+        .containsExactly("refused|MERGE_CONFLICT");
     assertThat(merge()).isEqualTo(Change.COUNTS);
     change.assertMade();
   }

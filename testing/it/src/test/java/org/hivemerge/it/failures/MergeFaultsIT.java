@@ -77,7 +77,8 @@ class MergeFaultsIT extends RerunTest {
     assertThat(mergeAloud())
         .anyMatch(answer -> answer.contains("did not commit"))
         .doesNotContain(Change.COUNTS);
-    assertThat(asOperator("SELECT state FROM merge_steps")).containsExactly("committing");
+    assertThat(asOperator("SELECT state FROM merge_steps"))
+        .containsExactlyInAnyOrder("committing", "refused");
     change.assertNotMade();
   }
 

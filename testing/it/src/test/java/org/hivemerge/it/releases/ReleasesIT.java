@@ -29,9 +29,9 @@ class ReleasesIT extends RerunTest {
     assertThat(script("INSERT INTO log VALUES (1, 'é')")).isEqualTo("s");
     assertThat(asOperator("SELECT * FROM merge_steps"))
         .containsExactlyInAnyOrderElementsOf(
-            // The table has since gained the column rejected.
+            // The table has since gained the columns rejected and code.
             Files.readAllLines(DATA.resolve("ledger/format-1.txt")).stream()
-                .map(row -> row + "|NULL")
+                .map(row -> row + "|NULL|NULL")
                 .toList());
   }
 

@@ -85,7 +85,17 @@ class AuthorizationIT {
   void aUserWithoutRightsOnATableLearnsNothingOfItThroughAnyScript() throws Exception {
     try (HiveSession stranger = hive.connect("stranger")) {
       for (String script :
-          List.of("merge", "plan", "check", "rehash", "erase", "readmit", "erase-status")) {
+          List.of(
+              "merge",
+              "plan",
+              "check",
+              "rehash",
+              "erase",
+              "readmit",
+              "erase-status",
+              "diff",
+              "changes",
+              "rollback")) {
         stranger.setVariables("merge.", parse("target=tgt", "source=src", "scd=1", "key=salry"));
         assertThat(failure(() -> stranger.runScript(Servers.script(script + ".hql"))))
             .as(script)
@@ -93,6 +103,36 @@ class AuthorizationIT {
             .doesNotContain("salary");
         assertThat(joined(stranger.run("SET"))).noneMatch(variable -> variable.contains("salary"));
       }
+    }
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void aDiffNeedsOnlyTheRightToReadAndARollbackIsForTheOwner() throws Exception {
+    try (HiveSession loader = hive.connect("loader");
+        HiveSession reader = hive.connect("reader")) {
+      Map<String, String> options =
+          parse("target=pay", "source=raises", "key=id", "scd=2", "hash=none", "as_of=3");
+      loader.runAll(
+          List.of(
+              "CREATE TABLE pay (id INT, salary INT, valid_from INT, valid_to INT)" + HiveTest.ACID,
+              "INSERT INTO pay VALUES (1, 5, 1, 2), (1, 6, 2, NULL)",
+              "CREATE TABLE raises AS SELECT 1 AS id, 7 AS salary",
+              "GRANT SELECT ON pay TO USER reader",
+              "GRANT SELECT ON raises TO USER reader"));
+      List<String> diff = HqlScript.statements(Servers.script("diff.hql"));
+
+      reader.setVariables("merge.", options);
+      assertThat(joined(reader.runAll(diff.subList(0, diff.size() - 1))))
+          .containsExactly("update|1|salary|6|7");
+
+      options.put("since", "2");
+      reader.setVariables("merge.", options);
+      assertThat(failure(() -> reader.runScript(Servers.script("rollback.hql"))))
+          .contains("Permission denied");
+      loader.setVariables("merge.", options);
+      assertThat(joined(loader.runScript(Servers.script("rollback.hql"))))
+          .containsExactly("1|1|1|0");
     }
   }
 

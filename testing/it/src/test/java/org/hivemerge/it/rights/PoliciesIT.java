@@ -37,7 +37,15 @@ class PoliciesIT extends HiveTest {
     }
     policy("filter=tgt");
     for (String script :
-        List.of("merge.hql", "erase.hql", "erase-status.hql", "rehash.hql", "check.hql")) {
+        List.of(
+            "merge.hql",
+            "erase.hql",
+            "erase-status.hql",
+            "rehash.hql",
+            "check.hql",
+            "diff.hql",
+            "changes.hql",
+            "rollback.hql")) {
       assertThat(failure(() -> run(script)))
           .as(script)
           .contains("MERGE_MASKED_TABLE", ".tgt has a row filter");

@@ -79,6 +79,7 @@ class CommandIT extends RerunTest {
     assertThat(shell.run("scripts/hive-merge demo").err()).contains("Run it from a checkout");
     assertThat(shell.succeed("scripts/hive-merge run --help")).contains("Examples:", "Exit codes:");
     Set<Option> flags = EnumSet.complementOf(EnumSet.of(Option.JAR));
+    flags.removeIf(option -> !option.suitsMerge());
     assertThat(shell.succeed("scripts/hive-merge run --help"))
         .contains(
             flags.stream()

@@ -36,7 +36,10 @@ class TakingTurnsIT extends BothEnginesTest {
             type == 2 ? "version_id=sk" : "version_id="));
     Random random = new Random(2 * type + (withValues ? 1 : 0));
     List<Runner> runners =
-        new ArrayList<>(IntStream.range(0, BATCHES).mapToObj(i -> List.of(Runner.values()).get(i % 3)).toList());
+        new ArrayList<>(
+            IntStream.range(0, BATCHES)
+                .mapToObj(i -> List.of(Runner.values()).get(i % 3))
+                .toList());
     Collections.shuffle(runners, random);
     Path rows = stage(Happening.COLUMNS);
     Set<Happening> seen = new HashSet<>();

@@ -1,0 +1,88 @@
+package org.hivemerge.core.jobs;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import org.hivemerge.core.columns.Lookup;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/** A stretch of a type 2 table's history: from since on, and before any until. */
+public final class Period {
+  private final Target target;
+  private final AsOf since;
+  private final @Nullable AsOf until;
+
+  /**
+   * Throws a {@link Refusal} if the options do not fit the table.
+   *
+   * @param instead what to do with a table that keeps no history
+   */
+  Period(MergeOptions options, TableSchema table, String instead) {
+    if (!options.mode().keepsHistory()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "%s is of type 1, and keeps no history. %s If it does keep one, set %s to 2 and name its %s.",
+              table, instead, Option.SCD, Option.VALID_TO));
+    }
+    target = new Target(table, Collections.emptyList(), options);
+    since =
+        target
+            .history()
+            .point(Option.SINCE)
+            .orElseThrow(
+                () ->
+                    Option.SINCE.refuse(
+                        "is not set. Set it to a time in the history, such as 2026-01-31."));
+    until = target.history().point(Option.UNTIL).orElse(null);
+    if (until != null && !since.isBefore(until)) {
+      throw Option.UNTIL.refuse(
+          "is the first time that is left out, and so must be after " + Option.SINCE + ".");
+    }
+  }
+
+  /** The period whose changes a user wants to see, in a table that anyone may have filled. */
+  public static Period ofChanges(MergeOptions options, Catalog catalog) {
+    return new Period(
+        options,
+        Lookup.table(catalog, Option.TARGET, options.target()),
+        "Run a diff before a merge instead.");
+  }
+
+  /** Those of an audit, but a table without an end column counts as type 1. */
+  public static Map<String, String> defaultsFor(TableSchema table, Map<String, String> variables) {
+    Map<String, String> defaults = Audit.defaultsFor(table);
+    if (table.column("valid_to") == null
+        && Option.VALID_TO.valueIn(variables) == null
+        && Option.VALID_TO.valueIn(defaults) == null
+        && Option.SCD.valueIn(table.properties()) == null) {
+      defaults.put(Option.SCD.toString(), "1");
+    }
+    return defaults;
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  public AsOf since() {
+    return since;
+  }
+
+  public Optional<AsOf> until() {
+    return Optional.ofNullable(until);
+  }
+
+  /** A time as the table's rows spell it, once their boundaries are converted. */
+  public String textOf(AsOf time) {
+    return time.textFor(target.history().time());
+  }
+}

@@ -1,0 +1,185 @@
+package org.hivemerge.core.jobs;
+
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.hivemerge.core.columns.History;
+import org.hivemerge.core.columns.Lookup;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Undoable;
+import org.hivemerge.core.ledger.Rollbacks;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.sidetables.PastEvents;
+import org.hivemerge.core.sidetables.ReservedIds;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a type 2 table back to how it stood before a time. The versions that started since are
+ * removed, those that ended since are reopened, and the events from then on are forgotten.
+ */
+public final class Rollback {
+  private static final int FAR_OFF_YEARS = 10;
+
+  private final MergeOptions options;
+  private final Period period;
+  private final Target target;
+  private final ErasedKeys erased;
+  private final PastEvents events;
+  private final @Nullable ReservedIds ids;
+
+  /** Throws a {@link Refusal} if the options do not fit the tables. */
+  public Rollback(MergeOptions options, Catalog catalog) {
+    this.options = options;
+    period =
+        new Period(
+            options,
+            Lookup.fullAcidTarget(catalog, options.target()),
+            "Merge the right rows over the bad ones instead, as a snapshot if keys must go.");
+    target = period.target();
+    erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
+    events = new PastEvents(catalog, target);
+    ids = target.versionId() == null ? null : new ReservedIds(catalog, options.target());
+    events.requireReloadable(period.since());
+    requireKnownArrivals();
+  }
+
+  public MergeOptions options() {
+    return options;
+  }
+
+  public Period period() {
+    return period;
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  /** Their rows stay closed, even if the erasure stopped before it had deleted them. */
+  public ErasedKeys erased() {
+    return erased;
+  }
+
+  public PastEvents events() {
+    return events;
+  }
+
+  /** Empty unless the target has version ids. */
+  public Optional<ReservedIds> ids() {
+    return Optional.ofNullable(ids);
+  }
+
+  /**
+   * Tells whether only the memory knows when a key came, because its first version starts early.
+   */
+  public boolean backdatesKeys() {
+    return target.history().firstFrom().isPresent();
+  }
+
+  /** Without open_end, an end after this day shows that the option was left out by mistake. */
+  public Optional<AsOf> farOff() {
+    History history = target.history();
+    if (history.openEnd().isPresent() || !history.time().type().isTime()) {
+      return Optional.empty();
+    }
+    LocalDate today = options.start().atOffset(ZoneOffset.UTC).toLocalDate();
+    return Optional.of(AsOf.parse(Option.OPEN_END, today.plusYears(FAR_OFF_YEARS).toString()));
+  }
+
+  /** The tables that nobody else may write meanwhile, and whether each exists yet. */
+  public Map<TableName, Boolean> watched() {
+    Map<TableName, Boolean> watched = new HashMap<>();
+    watched.put(options.target(), true);
+    watched.put(erased.name(), erased.exists());
+    if (events.exist()) {
+      watched.put(events.name(), true);
+    }
+    ids().ifPresent(table -> watched.put(table.name(), table.exists()));
+    return watched;
+  }
+
+  public void requireNoProblem(Findings findings) {
+    if (findings.keys(Undoable.FAR_OFF_KEYS) > 0) {
+      throw Option.OPEN_END.refuse(
+          String.format(
+              "is not set, but %s has %s with an end that is over %d years away. Set it to the end of the open versions.",
+              options.target(),
+              Messages.count(findings.keys(Undoable.FAR_OFF_KEYS), "key"),
+              FAR_OFF_YEARS));
+    }
+    if (findings.keys(Undoable.TANGLED_KEYS) > 0) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "%s has %s whose versions overlap just before %s, and would all be open afterwards. Find them with check.hql, and correct them.",
+              options.target(),
+              Messages.count(findings.keys(Undoable.TANGLED_KEYS), "key"),
+              sinceText()));
+    }
+  }
+
+  public boolean writesTarget(Findings findings) {
+    return !options.dryRun() && findings.keys(Undoable.UNDONE_KEYS) > 0;
+  }
+
+  public boolean forgets(Findings findings) {
+    return !options.dryRun() && findings.keys(Undoable.FORGOTTEN_EVENTS) > 0;
+  }
+
+  /** The highest id may be about to leave the target, and no merge may have reserved it. */
+  public boolean reservesIds(Findings findings) {
+    return ids != null && writesTarget(findings) && ReservedIds.needReserving(findings);
+  }
+
+  /**
+   * The property that the target must get before anything is taken back, so that no token skips the
+   * reload. It is empty if the target has it, or if nothing is taken back.
+   */
+  public Map<String, String> missingNote(Findings findings) {
+    String property = Rollbacks.propertyFor(options.start());
+    return (writesTarget(findings) || forgets(findings))
+            && !target.table().properties().containsKey(property)
+        ? Collections.singletonMap(property, sinceText())
+        : Collections.emptyMap();
+  }
+
+  public String sinceText() {
+    return period.textOf(period.since());
+  }
+
+  /** A key that came since must go, and some tables do not say when a key came. */
+  private void requireKnownArrivals() {
+    if (!target.history().storesStart()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          options.target()
+              + " stores no starts, and so does not say which keys came since "
+              + sinceText()
+              + ". Name its "
+              + Option.VALID_FROM
+              + ", or merge the right rows with the bad batch's "
+              + Option.AS_OF
+              + ".");
+    }
+    if (backdatesKeys() && !events.exist()) {
+      throw Option.FIRST_FROM.refuse(
+          "hides which keys of "
+              + options.target()
+              + " came since "
+              + sinceText()
+              + ". Set it to none for the rollback, and those keys keep their first version. Then delete any that must go.");
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package org.hivemerge.hivesql.review;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.Period;
+import org.hivemerge.core.jobs.Review;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.server.HiveServer;
+import org.hivemerge.hivesql.server.Settings;
+import org.hivemerge.hivesql.tables.TargetSql;
+import org.hivemerge.hivesql.text.RunValues;
+import org.hivemerge.hivesql.text.Sql;
+
+/**
+ * The statements that show changes: those that a merge would make, or that a table has recorded.
+ */
+public final class ReviewPlan {
+  private final TargetSql target;
+  private final WorkTables work;
+  private final int limit;
+  private final Map<String, String> settings;
+
+  /** Throws a {@link Refusal} if the options or the session's functions do not suit. */
+  public ReviewPlan(
+      MergeOptions options, Target roles, Catalog catalog, HiveServer server, WorkTables work) {
+    this.work = work;
+    limit = Review.limit(options);
+    target = new TargetSql(roles, catalog, server, new RunValues(false));
+    settings = Settings.ofMerge(roles, server).forCasts();
+    if (!server.hasFunction("merge_changes")) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          "This script needs the functions of the install.hql that came with this jar.");
+    }
+  }
+
+  /** Follows a merge's fetch, and refuses what the merge would refuse before its first write. */
+  public PhasePlan listEdits(Merge merge, Findings findings) {
+    merge.requireCurrentHashes(findings);
+    merge.requireFetched(findings);
+    if (!merge.writes(findings)) {
+      return PhasePlan.idle("The merge would change nothing");
+    }
+    return listing(
+        "Comparing the values of " + Messages.count(findings.changedKeys(), "key"),
+        new ListSql(target, work).ofEdits());
+  }
+
+  public PhasePlan listRecorded(Period period) {
+    return listing(
+        "Reading what "
+            + target.roles().table()
+            + " recorded from "
+            + period.textOf(period.since())
+            + period.until().map(until -> " until " + period.textOf(until)).orElse(" on"),
+        new ListSql(target, work).ofPeriod(period));
+  }
+
+  /**
+   * Prints the counts, and then the first keys' rows.
+   *
+   * @param found false if the work table of changes is empty or missing
+   */
+  public PhasePlan show(boolean found, boolean withTimes) {
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.put(
+        Slot.COUNT_CHANGES,
+        found ? counts() : noRows("'' AS action, '' AS column_name, 0L AS `keys`"));
+    statements.put(
+        Slot.SHOW_CHANGES,
+        found && limit > 0
+            ? firstKeys(withTimes)
+            : noRows(
+                (withTimes ? "'' AS changed_at, " : "")
+                    + "'' AS action, '' AS `key`, '' AS column_name, '' AS old_value, '' AS new_value"));
+    statements.put(Slot.REPORT, "SELECT merge_phase(" + Sql.word(Phase.REPORT) + ") AS progress");
+    String progress =
+        limit == 0
+            ? "Counting the changes, and showing no keys"
+            : "Counting the changes, and showing up to " + Messages.count(limit, "key");
+    return new PhasePlan(found ? progress : "There are no changes", statements, settings);
+  }
+
+  private PhasePlan listing(String progress, String statement) {
+    return new PhasePlan(
+        progress, Collections.singletonMap(Slot.LIST_CHANGES, statement), settings);
+  }
+
+  private String counts() {
+    return Sql.lines(
+        "SELECT action, column_name, count(*) AS `keys`",
+        "FROM " + Sql.name(work.changes()),
+        "WHERE is_count",
+        "GROUP BY place, action, column_name",
+        "ORDER BY place");
+  }
+
+  private String firstKeys(boolean withTimes) {
+    List<String> key = ListSql.keyParts(target.key().columns().size());
+    String first =
+        Sql.lines(
+            "SELECT key_digest, " + Sql.list(key),
+            "FROM " + Sql.name(work.changes()),
+            "WHERE NOT is_count AND place = 1",
+            "ORDER BY " + Sql.list(key) + " LIMIT " + limit);
+    return Sql.lines(
+        "SELECT "
+            + (withTimes ? "c.changed_at, " : "")
+            + "c.action, c.key_text AS `key`, c.column_name,",
+        "  c.text_before AS old_value, c.text_after AS new_value",
+        "FROM " + Sql.name(work.changes()) + " c",
+        "JOIN "
+            + Sql.subquery(first, "k")
+            + " ON "
+            + target.key().sameDigest("c.key_digest", "k.key_digest"),
+        "WHERE NOT c.is_count",
+        "ORDER BY " + Sql.list(Sql.each(key, part -> "c." + part)) + ", c.place");
+  }
+
+  private static String noRows(String columns) {
+    return "SELECT " + columns + " LIMIT 0";
+  }
+}

@@ -1,0 +1,19 @@
+-- Shows what a type 2 table recorded between two times, and writes nothing. Run install.hql first.
+-- It takes the options that describe the target, and these:
+--   merge.since  the first time
+--   merge.until  the first time that is left out; by default none is
+--   merge.limit  the number of keys whose values are shown, 100 by default
+-- docs/diff.md explains the rows.
+
+SET hivevar:hive_merge.phase=new;
+
+-- Compare each version that starts or ends in that time with its neighbour.
+SELECT merge_phase('changes') AS progress;
+${hivevar:hive_merge.list_changes};
+
+-- Print how many keys change in each column, and then the first keys' old and new values.
+SELECT merge_phase('show') AS progress;
+${hivevar:hive_merge.count_changes};
+${hivevar:hive_merge.show_changes};
+
+${hivevar:hive_merge.report};

@@ -1,0 +1,40 @@
+package org.hivemerge.udf.script;
+
+import org.hivemerge.core.jobs.Rollback;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.hivesql.rollback.RollbackPlan;
+import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hivesql.script.PhasePlan;
+
+/** The work of rollback.hql's phases. */
+final class RollbackPhases {
+  private final ScriptState state;
+  private final Rollback rollback;
+  private final RollbackPlan plan;
+
+  RollbackPhases(ScriptState state) {
+    this.state = state;
+    rollback = new Rollback(state.historyOptions(Option.SINCE), state.catalog);
+    plan = new RollbackPlan(rollback, state.catalog, state.server, state.workTables());
+  }
+
+  PhasePlan enter(Phase phase) {
+    switch (phase) {
+      case ROLLBACK:
+        state.commit.watchOnly(rollback.watched());
+        return plan.find();
+      case ROLLBACK_COUNT:
+        return plan.count();
+      case ROLLBACK_RESERVE:
+        return plan.reserve(state.findings());
+      case ROLLBACK_NOTE:
+        return plan.note(state.findings());
+      case ROLLBACK_APPLY:
+        return plan.apply(state.findings());
+      case ROLLBACK_FORGET:
+        return plan.forget(state.findings());
+      default:
+        throw new AssertionError(phase);
+    }
+  }
+}
