@@ -2,9 +2,14 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.hivemerge.cli.output.Answer;
+import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
@@ -17,23 +22,30 @@ import picocli.CommandLine.Command;
     footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge check --target dw.customer --key id",
-      "  hive-merge check --target dw.old --key id --valid-to end_date --open-end 9999-12-31"
+      "  hive-merge check --target dw.old --key id --valid-to end_date --open-end 9999-12-31",
+      "  hive-merge check --all dw"
     })
-final class CheckCommand extends ServerCommand {
+final class CheckCommand extends TablesCommand {
   @Override
-  int run(Server server) throws IOException, SQLException {
-    List<Result> results = server.runScript("check.hql", options());
+  Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
+    List<Result> results = server.runScript("check.hql", variables);
     Result faults = results.get(0);
     Result settings = results.get(1);
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("faults", faults.rows);
     fields.put("settings", settings.rows);
-    print(
+    String text =
         (faults.rows.isEmpty() ? "The table has no faults." : faults.asTable())
             + "\n\n"
-            + settings.asTable(),
-        fields);
-    boolean blocked = settings.rows.stream().anyMatch(row -> "blocks".equals(row.get("verdict")));
-    return faults.rows.isEmpty() && !blocked ? Exit.OK : Exit.FAULTS_FOUND;
+            + settings.asTable();
+    Set<String> found = new TreeSet<>();
+    faults.rows.forEach(row -> found.add(String.valueOf(row.get("fault"))));
+    settings.rows.stream()
+        .filter(row -> "blocks".equals(row.get("verdict")))
+        .forEach(row -> found.add("a setting blocks merges"));
+    Map<String, String> brief = Collections.singletonMap("faults", String.join(", ", found));
+    return found.isEmpty()
+        ? new Answer(Exit.OK, "sound", text, fields, brief, "")
+        : new Answer(Exit.FAULTS_FOUND, "faulty", text, fields, brief, text);
   }
 }

@@ -2,6 +2,7 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
@@ -10,10 +11,12 @@ import picocli.CommandLine.Option;
 /** Runs erase.hql, erase-status.hql or readmit.hql. */
 @Command(
     name = "erase",
-    description = "Removes every version of the listed keys, and keeps them out.",
+    description =
+        "Removes every version of the keys that --source lists or --where finds, and keeps them out.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge erase --target dw.customer --source stg.to_erase --key id",
+      "  hive-merge erase --target dw.customer --where \"email = 'ann@example.org'\" --dry-run",
       "  hive-merge erase --target dw.customer --status"
     })
 final class EraseCommand extends ServerCommand {

@@ -8,6 +8,10 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
+import org.hivemerge.cli.flags.MergeFlags;
+import org.hivemerge.cli.output.Answer;
+import org.hivemerge.cli.server.Failure;
+import org.hivemerge.cli.server.Server;
 import org.hivemerge.core.options.Option;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,7 +31,7 @@ import picocli.CommandLine.ScopeType;
       "1:A failure, or any error after a write has committed. Mend its cause, and run again.",
       "2:The command line is wrong.",
       "3:A refusal, with a MERGE_ code. The target is as it was.",
-      "4:check found a fault, or erased rows are still on the disk."
+      "4:check found a fault, status a refused or overdue table, or erase rows on the disk."
     },
     footerHeading = "%nExamples:%n",
     footer = {"  hive-merge demo", "  hive-merge run --help"},
@@ -36,6 +40,10 @@ import picocli.CommandLine.ScopeType;
       SandboxCommand.class,
       InitCommand.class,
       RunCommand.class,
+      DiffCommand.class,
+      ChangesCommand.class,
+      RollbackCommand.class,
+      StatusCommand.class,
       PlanCommand.class,
       CheckCommand.class,
       RehashCommand.class,
@@ -54,7 +62,18 @@ public final class HiveMergeCommand {
 
   public static void main(String[] args) {
     CommandLine command = new CommandLine(new HiveMergeCommand());
-    addFlags(command, "run", MergeFlags.all());
+    addFlags(command, "run", MergeFlags.ofMerge());
+    addFlags(command, "diff", MergeFlags.ofMerge(), Option.LIMIT);
+    addFlags(
+        command,
+        "changes",
+        MergeFlags.OF_TARGET,
+        Option.SINCE,
+        Option.UNTIL,
+        Option.LIMIT,
+        Option.SHOW_KEYS);
+    addFlags(command, "rollback", MergeFlags.OF_TARGET, Option.SINCE, Option.DRY_RUN);
+    addFlags(command, "status", EnumSet.of(Option.TARGET, Option.LEDGER));
     addFlags(command, "plan", allBut(Option.DRY_RUN, Option.RUN));
     addFlags(command, "init", allBut(Option.AS_OF, Option.DRY_RUN, Option.RUN, Option.STEP));
     addFlags(command, "check", MergeFlags.OF_TARGET, Option.SHOW_KEYS);
@@ -65,6 +84,7 @@ public final class HiveMergeCommand {
         EnumSet.of(
             Option.TARGET,
             Option.SOURCE,
+            Option.WHERE,
             Option.KEY,
             Option.TRIM,
             Option.BLANK_IS_NULL,
@@ -75,8 +95,19 @@ public final class HiveMergeCommand {
     command.setCaseInsensitiveEnumValuesAllowed(true);
     // A value such as a token may start with @.
     command.setExpandAtFiles(false);
-    command.setExecutionExceptionHandler(new Failures());
+    command.setExecutionExceptionHandler(HiveMergeCommand::report);
     System.exit(command.execute(args));
+  }
+
+  private static int report(
+      Exception failure, CommandLine command, CommandLine.ParseResult parsed) {
+    ServerCommand failed =
+        command.getCommand() instanceof ServerCommand ? command.getCommand() : null;
+    Answer answer =
+        new Failure(failure, failed == null ? Server.Committed.NOTHING : failed.committed())
+            .answer();
+    command.getErr().println("hive-merge: " + answer.text);
+    return failed != null && failed.json ? failed.print(answer) : answer.exitCode;
   }
 
   private static void addFlags(
@@ -88,7 +119,7 @@ public final class HiveMergeCommand {
   }
 
   private static Set<Option> allBut(Option... left) {
-    Set<Option> options = EnumSet.copyOf(MergeFlags.all());
+    Set<Option> options = EnumSet.copyOf(MergeFlags.ofMerge());
     options.removeAll(Arrays.asList(left));
     return options;
   }

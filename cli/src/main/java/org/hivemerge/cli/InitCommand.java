@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Server;
 import org.hivemerge.cli.server.Tables;
 import org.hivemerge.core.adoption.Adoption;
@@ -89,7 +90,7 @@ final class InitCommand extends ServerCommand {
   @Override
   int run(Server server) throws IOException, SQLException {
     Tables tables = new Tables(server);
-    String database = server.query("SELECT current_database() AS name").text(0, "name");
+    String database = tables.currentDatabase();
     TableSchema target = tables.describe(GivenOptions.targetOf(options(), database));
     Map<String, String> properties = target == null ? Collections.emptyMap() : target.properties();
     MergeOptions options =

@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.cli.output.Answer;
+import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
 import org.jspecify.annotations.Nullable;
@@ -17,18 +19,29 @@ import picocli.CommandLine.Command;
     footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge run --target dw.customer --source stg.customer --key id --scd 2",
-      "  hive-merge run --target dw.customer --snapshot --dry-run --json"
+      "  hive-merge run --target dw.customer --snapshot --dry-run --json",
+      "  hive-merge run --all dw --parallel 4 --ledger hdfs:///apps/ledger --run nightly-2026-01-31"
     })
-final class RunCommand extends ServerCommand {
+final class RunCommand extends TablesCommand {
   @Override
-  int run(Server server) throws IOException, SQLException {
-    List<Result> results = server.runScript("merge.hql", options());
+  boolean writes() {
+    return true;
+  }
+
+  @Override
+  Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
+    List<Result> results = server.runScript("merge.hql", variables);
     Result counts = results.get(results.size() - 1);
     Map<String, @Nullable Object> fields = new LinkedHashMap<>(counts.rows.get(0));
     if (server.skipped()) {
       fields.put("skipped", true);
     }
-    print(counts.asTable(), fields);
-    return Exit.OK;
+    return new Answer(
+        Exit.OK,
+        server.skipped() ? "skipped" : "done",
+        counts.asTable(),
+        fields,
+        counts.rows.get(0),
+        "");
   }
 }

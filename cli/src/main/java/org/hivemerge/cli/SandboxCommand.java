@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Home;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "sandbox",
     description =
-        "Starts a real Hive on a folder that persists, with the functions installed, and opens Beeline on it. The server ends with Beeline.",
+        "Starts a real Hive on a folder that persists, with the functions installed and a compactor, and opens Beeline on it. The server ends with Beeline.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge sandbox ~/hive-sandbox",

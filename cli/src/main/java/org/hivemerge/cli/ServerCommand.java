@@ -1,6 +1,5 @@
 package org.hivemerge.cli;
 
-import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -13,6 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import org.hivemerge.cli.flags.MergeFlags;
+import org.hivemerge.cli.output.Answer;
+import org.hivemerge.cli.output.Json;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
 import org.jspecify.annotations.Nullable;
@@ -76,14 +78,33 @@ abstract class ServerCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, SQLException {
     requireDecoded();
-    try (Server server = new Server(connect(), spec.commandLine().getErr())) {
+    checkFlags();
+    try (Server server = connect()) {
       connected = server;
+      return run(server);
+    }
+  }
+
+  /** Refuses flags that do not go together, before any server is asked. */
+  void checkFlags() {}
+
+  /** Opens a session that has the functions. */
+  Server connect() throws IOException, SQLException {
+    Server server = new Server(logIn(), spec.commandLine().getErr());
+    try {
       if (jar != null) {
         server.runScript(
             "install.hql", Collections.singletonMap("merge.jar", jar.replace(" ", "%20")));
       }
-      return run(server);
+      return server;
+    } catch (IOException | SQLException | RuntimeException e) {
+      server.close();
+      throw e;
     }
+  }
+
+  boolean isGiven(String flag) {
+    return spec.commandLine().getParseResult().hasMatchedOption(flag);
   }
 
   Server.Committed committed() {
@@ -93,11 +114,14 @@ abstract class ServerCommand implements Callable<Integer> {
   /** Prints the text, or with --json the fields. */
   void print(String text, Map<String, ?> fields) {
     PrintWriter out = spec.commandLine().getOut();
-    out.println(
-        json
-            ? new GsonBuilder().serializeNulls().disableHtmlEscaping().create().toJson(fields)
-            : text);
+    out.println(json ? Json.of(fields) : text);
     out.flush();
+  }
+
+  /** Returns its exit code. */
+  int print(Answer answer) {
+    print(answer.text, answer.fields);
+    return answer.exitCode;
   }
 
   /** Prints a script's one row of counts. */
@@ -127,12 +151,11 @@ abstract class ServerCommand implements Callable<Integer> {
     }
   }
 
-  private Connection connect() throws IOException, SQLException {
+  private Connection logIn() throws IOException, SQLException {
     if (url == null || !url.startsWith("jdbc:hive2://")) {
       throw usage("Give the server with --url, as in jdbc:hive2://server:10000/dw.");
     }
-    if (spec.commandLine().getParseResult().hasMatchedOption("--url")
-        && url.matches("(?is).*password\\s*=.*")) {
+    if (isGiven("--url") && url.matches("(?is).*password\\s*=.*")) {
       throw usage(
           "Other users can read a command line, so keep passwords out of --url. Use $"
               + PASSWORD

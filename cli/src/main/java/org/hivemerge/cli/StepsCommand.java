@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.Comparator;
-import org.hivemerge.cli.server.Home;
+import org.hivemerge.cli.output.Exit;
+import org.hivemerge.cli.server.LedgerTable;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.embedded.HqlScript;
 import org.hivemerge.hivesql.text.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -47,11 +47,8 @@ final class StepsCommand extends ServerCommand {
     if (ledger == null || (run == null && (redo != null || done != null || reset))) {
       throw usage("Give --ledger, and --run for any change.");
     }
-    server.run(
-        HqlScript.statements(Home.script("ledger.hql"))
-            .get(0)
-            .replace("CREATE EXTERNAL TABLE IF NOT EXISTS", "CREATE TEMPORARY EXTERNAL TABLE")
-            .replace("'${hivevar:merge.ledger}'", Sql.text(ledger.trim())));
+    LedgerTable.create(server, ledger);
+
     if (run != null) {
       mark(server, run, redo, "redo");
       mark(server, run, done, "done");
@@ -81,7 +78,9 @@ final class StepsCommand extends ServerCommand {
   /** Sorted here, because ORDER BY would start a job. */
   private Result list(Server server, @Nullable String run) throws SQLException {
     String columns =
-        json ? "*" : "run, step, state, target, inserted, updated, deleted, recorded_at, user_name";
+        json
+            ? "*"
+            : "run, step, state, target, inserted, updated, deleted, recorded_at, user_name, code";
     Result steps =
         server.query(
             "SELECT "

@@ -8,8 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
-import org.hivemerge.core.error.Messages;
+import org.hivemerge.cli.output.TextTable;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one statement. Numbers and truth values keep their type. */
@@ -39,22 +38,6 @@ public final class Result {
 
   /** The rows under their headings, in aligned columns. */
   public String asTable() {
-    List<StringBuilder> lines = new ArrayList<>();
-    for (int line = 0; line <= rows.size(); line++) {
-      lines.add(new StringBuilder());
-    }
-    for (String column : columns) {
-      int start = lines.stream().mapToInt(StringBuilder::length).max().orElse(0);
-      for (int line = 0; line < lines.size(); line++) {
-        StringBuilder text = lines.get(line);
-        while (text.length() < start) {
-          text.append(' ');
-        }
-        text.append(line == 0 ? column : Messages.oneLine(text(line - 1, column))).append("  ");
-      }
-    }
-    return lines.stream()
-        .map(line -> line.toString().replaceFirst(" +$", ""))
-        .collect(Collectors.joining("\n"));
+    return TextTable.of(columns, rows);
   }
 }

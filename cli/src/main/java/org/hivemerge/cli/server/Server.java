@@ -12,6 +12,8 @@ import java.util.Objects;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.embedded.HqlScript;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +35,18 @@ public final class Server implements AutoCloseable {
   private final Timer timer = new Timer("progress", true);
   private Committed committed = Committed.NOTHING;
   private boolean skipped;
+  private volatile String prefix = "";
 
   public Server(Connection connection, PrintWriter progress) {
     this.connection = connection;
     this.progress = progress;
+  }
+
+  /** Starts on one of several tables, whose name then comes before each line of progress. */
+  public void turnTo(TableName target) {
+    committed = Committed.NOTHING;
+    skipped = false;
+    prefix = target + ": ";
   }
 
   /** Returns null for a statement that gives no rows. */
@@ -47,7 +57,8 @@ public final class Server implements AutoCloseable {
           @Override
           public void run() {
             progress.println(
-                "  still working, "
+                prefix
+                    + "  still working, "
                     + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start)
                     + " s");
           }
@@ -62,6 +73,11 @@ public final class Server implements AutoCloseable {
 
   public Result query(String sql) throws SQLException {
     return Objects.requireNonNull(run(sql), sql);
+  }
+
+  /** With permanent functions, only a call of one brings the jar into the session. */
+  public void loadJar() throws SQLException {
+    run("SELECT merge_phase('finish')");
   }
 
   /** Runs a statement that creates the target or changes its definition. */
@@ -92,7 +108,7 @@ public final class Server implements AutoCloseable {
       noteCommit(effect);
       if (result != null && result.columns.contains("progress")) {
         String line = result.text(0, "progress");
-        progress.println(line);
+        progress.println(Messages.oneLine(prefix + line));
         skipped |= statement.contains("merge_phase('apply')") && line.startsWith("Step '");
       } else if (result != null) {
         results.add(result);
@@ -122,6 +138,7 @@ public final class Server implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
+
     timer.cancel();
     connection.close();
   }

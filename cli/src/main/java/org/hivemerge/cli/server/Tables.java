@@ -1,12 +1,21 @@
 package org.hivemerge.cli.server;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParser;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Names;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
@@ -47,12 +56,47 @@ public final class Tables {
               described.text(row, "col_name").trim(),
               ColumnType.parse(described.text(row, "data_type"))));
     }
+    return new TableSchema(name, TableSchema.Kind.OTHER_TABLE, columns, properties(name), 0);
+  }
+
+  public Map<String, String> properties(TableName name) throws SQLException {
     Map<String, String> properties = new HashMap<>();
     Result shown = server.query("SHOW TBLPROPERTIES " + Sql.name(name));
     for (int row = 0; row < shown.rows.size(); row++) {
       properties.put(shown.text(row, "prpt_name"), shown.text(row, "prpt_value"));
     }
-    return new TableSchema(name, TableSchema.Kind.OTHER_TABLE, columns, properties, 0);
+    return properties;
+  }
+
+  /** Takes the flag that names the database, for the refusal if there is none. */
+  public List<TableName> in(String flag, String text) throws SQLException {
+    String database = Names.database(flag, text);
+    if (!firstColumn("SHOW DATABASES").contains(database)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          flag + " is " + Messages.quote(database) + ", but there is no such database.");
+    }
+    return firstColumn("SHOW TABLES IN " + Sql.name(database)).stream()
+        .sorted()
+        .map(table -> new TableName(database, table))
+        .collect(Collectors.toList());
+  }
+
+  public String currentDatabase() throws SQLException {
+    return firstColumn("SELECT current_database()").get(0);
+  }
+
+  /** The tables that a query on a table or view reads. */
+  public Set<TableName> behind(TableName name) throws SQLException {
+    String json =
+        String.join("", firstColumn("EXPLAIN DEPENDENCY SELECT * FROM " + Sql.name(name)));
+    Set<TableName> tables = new HashSet<>();
+    for (JsonElement read :
+        JsonParser.parseString(json).getAsJsonObject().getAsJsonArray("input_tables")) {
+      tables.add(
+          TableName.parse(read.getAsJsonObject().get("tablename").getAsString().replace('@', '.')));
+    }
+    return tables;
   }
 
   /** The DEFAULT expressions of a table's columns, by their names. */
@@ -95,6 +139,13 @@ public final class Tables {
       rows.add(row);
     }
     return rows;
+  }
+
+  private List<String> firstColumn(String query) throws SQLException {
+    Result result = server.query(query);
+    return result.rows.stream()
+        .map(row -> String.valueOf(row.get(result.columns.get(0))))
+        .collect(Collectors.toList());
   }
 
   private boolean trySet(String assignment) throws SQLException {

@@ -1,4 +1,4 @@
-package org.hivemerge.cli;
+package org.hivemerge.cli.flags;
 
 import java.util.Arrays;
 import java.util.Collection;
@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.hivemerge.core.options.Option;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -19,8 +20,8 @@ import picocli.CommandLine.Model.OptionSpec;
  * The options of a merge as flags. The server reads their values, so that scripts and the command
  * agree.
  */
-final class MergeFlags {
-  static final Set<Option> OF_TARGET =
+public final class MergeFlags {
+  public static final Set<Option> OF_TARGET =
       Collections.unmodifiableSet(
           EnumSet.of(
               Option.TARGET,
@@ -44,6 +45,9 @@ final class MergeFlags {
               Option.SEQUENCE,
               Option.DATED_BY,
               Option.SNAPSHOT_BY));
+
+  /** The flag that names a database in place of the target. */
+  public static final String ALL = "--all";
 
   private static final String SWITCH = "true|false";
   private static final int FIRST_PLACE = 100;
@@ -114,15 +118,22 @@ final class MergeFlags {
     help(Option.RUN, "TOKEN", "The token that only this run and its reruns have.");
     help(Option.STEP, "NAME", "The merge's name in the ledger.");
     help(Option.LEDGER, "FOLDER", "The ledger's folder.");
+    help(Option.SINCE, "TIME", "The first time in the history that counts.");
+    help(Option.UNTIL, "TIME", "The first time that is left out. Default: none is.");
+    help(Option.LIMIT, "KEYS", "Show the values of this many keys. Default: 100.");
+    help(
+        Option.WHERE,
+        "SQL",
+        "Instead of --source, a predicate that some version of each key meets.");
   }
 
   private MergeFlags() {}
 
-  static Set<Option> all() {
-    return Collections.unmodifiableSet(HELP.keySet());
+  public static Set<Option> ofMerge() {
+    return HELP.keySet().stream().filter(Option::suitsMerge).collect(Collectors.toSet());
   }
 
-  static void add(CommandSpec command, Collection<Option> options) {
+  public static void add(CommandSpec command, Collection<Option> options) {
     for (Option option : options) {
       List<String> help = Objects.requireNonNull(HELP.get(option));
       OptionSpec.Builder flag =
@@ -131,13 +142,13 @@ final class MergeFlags {
               .paramLabel(help.get(0))
               .description(help.get(1))
               .order(FIRST_PLACE + command.options().size())
-              .required(option == Option.TARGET);
+              .required(option == Option.TARGET && command.findOption(ALL) == null);
       command.addOption(
           (help.get(0).equals(SWITCH) ? flag.arity("0..1").fallbackValue("true") : flag).build());
     }
   }
 
-  static Map<String, String> given(CommandSpec command) {
+  public static Map<String, String> given(CommandSpec command) {
     Map<String, String> variables = new LinkedHashMap<>();
     for (Option option : HELP.keySet()) {
       OptionSpec flag = command.findOption(flag(option));

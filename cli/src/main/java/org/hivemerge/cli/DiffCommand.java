@@ -1,0 +1,25 @@
+package org.hivemerge.cli;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Map;
+import org.hivemerge.cli.output.Answer;
+import org.hivemerge.cli.server.Changes;
+import org.hivemerge.cli.server.Server;
+import picocli.CommandLine.Command;
+
+/** Runs diff.hql. */
+@Command(
+    name = "diff",
+    description = "Shows what a merge would change, by column and then by key. It writes nothing.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  hive-merge diff --target dw.customer --as-of 2026-01-31",
+      "  hive-merge diff --all dw --limit 0"
+    })
+final class DiffCommand extends TablesCommand {
+  @Override
+  Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
+    return new Changes(server.runScript("diff.hql", variables)).answer();
+  }
+}

@@ -1,0 +1,127 @@
+package org.hivemerge.cli;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hivemerge.cli.flags.MergeFlags;
+import org.hivemerge.cli.output.Exit;
+import org.hivemerge.cli.server.LedgerTable;
+import org.hivemerge.cli.server.Server;
+import org.hivemerge.cli.server.Tables;
+import org.hivemerge.cli.warehouse.StatusBoard;
+import org.hivemerge.cli.warehouse.Warehouse;
+import org.hivemerge.core.columns.Lookup;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.ledger.TableStatus;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Intent;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.text.Durations;
+import org.hivemerge.hivesql.text.Sql;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Shows each table's {@link TableStatus}. */
+@Command(
+    name = "status",
+    description =
+        "Shows each table's last merge or refusal, from the ledger. Without --target or --all, it shows every table that the ledger knows.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  hive-merge status --ledger hdfs:///apps/ledger",
+      "  hive-merge status --all dw --max-age 26h --json"
+    })
+final class StatusCommand extends ServerCommand {
+  @CommandLine.Option(
+      names = MergeFlags.ALL,
+      paramLabel = "DATABASE",
+      order = 10,
+      description =
+          "Show each table there whose properties name a source, even if it has never been merged.")
+  @Nullable String database;
+
+  @CommandLine.Option(
+      names = "--max-age",
+      paramLabel = "AGE",
+      order = 11,
+      description =
+          "Exit with 4 if a table is refused, or if no merge has completed within this time, such as 26h or 90m.")
+  @Nullable String maxAge;
+
+  @Override
+  void checkFlags() {
+    if (database == null ? !isGiven("--target") && !isGiven("--ledger") : isGiven("--target")) {
+      throw usage("Give --ledger, or name the tables with either --target or --all.");
+    }
+    if (maxAge != null && Durations.parse(maxAge) == null) {
+      throw usage(
+          "--max-age is "
+              + Messages.quote(maxAge)
+              + ", but must be a number with its unit, such as 90m, 26h or 2d.");
+    }
+  }
+
+  @Override
+  int run(Server server) throws IOException, SQLException {
+    List<Intent> merges = merges(server);
+    server.loadJar();
+    List<StepRecord> records = new ArrayList<>();
+    for (String ledger : ledgersOf(merges)) {
+      records.addAll(LedgerTable.merges(server, ledger));
+    }
+    SortedMap<String, TableStatus> tables = TableStatus.of(records);
+    if (!merges.isEmpty()) {
+      List<String> names = Sql.each(merges, merge -> merge.target().toString());
+      tables.keySet().retainAll(names);
+      names.forEach(name -> tables.putIfAbsent(name, new TableStatus()));
+    }
+
+    StatusBoard board =
+        new StatusBoard(tables, maxAge == null ? null : Durations.parse(maxAge), Instant.now());
+    print(board.text(), board.fields());
+    return board.raisesAlarm() ? Exit.FAULTS_FOUND : Exit.OK;
+  }
+
+  /** Those into the tables that the flags name. */
+  private List<Intent> merges(Server server) throws SQLException {
+    if (database != null) {
+      return new Warehouse(server, database, options()).merges();
+    }
+    if (!isGiven("--target")) {
+      return Collections.emptyList();
+    }
+    Tables tables = new Tables(server);
+    String current = tables.currentDatabase();
+    TableName name = GivenOptions.targetOf(options(), current);
+    TableSchema target = tables.describe(name);
+    if (target == null) {
+      throw Lookup.noSuchTable(Option.TARGET, name);
+    }
+    return Collections.singletonList(new Intent(options(), current, name, target.properties()));
+  }
+
+  private Set<String> ledgersOf(List<Intent> merges) {
+    Set<String> ledgers =
+        Stream.concat(
+                Stream.of(Option.LEDGER.valueIn(options())),
+                merges.stream().map(merge -> merge.get(Option.LEDGER)))
+            .filter(Objects::nonNull)
+            .collect(Collectors.toSet());
+    if (ledgers.isEmpty()) {
+      throw Option.LEDGER.refuse("is not set, and no table's properties name one. Give --ledger.");
+    }
+    return ledgers;
+  }
+}

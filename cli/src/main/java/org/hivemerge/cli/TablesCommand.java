@@ -1,0 +1,84 @@
+package org.hivemerge.cli;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.hivemerge.cli.flags.MergeFlags;
+import org.hivemerge.cli.output.Answer;
+import org.hivemerge.cli.server.Server;
+import org.hivemerge.cli.warehouse.Overview;
+import org.hivemerge.cli.warehouse.Round;
+import org.hivemerge.cli.warehouse.Warehouse;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hivesql.text.Sql;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that works on one target, or on all those of a database. */
+abstract class TablesCommand extends ServerCommand {
+  private static final int MOST_PARALLEL = 64;
+
+  @Option(
+      names = MergeFlags.ALL,
+      paramLabel = "DATABASE",
+      order = 10,
+      description =
+          "Instead of --target, take each table there whose properties name a source. Other flags hold for all of them.")
+  @Nullable String database;
+
+  @Option(
+      names = "--parallel",
+      paramLabel = "N",
+      order = 11,
+      description = "With --all, work on this many tables at once. Default: 1.")
+  @Nullable Integer parallel;
+
+  /** Does the work on one table. */
+  abstract Answer answer(Server server, Map<String, String> variables)
+      throws IOException, SQLException;
+
+  /** Tells whether a table must wait for those that its source reads. */
+  boolean writes() {
+    return false;
+  }
+
+  @Override
+  void checkFlags() {
+    if (database == null) {
+      if (!isGiven("--target") || parallel != null) {
+        throw usage("Give either --target, or --all with any --parallel.");
+      }
+      return;
+    }
+    for (String flag : Arrays.asList("--target", "--source", "--step")) {
+      if (isGiven(flag)) {
+        throw usage(flag + " concerns one table, and cannot go with --all.");
+      }
+    }
+    if (parallel != null && (parallel < 1 || parallel > MOST_PARALLEL)) {
+      throw usage("--parallel must be from 1 to " + MOST_PARALLEL + ".");
+    }
+  }
+
+  @Override
+  final int run(Server server) throws IOException, SQLException {
+    if (database == null) {
+      return print(answer(server, options()));
+    }
+    Map<TableName, List<TableName>> order =
+        new Warehouse(server, database, options()).order(writes());
+    Round round = new Round(server, this::connect, this::answerFor, spec.commandLine().getErr());
+    Overview overview = new Overview(round.run(order, parallel == null ? 1 : parallel));
+
+    print(overview.text(), overview.fields());
+    return overview.exitCode();
+  }
+
+  private Answer answerFor(Server server, TableName target) throws IOException, SQLException {
+    Map<String, String> variables = options();
+    variables.put("merge.target", Sql.name(target));
+    return answer(server, variables);
+  }
+}

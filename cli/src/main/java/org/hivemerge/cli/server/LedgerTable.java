@@ -1,0 +1,57 @@
+package org.hivemerge.cli.server;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.hivemerge.core.ledger.StepField;
+import org.hivemerge.core.ledger.StepKind;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.values.TimeText;
+import org.hivemerge.embedded.HqlScript;
+import org.hivemerge.hivesql.text.Sql;
+import org.jspecify.annotations.Nullable;
+
+/** A ledger as the temporary table merge_steps, which hides any lasting one of that name. */
+public final class LedgerTable {
+  private LedgerTable() {}
+
+  public static void create(Server server, String folder) throws IOException, SQLException {
+    server.run(definition(folder));
+  }
+
+  /** Reads the last record of each of a ledger's merges and refusals. */
+  public static List<StepRecord> merges(Server server, String folder)
+      throws IOException, SQLException {
+    server.run(definition(folder).replaceFirst("\\(", "(kind STRING, "));
+    Result steps =
+        server.query("SELECT * FROM merge_steps WHERE kind = " + Sql.word(StepKind.MERGE));
+    server.run("DROP TABLE merge_steps");
+    return steps.rows.stream().map(LedgerTable::recordOf).collect(Collectors.toList());
+  }
+
+  private static String definition(String folder) throws IOException {
+    return HqlScript.statements(Home.script("ledger.hql"))
+        .get(0)
+        .replace("CREATE EXTERNAL TABLE IF NOT EXISTS", "CREATE TEMPORARY EXTERNAL TABLE")
+        .replace("'${hivevar:merge.ledger}'", Sql.text(folder.trim()));
+  }
+
+  private static StepRecord recordOf(Map<String, @Nullable Object> row) {
+    StepRecord record = StepRecord.EMPTY;
+    for (StepField field : StepField.values()) {
+      Object value = row.get(field.toString());
+      if (value != null && field.type() == StepField.Type.TIME) {
+        value =
+            Objects.requireNonNull(TimeText.parse(value.toString()))
+                .toInstant(ZoneOffset.UTC)
+                .toEpochMilli();
+      }
+      record = record.with(field, value);
+    }
+    return record;
+  }
+}

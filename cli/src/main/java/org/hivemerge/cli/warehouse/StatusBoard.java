@@ -1,0 +1,96 @@
+package org.hivemerge.cli.warehouse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.hivemerge.cli.output.TextTable;
+import org.hivemerge.core.ledger.StepField;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.ledger.TableStatus;
+import org.jspecify.annotations.Nullable;
+
+/** The status of some tables, with a line for each. */
+public final class StatusBoard {
+  private static final List<String> COLUMNS_OF_TEXT =
+      Arrays.asList(
+          "target",
+          "state",
+          "code",
+          "recorded_at",
+          "run",
+          "source_rows",
+          "inserted",
+          "updated",
+          "deleted",
+          "rejected",
+          "last_done_at");
+
+  private final Map<String, TableStatus> tables;
+  private final @Nullable Duration maxAge;
+  private final Instant now;
+
+  public StatusBoard(Map<String, TableStatus> tables, @Nullable Duration maxAge, Instant now) {
+    this.tables = tables;
+    this.maxAge = maxAge;
+    this.now = now;
+  }
+
+  /** Only a monitor, which gives an age, gets one. A ledger without merges may be the wrong one. */
+  public boolean raisesAlarm() {
+    return maxAge != null
+        && (tables.isEmpty()
+            || tables.values().stream().anyMatch(table -> table.isInTrouble() || isOverdue(table)));
+  }
+
+  public String text() {
+    List<String> columns = new ArrayList<>(COLUMNS_OF_TEXT);
+    if (maxAge != null) {
+      columns.add(columns.indexOf("code"), "overdue");
+    }
+    return tables.isEmpty() ? "The ledger has no merges." : TextTable.of(columns, rows());
+  }
+
+  public Map<String, ?> fields() {
+    return Collections.singletonMap("tables", rows());
+  }
+
+  private List<Map<String, @Nullable Object>> rows() {
+    return tables.entrySet().stream()
+        .map(table -> row(table.getKey(), table.getValue()))
+        .collect(Collectors.toList());
+  }
+
+  private Map<String, @Nullable Object> row(String target, TableStatus status) {
+    StepRecord last = status.last();
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put("target", target);
+    row.put("state", Objects.toString(last.get(StepField.STATE), "never"));
+    row.put("overdue", maxAge == null ? null : isOverdue(status));
+    row.put("code", last.get(StepField.CODE));
+    row.put("recorded_at", timeOf(last));
+    row.put("run", last.get(StepField.RUN));
+    row.putAll(last.counts());
+    row.put("last_done_at", timeOf(status.lastDone()));
+    return row;
+  }
+
+  private boolean isOverdue(TableStatus table) {
+    return maxAge != null && table.isOverdue(maxAge, now);
+  }
+
+  private static @Nullable String timeOf(StepRecord record) {
+    return record.get(StepField.RECORDED_AT) == null
+        ? null
+        : Instant.ofEpochMilli(record.number(StepField.RECORDED_AT))
+            .truncatedTo(ChronoUnit.SECONDS)
+            .toString();
+  }
+}
