@@ -4,13 +4,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaRDD;
 import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.commit.CommitProtocol;
@@ -24,7 +20,6 @@ import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.spark.commit.Protocol;
@@ -49,28 +44,35 @@ public final class MergeJob {
   private final RunOptions run;
   private final MergeSpec spec;
   private final CommitProtocol commit;
+  private final String ownToken;
   private final Function<TableName, RowScan> scans;
 
   /** The tables and the time are those after any wait for the locks. */
-  private MergeJob(Request request, Transaction transaction, @Nullable MicroBatch microBatch) {
+  private MergeJob(
+      Request request, Attempt attempt, Transaction transaction, @Nullable MicroBatch microBatch) {
     this.request = request;
     this.transaction = transaction;
     this.microBatch = microBatch;
     KnownTables tables = new KnownTables(request.settings);
     options = optionsOf(request, tables);
-    String ledger = options.given().get(Option.LEDGER);
-    Map<String, String> variables = new HashMap<>(request.variables);
-    variables.put(Option.LEDGER.toString(), ledger == null ? "" : ledger);
-    Configuration conf = request.settings.hadoopConf();
-    run = new RunOptions(variables, name -> microBatch == null ? conf.getRaw(name) : null);
+    run = attempt.run;
+    commit = attempt.commit;
+    ownToken = attempt.ownToken;
     spec = new MergeSpec(request, tables, options.start(), run.token());
-    commit = Protocol.of(request.spark, request.settings, run);
+
     scans = request.scans(tables, transaction);
   }
 
   /** Takes the id of the stream, if there is one, and the number of its micro-batch. */
   public static Counts run(Request request, @Nullable String query, long batch) {
     KnownTables tables = new KnownTables(request.settings);
+    Attempt attempt =
+        new Attempt(request, tables, query == null ? null : MicroBatch.token(query, batch));
+    return attempt.recording(() -> lockAndMerge(request, tables, attempt, query, batch));
+  }
+
+  private static Counts lockAndMerge(
+      Request request, KnownTables tables, Attempt attempt, @Nullable String query, long batch) {
     MergeOptions options = optionsOf(request, tables);
     if (query != null) {
       MicroBatch.requireSuitable(options);
@@ -85,7 +87,8 @@ public final class MergeJob {
                 batch,
                 intent);
     return request.within(
-        intent, transaction -> new MergeJob(request, transaction, microBatch).recorded());
+        intent,
+        transaction -> new MergeJob(request, attempt, transaction, microBatch).openAndMerge());
   }
 
   private static MergeOptions optionsOf(Request request, KnownTables tables) {
@@ -94,19 +97,11 @@ public final class MergeJob {
         Instant.now().truncatedTo(ChronoUnit.MILLIS));
   }
 
-  private Counts recorded() {
-    try {
-      return Request.refusing(this::openAndMerge);
-    } catch (Refusal refusal) {
-      throw commit.committedSoFar().isEmpty()
-          ? refusal
-          : refusal.followedBy(commit.committedSoFar().trim());
-    }
-  }
-
   private Counts openAndMerge() {
-    commit.open(
-        options, run, microBatch == null ? "untitled-" + UUID.randomUUID() : microBatch.token());
+    commit.open(options, run, ownToken);
+    if (!commit.noticeOfRollback().isEmpty()) {
+      LOG.warn("{}", commit.noticeOfRollback());
+    }
     if (microBatch != null && !microBatch.isNew(transaction)) {
       request.source.runUnlessRead();
       return new Counts(commit.record().counts(), true, null);

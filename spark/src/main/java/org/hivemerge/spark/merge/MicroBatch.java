@@ -12,12 +12,12 @@ import org.hivemerge.spark.write.Target;
 /** One micro-batch of a stream, which its merge's own transaction notes as done. */
 final class MicroBatch {
   private final StreamMarks marks;
-  private final String query;
+
   private final long number;
 
   /** Adds the stream's locks to those of the merge. */
   MicroBatch(Target target, String query, long number, Intent merge) {
-    this.query = query;
+
     this.number = number;
     marks = new StreamMarks(target, query);
     marks.addTo(merge);
@@ -41,7 +41,7 @@ final class MicroBatch {
   }
 
   /** The name of its run, if the target has a ledger. */
-  String token() {
+  static String token(String query, long number) {
     return "stream-" + query + "-" + number;
   }
 

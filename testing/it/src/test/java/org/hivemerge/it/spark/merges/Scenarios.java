@@ -18,6 +18,7 @@ import org.hivemerge.it.merges.RefusalsIT;
 import org.hivemerge.it.merges.SnapshotsIT;
 import org.hivemerge.it.merges.Type1IT;
 import org.hivemerge.it.merges.Type2IT;
+import org.hivemerge.it.review.RandomRollbacksIT;
 import org.hivemerge.it.scripts.ErasureIT;
 import org.hivemerge.it.spark.rig.SparkEngine;
 import org.hivemerge.it.spark.rig.Sparks;
@@ -106,4 +107,7 @@ abstract class Scenarios {
 
   @Nested
   class Erasure extends ErasureIT {}
+
+  @Nested
+  class RandomRollbacks extends RandomRollbacksIT {}
 }

@@ -1,17 +1,20 @@
 package org.hivemerge.it.spark.merges;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.it.Happening;
+import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -94,6 +97,51 @@ class TakingTurnsIT extends BothEnginesTest {
   }
 
   @Test
+  void sparksRefusalsAreInTheLedgerAndLeaveTheTokenFree() throws Exception {
+    createTarget(NUMBERED);
+    options.put("as_of", "1");
+    useLedger("monday");
+    session.setVariables("merge.", Map.of("ledger", options.get("ledger")));
+    session.runScript(Servers.script("ledger.hql"));
+    String refusals =
+        "SELECT state, code, source_rows FROM merge_steps WHERE step LIKE 'refusal %'";
+    Path rows = stage(ID_NAME, "1|a", "1|b");
+    use(Runner.SPARK3);
+
+    assertRefused("MERGE_DUPLICATE_KEY", List.of("1"), "dry_run=true");
+    assertThat(sql(refusals)).isEmpty();
+    assertRefused("MERGE_BAD_OPTION", List.of("scd"), "scd=3");
+    assertThat(sql(refusals)).containsExactly("refused|MERGE_BAD_OPTION|NULL");
+    assertRefused("MERGE_DUPLICATE_KEY", List.of("1"));
+    assertThat(sql(refusals)).containsExactly("refused|MERGE_DUPLICATE_KEY|2");
+
+    write(rows, "1|a");
+    assertThat(merge()).isEqualTo("1|0|1|0|0|0|0|0");
+    assertThat(sql(refusals)).containsExactly("settled|MERGE_DUPLICATE_KEY|2");
+  }
+
+  @Test
+  void aTokenThatARollbackHasUndoneRunsAgainInSpark() throws Exception {
+    createTarget(NUMBERED);
+    Path rows = stage(ID_NAME, "1|a");
+    use(Runner.SPARK4);
+    merge("as_of=1");
+    write(rows, "1|bad");
+    useLedger("tuesday");
+    merge("as_of=2");
+
+    run("rollback.hql", "since=2", "run=", "ledger=");
+
+    assertThat(history()).containsExactly("1|a|1|NULL");
+    write(rows, "1|mended");
+    use(Runner.SPARK3);
+    assertThat(mergeAloud("as_of=2"))
+        .anyMatch(line -> line.contains("rollback"))
+        .endsWith("1|0|0|1|0|0|0|0");
+    assertThat(history()).containsExactlyInAnyOrder("1|a|1|2", "1|mended|2|NULL");
+  }
+
+  @Test
   void aProgramsSecondMergeIsAStepOfItsOwnAndItsRerunSkipsBoth() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.putAll(parse("scd=1", "source="));
@@ -118,6 +166,10 @@ class TakingTurnsIT extends BothEnginesTest {
     merge();
     write(rows, "1|a|1");
     use(eraser);
+    if (eraser != Runner.HIVE) {
+      assertThatThrownBy(() -> run("erase.hql", "where=id = 2"))
+          .hasMessageContainingAll("MERGE_BAD_OPTION", "filter the target");
+    }
     assertThat(run("erase.hql")).containsExactly("1|1|1|2");
 
     write(rows, "1|b|2", "2|b|2");
