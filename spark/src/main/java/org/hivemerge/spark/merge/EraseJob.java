@@ -25,7 +25,6 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.options.GivenOptions;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -85,10 +84,6 @@ public final class EraseJob {
   public static Counts run(Request request, boolean readmits, boolean isOfStream) {
     KnownTables tables = new KnownTables(request.settings);
     GivenOptions options = request.options(tables, Erasure::defaultsAmong);
-    if (options.get(Option.WHERE) != null) {
-      throw Option.WHERE.refuse(
-          "is for erase.hql. In Spark, filter the target yourself, and write that DataFrame.");
-    }
     if (isOfStream) {
       MicroBatch.requireNoDryRun(options);
     }
