@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,18 +66,20 @@ public final class EmbeddedHive implements AutoCloseable {
    */
   public static EmbeddedHive startIn(Path folder, Path home, Tuning tuning)
       throws IOException, InterruptedException {
-    return startIn(folder, home, tuning, 0);
-  }
-
-  public static EmbeddedHive startWithMetastoreIn(Path folder, Path home, Tuning tuning)
-      throws IOException, InterruptedException {
-    return startIn(folder, home, tuning, freePort());
-  }
-
-  private static EmbeddedHive startIn(Path folder, Path home, Tuning tuning, int metastorePort)
-      throws IOException, InterruptedException {
     Map<String, String> settings = statementsInTurn();
     settings.put(CompactorThreads.ASKED, "true");
+    return startIn(folder, home, tuning, settings, 0);
+  }
+
+  /** The same for measurements, which no compactor may disturb. */
+  public static EmbeddedHive startWithMetastoreIn(Path folder, Path home, Tuning tuning)
+      throws IOException, InterruptedException {
+    return startIn(folder, home, tuning, Collections.emptyMap(), freePort());
+  }
+
+  private static EmbeddedHive startIn(
+      Path folder, Path home, Tuning tuning, Map<String, String> settings, int metastorePort)
+      throws IOException, InterruptedException {
     return awaited(
         new EmbeddedHive(
             home.toAbsolutePath(),
