@@ -24,6 +24,12 @@
       <artifactId>jackson-core</artifactId>
       <version>2.15.2</version>
     </dependency>
+    <!-- Likewise. With the older one, Spark logs nothing. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.7</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -168,7 +168,7 @@ class TakingTurnsIT extends BothEnginesTest {
     use(eraser);
     if (eraser != Runner.HIVE) {
       assertThatThrownBy(() -> run("erase.hql", "where=id = 2"))
-          .hasMessageContainingAll("MERGE_BAD_OPTION", "filter the target");
+          .hasMessageContainingAll("MERGE_BAD_OPTION", "merge.where");
     }
     assertThat(run("erase.hql")).containsExactly("1|1|1|2");
 

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.it.Engine;
@@ -106,6 +107,10 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
     if (type.contains("<")) {
       return "merge_json(" + column + ")";
     }
+    if (type.startsWith("decimal")) {
+      // As a STRING, Hive 3 would drop digits.
+      return "CAST(" + column + " AS VARCHAR(41))";
+    }
     return type.equals("binary") ? "hex(" + column + ")" : "CAST(" + column + " AS STRING)";
   }
 
@@ -117,10 +122,18 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
     if (type.contains("<")) {
       String named = inSpark.replaceAll("(\\w+):", "`$1`:");
       // JSON has only text as a map's keys, and Hive does not quote those that are numbers.
-      return "CAST(from_json(concat('{v:', %s, '}'), 'v %s', map('allowUnquotedFieldNames', 'true')).v AS %s)"
+      String parsed =
+          "from_json(concat('{v:', %s, '}'), 'v %s', map('allowUnquotedFieldNames', 'true')).v"
+              .formatted(
+                  text,
+                  named.replaceAll("map<\\w+,", "map<string,").replace("timestamp_ntz", "string"));
+      // Without ANSI mode, CAST refuses to convert a map's keys.
+      Matcher map = Pattern.compile("map<(\\w+),.*").matcher(named);
+      return "CAST(%s AS %s)"
           .formatted(
-              text,
-              named.replaceAll("map<\\w+,", "map<string,").replace("timestamp_ntz", "string"),
+              map.matches()
+                  ? "transform_keys(%s, (k, v) -> CAST(k AS %s))".formatted(parsed, map.group(1))
+                  : parsed,
               named);
     }
 
