@@ -75,6 +75,10 @@ public final class Cast {
     return to.kind() == Kind.TEXT && from.kind() != Kind.TEXT && from.kind() != Kind.BINARY;
   }
 
+  public boolean printsDecimal() {
+    return prints() && from.kind() == Kind.DECIMAL;
+  }
+
   /** Names the column in a refusal. */
   public String label() {
     return (target.isPartition() ? "partition column " : "column ") + target + " " + to;

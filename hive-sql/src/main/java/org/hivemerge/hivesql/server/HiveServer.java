@@ -40,6 +40,9 @@ public interface HiveServer {
    */
   boolean filtersTimesExactly();
 
+  /** Hive 3 first narrows a DECIMAL to 20 digits before the point and 18 after it, or to NULL. */
+  boolean printsDecimalsWhole();
+
   boolean hasFunction(String name);
 
   /** The token of the session's run, or null if it has none. */

@@ -21,6 +21,9 @@ public final class CastSql {
   /** A longer chain would take Hive long to compile. */
   private static final int MOST_COMPARISONS = 200;
 
+  /** It holds a sign, a zero, the point and 38 digits. */
+  private static final String ANY_DECIMAL = "VARCHAR(41)";
+
   private final HiveServer server;
   private final Function<Column, String> sourceValue;
 
@@ -62,11 +65,20 @@ public final class CastSql {
     if (cast.followsOwnRules() && server.hasFunction("merge_cast")) {
       return "merge_cast(" + value + ", " + Sql.text(cast.target().type().toString()) + ")";
     }
-    return cast.converts() ? "CAST(" + value + " AS " + cast.target().type() + ")" : value;
+    return cast.converts()
+        ? "CAST(" + whole(cast, value) + " AS " + cast.target().type() + ")"
+        : value;
   }
 
   String ofSource(Cast cast) {
     return apply(cast, sourceColumn(cast));
+  }
+
+  /** A cast to VARCHAR keeps all of a DECIMAL's digits on any Hive. */
+  private String whole(Cast cast, String value) {
+    return cast.printsDecimal() && !server.printsDecimalsWhole()
+        ? "CAST(" + value + " AS " + ANY_DECIMAL + ")"
+        : value;
   }
 
   private String sourceColumn(Cast cast) {
@@ -83,7 +95,7 @@ public final class CastSql {
 
   private String lossArguments(Cast cast) {
     String value = sourceColumn(cast);
-    String original = cast.prints() ? "CAST(" + value + " AS STRING)" : value;
+    String original = cast.prints() ? "CAST(" + whole(cast, value) + " AS STRING)" : value;
     String result = ofSource(cast);
     String kept =
         cast.losesEmptyText() ? "IF(length(" + result + ") = 0, NULL, " + result + ")" : result;

@@ -29,6 +29,11 @@ public final class Abilities {
     return has("org.apache.orc.filter.BatchFilter");
   }
 
+  /** That class has replaced the cast that narrows them. */
+  static boolean printsDecimalsWhole() {
+    return has(HIVE + "udf.generic.GenericUDFToString");
+  }
+
   private static boolean has(String className) {
     return SessionState.class.getResource("/" + className.replace('.', '/') + ".class") != null;
   }

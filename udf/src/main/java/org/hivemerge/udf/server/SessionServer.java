@@ -76,6 +76,11 @@ public final class SessionServer implements HiveServer {
   }
 
   @Override
+  public boolean printsDecimalsWhole() {
+    return Abilities.printsDecimalsWhole();
+  }
+
+  @Override
   public boolean hasFunction(String name) {
     try {
       return FunctionRegistry.getFunctionInfo(name) != null;

@@ -2,6 +2,7 @@ package org.hivemerge.it.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
@@ -59,6 +60,24 @@ public class CastsIT extends HiveTest {
                 + "|true|2026-01-05 00:00:00|1.25");
     assertThat(target("row_hash = row_hash(id, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)"))
         .containsExactly("true", "true");
+  }
+
+  @Test
+  void aLongDecimalBecomesTextWithAllItsDigits() throws Exception {
+    createTarget("id INT, large STRING, small STRING, code VARCHAR(4), row_hash BIGINT");
+    options.put("scd", "1");
+    String large = "9".repeat(38);
+    String small = "-0." + "9".repeat(38);
+    Path rows =
+        stage(
+            "id INT, large DECIMAL(38,0), small DECIMAL(38,38), code DECIMAL(38,0)",
+            String.join("|", "1", large, small, "7"));
+
+    merge();
+
+    assertThat(target("large, small, code")).containsExactly(large + "|" + small + "|7");
+    write(rows, "1|1|0|" + large);
+    assertRefused("MERGE_LOSSY_CAST", List.of("code VARCHAR(4) cannot hold"));
   }
 
   /** A merge names only a few values, so its check is called directly, on Hive's real casts. */
