@@ -8,6 +8,7 @@ SET hivevar:hive_merge.phase=new;
 -- Go through a merge, up to its first write.
 SELECT merge_phase('diff') AS progress;
 ${hivevar:hive_merge.copy};
+${hivevar:hive_merge.list_partitions};
 
 -- With a scope, events or erased keys, look the keys up in the target and its side tables.
 SELECT merge_phase('gather') AS progress;

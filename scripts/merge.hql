@@ -10,8 +10,10 @@
 SET hivevar:hive_merge.phase=new;
 
 -- Check the options and the columns. Copy a source that is a view, needs casts, or holds events.
+-- With merge.fixed_partitions, list its partitions.
 SELECT merge_phase('prepare') AS progress;
 ${hivevar:hive_merge.copy};
+${hivevar:hive_merge.list_partitions};
 
 -- With a scope, events or erased keys, look the keys up in the target and its side tables.
 SELECT merge_phase('gather') AS progress;

@@ -113,6 +113,10 @@ public final class MergeFlags {
         Option.NEW_COLUMNS,
         "ACTION",
         "For source columns that the target lacks: refuse, ignore or add.");
+    help(
+        Option.FIXED_PARTITIONS,
+        SWITCH,
+        "No key ever changes its partition, so look only in those of the batch.");
     help(Option.DRY_RUN, SWITCH, "Check and count, but write nothing.");
     help(Option.SHOW_KEYS, SWITCH, "With false, messages name no keys or values.");
     help(Option.RUN, "TOKEN", "The token that only this run and its reruns have.");

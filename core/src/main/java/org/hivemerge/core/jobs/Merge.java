@@ -111,6 +111,19 @@ public final class Merge {
     return Collections.unmodifiableList(scopeColumns);
   }
 
+  /**
+   * The partition columns in which all of a key's rows agree, as the user has declared. The merge's
+   * own columns, such as a version's end, are never among them.
+   */
+  public List<Column> fixedPartitionColumns() {
+    List<Column> columns = new ArrayList<>(target.table().partitionColumns());
+    columns.removeIf(
+        column ->
+            !options.fixedPartitions()
+                || batch.casts().stream().noneMatch(cast -> cast.target().equals(column)));
+    return columns;
+  }
+
   public ErasedKeys erased() {
     return erased;
   }

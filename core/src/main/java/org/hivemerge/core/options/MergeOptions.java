@@ -36,6 +36,7 @@ public final class MergeOptions {
   private final List<String> sequence;
   private final NewColumns newColumns;
   private final boolean showKeys;
+  private final boolean fixedPartitions;
   private final DimensionOptions dimension;
   private final FeedOptions feed;
   private final Instant start;
@@ -63,6 +64,7 @@ public final class MergeOptions {
             Option.NEW_COLUMNS, given.get(Option.NEW_COLUMNS, "refuse"), "refuse", "ignore", "add");
     newColumns = NewColumns.valueOf(newColumnsText.toUpperCase(Locale.ROOT));
     showKeys = given.flag(Option.SHOW_KEYS, true);
+    fixedPartitions = given.flag(Option.FIXED_PARTITIONS, false);
     maxDelete = given.share(Option.MAX_DELETE, "0.1");
     sequence = given.columns(Option.SEQUENCE);
     mode = Mode.of(keepsHistory, !sequence.isEmpty());
@@ -169,6 +171,11 @@ public final class MergeOptions {
     return showKeys;
   }
 
+  /** False for a snapshot, which must also see the keys that it lacks. */
+  public boolean fixedPartitions() {
+    return fixedPartitions && !isSnapshot();
+  }
+
   public @Nullable String deleteWhen() {
     return given.predicate(Option.DELETE_WHEN);
   }
@@ -261,6 +268,8 @@ public final class MergeOptions {
     given.requireOnlyIf(Option.OPEN_END, keepsHistory || openEnd == null, Option.SCD + " is 2");
     given.requireOnlyIf(Option.SCOPE, isSnapshot(), Option.SNAPSHOT + " is true");
     given.requireOnlyIf(Option.MAX_DELETE, isSnapshot(), Option.SNAPSHOT + " is true");
+    given.requireOnlyIf(
+        Option.FIXED_PARTITIONS, !fixedPartitions || !isSnapshot(), Option.SNAPSHOT + " is false");
     given.requireOnlyIf(Option.OLDEST_EVENT, mode.hasSequence(), Option.SEQUENCE + " is set");
   }
 

@@ -45,6 +45,7 @@ public enum Option implements Labelled {
   BLANK_IS_NULL,
   MAX_REJECTED,
   NEW_COLUMNS,
+  FIXED_PARTITIONS,
   DRY_RUN,
   SHOW_KEYS,
   JAR,

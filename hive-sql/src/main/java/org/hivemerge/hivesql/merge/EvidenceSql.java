@@ -32,6 +32,7 @@ final class EvidenceSql {
   private final KeySql key;
   private final BatchSql batch;
   private final BatchKeysSql keys;
+  private final FixedPartitionsSql fixed;
   private final RunValues runValues;
   private final FactsSql facts;
 
@@ -40,6 +41,7 @@ final class EvidenceSql {
       TargetSql target,
       BatchSql batch,
       BatchKeysSql keys,
+      FixedPartitionsSql fixed,
       RunValues runValues,
       boolean namesPartitions) {
     this.merge = merge;
@@ -47,6 +49,7 @@ final class EvidenceSql {
     this.key = target.key();
     this.batch = batch;
     this.keys = keys;
+    this.fixed = fixed;
     this.runValues = runValues;
     facts = new FactsSql(merge, target, batch, keys, runValues, namesPartitions);
   }
@@ -122,7 +125,7 @@ final class EvidenceSql {
 
   private String sourceRows() {
     Map<String, String> values = new HashMap<>();
-    values.put("source_hash", batch.hashOrDelete());
+    values.put("source_hash", fixed.guarded(batch.hashOrDelete()));
     values.put("loss", batch.loss());
     values.put("deletes", "s.deletes");
     values.put("goes_to", batch.unlessDelete(target.partitions().fullName(batch::valueOrNull)));
@@ -169,13 +172,15 @@ final class EvidenceSql {
       values.put("cells", new CellsSql(merge.carried(), target).ofStored());
     }
     keys.isCovered().ifPresent(covered -> values.put("covered", covered));
+    List<String> conditions = new ArrayList<>(target.versions().bearsOnBatch());
+    conditions.addAll(fixed.conditions());
     return Sql.lines(
         select(ColumnNames::stored, values),
         "FROM " + target.from(),
         keys.readsAll(largeBatch)
             ? ""
             : "LEFT SEMI JOIN " + Sql.subquery(keys.keys(), "b") + " ON " + key.joinsStored("b"),
-        Sql.where(target.versions().bearsOnBatch()));
+        Sql.where(conditions));
   }
 
   private String rememberedRows() {

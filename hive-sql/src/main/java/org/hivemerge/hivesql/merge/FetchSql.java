@@ -5,6 +5,7 @@ import static org.hivemerge.hivesql.tables.ColumnNames.stored;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,6 +34,7 @@ final class FetchSql {
   private final TargetSql target;
   private final BatchSql batch;
   private final WorkTables work;
+  private final FixedPartitionsSql fixed;
   private final List<Column> values;
 
   private final CellsSql cells;
@@ -43,6 +45,7 @@ final class FetchSql {
       Merge merge,
       TargetSql target,
       BatchSql batch,
+      FixedPartitionsSql fixed,
       WorkTables work,
       boolean countsPartitions,
       long highestId) {
@@ -56,6 +59,7 @@ final class FetchSql {
     this.merge = merge;
     this.target = target;
     this.batch = batch;
+    this.fixed = fixed;
     this.work = work;
     this.values = merge.target().values();
     values.removeAll(target.key().columns());
@@ -99,7 +103,10 @@ final class FetchSql {
                 ? Sql.lines("FROM " + batch.from(), joinWanted(conditions))
                 : "FROM " + wanted(),
             keeps
-                ? "LEFT JOIN " + target.from() + " ON " + target.key().joinsStored("w")
+                ? "LEFT JOIN "
+                    + target.from()
+                    + " ON "
+                    + Sql.all(confined(Collections.singletonList(target.key().joinsStored("w"))))
                 : joinNoValues(lacking),
             "WHERE w.edit = " + Sql.word(Action.ADD));
     return insert(collapseCopies && readsSource ? firstCopies(rows) : rows);
@@ -120,10 +127,17 @@ final class FetchSql {
                 column -> added.contains(column) ? noValue(column) : stored(column)),
             "FROM " + target.from(),
             joinWanted(
-                target.rowsOf(
-                    target.key(), "w", donor, target.versions().nameOfVersion("w"), true)),
+                confined(
+                    target.rowsOf(
+                        target.key(), "w", donor, target.versions().nameOfVersion("w"), true))),
             joinNoValues(added),
             "WHERE w.edit = " + Sql.word(Action.COPY)));
+  }
+
+  private List<String> confined(List<String> joins) {
+    List<String> conditions = new ArrayList<>(joins);
+    conditions.addAll(fixed.conditions());
+    return conditions;
   }
 
   private String insert(String rows) {

@@ -33,6 +33,7 @@ import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.RunValues;
 import org.hivemerge.hivesql.tuning.MergeSettings;
 import org.hivemerge.hivesql.tuning.Shortcuts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a merge into statements. They come in phases, and each later one is handed out only once
@@ -50,18 +51,33 @@ public final class MergePlan {
   private final boolean takesShortcuts;
   private final TargetSql target;
   private final BatchSql batch;
+  private final FixedPartitionsSql fixed;
   private final EvidenceSql evidence;
   private final ApplySql applySql;
   private final Settings settings;
   private final MergeSettings tuned;
 
-  /** Throws a {@link Refusal} if the options do not fit the tables. */
-  public MergePlan(MergeOptions options, Catalog catalog, HiveServer server, WorkTables work) {
-    this(options, catalog, server, work, new RunValues(false));
+  /**
+   * Throws a {@link Refusal} if the options do not fit the tables.
+   *
+   * @param partitions the rows of {@link WorkTables#partitions}, or null if all partitions are read
+   */
+  public MergePlan(
+      MergeOptions options,
+      Catalog catalog,
+      HiveServer server,
+      WorkTables work,
+      @Nullable Set<String> partitions) {
+    this(options, catalog, server, work, partitions, new RunValues(false));
   }
 
   MergePlan(
-      MergeOptions options, Catalog catalog, HiveServer server, WorkTables work, RunValues values) {
+      MergeOptions options,
+      Catalog catalog,
+      HiveServer server,
+      WorkTables work,
+      @Nullable Set<String> partitions,
+      RunValues values) {
     this.options = options;
     this.server = server;
     this.work = work;
@@ -70,12 +86,14 @@ public final class MergePlan {
     takesShortcuts = !values.areVariables() && server.optimizesMerge();
     target = new TargetSql(merge.target(), catalog, server, values);
     batch = new BatchSql(merge, target, work, server);
+    fixed = new FixedPartitionsSql(merge, target, batch, partitions);
     evidence =
         new EvidenceSql(
             merge,
             target,
             batch,
             BatchKeysSql.of(merge, target, batch, server),
+            fixed,
             values,
             takesShortcuts);
     applySql = new ApplySql(merge, target, work, server, values);
@@ -89,7 +107,10 @@ public final class MergePlan {
     return merge;
   }
 
-  /** Copies the source in the target's types, unless it can be read in place. */
+  /**
+   * Copies the source in the target's types, unless it can be read in place, and may list its
+   * partitions.
+   */
   public PhasePlan prepare() {
     if (Settings.disablesGuards(server)) {
       throw new Refusal(
@@ -102,7 +123,12 @@ public final class MergePlan {
           ErrorCode.MERGE_BAD_OPTION,
           "These options need the functions of the install.hql that came with this jar.");
     }
-    return new PhasePlan("Merging " + merge.describe(), copy(), settings.forCasts());
+    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+    statements.putAll(copy());
+    if (takesShortcuts && !work.areOfWrittenPlan()) {
+      fixed.list(work).ifPresent(list -> statements.put(Slot.LIST_PARTITIONS, list));
+    }
+    return new PhasePlan("Merging " + merge.describe(), statements, settings.forCasts());
   }
 
   /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
@@ -172,7 +198,7 @@ public final class MergePlan {
     }
     FetchSql sql =
         new FetchSql(
-            merge, target, batch, work, takesShortcuts, ReservedIds.highestTaken(findings));
+            merge, target, batch, fixed, work, takesShortcuts, ReservedIds.highestTaken(findings));
     String widen = sql.widenEdits();
     if (widen != null) {
       statements.put(Slot.WIDEN_EDITS, widen);

@@ -52,7 +52,7 @@ public final class WrittenPlan {
 
   public WrittenPlan(MergeOptions options, Catalog catalog, HiveServer server) {
     this.options = options;
-    plan = new MergePlan(options, catalog, server, WorkTables.ofWrittenPlan(""), values);
+    plan = new MergePlan(options, catalog, server, WorkTables.ofWrittenPlan(""), null, values);
     if (!plan.merge().target().added().isEmpty()) {
       throw Option.NEW_COLUMNS.refuse(
           "would add "

@@ -9,6 +9,7 @@ import org.hivemerge.core.text.Labelled;
  */
 public enum Slot implements Labelled {
   COPY,
+  LIST_PARTITIONS,
   GATHER_SOURCE,
   GATHER_STORED,
   GATHER_EVENTS,

@@ -57,6 +57,11 @@ public final class WorkTables {
     return named("batch");
   }
 
+  /** The names of the batch's partitions, if its keys are looked for only there. */
+  public TableName partitions() {
+    return named("partitions");
+  }
+
   /** The narrow rows of one side, if a statement of their own gathers them. */
   public TableName gathered(Slot side) {
     return named(side.label().replace("gather_", ""));

@@ -1,7 +1,5 @@
 package org.hivemerge.hivesql.tables;
 
-import static org.hivemerge.hivesql.tables.ColumnNames.stored;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,13 +23,22 @@ public final class PartitionsSql {
   private final String nullPartition;
 
   PartitionsSql(Target target, String nullPartition) {
+    this(target, target.table().partitionColumns(), nullPartition);
+  }
+
+  private PartitionsSql(Target target, List<Column> naming, String nullPartition) {
     this.nullPartition = nullPartition;
     this.target = target;
-    for (Column column : target.table().partitionColumns()) {
+    for (Column column : naming) {
       if (hasPlainLiterals(column.type())) {
         columns.add(column);
       }
     }
+  }
+
+  /** The same for names that consist of only these partition columns. */
+  public PartitionsSql by(List<Column> naming) {
+    return new PartitionsSql(target, naming, nullPartition);
   }
 
   public boolean exist() {
@@ -56,14 +63,12 @@ public final class PartitionsSql {
 
   /** The values of all partition columns, for {@link PartitionNames}. */
   public String fullName(Function<Column, String> value) {
-    return "concat_ws("
-        + Sql.text(PartitionNames.SEPARATOR)
-        + ", "
-        + Sql.list(
-            Sql.each(
-                target.table().partitionColumns(),
-                column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), '')"))
-        + ")";
+    return joined(target.table().partitionColumns(), value);
+  }
+
+  /** The name of a source row's partition, whose text may even hold the separator. */
+  public String nameOfAny(Function<Column, String> value) {
+    return joined(columns, value);
   }
 
   /** The name of a row's partition. */
@@ -79,6 +84,11 @@ public final class PartitionsSql {
    * if one has a NULL, which Hive's pruning and its tasks see differently.
    */
   public List<String> conditions(Set<String> names) {
+    return conditions(names, ColumnNames::stored);
+  }
+
+  /** The same for other rows than the target's. */
+  public List<String> conditions(Set<String> names, Function<Column, String> valueOf) {
     if (!exist() || names.size() > Findings.MOST_PARTITIONS) {
       return Collections.emptyList();
     }
@@ -98,12 +108,22 @@ public final class PartitionsSql {
         values.add(column.type().kind() == Kind.DATE ? "1970-01-01" : "0");
       }
       conditions.add(
-          stored(column)
+          valueOf.apply(column)
               + " IN ("
               + Sql.list(Sql.each(values, value -> literal(value, column.type())))
               + ")");
     }
     return Collections.unmodifiableList(conditions);
+  }
+
+  private static String joined(List<Column> columns, Function<Column, String> value) {
+    return "concat_ws("
+        + Sql.text(PartitionNames.SEPARATOR)
+        + ", "
+        + Sql.list(
+            Sql.each(
+                columns, column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), '')"))
+        + ")";
   }
 
   private static boolean hasPlainLiterals(ColumnType type) {

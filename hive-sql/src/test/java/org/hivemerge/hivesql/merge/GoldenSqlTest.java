@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hivemerge.core.schema.TableSchema.Kind;
@@ -125,6 +126,15 @@ class GoldenSqlTest {
                 .lock("hive.tez.dynamic.semijoin.reduction", "true")
                 .lock("hive.optimize.index.filter", "true"),
         Transcript::merge);
+  }
+
+  @Test
+  void fixedPartitions() throws IOException {
+    HiveWarehouse warehouse =
+        new HiveWarehouse(
+            TYPE_1 + "; note string" + CITY, SOURCE, "scd=1 ignore=note fixed_partitions=true");
+    warehouse.listedPartitions = Set.of("oslo", "lima");
+    assertGolden("fixed-partitions", new Transcript(warehouse).merge());
   }
 
   @Test

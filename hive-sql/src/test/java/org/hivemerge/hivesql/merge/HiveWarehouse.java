@@ -17,6 +17,7 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
   final Set<String> locked = new HashSet<>();
   final Map<String, String> defaults = new HashMap<>();
   final Map<String, Long> bytes = new HashMap<>();
+  Set<String> listedPartitions;
   boolean isHive4 = true;
   boolean hasConstraints;
   boolean hasExternalSource;
@@ -32,7 +33,7 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
   }
 
   public MergePlan plan() {
-    return new MergePlan(options(), this, this, WORK);
+    return new MergePlan(options(), this, this, WORK, listedPartitions);
   }
 
   @Override
@@ -62,6 +63,11 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
 
   @Override
   public boolean filtersTimesExactly() {
+    return isHive4;
+  }
+
+  @Override
+  public boolean printsDecimalsWhole() {
     return isHive4;
   }
 

@@ -275,6 +275,14 @@ final class MergePhases {
   }
 
   private MergePlan plan() {
-    return new MergePlan(options(), catalog, state.server, state.workTables());
+    return new MergePlan(options(), catalog, state.server, state.workTables(), listedPartitions());
+  }
+
+  /** Null if the script has made no list, as an earlier one never does, or if that is too long. */
+  private @Nullable Set<String> listedPartitions() {
+    TableName list = state.workTables().partitions();
+    return state.contents().exists(list) && state.contents().rows(list) <= Findings.MOST_PARTITIONS
+        ? state.contents().texts(list)
+        : null;
   }
 }
