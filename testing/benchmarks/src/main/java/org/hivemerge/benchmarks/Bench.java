@@ -78,6 +78,12 @@ final class Bench {
         folder.resolve(table + ".files"));
   }
 
+  /** Takes a target back to how it was generated, without any memory of events. */
+  void reset(String target) throws IOException, SQLException {
+    checkpoint(target).restore();
+    run("DROP TABLE IF EXISTS " + target + "__events");
+  }
+
   Cost measure(Work work) throws IOException, SQLException {
     Files.writeString(counters, "");
     long start = System.nanoTime();

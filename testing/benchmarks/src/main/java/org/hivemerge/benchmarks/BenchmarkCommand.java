@@ -30,6 +30,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
   /** What can be measured. */
   enum Scenario {
     INCREMENT,
+    SMALL,
+    CASTS,
+    SEQUENCE,
     NO_MAP_JOINS,
     WHOLE_TABLE,
     UNCHANGED,
@@ -131,7 +134,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       race.time(new HandWritten(small, small.increment(), scd).recipe());
       race.time(small.mergeScript(LoadRaces.OURS, small.increment(), scd));
       if (inSpark.isPresent()) {
-        race.time(inSpark.get().on(small, small.increment(), scd));
+        race.time(inSpark.get().on(small, Feed.of(small.increment()), scd));
       }
     }
   }
@@ -143,6 +146,9 @@ public final class BenchmarkCommand implements Callable<Integer> {
     ScalingRaces scaling = new ScalingRaces(workload, runs, types);
     return switch (scenario) {
       case INCREMENT -> noMapJoins ? loads::withoutMapJoins : loads::increment;
+      case SMALL -> loads::small;
+      case CASTS -> loads::withCasts;
+      case SEQUENCE -> loads::withSequence;
       case NO_MAP_JOINS -> loads::withoutMapJoins;
       case WHOLE_TABLE -> loads::wholeTable;
       case UNCHANGED -> loads::unchanged;

@@ -23,6 +23,20 @@ record Columns(int width) {
     return "id BIGINT, " + values(column -> "c" + column + " " + type(column));
   }
 
+  /** The same with text in place of each decimal, date and timestamp. */
+  String definitionsToCast() {
+    return "id BIGINT, "
+        + values(column -> "c" + column + " " + (comesAsText(column) ? "STRING" : type(column)));
+  }
+
+  String castToText() {
+    return casts(column -> "STRING");
+  }
+
+  String castBack() {
+    return casts(Columns::type);
+  }
+
   String names() {
     return "id, " + values(column -> "c" + column);
   }
@@ -67,6 +81,19 @@ record Columns(int width) {
 
   static String type(int column) {
     return column == 0 ? "BIGINT" : TYPES.get((column - 1) % TYPES.size());
+  }
+
+  private String casts(IntFunction<String> type) {
+    return "id, "
+        + values(
+            column ->
+                comesAsText(column)
+                    ? "CAST(c%d AS %s) AS c%1$d".formatted(column, type.apply(column))
+                    : "c" + column);
+  }
+
+  private static boolean comesAsText(int column) {
+    return type(column).matches("DECIMAL.*|DATE|TIMESTAMP");
   }
 
   private String values(IntFunction<String> ofColumn) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** merge.hql against hand-written statements, on the recipe's load. */
@@ -17,6 +18,33 @@ record LoadRaces(
 
   void increment() throws IOException, SQLException {
     race("Increment", workload.increment());
+  }
+
+  /** Its sizes are fixed. Most of its time goes to starting statements and jobs. */
+  void small() throws IOException, SQLException {
+    Workload target = new Workload(workload.bench(), 0.0077, workload.columns());
+    String source = new Workload(workload.bench(), 0.001, workload.columns()).increment();
+    new LoadRaces(target, runs, types, withOneMerge, spark).race("100 rows into 10,000", source);
+  }
+
+  void withCasts() throws IOException, SQLException {
+    String source = workload.incrementToCast();
+    race(
+        "Increment with casts",
+        Feed.of(source)
+            .readAs("(SELECT " + workload.columns().castBack() + " FROM " + source + ") given"));
+  }
+
+  /** The hand-written statements keep each key's last event, and do not look for late ones. */
+  void withSequence() throws IOException, SQLException {
+    String source = workload.incrementOfEvents();
+    String latest =
+        """
+    (SELECT %s FROM (
+      SELECT *, row_number() OVER (PARTITION BY id ORDER BY changed_on DESC) AS age FROM %s
+    ) aged WHERE age = 1) latest"""
+            .formatted(workload.columns().names(), source);
+    race("Increment with a sequence", new Feed(source, latest, Map.of("sequence", "changed_on")));
   }
 
   /** Gives the plans that a batch of 100 million rows would get. */
@@ -53,15 +81,19 @@ record LoadRaces(
   }
 
   private void race(String title, String source) throws IOException, SQLException {
+    race(title, Feed.of(source));
+  }
+
+  private void race(String title, Feed feed) throws IOException, SQLException {
     for (int scd : types) {
-      HandWritten byHand = new HandWritten(workload, source, scd);
+      HandWritten byHand = new HandWritten(workload, feed.rows(), scd);
       List<Contender> contenders =
-          new ArrayList<>(List.of(byHand.recipe(), workload.mergeScript(OURS, source, scd)));
+          new ArrayList<>(List.of(byHand.recipe(), workload.mergeScript(OURS, feed, scd)));
       if (withOneMerge) {
         contenders.add(byHand.oneMerge());
       }
       if (spark.isPresent()) {
-        contenders.add(spark.get().on(workload, source, scd));
+        contenders.add(spark.get().on(workload, feed, scd));
       }
       Race race = new Race(workload.bench(), title + ", type " + scd);
       race.run(runs, contenders);

@@ -3,6 +3,7 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** Type 1 merges into partitioned targets. The key is id alone, so it could be in any partition. */
 record PartitionRaces(Bench bench, double scale, int runs) {
@@ -50,30 +51,58 @@ record PartitionRaces(Bench bench, double scale, int runs) {
     race.report("INSERT OVERWRITE");
   }
 
-  /** Merges a small batch into 10,000 partitions, and fails unless just its rows have changed. */
+  /**
+   * Merges one small batch into 100 partitions and into 10,000, with fixed_partitions and without.
+   */
   void many() throws IOException, SQLException {
-    Layout layout =
-        new Layout(new Columns(10), 10 * (int) Math.max(1, Math.round(1_000 * scale)), 100);
-    String target = target(layout, 100);
-    String source = changes(layout, 5);
-    Race race = new Race(bench, "100 rows into " + layout.partitions() + " partitions");
-    String values = "part, " + layout.columns().names();
-    race.requireAgreement("the source", Contender.digestOf(values, source));
-    Contender merge =
-        new Contender(
-            LoadRaces.OURS,
-            target,
-            () -> bench.merge(target, source, 1),
-            Contender.digestOf(values, target + " WHERE c1 LIKE 'other-%'"));
+    int partitions = 10 * (int) Math.max(1, Math.round(1_000 * scale));
+    Race race = new Race(bench, "100 rows into " + partitions + " partitions");
+    String reference = "100 partitions";
+    List<Contender> contenders =
+        List.of(
+            intoFive(reference, Math.min(100, partitions), false),
+            intoFive("100, fixed", Math.min(100, partitions), true),
+            intoFive("all", partitions, false),
+            intoFive("all, fixed", partitions, true));
     for (int run = 0; run < runs; run++) {
-      race.time(merge);
+      for (Contender contender : contenders) {
+        race.time(contender);
+        if (run == 0) {
+          // Like the merge, this query would overflow Derby's stack with a lock on each partition.
+          bench.with(
+              "hive.locks.max.partitions",
+              "200",
+              () -> race.requireAgreement(contender.name(), contender.digest()));
+        }
+      }
     }
-    // Like the merge, this query would overflow Derby's stack with a lock on each partition.
-    bench.with(
-        "hive.locks.max.partitions",
-        "200",
-        () -> race.requireAgreement(merge.name(), merge.digest()));
-    race.report(LoadRaces.OURS);
+    race.report(reference);
+  }
+
+  /** Changes 20 rows in each of the first five partitions. */
+  private Contender intoFive(String name, int partitions, boolean areFixed)
+      throws IOException, SQLException {
+    Layout layout = new Layout(new Columns(10), partitions, 100);
+    String target = target(layout, 100);
+    String source = changes(new Layout(layout.columns(), 5, 100), 5);
+    Map<String, String> options =
+        Map.of(
+            "target",
+            target,
+            "source",
+            source,
+            "key",
+            "id",
+            "scd",
+            "1",
+            "fixed_partitions",
+            Boolean.toString(areFixed));
+    return new Contender(
+        name,
+        target,
+        () -> bench.merge(options),
+        Contender.digestOf(
+            "row_hash, part, " + layout.columns().names(), target + " WHERE part < 10"));
   }
 
   /** Every partition has the same values, and a range of keys of its own. */

@@ -39,7 +39,7 @@ final class Race {
   }
 
   void time(Contender contender) throws IOException, SQLException {
-    bench.checkpoint(contender.target()).restore();
+    bench.reset(contender.target());
     time(contender.name(), contender.work());
   }
 

@@ -3,6 +3,7 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.stream.Collectors;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.Tuning;
 import org.hivemerge.embedded.spark.EmbeddedSpark;
@@ -27,13 +28,17 @@ record SparkMerge(SparkClient spark) {
    * It has its own copy of the target, because its writes withdraw the statistics by which Hive
    * plans.
    */
-  Contender on(Workload workload, String source, int scd) throws IOException, SQLException {
+  Contender on(Workload workload, Feed feed, int scd) throws IOException, SQLException {
     String target = workload.mergeTarget("spark", scd);
+    String options =
+        feed.optionsFor(scd).entrySet().stream()
+            .map(option -> ".option(\"%s\", \"%s\")".formatted(option.getKey(), option.getValue()))
+            .collect(Collectors.joining());
     String merge =
         """
-        spark.read().orc("%s").write().format("hive-merge").option("target", "acid.default.%s")
-            .option("key", "id").option("scd", %d).mode("append").save();"""
-            .formatted(workload.bench().checkpoint(source).folder().toUri(), target, scd);
+    spark.read().orc("%s").write().format("hive-merge").option("target", "acid.default.%s")
+        %s.mode("append").save();"""
+            .formatted(workload.bench().checkpoint(feed.table()).folder().toUri(), target, options);
     return new Contender(
         NAME, target, () -> spark.runJava(merge), workload.digestOfMerge(target, scd));
   }

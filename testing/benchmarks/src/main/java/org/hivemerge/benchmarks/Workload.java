@@ -2,6 +2,8 @@ package org.hivemerge.benchmarks;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The tables of the recipe's load, each generated when it is first asked for. At scale 1 the target
@@ -22,13 +24,24 @@ record Workload(Bench bench, double scale, Columns columns) {
         "initial", "SELECT 2 * n AS id, 0 AS revision FROM " + Columns.numbers(blocks(), BLOCK));
   }
 
-  /** New keys are odd, so that they fall between the old ones. */
   String increment() throws IOException, SQLException {
-    return plain(
-        "increment",
-        ("SELECT 2 * (n DIV 10 * %d + n %% 10 * 13) + IF(n %% 10 >= 7, 1, 0) AS id,"
-                + " IF(n %% 10 < 4, 1, 0) AS revision FROM %s")
-            .formatted(BLOCK, Columns.numbers(blocks(), 10)));
+    return plain("increment", keysOfIncrement());
+  }
+
+  /** The increment as a text file would bring it. */
+  String incrementToCast() throws IOException, SQLException {
+    return bench.plainTable(
+        name("to_cast"),
+        columns.definitionsToCast(),
+        "SELECT " + columns.castToText() + " FROM " + increment());
+  }
+
+  /** The increment, with one event for each key. */
+  String incrementOfEvents() throws IOException, SQLException {
+    return bench.plainTable(
+        name("events"),
+        columns.definitions() + ", changed_on DATE",
+        "SELECT *, date_add(DATE '2026-01-01', CAST(id % 28 AS INT)) FROM " + increment());
   }
 
   /** The same changes among all other rows. */
@@ -55,9 +68,14 @@ record Workload(Bench bench, double scale, Columns columns) {
   }
 
   Contender mergeScript(String name, String source, int scd) throws IOException, SQLException {
+    return mergeScript(name, Feed.of(source), scd);
+  }
+
+  Contender mergeScript(String name, Feed feed, int scd) throws IOException, SQLException {
     String target = mergeTarget("type", scd);
-    return new Contender(
-        name, target, () -> bench.merge(target, source, scd), digestOfMerge(target, scd));
+    Map<String, String> options = new HashMap<>(feed.optionsFor(scd));
+    options.putAll(Map.of("target", target, "source", feed.table()));
+    return new Contender(name, target, () -> bench.merge(options), digestOfMerge(target, scd));
   }
 
   String mergeTarget(String role, int scd) throws IOException, SQLException {
@@ -76,6 +94,13 @@ record Workload(Bench bench, double scale, Columns columns) {
 
   String digest(String target, String isOpen) {
     return Contender.digestOf(isOpen + ", " + columns.names(), target);
+  }
+
+  /** New keys are odd, so that they fall between the old ones. */
+  private String keysOfIncrement() {
+    return ("SELECT 2 * (n DIV 10 * %d + n %% 10 * 13) + IF(n %% 10 >= 7, 1, 0) AS id,"
+            + " IF(n %% 10 < 4, 1, 0) AS revision FROM %s")
+        .formatted(BLOCK, Columns.numbers(blocks(), 10));
   }
 
   private String target(String role, String definitions, String bookkeeping)
