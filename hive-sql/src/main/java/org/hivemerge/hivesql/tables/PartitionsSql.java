@@ -66,7 +66,7 @@ public final class PartitionsSql {
     return joined(target.table().partitionColumns(), value);
   }
 
-  /** The name of a source row's partition, whose text may even hold the separator. */
+  /** Like {@link #name}, but a NULL keeps its place, so no text can pass for two values. */
   public String nameOfAny(Function<Column, String> value) {
     return joined(columns, value);
   }

@@ -59,7 +59,6 @@ public final class MergeJob {
     commit = attempt.commit;
     ownToken = attempt.ownToken;
     spec = new MergeSpec(request, tables, options.start(), run.token());
-
     scans = request.scans(tables, transaction);
   }
 
