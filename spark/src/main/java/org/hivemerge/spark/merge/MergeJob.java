@@ -22,6 +22,7 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.spark.commit.Attempt;
 import org.hivemerge.spark.commit.Protocol;
 import org.hivemerge.spark.commit.Writes;
 import org.hivemerge.spark.metastore.HiveTable;
@@ -66,8 +67,18 @@ public final class MergeJob {
   public static Counts run(Request request, @Nullable String query, long batch) {
     KnownTables tables = new KnownTables(request.settings);
     Attempt attempt =
-        new Attempt(request, tables, query == null ? null : MicroBatch.token(query, batch));
-    return attempt.recording(() -> lockAndMerge(request, tables, attempt, query, batch));
+        new Attempt(
+            request.spark,
+            request.settings,
+            request.target,
+            request.variables,
+            tables.properties(request.target),
+            query == null ? null : MicroBatch.token(query, batch));
+    try {
+      return Request.refusing(() -> lockAndMerge(request, tables, attempt, query, batch));
+    } catch (Refusal refusal) {
+      throw attempt.refused(refusal);
+    }
   }
 
   private static Counts lockAndMerge(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.hivemerge.benchmarks.figures.Cost;
 import org.hivemerge.benchmarks.server.CounterHook;
+import org.hivemerge.benchmarks.tables.TableCheckpoint;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveSession;
 

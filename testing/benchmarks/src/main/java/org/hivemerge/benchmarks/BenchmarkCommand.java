@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.hivemerge.benchmarks.tables.Columns;
+import org.hivemerge.benchmarks.tables.Feed;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;

@@ -3,6 +3,7 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import org.hivemerge.benchmarks.tables.Columns;
 
 /** The two baselines, as people write them. Neither has any checks. */
 record HandWritten(Workload workload, String source, int scd) {

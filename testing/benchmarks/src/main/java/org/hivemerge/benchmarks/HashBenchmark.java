@@ -27,6 +27,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.hivemerge.benchmarks.tables.Columns;
 import org.hivemerge.udf.MergeVectorized;
 import org.hivemerge.udf.RowHash;
 import org.hivemerge.udf.RowHash128;

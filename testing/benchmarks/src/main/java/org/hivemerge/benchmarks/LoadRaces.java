@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.hivemerge.benchmarks.tables.Feed;
+import org.hivemerge.benchmarks.tables.TableCheckpoint;
 
 /** merge.hql against hand-written statements, on the recipe's load. */
 record LoadRaces(

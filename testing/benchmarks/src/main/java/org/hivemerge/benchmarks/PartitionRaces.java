@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.benchmarks.tables.Columns;
 
 /** Type 1 merges into partitioned targets. The key is id alone, so it could be in any partition. */
 record PartitionRaces(Bench bench, double scale, int runs) {

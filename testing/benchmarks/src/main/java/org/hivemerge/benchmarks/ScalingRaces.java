@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import org.hivemerge.benchmarks.figures.Cost;
+import org.hivemerge.benchmarks.tables.Columns;
 
 /** How the costs of merge.hql and of its hash depend on rows and columns. */
 record ScalingRaces(Workload workload, int runs, List<Integer> types) {

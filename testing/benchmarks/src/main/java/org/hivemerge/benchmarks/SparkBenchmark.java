@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.hivemerge.benchmarks.tables.Columns;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.stream.Collectors;
+import org.hivemerge.benchmarks.tables.Feed;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.Tuning;
 import org.hivemerge.embedded.spark.EmbeddedSpark;

@@ -3,6 +3,7 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import org.hivemerge.benchmarks.tables.Columns;
 
 /**
  * A table of daily extracts, and the history that it must give. Each day, 2% of the keys change,

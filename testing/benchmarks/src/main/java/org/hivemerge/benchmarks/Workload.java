@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import org.hivemerge.benchmarks.tables.Columns;
+import org.hivemerge.benchmarks.tables.Feed;
 
 /**
  * The tables of the recipe's load, each generated when it is first asked for. At scale 1 the target

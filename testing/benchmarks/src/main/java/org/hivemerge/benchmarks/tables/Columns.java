@@ -1,4 +1,4 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.tables;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,52 +7,52 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** The generated tables' columns: a BIGINT key, and then a mix of types. */
-record Columns(int width) {
+public record Columns(int width) {
   private static final List<String> TYPES =
       List.of("STRING", "INT", "DECIMAL(12,2)", "STRING", "DOUBLE", "DATE", "BIGINT", "TIMESTAMP");
 
   /** A table of the numbers n from 0 up to, but not including, blocks times perBlock. */
-  static String numbers(long blocks, int perBlock) {
+  public static String numbers(long blocks, int perBlock) {
     return ("(SELECT CAST(block AS BIGINT) * %d + place AS n"
             + " FROM (SELECT posexplode(split(space(%d), ' ')) AS (block, blank)) blocks"
             + " LATERAL VIEW posexplode(split(space(%d), ' ')) places AS place, nothing) numbers")
         .formatted(perBlock, blocks - 1, perBlock - 1);
   }
 
-  String definitions() {
+  public String definitions() {
     return "id BIGINT, " + values(column -> "c" + column + " " + type(column));
   }
 
   /** The same with text in place of each decimal, date and timestamp. */
-  String definitionsToCast() {
+  public String definitionsToCast() {
     return "id BIGINT, "
         + values(column -> "c" + column + " " + (comesAsText(column) ? "STRING" : type(column)));
   }
 
-  String castToText() {
+  public String castToText() {
     return casts(column -> "STRING");
   }
 
-  String castBack() {
+  public String castBack() {
     return casts(Columns::type);
   }
 
-  String names() {
+  public String names() {
     return "id, " + values(column -> "c" + column);
   }
 
   /** A list with an entry for each column but the key. In the pattern, @ stands for its name. */
-  String each(String pattern) {
+  public String each(String pattern) {
     return values(column -> pattern.replace("@", "c" + column));
   }
 
   /** Whole rows, from a query with the columns id and revision. */
-  String rows(String keys) {
+  public String rows(String keys) {
     return "SELECT " + expressions() + " FROM (" + keys + ") generated";
   }
 
   /** The select list of such rows. */
-  String expressions() {
+  public String expressions() {
     return "id, " + values(Columns::value);
   }
 
@@ -79,7 +79,7 @@ record Columns(int width) {
     };
   }
 
-  static String type(int column) {
+  public static String type(int column) {
     return column == 0 ? "BIGINT" : TYPES.get((column - 1) % TYPES.size());
   }
 

@@ -1,4 +1,4 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.tables;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,16 +11,16 @@ import java.util.stream.Stream;
 /**
  * Takes an ACID table back to an earlier state by deleting later files, instead of reloading it.
  */
-record TableCheckpoint(Path folder, Path listing) {
-  boolean exists() {
+public record TableCheckpoint(Path folder, Path listing) {
+  public boolean exists() {
     return Files.exists(listing);
   }
 
-  void save() throws IOException {
+  public void save() throws IOException {
     Files.write(listing, files());
   }
 
-  void restore() throws IOException {
+  public void restore() throws IOException {
     Set<String> saved = Set.copyOf(Files.readAllLines(listing));
     for (String file : files()) {
       if (!saved.contains(file)) {
@@ -30,7 +30,7 @@ record TableCheckpoint(Path folder, Path listing) {
   }
 
   /** Each folder comes after its content. */
-  List<String> files() throws IOException {
+  public List<String> files() throws IOException {
     List<String> files = new ArrayList<>();
     addContent(folder, files);
     return files;
