@@ -23,8 +23,8 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.TableStatus;
 import org.hivemerge.core.options.GivenOptions;
-import org.hivemerge.core.options.Intent;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.text.Durations;
@@ -75,7 +75,7 @@ final class StatusCommand extends ServerCommand {
 
   @Override
   int run(Server server) throws IOException, SQLException {
-    List<Intent> merges = merges(server);
+    List<Outline> merges = merges(server);
     server.loadJar();
     List<StepRecord> records = new ArrayList<>();
     for (String ledger : ledgersOf(merges)) {
@@ -95,7 +95,7 @@ final class StatusCommand extends ServerCommand {
   }
 
   /** Those into the tables that the flags name. */
-  private List<Intent> merges(Server server) throws SQLException {
+  private List<Outline> merges(Server server) throws SQLException {
     if (database != null) {
       return new Warehouse(server, database, options()).merges();
     }
@@ -109,10 +109,10 @@ final class StatusCommand extends ServerCommand {
     if (target == null) {
       throw Lookup.noSuchTable(Option.TARGET, name);
     }
-    return Collections.singletonList(new Intent(options(), current, name, target.properties()));
+    return Collections.singletonList(new Outline(options(), current, name, target.properties()));
   }
 
-  private Set<String> ledgersOf(List<Intent> merges) {
+  private Set<String> ledgersOf(List<Outline> merges) {
     Set<String> ledgers =
         Stream.concat(
                 Stream.of(Option.LEDGER.valueIn(options())),

@@ -15,14 +15,14 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.LoadOrder;
-import org.hivemerge.core.options.Intent;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
 
 /** The tables of a database whose properties name a source. */
 public final class Warehouse {
   private final Tables tables;
-  private final List<Intent> merges = new ArrayList<>();
+  private final List<Outline> merges = new ArrayList<>();
 
   /**
    * Throws a {@link Refusal} if the database has none.
@@ -39,11 +39,11 @@ public final class Warehouse {
       try {
         Map<String, String> properties = tables.properties(table);
         if (properties.entrySet().stream().anyMatch(Warehouse::namesSource)) {
-          merges.add(new Intent(variables, current, table, properties));
+          merges.add(new Outline(variables, current, table, properties));
         }
       } catch (SQLException unreadable) {
         // It may well be a target, so its own line must give the error.
-        merges.add(new Intent(variables, current, table, Collections.emptyMap()));
+        merges.add(new Outline(variables, current, table, Collections.emptyMap()));
       }
     }
     if (merges.isEmpty()) {
@@ -56,7 +56,7 @@ public final class Warehouse {
   }
 
   /** By the names of their targets. */
-  public List<Intent> merges() {
+  public List<Outline> merges() {
     return Collections.unmodifiableList(merges);
   }
 
@@ -72,7 +72,7 @@ public final class Warehouse {
     return LoadOrder.of(reads);
   }
 
-  private Set<TableName> readBy(Intent merge) {
+  private Set<TableName> readBy(Outline merge) {
     try {
       Optional<TableName> source = merge.isDryRun() ? Optional.empty() : merge.source();
       return source.isPresent() ? tables.behind(source.get()) : Collections.emptySet();

@@ -8,8 +8,8 @@ import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.RunOptions;
-import org.hivemerge.core.options.Intent;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.settings.Settings;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +35,15 @@ public final class Attempt {
       Map<String, String> given,
       Map<String, String> properties,
       @Nullable String streamToken) {
-    Intent intent = new Intent(given, target.database(), target, properties);
-    String ledger = intent.get(Option.LEDGER);
+    Outline outline = new Outline(given, target.database(), target, properties);
+    String ledger = outline.get(Option.LEDGER);
     Map<String, String> variables = new HashMap<>(given);
     variables.put(Option.LEDGER.toString(), ledger == null ? "" : ledger);
     Configuration conf = settings.hadoopConf();
     run = new RunOptions(variables, name -> streamToken == null ? conf.getRaw(name) : null);
     commit = Protocol.of(spark, settings, run);
     ownToken = streamToken == null ? "untitled-" + UUID.randomUUID() : streamToken;
-    if (!intent.isDryRun()) {
+    if (!outline.isDryRun()) {
       commit.announce(target, run, ownToken);
     }
   }

@@ -76,15 +76,15 @@ final class MergePhases {
   /** Finds the target and its ledger before anything else can be refused. */
   void announce() {
     state
-        .intent()
+        .outline()
         .ifPresent(
-            intent -> {
-              String ledger = intent.get(Option.LEDGER);
+            outline -> {
+              String ledger = outline.get(Option.LEDGER);
               if (ledger != null) {
                 state.session.getHiveVariables().put(Runs.DEFAULT_LEDGER, ledger);
               }
-              if (!intent.isDryRun()) {
-                commit.announce(intent.target(), Runs.options(state.session), ownToken());
+              if (!outline.isDryRun()) {
+                commit.announce(outline.target(), Runs.options(state.session), ownToken());
               }
             });
   }

@@ -18,9 +18,9 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Period;
 import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.GivenOptions;
-import org.hivemerge.core.options.Intent;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hivesql.merge.WrittenPlan;
@@ -94,8 +94,8 @@ final class ScriptState {
   }
 
   /** Empty if the options name no target. */
-  Optional<Intent> intent() {
-    return Intent.of(options(), catalog.currentDatabase(), byName(TableSchema::properties));
+  Optional<Outline> outline() {
+    return Outline.of(options(), catalog.currentDatabase(), byName(TableSchema::properties));
   }
 
   MergeOptions mergeOptions() {

@@ -7,14 +7,14 @@ import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** What a merge is about, as far as that can be read even from options that are refused. */
-public final class Intent {
+public final class Outline {
   private final Map<String, String> variables;
   private final String currentDatabase;
   private final TableName target;
   private final Map<String, String> properties;
 
   /** Takes the target's properties. */
-  public Intent(
+  public Outline(
       Map<String, String> variables,
       String currentDatabase,
       TableName target,
@@ -26,13 +26,13 @@ public final class Intent {
   }
 
   /** Takes what {@link GivenOptions} takes. It is empty if the options name no target. */
-  public static Optional<Intent> of(
+  public static Optional<Outline> of(
       Map<String, String> variables,
       String currentDatabase,
       Function<TableName, Map<String, String>> properties) {
     return Optional.ofNullable(valueOf(Option.TARGET, variables))
         .map(text -> Names.table(Option.TARGET, text, currentDatabase))
-        .map(target -> new Intent(variables, currentDatabase, target, properties.apply(target)));
+        .map(target -> new Outline(variables, currentDatabase, target, properties.apply(target)));
   }
 
   public TableName target() {
