@@ -5,9 +5,10 @@
 --   merge.scd                   1 keeps the latest state, 2 keeps the history
 -- docs/merging.md has the others.
 --
--- Each merge_phase checks what is known so far, and writes the statements of the lines below it.
+-- Each phase checks what is known so far, and writes the statements of the lines below it. A line
+-- enter_* calls merge_phase too, unless the phase before had nothing to run and has done so itself.
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=chained;
 
 -- Check the options and the columns. Copy a source that is a view, needs casts, or holds events.
 -- With merge.fixed_partitions, list its partitions.
@@ -16,13 +17,13 @@ ${hivevar:hive_merge.copy};
 ${hivevar:hive_merge.list_partitions};
 
 -- With a scope, events or erased keys, look the keys up in the target and its side tables.
-SELECT merge_phase('gather') AS progress;
+${hivevar:hive_merge.enter_gather};
 ${hivevar:hive_merge.gather_source};
 ${hivevar:hive_merge.gather_stored};
 ${hivevar:hive_merge.gather_events};
 
 -- Find the new, changed and deleted keys, from keys, hashes and times alone.
-SELECT merge_phase('judge') AS progress;
+${hivevar:hive_merge.enter_judge};
 ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.create_wanted};
 ${hivevar:hive_merge.create_edits};
@@ -30,35 +31,35 @@ ${hivevar:hive_merge.judge};
 ${hivevar:hive_merge.find_ids};
 
 -- Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.
-SELECT merge_phase('sample') AS progress;
+${hivevar:hive_merge.enter_sample};
 ${hivevar:hive_merge.sample_hashes};
 
 -- Read the whole rows of the new and changed keys.
-SELECT merge_phase('fetch') AS progress;
+${hivevar:hive_merge.enter_fetch};
 ${hivevar:hive_merge.search_hashes};
 ${hivevar:hive_merge.widen_edits};
 ${hivevar:hive_merge.fetch};
 ${hivevar:hive_merge.fetch_stored};
 
 -- After the last check, add any new columns, and note any new events in <target>__events.
-SELECT merge_phase('remember') AS progress;
+${hivevar:hive_merge.enter_remember};
 ${hivevar:hive_merge.add_columns};
 ${hivevar:hive_merge.upgrade_memory};
 ${hivevar:hive_merge.create_memory};
 ${hivevar:hive_merge.remember};
 
 -- With merge.version_id, note the highest new id in <target>__ids, so that none is given twice.
-SELECT merge_phase('reserve') AS progress;
+${hivevar:hive_merge.enter_reserve};
 ${hivevar:hive_merge.create_ids};
 ${hivevar:hive_merge.reserve};
 
 -- With merge.max_rejected, set the bad rows aside in <target>__rejected.
-SELECT merge_phase('reject') AS progress;
+${hivevar:hive_merge.enter_reject};
 ${hivevar:hive_merge.create_rejected};
 ${hivevar:hive_merge.reject};
 
 -- The only write to the target.
-SELECT merge_phase('apply') AS progress;
+${hivevar:hive_merge.enter_apply};
 ${hivevar:hive_merge.apply};
 
 -- Make sure that it committed. If another write overlapped with it, look for duplicates.

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class MergePlan {
   public static final String NO_IDS = "No ids to reserve";
   public static final String NO_REJECTS = "No rows to set aside";
+  private static final String NO_EVENTS = "No new events to record";
 
   private final Merge merge;
   private final MergeOptions options;
@@ -134,12 +135,9 @@ public final class MergePlan {
   /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
   public PhasePlan gather() {
     Map<Slot, String> statements = evidence.gather(isLargeBatch(), work);
-    return new PhasePlan(
-        statements.isEmpty()
-            ? "No keys need looking up first"
-            : "Looking up the keys of " + options.source(),
-        statements,
-        tuned.forNarrowRows());
+    return statements.isEmpty()
+        ? PhasePlan.idle("No keys need looking up first")
+        : new PhasePlan("Looking up the keys of " + options.source(), statements, tuned.forNarrowRows());
   }
 
   /**
@@ -236,7 +234,9 @@ public final class MergePlan {
     long events = findings.keys(MemoryChange.REMEMBER);
     boolean forgets = findings.keys(MemoryChange.FORGET) > 0;
     if (events == 0 && !forgets) {
-      return new PhasePlan(adding + "No new events to record", statements, settings.forTarget());
+      return statements.isEmpty()
+          ? PhasePlan.idle(NO_EVENTS)
+          : new PhasePlan(adding + NO_EVENTS, statements, settings.forTarget());
     }
     EventMemory memory = merge.memory();
     statements.putAll(new MemorySql(merge, target).write(work, forgets, batchName));

@@ -205,7 +205,7 @@ public final class WrittenPlan {
   private void phase(Phase phase, String... purpose) {
     text.append('\n');
     comment(purpose);
-    line("SELECT merge_phase('" + phase.label() + "') AS progress");
+    line(phase.statement());
   }
 
   private void write(Slot... slots) {

@@ -84,6 +84,9 @@ public enum Phase implements Labelled {
   public static final String FINISHED = "finished";
   public static final String FOUND = "found";
 
+  /** What a script begins with if its calls from GATHER to APPLY are variables. */
+  public static final String CHAINED = "chained";
+
   @SuppressWarnings("ImmutableEnumChecker") // It never leaves this class.
   private final List<Phase> predecessors;
 
@@ -98,6 +101,11 @@ public enum Phase implements Labelled {
       }
     }
     return null;
+  }
+
+  /** The statement that enters this phase. */
+  public String statement() {
+    return "SELECT merge_phase('" + label() + "') AS progress";
   }
 
   /** A condition that is true, and enters this phase while it compiles. */
@@ -138,6 +146,8 @@ public enum Phase implements Labelled {
   }
 
   public boolean follows(String reached) {
-    return startsScript() ? reached.equals("new") : predecessors.contains(named(reached));
+    return startsScript()
+        ? reached.equals("new") || reached.equals(CHAINED)
+        : predecessors.contains(named(reached));
   }
 }

@@ -31,7 +31,7 @@ public final class PhasePlan {
     this.write = write;
   }
 
-  /** A phase with nothing to run. */
+  /** A phase with nothing to run, and nothing that a user must know. */
   public static PhasePlan idle(String progress) {
     return new PhasePlan(progress, Collections.emptyMap(), Collections.emptyMap());
   }
@@ -55,6 +55,10 @@ public final class PhasePlan {
   /** The same phase with another line for the user. */
   public PhasePlan saying(String line) {
     return new PhasePlan(line, statements, settings, writeSlot, write);
+  }
+
+  public boolean isIdle() {
+    return statements.isEmpty() && settings.isEmpty();
   }
 
   /** Null unless the phase writes a lasting table. */

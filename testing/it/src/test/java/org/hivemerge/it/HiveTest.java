@@ -156,7 +156,9 @@ public abstract class HiveTest {
   public void mergeInterrupted(String marker, Interruption interruption, String... overrides)
       throws Exception {
     setOptions(overrides);
-    for (String statement : HqlScript.statements(Servers.script("merge.hql"))) {
+    List<String> script = HqlScript.statements(Servers.script("merge.hql"));
+    assertThat(script).anyMatch(statement -> statement.contains(marker));
+    for (String statement : script) {
       if (statement.contains(marker)) {
         interruption.happen();
       }

@@ -38,6 +38,7 @@ final class MergePhases {
 
   private final CommitProtocol commit;
   private @Nullable MergeOptions options;
+  private @Nullable MergePlan plan;
 
   MergePhases(ScriptState state) {
     this.state = state;
@@ -275,7 +276,10 @@ final class MergePhases {
   }
 
   private MergePlan plan() {
-    return new MergePlan(options(), catalog, state.server, state.workTables(), listedPartitions());
+    if (plan == null) {
+      plan = new MergePlan(options(), catalog, state.server, state.workTables(), listedPartitions());
+    }
+    return plan;
   }
 
   /** Null if the script has made no list, as an earlier one never does, or if that is too long. */

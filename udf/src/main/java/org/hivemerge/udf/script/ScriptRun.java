@@ -29,6 +29,7 @@ import org.hivemerge.udf.server.StatementTransaction;
  */
 public final class ScriptRun {
   private static final String STOPPED = "stopped";
+  private static final String CALLED = "called";
   private static final String PROGRESS = "progress";
   private static final String WRITE_SLOT = "write_slot";
 
@@ -67,7 +68,8 @@ public final class ScriptRun {
     if (reached.equals(STOPPED)) {
       throw new MergeStopped(variables.get(PROGRESS), null);
     }
-    if (state.isAt(phase)) {
+    if (state.isAt(phase)
+        || (Phase.named(reached) != null && Phase.named(variables.get(CALLED)) == phase)) {
       return variables.get(PROGRESS);
     }
     try {
@@ -102,9 +104,11 @@ public final class ScriptRun {
       return claim();
     }
     if (phase.startsScript()) {
+      boolean chainsPhases = phase == Phase.PREPARE && state.reached().equals(Phase.CHAINED);
       cleanUp();
-      state.begin(phase);
+      state.begin(phase, chainsPhases);
       if (phase == Phase.PREPARE) {
+        PhaseChain.bindCalls(state);
         new MergePhases(state).announce();
       }
       if (phase != Phase.PLAN) {
@@ -123,7 +127,13 @@ public final class ScriptRun {
       cleanUp();
       return Phase.FINISHED;
     }
-    return bind(phase, planOf(phase));
+    variables.put(CALLED, phase.label());
+    if (!state.chainsPhases()) {
+      return bind(phase, planOf(phase));
+    }
+    PhaseChain chain = new PhaseChain(state, phase);
+    PhasePlan plan = chain.follow();
+    return bind(chain.end(), plan);
   }
 
   private PhasePlan planOf(Phase phase) {
@@ -166,8 +176,7 @@ public final class ScriptRun {
     String progress =
         plan.progress()
             + (write == null ? "" : LockHolder.notice(write.table(), state.session.getConf()));
-    // Hive has no empty statement.
-    String nothing = "USE " + Sql.name(state.catalog.currentDatabase());
+    String nothing = state.idleStatement();
     for (Slot slot : Slot.values()) {
       // The report is bound one phase early, for scripts that leave this one out.
       if (phase != Phase.VERIFY || slot != Slot.REPORT) {
@@ -197,6 +206,8 @@ public final class ScriptRun {
       cleanUp();
       if (phase == Phase.REPORT) {
         variables.put(Slot.REPORT.label(), "SELECT " + phase.call());
+      } else if (phase.isOfMerge()) {
+        PhaseChain.bindCalls(state);
       }
     }
     state.reach(STOPPED);

@@ -1,5 +1,6 @@
 package org.hivemerge.udf.script;
 
+import org.hivemerge.hivesql.text.Sql;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Arrays;
@@ -39,6 +40,7 @@ final class ScriptState {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String PHASE = "phase";
   private static final String FIRST_PHASE = "first_phase";
+  private static final String CHAINS = "chains";
   private static final String HANDED_OUT = "handed_out";
   private static final String ID = "id";
   private static final String START = "start";
@@ -61,8 +63,9 @@ final class ScriptState {
   }
 
   /** Takes the user's options out of the session. */
-  void begin(Phase first) {
+  void begin(Phase first, boolean chainsPhases) {
     variables.put(FIRST_PHASE, first.label());
+    variables.put(CHAINS, Boolean.toString(chainsPhases));
     String fingerprint = session.getHiveVariables().remove(WrittenPlan.VARIABLE);
     variables.put(WRITTEN_PLAN, fingerprint == null ? "" : fingerprint);
     variables.putAll(
@@ -82,6 +85,16 @@ final class ScriptState {
 
   boolean isAt(Phase phase) {
     return Phase.named(reached()) == phase;
+  }
+
+  /** Tells whether the script lets a {@link PhaseChain} pass its phases. */
+  boolean chainsPhases() {
+    return Boolean.parseBoolean(variables.get(CHAINS));
+  }
+
+  /** Hive has no empty statement. */
+  String idleStatement() {
+    return "USE " + Sql.name(catalog.currentDatabase());
   }
 
   Map<String, String> options() {

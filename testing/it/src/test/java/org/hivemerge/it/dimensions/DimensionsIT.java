@@ -149,7 +149,7 @@ public class DimensionsIT extends HiveTest {
           }
         };
 
-    assertThat(failure(() -> mergeInterrupted("'reserve'", rival))).contains("MERGE_CONFLICT");
+    assertThat(failure(() -> mergeInterrupted("enter_reserve", rival))).contains("MERGE_CONFLICT");
     merge();
     write(rows, "1|changed");
     merge();

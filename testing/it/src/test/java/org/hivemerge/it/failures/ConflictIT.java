@@ -32,7 +32,7 @@ class ConflictIT extends HiveTest {
     stage(ID_NAME, "1|a");
     Interruption alter = () -> rival("ALTER TABLE tgt CHANGE id id BIGINT");
 
-    assertThat(failure(() -> mergeInterrupted("merge_phase('fetch')", alter)))
+    assertThat(failure(() -> mergeInterrupted("enter_fetch", alter)))
         .contains("MERGE_CONFLICT: The columns or properties of");
   }
 

@@ -86,7 +86,7 @@ class EventFaultsIT extends RerunTest {
           }
         };
 
-    assertThat(failure(() -> mergeInterrupted("merge_phase('remember')", rival)))
+    assertThat(failure(() -> mergeInterrupted("enter_remember", rival)))
         .contains("MERGE_CONFLICT", "changed during the merge");
     assertThat(history()).containsExactly("1|b|5|NULL");
     assertThat(sql("SELECT event_hash FROM tgt__events")).isEqualTo(target("row_hash"));

@@ -36,7 +36,7 @@ class ForcedScriptsIT extends RerunTest {
                         .filter(name -> name.endsWith("_edits"))
                         .findAny()
                         .orElseThrow());
-    assertThat(failure(() -> mergeInterrupted("merge_phase('remember')", halfMoved)))
+    assertThat(failure(() -> mergeInterrupted("enter_remember", halfMoved)))
         .contains(UNFINISHED + "fetch");
     assertThat(asOperator("SELECT state, code FROM merge_steps"))
         .containsExactly("refused|MERGE_CONFLICT");

@@ -110,11 +110,11 @@ class FixedPartitionsIT extends HiveTest {
     Interruption arrival = () -> write(rows, "1|b|1", "2|b|2");
 
     if (IS_CONFINED) {
-      assertThat(failure(() -> mergeInterrupted("merge_phase('judge')", arrival)))
+      assertThat(failure(() -> mergeInterrupted("enter_judge", arrival)))
           .contains("MERGE_CONFLICT", "src changed during the merge");
       merge();
     } else {
-      mergeInterrupted("merge_phase('judge')", arrival);
+      mergeInterrupted("enter_judge", arrival);
     }
 
     assertThat(target("id, name, part")).containsExactlyInAnyOrder("1|b|1", "2|b|2");

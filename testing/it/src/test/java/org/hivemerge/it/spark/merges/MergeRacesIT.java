@@ -31,12 +31,12 @@ class MergeRacesIT extends BothEnginesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "'gather'",
-        "'judge'",
-        "'fetch'",
-        "'remember'",
-        "'reserve'",
-        "'apply'",
+        "enter_gather",
+        "enter_judge",
+        "enter_fetch",
+        "enter_remember",
+        "enter_reserve",
+        "enter_apply",
         "hive_merge.apply",
         "'verify'"
       })
