@@ -25,6 +25,7 @@ import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.judge.Evidence;
 import org.hivemerge.core.text.Labelled;
+import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.CellText;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
             + "  > SELECT _FUNC_(named_struct('scd', 2, 'as_of', 5L, 'least_hash', 7L, 'greatest_hash', 7L, 'versions', array(struct(7L, 1L, 3L))), 'key');\n"
             + "  add open 7 NULL NULL 5 NULL NULL NULL NULL NULL NULL NULL NULL key")
 public final class MergeVerdict extends GenericUDTF {
-  /** The columns of the result, which the key follows. */
+  /** The columns of the result. Any wide row follows, and then the key. */
   private enum Out implements Labelled {
     FINDING,
     JOINS,
@@ -94,6 +95,10 @@ public final class MergeVerdict extends GenericUDTF {
           types, number, PrimitiveObjectInspectorFactory.javaByteArrayObjectInspector);
     }
     names.subList(types.size(), names.size()).clear();
+    if (facts.hasWideRows()) {
+      names.add("source_row");
+      types.add(PrimitiveObjectInspectorFactory.javaByteArrayObjectInspector);
+    }
     for (int i = 0; i < keyTypes.length; i++) {
       names.add("key_" + (i + 1));
       types.add(keyTypes[i]);
@@ -113,6 +118,9 @@ public final class MergeVerdict extends GenericUDTF {
     key.shown = () -> Values.showKey(arguments, keyTypes);
     for (StagedEdit<Object> edit : batch.judge(key, facts.judge(given), facts.rewrites(given))) {
       System.arraycopy(arguments, 1, row, row.length - keyTypes.length, keyTypes.length);
+      if (facts.hasWideRows() && edit.action() == Edit.Action.ADD) {
+        fetch(edit, facts.wideRow(given, edit.event()));
+      }
       sendEdit(edit);
     }
   }
@@ -120,6 +128,9 @@ public final class MergeVerdict extends GenericUDTF {
   @Override
   public void close() throws HiveException {
     Findings findings = batch.findings();
+    if (facts.hasWideRows()) {
+      findings.add(Tally.FOLDED_FETCH, Total.ofKeys(1));
+    }
     for (Finding finding : findings.all()) {
       sendTotal(finding, findings.total(finding), null);
       for (String example : findings.examples(finding)) {
@@ -135,6 +146,13 @@ public final class MergeVerdict extends GenericUDTF {
   @Override
   public String toString() {
     return "merge_verdict";
+  }
+
+  private void fetch(StagedEdit<Object> edit, byte @Nullable [] values) {
+    if (values != null) {
+      row[row.length - keyTypes.length - 1] = values;
+      batch.countFetched(edit);
+    }
   }
 
   private void sendEdit(StagedEdit<Object> edit) throws HiveException {

@@ -53,6 +53,9 @@ public final class BatchJudge {
       return Collections.emptyList();
     }
     addExamples(key, verdict);
+    if (key.hashesAgree && findingOf(key, verdict) == Outcome.UPDATE) {
+      findings.add(StoredHash.CONFIRMED, Total.ofKeys(1));
+    }
     List<StagedEdit<T>> staged = StagedEdit.of(verdict, judge.editsAnyVersion(), rewrites);
     if (problem != null && isRejected) {
       findings.add(Tally.REJECTED, new Total(1, key.sourceRows, 0, 0, BigDecimal.ZERO));
@@ -65,6 +68,11 @@ public final class BatchJudge {
       }
     }
     return staged;
+  }
+
+  /** Counts an added row that has got its values along with its verdict. */
+  public void countFetched(StagedEdit<?> edit) {
+    findings.add(Tally.FETCHED, totalOf(edit));
   }
 
   public Findings findings() {
@@ -92,9 +100,13 @@ public final class BatchJudge {
     }
   }
 
-  private void count(StagedEdit<?> edit) {
+  private static Total totalOf(StagedEdit<?> edit) {
     Long hash = edit.hash();
-    findings.add(edit.action(), new Total(1, 0, 0, 0, BigDecimal.valueOf(hash == null ? 0 : hash)));
+    return new Total(1, 0, 0, 0, BigDecimal.valueOf(hash == null ? 0 : hash));
+  }
+
+  private void count(StagedEdit<?> edit) {
+    findings.add(edit.action(), totalOf(edit));
     StagedEdit.Joins joins = edit.joins();
     if (joins != null) {
       findings.add(joins, Total.ofKeys(1));

@@ -12,7 +12,9 @@ public enum StoredHash implements Finding {
   WRONG_HASH,
   MISSING_HASH,
   /** A key whose new row has the very values of a stored one with another hash. */
-  NEEDLESS;
+  NEEDLESS,
+  /** An updated key whose stored rows have all been hashed anew, and agree with their hashes. */
+  CONFIRMED;
 
   /** Fewer wrong hashes may be a few rows that someone edited. */
   private static final int WRONG_BY_DESIGN = 20;

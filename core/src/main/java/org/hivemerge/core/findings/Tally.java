@@ -34,6 +34,8 @@ public enum Tally implements Finding {
   JUDGED,
   /** The rows that the second read of the source really got. */
   FETCHED,
+  /** Each task that has fetched rows along with their verdicts has it. */
+  FOLDED_FETCH,
   /** Written keys that turned out to have several open rows. */
   DOUBLED,
   /** Each count of an erasure or a rehash has it. */

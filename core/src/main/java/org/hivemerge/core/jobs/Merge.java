@@ -15,6 +15,7 @@ import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.options.Limits;
@@ -206,9 +207,14 @@ public final class Merge {
     return new ProblemReport(this, findings).warning();
   }
 
+  public boolean reliesOnStoredHashes() {
+    return target.hash() != null && !carried.isWhole();
+  }
+
   /** Tells whether stored hashes make some key look changed, so that they are worth a look. */
   public boolean doubtsStoredHashes(Findings findings) {
-    return target.hash() != null && !carried.isWhole() && findings.keys(Outcome.UPDATE) > 0;
+    return reliesOnStoredHashes()
+        && findings.keys(Outcome.UPDATE) > findings.keys(StoredHash.CONFIRMED);
   }
 
   public void requireCurrentHashes(Findings findings) {

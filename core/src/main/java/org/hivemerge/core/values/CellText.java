@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import org.hivemerge.core.schema.ColumnType;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,12 @@ public final class CellText {
 
   /** The reverse, for a type that is not nested. */
   public static @Nullable Object read(String text, ColumnType type) {
+    // No cast reads a year of five digits, which begins with a sign.
+    if (type.isTime() && text.startsWith("+")) {
+      return PlainCasts.apply(
+          text.contains(" ") ? LocalDateTime.parse(text.replace(' ', 'T')) : LocalDate.parse(text),
+          type);
+    }
     switch (type.kind()) {
       case BINARY:
         return bytesOf(text);

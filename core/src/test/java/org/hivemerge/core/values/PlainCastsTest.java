@@ -89,4 +89,12 @@ class PlainCastsTest {
       assertThat(CellText.of(number.setScale(6))).isEqualTo(CellText.of(number));
     }
   }
+
+  @Test
+  void aCellHoldsAYearOfFiveDigits() {
+    LocalDateTime time = LocalDateTime.of(10_000, 1, 2, 3, 4, 5, 6);
+    assertThat(CellText.read(CellText.of(time), ColumnType.TIMESTAMP)).isEqualTo(time);
+    assertThat(CellText.read(CellText.of(time.toLocalDate()), ColumnType.DATE))
+        .isEqualTo(time.toLocalDate());
+  }
 }

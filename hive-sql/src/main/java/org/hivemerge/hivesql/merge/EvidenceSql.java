@@ -3,6 +3,7 @@ package org.hivemerge.hivesql.merge;
 import static org.hivemerge.hivesql.tables.ColumnNames.staged;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +65,7 @@ final class EvidenceSql {
    */
   Map<Slot, String> gather(boolean largeBatch, WorkTables work) {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    sides(largeBatch)
+    sides(largeBatch, side -> Collections.emptyList())
         .forEach(
             (side, rows) -> {
               if (isGathered(side, largeBatch)) {
@@ -85,9 +86,13 @@ final class EvidenceSql {
    *     shuffle all
    * @param gathered the sides that are in work tables by now
    */
-  String byKey(boolean largeBatch, Set<Slot> gathered, WorkTables work) {
-    Map<Slot, String> sides = sides(largeBatch);
-    gathered.forEach(side -> sides.replace(side, "SELECT * FROM " + Sql.name(work.gathered(side))));
+  String byKey(boolean largeBatch, Set<Slot> gathered, FoldedSql folded, WorkTables work) {
+    Map<Slot, String> sides = sides(largeBatch, folded::columns);
+    for (Slot side : gathered) {
+      List<String> columns = new ArrayList<>(Collections.singleton("*"));
+      columns.addAll(folded.columns(side));
+      sides.replace(side, "SELECT " + Sql.list(columns) + " FROM " + Sql.name(work.gathered(side)));
+    }
 
     String clustered =
         Sql.lines(
@@ -95,19 +100,20 @@ final class EvidenceSql {
             "CLUSTER BY " + key.stagedNames());
     List<String> selected = new ArrayList<>();
     selected.add(key.stagedNames());
-    selected.addAll(facts.aggregates());
+    selected.addAll(facts.aggregates(folded));
     return Sql.lines(
         Sql.select(selected),
         "FROM " + Sql.subquery(clustered, "clustered"),
         "GROUP BY " + key.stagedNames());
   }
 
-  private Map<Slot, String> sides(boolean largeBatch) {
+  /** Takes the way from a side to its further columns. */
+  private Map<Slot, String> sides(boolean largeBatch, Function<Slot, List<String>> more) {
     Map<Slot, String> sides = new EnumMap<>(Slot.class);
-    sides.put(Slot.GATHER_SOURCE, sourceRows());
-    sides.put(Slot.GATHER_STORED, storedRows(largeBatch));
+    sides.put(Slot.GATHER_SOURCE, sourceRows(more.apply(Slot.GATHER_SOURCE)));
+    sides.put(Slot.GATHER_STORED, storedRows(largeBatch, more.apply(Slot.GATHER_STORED)));
     if (readsMemory()) {
-      sides.put(Slot.GATHER_EVENTS, rememberedRows());
+      sides.put(Slot.GATHER_EVENTS, rememberedRows(more.apply(Slot.GATHER_EVENTS)));
     }
     return sides;
   }
@@ -123,7 +129,7 @@ final class EvidenceSql {
     return merge.mode().hasSequence() && (merge.memory().isUsable() || runValues.areVariables());
   }
 
-  private String sourceRows() {
+  private String sourceRows(List<String> more) {
     Map<String, String> values = new HashMap<>();
     values.put("source_hash", fixed.guarded(batch.hashOrDelete()));
     values.put("loss", batch.loss());
@@ -141,7 +147,7 @@ final class EvidenceSql {
       values.put("cells", batch.cells());
     }
     return Sql.lines(
-        select(batch::value, values),
+        select(batch::value, values, more),
         "FROM " + batch.from(),
         facts.looksForErased()
             ? "LEFT JOIN "
@@ -160,7 +166,7 @@ final class EvidenceSql {
         : "(SELECT 'none' AS hive_merge_digest)";
   }
 
-  private String storedRows(boolean largeBatch) {
+  private String storedRows(boolean largeBatch, List<String> more) {
     Map<String, String> values = new HashMap<>();
     values.put("stored_hash", target.storedHash());
     values.put("stored_in", target.partitions().name(ColumnNames::stored));
@@ -175,7 +181,7 @@ final class EvidenceSql {
     List<String> conditions = new ArrayList<>(target.versions().bearsOnBatch());
     conditions.addAll(fixed.conditions());
     return Sql.lines(
-        select(ColumnNames::stored, values),
+        select(ColumnNames::stored, values, more),
         "FROM " + target.from(),
         keys.readsAll(largeBatch)
             ? ""
@@ -183,7 +189,7 @@ final class EvidenceSql {
         Sql.where(conditions));
   }
 
-  private String rememberedRows() {
+  private String rememberedRows(List<String> more) {
     Map<String, String> values = new HashMap<>();
     values.put("event_hash", "m.event_hash");
     values.put("event_time", "m.event_time");
@@ -196,7 +202,7 @@ final class EvidenceSql {
     String distinct =
         "SELECT DISTINCT " + key.stagedNames() + " FROM " + Sql.subquery(keys.keys(), "repeated");
     return Sql.lines(
-        select(ofKeys, values),
+        select(ofKeys, values, more),
         "FROM " + runValues.of("events", new MemorySql(merge, target)::rows) + " m",
         "JOIN "
             + Sql.subquery(distinct, "k")
@@ -204,10 +210,12 @@ final class EvidenceSql {
             + key.sameDigest("m.key_digest", key.digest(ofKeys)));
   }
 
-  private String select(Function<Column, String> keyValue, Map<String, String> values) {
+  private String select(
+      Function<Column, String> keyValue, Map<String, String> values, List<String> more) {
     List<String> selected = new ArrayList<>();
     selected.add(key.select(keyValue));
     selected.addAll(facts.columns(values));
+    selected.addAll(more);
     return Sql.select(selected);
   }
 

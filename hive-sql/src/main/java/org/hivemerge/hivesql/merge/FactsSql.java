@@ -70,19 +70,20 @@ final class FactsSql {
    *
    * @param extracts the SQL for the list of a stack's extracts
    */
-  List<String> arguments(String extracts) {
+  List<String> arguments(String extracts, FoldedSql folded) {
     List<String> facts = new ArrayList<>();
     if (merge.options().isStack()) {
       facts.add("'extracts', " + extracts);
     }
     constants.forEach((name, value) -> facts.add(Sql.text(name) + ", " + value));
-    aggregates.keySet().forEach(name -> facts.add(Sql.text(name) + ", " + name));
+    aggregatesWith(folded).keySet().forEach(name -> facts.add(Sql.text(name) + ", " + name));
     return facts;
   }
 
   /** The select list that sums a key's narrow rows up. */
-  List<String> aggregates() {
-    return Sql.each(aggregates.entrySet(), fact -> fact.getValue() + " AS " + fact.getKey());
+  List<String> aggregates(FoldedSql folded) {
+    return Sql.each(
+        aggregatesWith(folded).entrySet(), fact -> fact.getValue() + " AS " + fact.getKey());
   }
 
   /** The select list of one side, which has NULL in the columns that it gives no value. */
@@ -98,6 +99,12 @@ final class FactsSql {
   /** A written plan must also honour the erasures that come after it. */
   boolean looksForErased() {
     return merge.erased().exists() || runValues.areVariables();
+  }
+
+  private Map<String, String> aggregatesWith(FoldedSql folded) {
+    Map<String, String> all = new LinkedHashMap<>(aggregates);
+    all.putAll(folded.aggregates());
+    return all;
   }
 
   private void addFeatures() {

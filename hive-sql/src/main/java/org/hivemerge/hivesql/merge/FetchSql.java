@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.findings.StagedEdit.Joins;
 import org.hivemerge.core.findings.StagedEdit.Special;
 import org.hivemerge.core.findings.Tally;
@@ -61,9 +62,15 @@ final class FetchSql {
     this.batch = batch;
     this.fixed = fixed;
     this.work = work;
-    this.values = merge.target().values();
+    values = widening(merge.target());
+  }
+
+  /** The columns that a wide edit has after its key. */
+  static List<Column> widening(Target target) {
+    List<Column> values = target.values();
     values.removeAll(target.key().columns());
-    Optional.ofNullable(merge.target().versionId()).ifPresent(values::add);
+    Optional.ofNullable(target.versionId()).ifPresent(values::add);
+    return values;
   }
 
   /**

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.core.findings.StagedEdit;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.Sql;
 
@@ -20,10 +22,12 @@ final class JudgeSql {
 
   private final Merge merge;
   private final TargetSql target;
+  private final FoldedSql folded;
   private final WorkTables work;
   private final String keyNames;
 
-  JudgeSql(Merge merge, TargetSql target, WorkTables work) {
+  JudgeSql(Merge merge, TargetSql target, FoldedSql folded, WorkTables work) {
+    this.folded = folded;
     this.merge = merge;
     this.target = target;
     this.work = work;
@@ -44,7 +48,9 @@ final class JudgeSql {
   }
 
   String createEdits() {
-    return Sql.temporaryTable(work.edits(), editDefinitions(), target.key().definitions());
+    List<String> columns = Sql.each(target.key().columns(), ColumnNames::stagedDefinition);
+    columns.addAll(Sql.each(folded.values(), ColumnNames::stagedDefinition));
+    return Sql.temporaryTable(work.edits(), editDefinitions(), Sql.list(columns));
   }
 
   /** Takes the query that gives a row of evidence for each key. */
@@ -54,10 +60,14 @@ final class JudgeSql {
         Sql.lines(
             "SELECT merge_verdict(named_struct(",
             Sql.indent(
-                "  " + Sql.list(evidence.facts().arguments(extracts)) + "),\n  " + keyNames + ")"),
+                "  "
+                    + Sql.list(evidence.facts().arguments(extracts, folded))
+                    + "),\n  "
+                    + keyNames
+                    + ")"),
             "  AS (finding, " + EDIT + ", event_order,",
             "    " + Summary.TOTALS + ", example,",
-            "    " + more + keyNames + ")",
+            "    " + more + (folded.fetches() ? "source_row, " : "") + keyNames + ")",
             "FROM " + Sql.subquery(byKey, "evidence"));
     return Sql.lines(
         "FROM " + Sql.subquery(verdicts, "verdicts"),
@@ -67,10 +77,9 @@ final class JudgeSql {
             + Sql.list(Sql.each(wanted(), Sql::word))
             + ")",
         "INSERT INTO " + Sql.name(work.edits()),
-        "  SELECT finding, " + EDIT + ", " + keyNames,
-        "  WHERE key_count IS NULL AND finding IN ("
-            + Sql.list(Sql.each(WorkTables.NARROW_EDITS, Sql::word))
-            + ")",
+        "  SELECT finding, " + EDIT + ", " + keyNames + (folded.fetches() ? "," : ""),
+        folded.fetches() ? Sql.indent("  " + Sql.list(folded.unpacked())) : "",
+        "  WHERE key_count IS NULL AND finding IN (" + Sql.list(Sql.each(edits(), Sql::word)) + ")",
         "INSERT INTO " + Sql.name(work.summary()),
         "  SELECT finding, " + Summary.TOTALS + ", example, example",
         "  WHERE key_count IS NOT NULL");
@@ -85,6 +94,14 @@ final class JudgeSql {
     return String.format(
         "edit STRING, joins STRING, version_hash BIGINT,\nversion_from %s, version_to %1$s, next_from %1$s, next_to %1$s",
         target.roles().boundaryType());
+  }
+
+  private List<Finding> edits() {
+    List<Finding> edits = new ArrayList<>(WorkTables.NARROW_EDITS);
+    if (folded.fetches()) {
+      edits.add(Edit.Action.ADD);
+    }
+    return edits;
   }
 
   private List<Finding> wanted() {

@@ -2,6 +2,7 @@ package org.hivemerge.hivesql.merge;
 
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import org.hivemerge.core.columns.Stamps;
@@ -137,7 +138,8 @@ public final class MergePlan {
     Map<Slot, String> statements = evidence.gather(isLargeBatch(), work);
     return statements.isEmpty()
         ? PhasePlan.idle("No keys need looking up first")
-        : new PhasePlan("Looking up the keys of " + options.source(), statements, tuned.forNarrowRows());
+        : new PhasePlan(
+            "Looking up the keys of " + options.source(), statements, tuned.forNarrowRows());
   }
 
   /**
@@ -147,13 +149,17 @@ public final class MergePlan {
    * @param extracts for a stack, its {@link ExtractsSql#literal}
    */
   public PhasePlan judge(Set<Slot> gathered, String extracts) {
-    JudgeSql sql = new JudgeSql(merge, target, work);
+    Set<Slot> tinySides = tinySides();
+    tinySides.removeAll(gathered);
+    FoldedSql folded = new FoldedSql(merge, target, batch, tinySides);
+    JudgeSql sql = new JudgeSql(merge, target, folded, work);
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.put(Slot.CREATE_SUMMARY, Summary.create(work));
     statements.put(Slot.CREATE_WANTED, sql.createWanted());
     statements.put(Slot.CREATE_EDITS, sql.createEdits());
     statements.put(
-        Slot.JUDGE, sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, work), extracts));
+        Slot.JUDGE,
+        sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, folded, work), extracts));
     merge
         .ids()
         .ifPresent(ids -> statements.put(Slot.FIND_IDS, new IdsSql(ids, target).findHighest(work)));
@@ -197,15 +203,19 @@ public final class MergePlan {
     FetchSql sql =
         new FetchSql(
             merge, target, batch, fixed, work, takesShortcuts, ReservedIds.highestTaken(findings));
+    boolean wasFolded = findings.has(Tally.FOLDED_FETCH);
     String widen = sql.widenEdits();
-    if (widen != null) {
+    if (widen != null && !wasFolded) {
       statements.put(Slot.WIDEN_EDITS, widen);
     }
-    if (findings.keys(Action.ADD) > 0) {
+    if (findings.keys(Action.ADD) > 0 && !wasFolded) {
       statements.put(Slot.FETCH, sql.fetch(findings.fetchMeetsCopies()));
     }
     if (findings.keys(Action.COPY) > 0) {
       statements.put(Slot.FETCH_STORED, sql.fetchStored());
+    }
+    if (wasFolded && statements.isEmpty()) {
+      return PhasePlan.idle("The new and changed rows have been read");
     }
     return new PhasePlan(
         "Reading " + Messages.count(findings.rowsToFetch(), "new or changed row"),
@@ -339,6 +349,20 @@ public final class MergePlan {
 
   private boolean addsColumns() {
     return !merge.target().added().isEmpty();
+  }
+
+  private Set<Slot> tinySides() {
+    Set<Slot> sides = EnumSet.noneOf(Slot.class);
+    if (takesShortcuts && !work.areOfWrittenPlan()) {
+      // An earlier install.hql did not create the function.
+      if (tuned.isTinyBatch() && server.hasFunction("merge_pack")) {
+        sides.add(Slot.GATHER_SOURCE);
+      }
+      if (tuned.isTinyTarget()) {
+        sides.add(Slot.GATHER_STORED);
+      }
+    }
+    return sides;
   }
 
   /** A written plan must suit a batch of any size. */

@@ -68,11 +68,13 @@ public final class CellsSql {
   }
 
   public String unpack(String cells, Column column) {
+    return unpack(cells, carried.places().indexOf(column), column);
+  }
+
+  public static String unpack(String cells, int position, Column column) {
     return String.format(
         "merge_unpack(%s, %s, %s)",
-        cells,
-        carried.places().indexOf(column),
-        Sql.text(column.type().toString().replace("`", "")));
+        cells, position, Sql.text(column.type().toString().replace("`", "")));
   }
 
   private String pattern(Function<Column, String> ofCarried) {

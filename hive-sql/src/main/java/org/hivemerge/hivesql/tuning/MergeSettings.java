@@ -54,6 +54,14 @@ public final class MergeSettings {
     return scans().isLargeBatch();
   }
 
+  public boolean isTinyBatch() {
+    return scans().isTinyBatch();
+  }
+
+  public boolean isTinyTarget() {
+    return scans().isTinyTarget();
+  }
+
   public Map<String, String> forNarrowRows() {
     Map<String, String> tuned = joiningSource(settings.forWorkTables());
     tuned.putAll(scans().forNarrowRows());

@@ -21,6 +21,15 @@ final class Scans {
   /** A narrow row has the key, and these: the hash, two times and the row's id. */
   private static final int BOOKKEEPING = 4;
 
+  /** Hive's own bound for a small table, 25 MB by default. Its joins on Tez do not use it. */
+  private static final String SMALL_TABLE = "hive.mapjoin.smalltable.filesize";
+
+  /** A tiny target is read whole in less time than a job takes to start. */
+  private static final int TINY_TARGET_RATIO = 4;
+
+  /** A tiny batch's rows are packed, and the cost of unpacking a value grows with their width. */
+  private static final int LEAST_TINY_BATCH_RATIO = 64;
+
   private final Target target;
   private final HiveServer server;
   private final long batchBytes;
@@ -44,6 +53,17 @@ final class Scans {
   /** Tells whether picking the batch's keys from the target would cost more than shuffling all. */
   boolean isLargeBatch() {
     long limit = SMALL_BATCH_RATIO * batchBytes;
+    long stored = server.bytes(target.table().name(), limit);
+    return stored > 0 && stored < limit;
+  }
+
+  boolean isTinyBatch() {
+    int ratio = Math.max(LEAST_TINY_BATCH_RATIO, target.table().columns().size());
+    return batchBytes > 0 && batchBytes < server.number(SMALL_TABLE, 0) / ratio;
+  }
+
+  boolean isTinyTarget() {
+    long limit = server.number(SMALL_TABLE, 0) / TINY_TARGET_RATIO;
     long stored = server.bytes(target.table().name(), limit);
     return stored > 0 && stored < limit;
   }

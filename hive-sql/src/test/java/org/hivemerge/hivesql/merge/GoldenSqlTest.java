@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hivemerge.core.schema.TableSchema.Kind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +137,19 @@ class GoldenSqlTest {
             TYPE_1 + "; note string" + CITY, SOURCE, "scd=1 ignore=note fixed_partitions=true");
     warehouse.listedPartitions = Set.of("oslo", "lima");
     assertGolden("fixed-partitions", new Transcript(warehouse).merge());
+  }
+
+  @Test
+  void tinyTables() throws IOException {
+    HiveWarehouse warehouse =
+        withEvents(
+            new HiveWarehouse(TYPE_2 + "; note string" + CITY, SOURCE, "ignore=note"), false);
+    HiveWarehouse plain = new HiveWarehouse(TYPE_1 + CITY, SOURCE, "scd=1");
+    assertGolden(
+        "tiny-tables",
+        Stream.of(plain, warehouse)
+            .map(tiny -> new Transcript(tiny).tinyJudge())
+            .collect(Collectors.joining()));
   }
 
   @Test

@@ -85,6 +85,14 @@ final class Transcript {
     return text.toString();
   }
 
+  String tinyJudge() {
+    warehouse.settings.put("hive.mapjoin.smalltable.filesize", "25000000");
+    warehouse.bytes.putAll(Map.of("src", 1000L, WORK.batch().table(), 1000L, "tgt", 100_000L));
+    MergePlan plan = warehouse.plan();
+    show("judge", plan.judge(plan.gather().statements().keySet(), ""));
+    return text.toString();
+  }
+
   String writtenPlan() {
     WrittenPlan plan = new WrittenPlan(warehouse.options(), warehouse, warehouse);
     text.append(plan.script()).append("\n-- A run binds:\n");

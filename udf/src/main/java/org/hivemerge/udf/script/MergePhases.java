@@ -277,7 +277,8 @@ final class MergePhases {
 
   private MergePlan plan() {
     if (plan == null) {
-      plan = new MergePlan(options(), catalog, state.server, state.workTables(), listedPartitions());
+      plan =
+          new MergePlan(options(), catalog, state.server, state.workTables(), listedPartitions());
     }
     return plan;
   }

@@ -36,7 +36,7 @@ final class PhaseChain {
     for (Phase next : LINKS) {
       if (next.compareTo(phase) > 0 && plan.statements().isEmpty()) {
         if (!plan.isIdle()) {
-          progress.add(plan.progress());
+          progress.add(plan.progress().replaceFirst("\\.$", ""));
         }
         state.reach(phase.label());
         state.handOut(Collections.emptySet());

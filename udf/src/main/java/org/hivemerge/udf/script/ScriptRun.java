@@ -14,7 +14,6 @@ import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Receipts;
 import org.hivemerge.hivesql.script.Slot;
-import org.hivemerge.hivesql.text.Sql;
 import org.hivemerge.session.HookLists;
 import org.hivemerge.session.SessionException;
 import org.hivemerge.udf.server.LockHolder;

@@ -1,6 +1,5 @@
 package org.hivemerge.udf.script;
 
-import org.hivemerge.hivesql.text.Sql;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Arrays;
@@ -28,6 +27,7 @@ import org.hivemerge.hivesql.merge.WrittenPlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.text.Sql;
 import org.hivemerge.session.Runs;
 import org.hivemerge.udf.server.SessionCatalog;
 import org.hivemerge.udf.server.SessionServer;

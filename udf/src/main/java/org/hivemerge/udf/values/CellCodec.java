@@ -17,6 +17,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspector;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
@@ -138,6 +139,11 @@ public final class CellCodec {
   }
 
   private static @Nullable Object decodePlain(String text, PrimitiveObjectInspector type) {
+    // Hive cannot read a year of five digits, which begins with a sign.
+    if (text.startsWith("+") && ColumnType.parse(type.getTypeName()).isTime()) {
+      ColumnType time = ColumnType.parse(type.getTypeName());
+      return Values.fromPlain(time, type).convert(CellText.read(text, time));
+    }
     return ObjectInspectorConverters.getConverter(
             PrimitiveObjectInspectorFactory.writableStringObjectInspector, type)
         .convert(new Text(CellText.bytesOf(text)));

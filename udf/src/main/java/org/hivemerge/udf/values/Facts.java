@@ -38,6 +38,8 @@ public final class Facts {
   private static final String EVENTS =
       "array<struct<\\w+:bigint,\\w+:TIME,\\w+:string,\\w+:string(,\\w+:binary)?>>";
 
+  private static final String WIDE_ROWS = "wide_rows";
+
   private final StructObjectInspector struct;
   private final Map<String, StructField> fields = new HashMap<>();
   private final PrimitiveObjectInspector timeType;
@@ -69,6 +71,21 @@ public final class Facts {
     return hasIdsAndValues;
   }
 
+  /** Tells whether the facts hold the source's rows whole. */
+  public boolean hasWideRows() {
+    return has(WIDE_ROWS);
+  }
+
+  /** The packed source row of an event, or any one if the rows have no order. */
+  public byte @Nullable [] wideRow(Object facts, @Nullable String event) {
+    for (@Nullable Object[] row : Objects.requireNonNull(list(facts, WIDE_ROWS, Object[]::clone))) {
+      if ("".equals(row[0]) || Objects.equals(row[0], event)) {
+        return (byte[]) row[1];
+      }
+    }
+    return null;
+  }
+
   public Evidence<Object> evidence(Object facts) {
     Evidence<Object> key = new Evidence<>();
     key.leastHash = (Long) get(facts, "least_hash");
@@ -78,6 +95,7 @@ public final class Facts {
     key.erased = is(facts, "erased");
     key.deletes = is(facts, "deletes");
     key.covered = is(facts, "covered");
+    key.hashesAgree = is(facts, "hashes_agree");
     key.storedPartitions = () -> texts(facts, "partitions");
     key.sourcePartitions = () -> texts(facts, "new_partitions");
     key.lossyColumns = () -> texts(facts, "lossy_columns");
@@ -261,6 +279,8 @@ public final class Facts {
       case "events":
       case "batch_rows":
         return EVENTS;
+      case WIDE_ROWS:
+        return "array<struct<\\w+:string,\\w+:binary>>";
       case "partitions":
       case "new_partitions":
       case "lossy_columns":

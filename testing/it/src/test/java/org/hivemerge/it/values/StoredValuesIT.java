@@ -55,6 +55,20 @@ public class StoredValuesIT extends HiveTest {
 
   @Test
   void theEdgesOfEveryTypeComeBackAsTheyWereGiven() throws Exception {
+    Map<String, List<String>> edges = edgesOfPlainTypes();
+    // No DataFrame can hold nanoseconds within an array.
+    edges.put(
+        "ARRAY<TIMESTAMP>",
+        TIMES.stream()
+            .filter(time -> isInHive() || !time.endsWith("999"))
+            .map(time -> time + "\2\\N")
+            .toList());
+    edges.put("MAP<DATE,STRING>", DAYS.stream().map(day -> day + "\3").toList());
+    edges.put("STRUCT<d:DATE,n:DOUBLE>", DAYS.stream().map(day -> day + "\2NaN").toList());
+    assertComeBack(this, edges);
+  }
+
+  public static Map<String, List<String>> edgesOfPlainTypes() {
     Map<String, List<String>> edges = new LinkedHashMap<>();
     edges.put("BOOLEAN", List.of("true", "false"));
     edges.put("TINYINT", List.of("-128", "127", "0"));
@@ -72,20 +86,17 @@ public class StoredValuesIT extends HiveTest {
     edges.put("BINARY", List.of("", "AA==", "//79"));
     edges.put("DATE", DAYS);
     edges.put("TIMESTAMP", TIMES);
-    // No DataFrame can hold nanoseconds within an array.
-    edges.put(
-        "ARRAY<TIMESTAMP>",
-        TIMES.stream()
-            .filter(time -> isInHive() || !time.endsWith("999"))
-            .map(time -> time + "\2\\N")
-            .toList());
-    edges.put("MAP<DATE,STRING>", DAYS.stream().map(day -> day + "\3").toList());
-    edges.put("STRUCT<d:DATE,n:DOUBLE>", DAYS.stream().map(day -> day + "\2NaN").toList());
+    return edges;
+  }
+
+  /** Merges rows that mix these values of each type. */
+  public static void assertComeBack(HiveTest test, Map<String, List<String>> edges)
+      throws Exception {
     List<String> types = List.copyOf(edges.keySet());
     String columns = "id INT, " + each(types, i -> "c" + i + " " + types.get(i), ", ");
     Random random = new Random(11);
     int rows = 200;
-    stage(
+    test.stage(
         columns,
         IntStream.range(0, rows)
             .mapToObj(
@@ -102,9 +113,9 @@ public class StoredValuesIT extends HiveTest {
                             },
                             "|"))
             .toArray(String[]::new));
-    createTarget(columns + ", row_hash BIGINT");
+    test.createTarget(columns + ", row_hash BIGINT");
 
-    assertThat(merge()).isEqualTo("%d|0|%1$d|0|0|0|0|0".formatted(rows));
+    assertThat(test.merge()).isEqualTo("%d|0|%1$d|0|0|0|0|0".formatted(rows));
     // As text, because the JDBC driver moves times into its own zone and calendar.
     String read =
         "SELECT id, "
@@ -114,10 +125,10 @@ public class StoredValuesIT extends HiveTest {
                     types.get(i).matches("DATE|TIMESTAMP") ? "CAST(c" + i + " AS STRING)" : "c" + i,
                 ", ")
             + " FROM ";
-    assertThat(sql(read + "tgt")).containsExactlyInAnyOrderElementsOf(sql(read + "src"));
-    assertThat(target("row_hash = row_hash(id, " + each(types, i -> "c" + i, ", ") + ")"))
+    assertThat(test.sql(read + "tgt")).containsExactlyInAnyOrderElementsOf(test.sql(read + "src"));
+    assertThat(test.target("row_hash = row_hash(id, " + each(types, i -> "c" + i, ", ") + ")"))
         .containsOnly("true");
-    assertWritesNothing("%d|0|0|0|%1$d|0|0|0".formatted(rows));
+    test.assertWritesNothing("%d|0|0|0|%1$d|0|0|0".formatted(rows));
   }
 
   @Test

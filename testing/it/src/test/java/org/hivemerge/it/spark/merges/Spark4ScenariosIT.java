@@ -3,7 +3,7 @@ package org.hivemerge.it.spark.merges;
 import org.hivemerge.embedded.spark.SparkRelease;
 
 /** Spark 4 has ANSI mode on. */
-class Spark4ScenariosIT extends Scenarios {
+class Spark4ScenariosIT extends SparkScenarios {
   @Override
   SparkRelease release() {
     return SparkRelease.SPARK4;

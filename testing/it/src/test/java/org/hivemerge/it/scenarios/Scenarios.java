@@ -1,9 +1,5 @@
-package org.hivemerge.it.spark.merges;
+package org.hivemerge.it.scenarios;
 
-import org.hivemerge.embedded.spark.SparkClient;
-import org.hivemerge.embedded.spark.SparkRelease;
-import org.hivemerge.it.HiveTest;
-import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.dimensions.AllOptionsIT;
 import org.hivemerge.it.dimensions.DimensionsIT;
 import org.hivemerge.it.dimensions.FeedsIT;
@@ -20,40 +16,13 @@ import org.hivemerge.it.merges.Type1IT;
 import org.hivemerge.it.merges.Type2IT;
 import org.hivemerge.it.review.RandomRollbacksIT;
 import org.hivemerge.it.scripts.ErasureIT;
-import org.hivemerge.it.spark.rig.SparkEngine;
-import org.hivemerge.it.spark.rig.Sparks;
 import org.hivemerge.it.values.CastsIT;
 import org.hivemerge.it.values.ColumnsIT;
 import org.hivemerge.it.values.StoredValuesIT;
 import org.junit.jupiter.api.Nested;
-import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
-import org.junit.jupiter.api.extension.ConditionEvaluationResult;
-import org.junit.jupiter.api.extension.ExecutionCondition;
-import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The very scenarios that test merge.hql and erase.hql, with Spark in their place. */
-abstract class Scenarios {
-  @RegisterExtension
-  final ExecutionCondition notHivesOwn =
-      context ->
-          context
-                  .getTestMethod()
-                  .filter(test -> test.isAnnotationPresent(OnlyInHive.class))
-                  .isPresent()
-              ? ConditionEvaluationResult.disabled("It is about Hive")
-              : ConditionEvaluationResult.enabled("It is about the merge");
-
-  @RegisterExtension
-  final BeforeTestExecutionCallback inSpark =
-      context -> {
-        HiveTest test = (HiveTest) context.getRequiredTestInstance();
-        SparkClient spark = Sparks.shared(test.hive, release()).connect();
-        spark.run("USE acid." + test.database);
-        test.engine = new SparkEngine(test, spark);
-      };
-
-  abstract SparkRelease release();
-
+/** The scenarios that test merge.hql and erase.hql, for a subclass to repeat in another way. */
+public abstract class Scenarios {
   @Nested
   class Type1 extends Type1IT {}
 
