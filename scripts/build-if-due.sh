@@ -8,7 +8,7 @@ java_command() {
 # build_if_due HOME MODULE [ARGUMENT...]: builds the jar and the module, unless they are newer than
 # every source. If the launcher's arguments ask for Spark, it builds Spark's jar too.
 build_if_due() {
-  local home=$1 module=$2 product due=false engines=Hive modules=bundle,$2
+  local home=$1 module=$2 product due=false engines=Hive modules=bundle,$2 profiles=
   local stamp=$home/$module/target/built
   local products=(bundle/target/hive-merge.jar "$module/target/hive-merge-${module##*/}.jar"
     testing/runtimes/hive4/target/classpath.txt)
@@ -17,6 +17,12 @@ build_if_due() {
     modules+=,spark,testing/runtimes/spark3
     stamp+=-with-spark
     products+=(spark/target/hive-merge-spark.jar testing/runtimes/spark3/target/classpath.txt)
+  fi
+  # Spark's benchmarks also need their rivals.
+  if [[ ${3:-} == spark ]]; then
+    modules+=,testing/runtimes/spark4
+    profiles=-Pspark
+    products+=(testing/runtimes/spark4/target/classpath.txt "$module/target/rivals/iceberg.jar")
   fi
   for product in "${products[@]}"; do
     [[ -f $home/$product ]] || due=true
@@ -32,7 +38,7 @@ build_if_due() {
   fi
   echo "Building Hive Merge. The first time, Maven also downloads $engines, which takes a few minutes." >&2
   local log
-  if ! log=$(cd "$home" && mvn -B -q -Dmaven.test.skip -pl "$modules" -am package 2>&1); then
+  if ! log=$(cd "$home" && mvn -B -q -Dmaven.test.skip $profiles -pl "$modules" -am package 2>&1); then
     echo "$log" >&2
     return 1
   fi

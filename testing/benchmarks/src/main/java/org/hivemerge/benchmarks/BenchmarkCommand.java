@@ -5,14 +5,18 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.hivemerge.benchmarks.figures.Chart;
+import org.hivemerge.benchmarks.rig.Bench;
+import org.hivemerge.benchmarks.rig.Race;
+import org.hivemerge.benchmarks.rig.Workload;
+import org.hivemerge.benchmarks.spark.SparkBenchmark;
+import org.hivemerge.benchmarks.spark.SparkMerge;
 import org.hivemerge.benchmarks.tables.Columns;
 import org.hivemerge.benchmarks.tables.Feed;
 import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.Tuning;
 import org.hivemerge.embedded.spark.EmbeddedSpark;
@@ -25,7 +29,7 @@ import picocli.CommandLine.Parameters;
 /** The command that runs the races which docs/performance.md describes. */
 @Command(
     name = "benchmarks/run",
-    subcommands = {LedgerBenchmark.class, SparkBenchmark.class},
+    subcommands = {LedgerBenchmark.class, SparkBenchmark.class, Chart.class},
     description = "Times merge.hql against hand-written statements, in turns on one warm server.",
     footer = "benchmarks/run jmh times the hash functions alone, and takes JMH's options.")
 public final class BenchmarkCommand implements Callable<Integer> {
@@ -109,10 +113,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     Tuning tuning = quickServer ? Tuning.SMALL_DATA : Tuning.MEASUREMENT;
-    try (EmbeddedHive hive =
-            folder == null
-                ? EmbeddedHive.startWithMetastore(home, HiveRelease.HIVE4, tuning, Map.of())
-                : EmbeddedHive.startWithMetastoreIn(folder, home, tuning);
+    try (EmbeddedHive hive = EmbeddedHive.startToMeasure(folder, home, tuning, false);
         HiveSession session = hive.connect("benchmark");
         EmbeddedSpark spark = withSpark ? SparkMerge.start(hive, home) : null) {
       inSpark = Optional.ofNullable(spark).map(started -> new SparkMerge(started.connect()));

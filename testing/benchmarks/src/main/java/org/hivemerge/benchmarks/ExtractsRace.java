@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.hivemerge.benchmarks.figures.Cost;
+import org.hivemerge.benchmarks.rig.Bench;
+import org.hivemerge.benchmarks.rig.Race;
 
 /** How the time of one merge with merge.snapshot_by depends on the extracts and on their keys. */
 record ExtractsRace(Bench bench, double scale, int runs) {

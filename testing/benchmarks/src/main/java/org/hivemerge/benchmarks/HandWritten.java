@@ -3,6 +3,9 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import org.hivemerge.benchmarks.rig.Bench;
+import org.hivemerge.benchmarks.rig.Contender;
+import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Columns;
 
 /** The two baselines, as people write them. Neither has any checks. */
@@ -71,6 +74,7 @@ record HandWritten(Workload workload, String source, int scd) {
             workload.bench().run(statement.strip());
           }
         };
-    return new Contender(name, target, work, workload.digest(target, "end_date IS NULL"));
+    return Contender.of(
+        workload.bench(), name, target, work, workload.digest(target, "end_date IS NULL"));
   }
 }

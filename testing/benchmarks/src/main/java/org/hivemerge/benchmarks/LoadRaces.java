@@ -4,8 +4,11 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.hivemerge.benchmarks.rig.Contender;
+import org.hivemerge.benchmarks.rig.Race;
+import org.hivemerge.benchmarks.rig.Workload;
+import org.hivemerge.benchmarks.spark.SparkMerge;
 import org.hivemerge.benchmarks.tables.Feed;
 import org.hivemerge.benchmarks.tables.TableCheckpoint;
 
@@ -46,7 +49,7 @@ record LoadRaces(
       SELECT *, row_number() OVER (PARTITION BY id ORDER BY changed_on DESC) AS age FROM %s
     ) aged WHERE age = 1) latest"""
             .formatted(workload.columns().names(), source);
-    race("Increment with a sequence", new Feed(source, latest, Map.of("sequence", "changed_on")));
+    race("Increment with a sequence", Feed.ofEvents(source).readAs(latest));
   }
 
   /** Gives the plans that a batch of 100 million rows would get. */
@@ -68,14 +71,14 @@ record LoadRaces(
   void unchanged() throws IOException, SQLException {
     for (int scd : types) {
       Contender first = workload.mergeScript("first run", workload.increment(), scd);
-      TableCheckpoint target = workload.bench().checkpoint(first.target());
+      TableCheckpoint target = workload.bench().checkpoint(workload.mergeTarget("type", scd));
       Race race = new Race(workload.bench(), "The increment again, type " + scd);
       for (int run = 0; run < runs; run++) {
         race.time(first);
         List<String> files = target.files();
         race.time("again", first.work());
         if (!target.files().equals(files)) {
-          throw new IllegalStateException("The second merge wrote to " + first.target());
+          throw new IllegalStateException("The second merge wrote to " + target.folder());
         }
       }
       race.report(first.name());

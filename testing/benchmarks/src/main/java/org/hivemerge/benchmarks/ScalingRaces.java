@@ -5,13 +5,16 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import org.hivemerge.benchmarks.figures.Cost;
+import org.hivemerge.benchmarks.rig.Contender;
+import org.hivemerge.benchmarks.rig.Race;
+import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Columns;
 
 /** How the costs of merge.hql and of its hash depend on rows and columns. */
 record ScalingRaces(Workload workload, int runs, List<Integer> types) {
   /** The increment at a tenth of the scale, and in full. */
   void growth() throws IOException, SQLException {
-    Workload small = tenth(workload);
+    Workload small = workload.tenth();
     for (int scd : types) {
       Race race =
           compare(
@@ -26,7 +29,7 @@ record ScalingRaces(Workload workload, int runs, List<Integer> types) {
   void width() throws IOException, SQLException {
     for (int width : List.of(10, workload.columns().width())) {
       Workload large = new Workload(workload.bench(), workload.scale(), new Columns(width));
-      Workload small = tenth(large);
+      Workload small = large.tenth();
       String batch = small.increment();
       Race race =
           compare(
@@ -65,9 +68,5 @@ record ScalingRaces(Workload workload, int runs, List<Integer> types) {
       race.time(second);
     }
     return race;
-  }
-
-  private static Workload tenth(Workload whole) {
-    return new Workload(whole.bench(), whole.scale() / 10, whole.columns());
   }
 }

@@ -3,6 +3,7 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import org.hivemerge.benchmarks.rig.Bench;
 import org.hivemerge.benchmarks.tables.Columns;
 
 /**

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stock HiveServer2 with ACID tables and Tez, in a process of its own, on loopback, in a folder
@@ -68,18 +69,6 @@ public final class EmbeddedHive implements AutoCloseable {
       throws IOException, InterruptedException {
     Map<String, String> settings = statementsInTurn();
     settings.put(CompactorThreads.ASKED, "true");
-    return startIn(folder, home, tuning, settings, 0);
-  }
-
-  /** The same for measurements, which no compactor may disturb. */
-  public static EmbeddedHive startWithMetastoreIn(Path folder, Path home, Tuning tuning)
-      throws IOException, InterruptedException {
-    return startIn(folder, home, tuning, Collections.emptyMap(), freePort());
-  }
-
-  private static EmbeddedHive startIn(
-      Path folder, Path home, Tuning tuning, Map<String, String> settings, int metastorePort)
-      throws IOException, InterruptedException {
     return awaited(
         new EmbeddedHive(
             home.toAbsolutePath(),
@@ -87,7 +76,23 @@ public final class EmbeddedHive implements AutoCloseable {
             tuning,
             settings,
             new ServerFolder(folder),
-            metastorePort));
+            0));
+  }
+
+  /**
+   * Starts Hive 4 and its metastore for measurements, in a temporary folder unless one is given.
+   */
+  public static EmbeddedHive startToMeasure(
+      @Nullable Path folder, Path home, Tuning tuning, boolean withCompactor)
+      throws IOException, InterruptedException {
+    return awaited(
+        new EmbeddedHive(
+            home.toAbsolutePath(),
+            HiveRelease.HIVE4,
+            tuning,
+            Collections.singletonMap(CompactorThreads.ASKED, Boolean.toString(withCompactor)),
+            folder == null ? new ServerFolder() : new ServerFolder(folder),
+            freePort()));
   }
 
   /**

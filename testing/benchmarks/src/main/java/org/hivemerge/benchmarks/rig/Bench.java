@@ -1,4 +1,4 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.rig;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,8 +14,8 @@ import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.HiveSession;
 
 /** One session of one server, which generates tables once and measures work on them. */
-final class Bench {
-  interface Work {
+public final class Bench {
+  public interface Work {
     void run() throws IOException, SQLException;
   }
 
@@ -24,7 +24,7 @@ final class Bench {
   private final Path folder;
   private final Path counters;
 
-  Bench(EmbeddedHive hive, HiveSession session, Path home) throws IOException, SQLException {
+  public Bench(EmbeddedHive hive, HiveSession session, Path home) throws IOException, SQLException {
     this.session = session;
     this.home = home;
     folder = hive.folder();
@@ -37,42 +37,48 @@ final class Bench {
     run("SET hive.stats.column.autogather=false");
   }
 
-  List<List<String>> run(String sql) throws SQLException {
+  public Path folder() {
+    return folder;
+  }
+
+  public List<List<String>> run(String sql) throws SQLException {
     return session.run(sql);
   }
 
   /** Runs the shipped merge.hql, with every check. */
-  void merge(String target, String source, int scd) throws IOException, SQLException {
-    merge(Map.of("target", target, "source", source, "key", "id", "scd", Integer.toString(scd)));
-  }
-
-  void merge(Map<String, String> options) throws IOException, SQLException {
+  public void merge(Map<String, String> options) throws IOException, SQLException {
     session.setVariables("merge.", options);
     session.runScript(home.resolve("scripts/merge.hql"));
   }
 
   /** Runs the work with a setting changed. */
-  void with(String setting, String value, Work work) throws IOException, SQLException {
+  public void with(String setting, String value, Work work) throws IOException, SQLException {
     String before = run("SET " + setting).get(0).get(0);
     run("SET " + setting + "=" + value);
     work.run();
     run("SET " + before);
   }
 
+  /** Writes all partitions at once, instead of shuffling the rows to write one at a time. */
+  public void unsorted(Work write) throws IOException, SQLException {
+    with("hive.optimize.sort.dynamic.partition.threshold", "-1", write);
+  }
+
   /**
    * Creates and fills a table of plain ORC files, unless the folder has it, and returns its name.
    */
-  String plainTable(String name, String columns, String rows) throws IOException, SQLException {
+  public String plainTable(String name, String columns, String rows)
+      throws IOException, SQLException {
     return table(
         name, "(" + columns + ") STORED AS ORC", () -> run("INSERT INTO " + name + " " + rows));
   }
 
   /** The same for an ACID table, whose layout is its columns and partitions. */
-  String acidTable(String name, String layout, Work fill) throws IOException, SQLException {
+  public String acidTable(String name, String layout, Work fill) throws IOException, SQLException {
     return table(name, layout + " STORED AS ORC TBLPROPERTIES ('transactional'='true')", fill);
   }
 
-  TableCheckpoint checkpoint(String table) {
+  public TableCheckpoint checkpoint(String table) {
     Path managed = folder.resolve("warehouse").resolve(table);
     return new TableCheckpoint(
         Files.exists(managed) ? managed : folder.resolve("external").resolve(table),
@@ -80,12 +86,12 @@ final class Bench {
   }
 
   /** Takes a target back to how it was generated, without any memory of events. */
-  void reset(String target) throws IOException, SQLException {
+  public void reset(String target) throws IOException, SQLException {
     checkpoint(target).restore();
     run("DROP TABLE IF EXISTS " + target + "__events");
   }
 
-  Cost measure(Work work) throws IOException, SQLException {
+  public Cost measure(Work work) throws IOException, SQLException {
     Files.writeString(counters, "");
     long start = System.nanoTime();
     work.run();
@@ -102,14 +108,23 @@ final class Bench {
     return new Cost(seconds, shuffled, read, jobs);
   }
 
-  private String table(String name, String definition, Work fill) throws IOException, SQLException {
+  /** Has a table made, unless the folder has it, and returns its name. */
+  public String generated(String name, Work make) throws IOException, SQLException {
     if (!checkpoint(name).exists()) {
       System.out.println("Generating " + name);
       run("DROP TABLE IF EXISTS " + name);
-      run("CREATE TABLE " + name + " " + definition);
-      fill.run();
+      make.run();
       checkpoint(name).save();
     }
     return name;
+  }
+
+  private String table(String name, String definition, Work fill) throws IOException, SQLException {
+    return generated(
+        name,
+        () -> {
+          run("CREATE TABLE " + name + " " + definition);
+          fill.run();
+        });
   }
 }

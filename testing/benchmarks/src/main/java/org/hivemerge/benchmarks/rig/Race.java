@@ -1,4 +1,4 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.rig;
 
 import java.io.IOException;
 import java.sql.SQLException;
@@ -12,20 +12,23 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.hivemerge.benchmarks.figures.Cost;
+import org.hivemerge.benchmarks.figures.Results;
 import org.hivemerge.benchmarks.figures.Samples;
 
 /** The costs of a few things that ran in turns, and the table that compares them. */
-final class Race {
+public final class Race {
   private final Bench bench;
+  private final String title;
   private final Map<String, List<Cost>> costs = new LinkedHashMap<>();
   private final Set<List<List<String>>> digests = new HashSet<>();
 
-  Race(Bench bench, String title) {
+  public Race(Bench bench, String title) {
     this.bench = bench;
+    this.title = title;
     System.out.println("\n== " + title);
   }
 
-  void time(String name, Bench.Work work) throws IOException, SQLException {
+  public void time(String name, Bench.Work work) throws IOException, SQLException {
     Cost cost = bench.measure(work);
     costs.computeIfAbsent(name, unused -> new ArrayList<>()).add(cost);
     List<String> jobs =
@@ -38,36 +41,45 @@ final class Race {
         String.join(" + ", jobs));
   }
 
-  void time(Contender contender) throws IOException, SQLException {
-    bench.reset(contender.target());
+  public void time(Contender contender) throws IOException, SQLException {
+    contender.reset().run();
     time(contender.name(), contender.work());
   }
 
+  /** Has the JVM compile what the contenders run. */
+  public static void warmUp(Bench bench, List<Contender> contenders)
+      throws IOException, SQLException {
+    Race race = new Race(bench, "Warming up");
+    for (Contender contender : contenders) {
+      race.time(contender);
+    }
+  }
+
   /** Times the contenders in turns, and fails unless their first runs give the same table. */
-  void run(int runs, List<Contender> contenders) throws IOException, SQLException {
+  public void run(int runs, List<Contender> contenders) throws IOException, SQLException {
     for (int run = 0; run < runs; run++) {
       for (Contender contender : contenders) {
         time(contender);
         if (run == 0) {
-          requireAgreement(contender.name(), contender.digest());
+          requireAgreement(contender);
         }
       }
     }
   }
 
-  void requireAgreement(String name, String digest) throws SQLException {
-    digests.add(bench.run(digest));
+  public void requireAgreement(Contender contender) throws SQLException {
+    digests.add(contender.digest().read());
     if (digests.size() > 1) {
-      throw new IllegalStateException(name + " gave another table: " + digests);
+      throw new IllegalStateException(contender.name() + " gave another table: " + digests);
     }
   }
 
-  Samples samples(String name, ToDoubleFunction<Cost> figure) {
+  public Samples samples(String name, ToDoubleFunction<Cost> figure) {
     return new Samples(runsOf(name).stream().map(figure::applyAsDouble).toList());
   }
 
   /** Each ratio is between two runs of one round, which met the same load on the machine. */
-  void report(String reference) {
+  public void report(String reference) throws IOException {
     String row = "%-24s %-26s %-24s %12s %10s%n";
     System.out.printf(
         row, "median (range)", "seconds", "time / " + reference, "MB shuffled", "MB read");
@@ -86,6 +98,9 @@ final class Race {
               megabytes(samples(name, Cost::shuffled)),
               megabytes(samples(name, Cost::read)));
         });
+    Map<String, Double> medians = new LinkedHashMap<>();
+    costs.keySet().forEach(name -> medians.put(name, samples(name, Cost::seconds).median()));
+    new Results(bench.folder()).put(title, medians);
     if (!digests.isEmpty()) {
       System.out.println(
           "The tables agree. Rows and checksum: " + digests.iterator().next().get(0));

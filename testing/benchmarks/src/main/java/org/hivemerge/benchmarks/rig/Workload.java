@@ -1,4 +1,4 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.rig;
 
 import java.io.IOException;
 import java.sql.SQLException;
@@ -12,26 +12,30 @@ import org.hivemerge.benchmarks.tables.Feed;
  * has 1.3 million rows, and the increment has 40,000 changed, 30,000 unchanged and 30,000 new ones,
  * with keys spread evenly over the target.
  */
-record Workload(Bench bench, double scale, Columns columns) {
+public record Workload(Bench bench, double scale, Columns columns) {
   /** Of each 130 keys in the target, 4 change and 3 come again unchanged. 3 more are new. */
   private static final int BLOCK = 130;
 
-  long targetRows() {
+  public Workload tenth() {
+    return new Workload(bench, scale / 10, columns);
+  }
+
+  public long targetRows() {
     return blocks() * BLOCK;
   }
 
   /** The rows that each target starts with. Their keys are even. */
-  String initial() throws IOException, SQLException {
+  public String initial() throws IOException, SQLException {
     return plain(
         "initial", "SELECT 2 * n AS id, 0 AS revision FROM " + Columns.numbers(blocks(), BLOCK));
   }
 
-  String increment() throws IOException, SQLException {
+  public String increment() throws IOException, SQLException {
     return plain("increment", keysOfIncrement());
   }
 
   /** The increment as a text file would bring it. */
-  String incrementToCast() throws IOException, SQLException {
+  public String incrementToCast() throws IOException, SQLException {
     return bench.plainTable(
         name("to_cast"),
         columns.definitionsToCast(),
@@ -39,7 +43,7 @@ record Workload(Bench bench, double scale, Columns columns) {
   }
 
   /** The increment, with one event for each key. */
-  String incrementOfEvents() throws IOException, SQLException {
+  public String incrementOfEvents() throws IOException, SQLException {
     return bench.plainTable(
         name("events"),
         columns.definitions() + ", changed_on DATE",
@@ -47,7 +51,7 @@ record Workload(Bench bench, double scale, Columns columns) {
   }
 
   /** The same changes among all other rows. */
-  String wholeTable() throws IOException, SQLException {
+  public String wholeTable() throws IOException, SQLException {
     String places =
         "SELECT n DIV %d AS block, n %% %1$d AS place FROM %s"
             .formatted(BLOCK + 3, Columns.numbers(blocks(), BLOCK + 3));
@@ -61,26 +65,28 @@ record Workload(Bench bench, double scale, Columns columns) {
   }
 
   /** The target of hand-written statements, for either type. */
-  String handWrittenTarget() throws IOException, SQLException {
+  public String handWrittenTarget() throws IOException, SQLException {
     return target("by_hand", handWrittenColumns(), "hash(*), CAST(NULL AS DATE)");
   }
 
-  String handWrittenColumns() {
+  public String handWrittenColumns() {
     return columns.definitions() + ", `hash` INT, end_date DATE";
   }
 
-  Contender mergeScript(String name, String source, int scd) throws IOException, SQLException {
+  public Contender mergeScript(String name, String source, int scd)
+      throws IOException, SQLException {
     return mergeScript(name, Feed.of(source), scd);
   }
 
-  Contender mergeScript(String name, Feed feed, int scd) throws IOException, SQLException {
+  public Contender mergeScript(String name, Feed feed, int scd) throws IOException, SQLException {
     String target = mergeTarget("type", scd);
     Map<String, String> options = new HashMap<>(feed.optionsFor(scd));
     options.putAll(Map.of("target", target, "source", feed.table()));
-    return new Contender(name, target, () -> bench.merge(options), digestOfMerge(target, scd));
+    return Contender.of(
+        bench, name, target, () -> bench.merge(options), digestOfMerge(target, scd));
   }
 
-  String mergeTarget(String role, int scd) throws IOException, SQLException {
+  public String mergeTarget(String role, int scd) throws IOException, SQLException {
     String hashed = columns.definitions() + ", row_hash BIGINT";
     return scd == 1
         ? target(role + scd, hashed, "row_hash(*)")
@@ -90,11 +96,11 @@ record Workload(Bench bench, double scale, Columns columns) {
             "row_hash(*), DATE '2000-01-01', CAST(NULL AS DATE)");
   }
 
-  String digestOfMerge(String target, int scd) {
+  public String digestOfMerge(String target, int scd) {
     return digest(target, scd == 1 ? "true" : "valid_to IS NULL");
   }
 
-  String digest(String target, String isOpen) {
+  public String digest(String target, String isOpen) {
     return Contender.digestOf(isOpen + ", " + columns.names(), target);
   }
 
@@ -116,7 +122,7 @@ record Workload(Bench bench, double scale, Columns columns) {
     return bench.plainTable(name(role), columns.definitions(), columns.rows(keys));
   }
 
-  private String name(String role) {
+  public String name(String role) {
     return role + "_" + targetRows() + "_by_" + columns.width();
   }
 

@@ -1,43 +1,65 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.spark;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import org.hivemerge.benchmarks.rig.Bench;
+import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Columns;
 import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
 import org.hivemerge.embedded.Tuning;
 import org.hivemerge.embedded.spark.EmbeddedSpark;
-import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.embedded.spark.SparkRelease;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-/** Spark on transactional tables, against Spark on plain ORC and against Hive. */
+/** The command for Spark's races. Each scenario has a Spark of its own. */
 @Command(
     name = "spark",
-    description = "Times Spark's scan against plain ORC, and its MERGE against Hive's.")
-final class SparkBenchmark implements Callable<Integer> {
-  private static final String PLAIN = "plain ORC";
-  private static final String HIVE = "Hive";
-  private static final int WARM_UP_SECONDS = 20;
+    description = "Times Spark on transactional tables, against its other ways to do the same.")
+public final class SparkBenchmark implements Callable<Integer> {
+  /** What can be measured. */
+  enum Scenario {
+    SCANS,
+    INSERT,
+    MERGE,
+    PARTITIONS,
+    PLANNING,
+    AUTO_CDC,
+    GROWTH,
+    STREAM;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
 
   private final Path home = Path.of(System.getProperty("project.home", ".")).toAbsolutePath();
-  private final Columns columns = new Columns(100);
+
+  @Parameters(
+      paramLabel = "SCENARIO",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: scans and merge.")
+  List<Scenario> scenarios = List.of(Scenario.SCANS, Scenario.MERGE);
+
+  @Option(names = "--all", description = "Run all scenarios.")
+  boolean all;
 
   @Option(names = "--scale", description = "1, the default, is a table of 1.3 million rows.")
   double scale = 1;
 
   @Option(names = "--runs", description = "Timed runs of each contender. Default: 3.")
   int runs = 3;
+
+  @Option(names = "--folder", description = "Keep the generated tables here, for the next time.")
+  @Nullable Path folder;
 
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
   boolean help;
@@ -48,99 +70,55 @@ final class SparkBenchmark implements Callable<Integer> {
       System.err.println("--scale and --runs must be above 0.");
       return CommandLine.ExitCode.USAGE;
     }
+    List<Scenario> chosen = all ? List.of(Scenario.values()) : scenarios;
     try (EmbeddedHive hive =
-            EmbeddedHive.startWithMetastore(home, HiveRelease.HIVE4, Tuning.MEASUREMENT, Map.of());
-        HiveSession session = hive.connect("benchmark");
-        EmbeddedSpark spark = SparkMerge.start(hive, home)) {
-
-      Workload workload = new Workload(new Bench(hive, session, home), scale, columns);
-      SparkClient client = spark.connect();
-      client.run("USE acid.default");
-      String target = transactionalCopy(workload, "target");
-      scans(workload, client, target);
-      merges(workload, client, target);
+            EmbeddedHive.startToMeasure(
+                folder, home, Tuning.MEASUREMENT, chosen.contains(Scenario.STREAM));
+        HiveSession session = hive.connect("benchmark")) {
+      Workload workload = new Workload(new Bench(hive, session, home), scale, new Columns(100));
+      for (Scenario scenario : chosen) {
+        try (EmbeddedSpark spark = start(scenario, hive)) {
+          work(scenario, SparkSide.of(workload.bench(), spark.connect()), workload).run();
+        }
+      }
     }
     return CommandLine.ExitCode.OK;
   }
 
-  private void scans(Workload workload, SparkClient spark, String target)
-      throws IOException, SQLException {
-    Map<String, String> tables = new LinkedHashMap<>();
-    tables.put(PLAIN, plainView(workload, spark, workload.initial()));
-    tables.put("transactional", target);
-    String discard = ".write().format(\"noop\").mode(\"append\").save();";
-    String sums = "SELECT count(*), sum(id), sum(length(c1)), sum(c2) FROM ";
-    scan(
-        workload,
-        "All columns",
-        tables,
-        table -> spark.runJava("spark.table(\"" + table + "\")" + discard));
-    scan(workload, "Three columns", tables, table -> spark.run(sums + table));
-  }
-
-  private interface Query {
-    List<List<String>> on(String table) throws SQLException;
-  }
-
-  private void scan(Workload workload, String title, Map<String, String> tables, Query scan)
-      throws IOException, SQLException {
-    Race race = new Race(workload.bench(), title);
-    Set<List<List<String>>> answers = new HashSet<>();
-    Instant warm = Instant.now().plusSeconds(WARM_UP_SECONDS);
-    while (Instant.now().isBefore(warm)) {
-      for (String table : tables.values()) {
-        answers.add(scan.on(table));
-      }
+  private EmbeddedSpark start(Scenario scenario, EmbeddedHive hive) throws IOException {
+    EmbeddedSpark.Launch launch = SparkMerge.launch(hive);
+    if (scenario == Scenario.PLANNING) {
+      launch.set("spark.sql.catalogImplementation", "hive");
     }
-    for (int run = 0; run < runs; run++) {
-      for (Map.Entry<String, String> table : tables.entrySet()) {
-        race.time(table.getKey(), () -> answers.add(scan.on(table.getValue())));
-      }
+    if (scenario == Scenario.INSERT) {
+      // The transactional table's writer has these dictionaries too, which are the faster ones.
+      launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
     }
-    if (answers.size() > 1) {
-      throw new IllegalStateException("The scans disagree: " + answers);
+    if (scenario == Scenario.MERGE) {
+      launch
+          .onClasspath(home.resolve("testing/benchmarks/target/rivals/iceberg.jar"))
+          .set("spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog")
+          .set("spark.sql.catalog.iceberg.type", "hadoop")
+          .set("spark.sql.catalog.iceberg.warehouse", hive.folder().resolve("iceberg").toString());
     }
-    race.report(PLAIN);
+    SparkRelease release =
+        scenario == Scenario.AUTO_CDC ? SparkRelease.SPARK4 : SparkRelease.SPARK3;
+    return launch.start(home, release, hive.folder());
   }
 
-  private void merges(Workload workload, SparkClient spark, String target)
-      throws IOException, SQLException {
-    String merge =
-        """
-        MERGE INTO %s t USING %%s s ON t.id = s.id
-        WHEN MATCHED AND t.c1 <> s.c1 THEN UPDATE SET %s
-        WHEN NOT MATCHED THEN INSERT (%s) VALUES (s.id, %s)"""
-            .formatted(target, columns.each("@ = s.@"), columns.names(), columns.each("s.@"));
-    String inHive = String.format(merge, workload.increment());
-    String inSpark = String.format(merge, plainView(workload, spark, workload.increment()));
-    String digest = Contender.digestOf(columns.names(), target);
-    List<Contender> contenders =
-        List.of(
-            new Contender(HIVE, target, () -> workload.bench().run(inHive), digest),
-            new Contender("Spark", target, () -> spark.run(inSpark), digest));
-    Race warmUp = new Race(workload.bench(), "Warming up");
-    for (Contender contender : contenders) {
-      warmUp.time(contender);
-    }
-    Race race = new Race(workload.bench(), "MERGE of the increment");
-    race.run(runs, contenders);
-    race.report(HIVE);
-  }
-
-  /** Hive writes both kinds of table, so that their files differ only in the row ids. */
-  private String transactionalCopy(Workload workload, String name)
-      throws IOException, SQLException {
-    String fill = "INSERT INTO " + name + " SELECT * FROM " + workload.initial();
-    return workload
-        .bench()
-        .acidTable(name, "(" + columns.definitions() + ")", () -> workload.bench().run(fill));
-  }
-
-  private static String plainView(Workload workload, SparkClient spark, String table)
-      throws SQLException {
-    spark.run(
-        "CREATE TEMPORARY VIEW plain_%s USING orc OPTIONS (path '%s')"
-            .formatted(table, workload.bench().checkpoint(table).folder().toUri()));
-    return "plain_" + table;
+  private Bench.Work work(Scenario scenario, SparkSide spark, Workload workload) {
+    ReadRaces reads = new ReadRaces(spark, workload, runs);
+    WriteRaces writes = new WriteRaces(spark, workload, runs);
+    MergeRaces merges = new MergeRaces(spark, workload, runs);
+    return switch (scenario) {
+      case SCANS -> reads::scans;
+      case INSERT -> writes::insert;
+      case MERGE -> writes::merge;
+      case PARTITIONS -> writes::partitions;
+      case PLANNING -> reads::planning;
+      case AUTO_CDC -> merges::againstAutoCdc;
+      case GROWTH -> merges::growth;
+      case STREAM -> new StreamRun(spark, scale)::run;
+    };
   }
 }

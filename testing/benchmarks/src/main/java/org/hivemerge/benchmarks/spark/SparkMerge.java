@@ -1,9 +1,13 @@
-package org.hivemerge.benchmarks;
+package org.hivemerge.benchmarks.spark;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.stream.Collectors;
+import org.hivemerge.benchmarks.rig.Bench;
+import org.hivemerge.benchmarks.rig.Contender;
+import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Feed;
 import org.hivemerge.embedded.EmbeddedHive;
 import org.hivemerge.embedded.Tuning;
@@ -11,36 +15,47 @@ import org.hivemerge.embedded.spark.EmbeddedSpark;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 
-/** The contender format("hive-merge"), in Spark 3.5. */
-record SparkMerge(SparkClient spark) {
+/** The contender format("hive-merge"). */
+public record SparkMerge(SparkClient spark) {
   static final String NAME = "hive-merge in Spark";
 
-  static EmbeddedSpark start(EmbeddedHive hive, Path home) throws IOException {
+  public static EmbeddedSpark start(EmbeddedHive hive, Path home) throws IOException {
+    return launch(hive).start(home, SparkRelease.SPARK3, hive.folder());
+  }
+
+  static EmbeddedSpark.Launch launch(EmbeddedHive hive) {
     return new EmbeddedSpark.Launch(hive.metastoreUri(), Tuning.MEASUREMENT)
         // Hive's local Tez runs one task at a time too.
         .set("spark.master", "local[1]")
         .set("spark.sql.shuffle.partitions", "2")
         // Plain ORC's times then read as the same wall-clock times.
-        .javaOption("-Duser.timezone=UTC")
-        .start(home, SparkRelease.SPARK3, hive.folder());
+        .javaOption("-Duser.timezone=UTC");
   }
 
   /**
    * It has its own copy of the target, because its writes withdraw the statistics by which Hive
    * plans.
    */
-  Contender on(Workload workload, Feed feed, int scd) throws IOException, SQLException {
+  public Contender on(Workload workload, Feed feed, int scd) throws IOException, SQLException {
     String target = workload.mergeTarget("spark", scd);
+    return Contender.of(
+        workload.bench(),
+        NAME,
+        target,
+        merge(workload.bench(), feed.table(), target, feed.optionsFor(scd)),
+        workload.digestOfMerge(target, scd));
+  }
+
+  Bench.Work merge(Bench bench, String source, String target, Map<String, String> given) {
     String options =
-        feed.optionsFor(scd).entrySet().stream()
+        given.entrySet().stream()
             .map(option -> ".option(\"%s\", \"%s\")".formatted(option.getKey(), option.getValue()))
             .collect(Collectors.joining());
     String merge =
         """
-    spark.read().orc("%s").write().format("hive-merge").option("target", "acid.default.%s")
-        %s.mode("append").save();"""
-            .formatted(workload.bench().checkpoint(feed.table()).folder().toUri(), target, options);
-    return new Contender(
-        NAME, target, () -> spark.runJava(merge), workload.digestOfMerge(target, scd));
+        spark.read().orc("%s").write().format("hive-merge").option("target", "acid.default.%s")
+            %s.mode("append").save();"""
+            .formatted(bench.checkpoint(source).folder().toUri(), target, options);
+    return () -> spark.runJava(merge);
   }
 }

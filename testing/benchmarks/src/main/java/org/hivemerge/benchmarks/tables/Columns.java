@@ -37,6 +37,16 @@ public record Columns(int width) {
     return casts(Columns::type);
   }
 
+  /** The select list that gives plain ORC's columns the types that Spark sees in an ACID table. */
+  public String inSpark() {
+    return "id, "
+        + values(
+            column ->
+                type(column).equals("TIMESTAMP")
+                    ? "CAST(c%d AS TIMESTAMP_NTZ) AS c%1$d".formatted(column)
+                    : "c" + column);
+  }
+
   public String names() {
     return "id, " + values(column -> "c" + column);
   }

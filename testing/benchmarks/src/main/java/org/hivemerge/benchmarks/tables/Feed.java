@@ -14,6 +14,11 @@ public record Feed(String table, String rows, Map<String, String> options) {
     return new Feed(table, table, Map.of());
   }
 
+  /** A source whose column changed_on is its sequence. */
+  public static Feed ofEvents(String table) {
+    return new Feed(table, table, Map.of("sequence", "changed_on"));
+  }
+
   public Feed readAs(String subquery) {
     return new Feed(table, subquery, options);
   }

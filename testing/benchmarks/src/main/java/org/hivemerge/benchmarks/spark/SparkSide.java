@@ -1,0 +1,51 @@
+package org.hivemerge.benchmarks.spark;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import org.hivemerge.benchmarks.rig.Bench;
+import org.hivemerge.benchmarks.rig.Contender;
+import org.hivemerge.benchmarks.rig.Workload;
+import org.hivemerge.embedded.spark.SparkClient;
+
+/** A session of Spark beside the bench's session of Hive, in the same database. */
+record SparkSide(Bench bench, SparkClient client) {
+  static SparkSide of(Bench bench, SparkClient client) throws SQLException {
+    client.run("USE acid.default");
+    return new SparkSide(bench, client);
+  }
+
+  List<List<String>> run(String sql) throws SQLException {
+    return client.run(sql);
+  }
+
+  /** A view that reads one of the bench's plain tables by its path. */
+  String plainView(String table) throws SQLException {
+    run(
+        "CREATE OR REPLACE TEMPORARY VIEW plain_%s USING orc OPTIONS (path '%s')"
+            .formatted(table, bench.checkpoint(table).folder().toUri()));
+    return "plain_" + table;
+  }
+
+  /** The number of rows and a checksum of these values, for tables that Hive cannot read too. */
+  Contender.Digest digest(String values, String table) {
+    return () ->
+        run("SELECT count(*), sum(xxhash64(%s) %% 4294967296) FROM %s".formatted(values, table));
+  }
+
+  /** Hive writes it, as it does the plain tables, so that the files differ only in the row ids. */
+  String transactionalCopy(Workload workload, String role, String... changes)
+      throws IOException, SQLException {
+    String name = workload.name(role);
+    String initial = workload.initial();
+    return bench.acidTable(
+        name,
+        "(" + workload.columns().definitions() + ")",
+        () -> {
+          bench.run("INSERT INTO " + name + " SELECT * FROM " + initial);
+          for (String change : changes) {
+            run(change.replace("$table", name));
+          }
+        });
+  }
+}
