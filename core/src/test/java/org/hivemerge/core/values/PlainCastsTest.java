@@ -90,6 +90,21 @@ class PlainCastsTest {
     }
   }
 
+  /** A space before a text keeps it from the quick way. */
+  @Test
+  void theUsualTimesAreReadAsAllOthersAre() {
+    Random random = new Random(17);
+    String letters = "0123456789-: T+é";
+    for (int i = 0; i < 20_000; i++) {
+      char[] text = (i % 2 == 0 ? "2024-02-29 23:59:59" : "1999-12-31").toCharArray();
+      for (int changes = random.nextInt(3); changes > 0; changes--) {
+        text[random.nextInt(text.length)] = letters.charAt(random.nextInt(letters.length()));
+      }
+      assertThat(TimeText.parse(new String(text)))
+          .isEqualTo(TimeText.parse(" " + new String(text)));
+    }
+  }
+
   @Test
   void aCellHoldsAYearOfFiveDigits() {
     LocalDateTime time = LocalDateTime.of(10_000, 1, 2, 3, 4, 5, 6);

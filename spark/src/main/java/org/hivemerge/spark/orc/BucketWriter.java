@@ -70,8 +70,6 @@ public final class BucketWriter implements Closeable {
     Properties properties = new Properties();
     // Spark 4's default is ZSTD, which Hive 3 cannot read.
     properties.setProperty("orc.compress", "ZLIB");
-    // ORC's default keeps a sorted tree of each text column's values, which no reader needs.
-    properties.setProperty("orc.dictionary.implementation", "hash");
     table.properties().forEach(properties::setProperty);
     OrcFile.WriterOptions options =
         OrcFile.writerOptions(properties, conf)
