@@ -156,5 +156,5 @@ suite_benchmarks() {
   benchmarks/run jmh -wi 0 -i 1 -r 100ms
   benchmarks/run ledger --steps 100
   benchmarks/run --scale 0.001 extracts
-  benchmarks/run spark --scale 0.001 --runs 1
+  benchmarks/run spark --scale 0.001 --runs 1 --all
 }

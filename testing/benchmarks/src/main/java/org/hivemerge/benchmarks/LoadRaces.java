@@ -21,6 +21,9 @@ record LoadRaces(
     Optional<SparkMerge> spark) {
   static final String OURS = "merge.hql";
 
+  /** A statement's compiling is done once in each run, so the JVM takes long to make it fast. */
+  private static final int SMALL_WARM_UPS = 10;
+
   void increment() throws IOException, SQLException {
     race("Increment", workload.increment());
   }
@@ -29,7 +32,13 @@ record LoadRaces(
   void small() throws IOException, SQLException {
     Workload target = new Workload(workload.bench(), 0.0077, workload.columns());
     String source = new Workload(workload.bench(), 0.001, workload.columns()).increment();
-    new LoadRaces(target, runs, types, withOneMerge, spark).race("100 rows into 10,000", source);
+    LoadRaces races = new LoadRaces(target, runs, types, withOneMerge, spark);
+    for (int scd : types) {
+      for (int round = 0; round < SMALL_WARM_UPS; round++) {
+        Race.warmUp(workload.bench(), races.contenders(Feed.of(source), scd));
+      }
+    }
+    races.race("100 rows into 10,000", source);
   }
 
   void withCasts() throws IOException, SQLException {
@@ -91,18 +100,23 @@ record LoadRaces(
 
   private void race(String title, Feed feed) throws IOException, SQLException {
     for (int scd : types) {
-      HandWritten byHand = new HandWritten(workload, feed.rows(), scd);
-      List<Contender> contenders =
-          new ArrayList<>(List.of(byHand.recipe(), workload.mergeScript(OURS, feed, scd)));
-      if (withOneMerge) {
-        contenders.add(byHand.oneMerge());
-      }
-      if (spark.isPresent()) {
-        contenders.add(spark.get().on(workload, feed, scd));
-      }
+      List<Contender> contenders = contenders(feed, scd);
       Race race = new Race(workload.bench(), title + ", type " + scd);
       race.run(runs, contenders);
       race.report(OURS);
     }
+  }
+
+  private List<Contender> contenders(Feed feed, int scd) throws IOException, SQLException {
+    HandWritten byHand = new HandWritten(workload, feed.rows(), scd);
+    List<Contender> contenders =
+        new ArrayList<>(List.of(byHand.recipe(), workload.mergeScript(OURS, feed, scd)));
+    if (withOneMerge) {
+      contenders.add(byHand.oneMerge());
+    }
+    if (spark.isPresent()) {
+      contenders.add(spark.get().on(workload, feed, scd));
+    }
+    return contenders;
   }
 }
