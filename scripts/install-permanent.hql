@@ -28,6 +28,8 @@ DROP FUNCTION IF EXISTS merge_vectorized;
 CREATE FUNCTION merge_vectorized AS 'org.hivemerge.udf.MergeVectorized' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_is_open;
 CREATE FUNCTION merge_is_open AS 'org.hivemerge.udf.MergeIsOpen' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_is_edited;
+CREATE FUNCTION merge_is_edited AS 'org.hivemerge.udf.MergeIsEdited' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_clean;
 CREATE FUNCTION merge_clean AS 'org.hivemerge.udf.conversion.MergeClean' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_cast;

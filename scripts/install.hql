@@ -17,6 +17,7 @@ CREATE TEMPORARY FUNCTION merge_order AS 'org.hivemerge.udf.MergeOrder';
 CREATE TEMPORARY FUNCTION merge_search AS 'org.hivemerge.udf.MergeSearch';
 CREATE TEMPORARY FUNCTION merge_vectorized AS 'org.hivemerge.udf.MergeVectorized';
 CREATE TEMPORARY FUNCTION merge_is_open AS 'org.hivemerge.udf.MergeIsOpen';
+CREATE TEMPORARY FUNCTION merge_is_edited AS 'org.hivemerge.udf.MergeIsEdited';
 CREATE TEMPORARY FUNCTION merge_clean AS 'org.hivemerge.udf.conversion.MergeClean';
 CREATE TEMPORARY FUNCTION merge_cast AS 'org.hivemerge.udf.conversion.MergeCast';
 CREATE TEMPORARY FUNCTION merge_boundary AS 'org.hivemerge.udf.conversion.MergeBoundary';

@@ -174,6 +174,7 @@ USING `db`.`hive_merge_0000000000000001_edits` e
 ON t.`id` = e.`new_id`
   AND e.joins = 'open'
   AND (merge_phase('rivals') = 'found' OR t.`city` IN ('oslo'))
+  AND (merge_phase('rivals') = 'found' OR merge_is_edited('hive_merge_0000000000000001_edits', t.`row_hash`))
 WHEN MATCHED AND merge_guard(
     t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
       AND t.`row_hash` = e.version_hash),

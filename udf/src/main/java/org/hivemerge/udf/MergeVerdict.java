@@ -116,10 +116,11 @@ public final class MergeVerdict extends GenericUDTF {
       key.unfitKey |= Values.isUnfitForKey(arguments[1 + i], keyTypes[i]);
     }
     key.shown = () -> Values.showKey(arguments, keyTypes);
+    Map<String, byte[]> wideRows = facts.wideRows(given);
     for (StagedEdit<Object> edit : batch.judge(key, facts.judge(given), facts.rewrites(given))) {
       System.arraycopy(arguments, 1, row, row.length - keyTypes.length, keyTypes.length);
-      if (facts.hasWideRows() && edit.action() == Edit.Action.ADD) {
-        fetch(edit, facts.wideRow(given, edit.event()));
+      if (edit.action() == Edit.Action.ADD) {
+        fetch(edit, wideRows.getOrDefault(edit.event(), wideRows.get("")));
       }
       sendEdit(edit);
     }

@@ -306,7 +306,9 @@ public final class MergePlan {
       return new PhasePlan(
           why + ": " + options.target() + " is not written", statements, settings.forTarget());
     }
-    Shortcuts shortcuts = new Shortcuts(target, findings, takesShortcuts, server);
+    Shortcuts shortcuts =
+        new Shortcuts(
+            target, findings, takesShortcuts, tuned.isTinyTarget() ? null : work.edits(), server);
     statements.put(Slot.APPLY, applySql.apply(findings, shortcuts));
     return new PhasePlan(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + options.target(),

@@ -29,6 +29,9 @@ public final class WorkTables {
       Collections.unmodifiableList(
           Arrays.asList(Action.CLOSE, Action.REOPEN, Action.REMOVE, Special.PROBE));
 
+  /** The position of version_hash among the edits' columns. */
+  public static final int PLACE_OF_HASH = 2;
+
   private final String database;
   private final String prefix;
 

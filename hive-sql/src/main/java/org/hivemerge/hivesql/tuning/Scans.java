@@ -30,6 +30,9 @@ final class Scans {
   /** A tiny batch's rows are packed, and the cost of unpacking a value grows with their width. */
   private static final int LEAST_TINY_BATCH_RATIO = 64;
 
+  /** So many narrow rows are shuffled in the time that one more task takes to start. */
+  private static final int FEW_ROWS = 20_000;
+
   private final Target target;
   private final HiveServer server;
   private final long batchBytes;
@@ -52,9 +55,18 @@ final class Scans {
 
   /** Tells whether picking the batch's keys from the target would cost more than shuffling all. */
   boolean isLargeBatch() {
+    if (hasFewRows()) {
+      return true;
+    }
     long limit = SMALL_BATCH_RATIO * batchBytes;
     long stored = server.bytes(target.table().name(), limit);
     return stored > 0 && stored < limit;
+  }
+
+  /** The statistics may be out of date, but the files of a tiny target bound the harm. */
+  private boolean hasFewRows() {
+    String rows = target.table().properties().getOrDefault("numRows", "");
+    return rows.matches("\\d{1,9}") && Integer.parseInt(rows) <= FEW_ROWS && isTinyTarget();
   }
 
   boolean isTinyBatch() {

@@ -4,22 +4,34 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.server.Settings;
 import org.hivemerge.hivesql.tables.KeySql;
 import org.hivemerge.hivesql.tables.TargetSql;
+import org.hivemerge.hivesql.text.Sql;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Conditions that confine the write to the stored rows which the verdicts saw. They would hide
  * another writer's rows from the guard, so they hold only if no other write has committed since.
  */
 public final class Shortcuts {
+  /** The filter of their hashes then adds up to 4 MB to the plan. */
+  public static final int MOST_FILTERED_EDITS = 1_000_000;
+
   private final List<String> conditions = new ArrayList<>();
   private final boolean joinsByHash;
   private final KeySql key;
 
-  public Shortcuts(TargetSql target, Findings findings, boolean allowed, HiveServer server) {
+  /** Takes the table of edits if the target is large enough to be worth a filter of them. */
+  public Shortcuts(
+      TargetSql target,
+      Findings findings,
+      boolean allowed,
+      @Nullable TableName edits,
+      HiveServer server) {
 
     joinsByHash =
         allowed
@@ -33,6 +45,14 @@ public final class Shortcuts {
           new ArrayList<>(target.partitions().conditions(findings.examples(Tally.PARTITION)));
       if (joinsByHash) {
         asJudged.add(target.storedHash() + " = e.version_hash");
+      }
+      // A write that updates rows shuffles them, and so has Hive's own filter.
+      if (edits != null
+          && target.roles().hash() != null
+          && !findings.updatesRows()
+          && server.hasFunction("merge_is_edited")) {
+        asJudged.add(
+            "merge_is_edited(" + Sql.text(edits.table()) + ", " + target.storedHash() + ")");
       }
       asJudged.forEach(
           condition -> conditions.add("(" + Phase.hasConcurrentWrite() + " OR " + condition + ")"));

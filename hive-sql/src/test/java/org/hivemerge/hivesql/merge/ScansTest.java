@@ -6,12 +6,45 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Slot;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ScansTest {
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          # KB in the batch, KB in the target, its rows, fetches, checks hashes, keys are picked
+          300,  6000, 20000, true,  true,  false
+          300,  6000, 20001, true,  true,  true
+          300,  6000,      , true,  true,  true
+          400,  6000,      , false, true,  true
+          300,  6300, 20000, true,  false, true
+          0,    0,         , false, false, true
+          """)
+  void foldsTheJobsOfTinyTables(
+      long batch, long target, String rows, boolean fetches, boolean checks, boolean picksKeys) {
+    HiveWarehouse warehouse =
+        new HiveWarehouse("id int; name string; row_hash bigint", "id int; name string", "scd=1");
+    warehouse.settings.put("hive.mapjoin.smalltable.filesize", "25000000");
+    warehouse.bytes.putAll(Map.of("src", batch * 1000, "tgt", target * 1000));
+    if (rows != null) {
+      TableSchema table = warehouse.tables.get("tgt");
+      warehouse.tables.put(
+          "tgt",
+          new TableSchema(table.name(), table.kind(), table.columns(), Map.of("numRows", rows), 0));
+    }
+
+    String judge = warehouse.plan().judge(Set.of(), "").statements().get(Slot.JUDGE);
+
+    assertThat(Stream.of("merge_pack", "hash_agrees", "LEFT SEMI JOIN").map(judge::contains))
+        .containsExactly(fetches, checks, picksKeys);
+  }
+
   @ParameterizedTest
   @CsvSource(
       textBlock =

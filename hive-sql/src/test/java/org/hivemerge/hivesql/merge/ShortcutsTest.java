@@ -34,7 +34,7 @@ class ShortcutsTest {
     String write = writeInto(type, names.split(",", -1));
 
     if (list == null) {
-      assertThat(write).doesNotContain("rivals");
+      assertThat(write).doesNotContain("`part` IN");
     } else {
       assertThat(write).contains("AND (merge_phase('rivals') = 'found' OR t.`part` " + list + ")");
     }
@@ -42,9 +42,9 @@ class ShortcutsTest {
 
   @Test
   void namesUpTo200Partitions() {
-    assertThat(writeInto("int", numbers(200))).contains("rivals", "199");
-    assertThat(writeInto("int", numbers(201))).doesNotContain("rivals");
-    assertThat(writeInto("int", numbers(5_000))).doesNotContain("rivals");
+    assertThat(writeInto("int", numbers(200))).contains("`part` IN", "199");
+    assertThat(writeInto("int", numbers(201))).doesNotContain("`part` IN");
+    assertThat(writeInto("int", numbers(5_000))).doesNotContain("`part` IN");
   }
 
   @Test

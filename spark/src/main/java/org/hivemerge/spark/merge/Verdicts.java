@@ -22,6 +22,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.hash.HashFilter;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.options.BatchKind;
 import org.hivemerge.core.options.Option;
@@ -58,7 +59,6 @@ final class Verdicts {
    */
   private static final int MOST_FILTERED_ROWS = 4_000_000;
 
-  private static final int BITS_PER_KEY = 32;
   private static final String NARROW = "hive merge row";
   private static final StructType SHUFFLED =
       new StructType()
@@ -153,29 +153,21 @@ final class Verdicts {
                   return Collections.singleton(highs.build().toArray()).iterator();
                 })
             .collect();
-    int bits =
-        Integer.highestOneBit(keys.stream().mapToInt(some -> some.length).sum()) * 2 * BITS_PER_KEY;
-    long[] words = new long[bits / Long.SIZE];
-    keys.stream()
-        .flatMapToLong(Arrays::stream)
-        .forEach(high -> words[wordOf(high, words)] |= 1L << high);
-    Broadcast<long[]> shared = Frames.context().broadcast(words);
+    HashFilter filter = new HashFilter(keys.stream().mapToInt(some -> some.length).sum());
+    keys.stream().flatMapToLong(Arrays::stream).forEach(filter::add);
+    Broadcast<HashFilter> shared = Frames.context().broadcast(filter);
     return new KeyFilter() {
       private static final long serialVersionUID = 1L;
-      private transient long @Nullable [] own;
+      private transient @Nullable HashFilter own;
 
       @Override
       public boolean test(long high) {
         if (own == null) {
           own = shared.value();
         }
-        return (own[wordOf(high, own)] & (1L << high)) != 0;
+        return own.mayHold(high);
       }
     };
-  }
-
-  private static int wordOf(long high, long[] words) {
-    return (int) (high >>> Integer.SIZE) & (words.length - 1);
   }
 
   private static JavaRDD<byte[]> stored(

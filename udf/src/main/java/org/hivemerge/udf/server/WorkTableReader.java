@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -112,8 +113,23 @@ public final class WorkTableReader implements Receipts.Contents {
     return texts;
   }
 
+  /** Reads one column of BIGINT, and none of the others. */
+  public void numbers(TableName table, int column, LongConsumer each) {
+    eachFile(
+        table,
+        file -> {
+          boolean[] included = new boolean[file.getSchema().getMaximumId() + 1];
+          included[0] = true;
+          included[file.getSchema().getChildren().get(column).getId()] = true;
+          readFile(
+              file,
+              file.options().include(included),
+              (columns, row) -> each.accept(number(columns[column], row)));
+        });
+  }
+
   private void read(TableName name, ObjIntConsumer<ColumnVector[]> eachRow) {
-    eachFile(name, file -> readFile(file, eachRow));
+    eachFile(name, file -> readFile(file, file.options(), eachRow));
   }
 
   private @Nullable Table find(TableName name) {
@@ -150,10 +166,11 @@ public final class WorkTableReader implements Receipts.Contents {
     }
   }
 
-  private static void readFile(Reader file, ObjIntConsumer<ColumnVector[]> eachRow)
+  private static void readFile(
+      Reader file, Reader.Options options, ObjIntConsumer<ColumnVector[]> eachRow)
       throws IOException {
     VectorizedRowBatch batch = file.getSchema().createRowBatch();
-    try (RecordReader rows = file.rows()) {
+    try (RecordReader rows = file.rows(options)) {
       while (rows.nextBatch(batch)) {
         for (int row = 0; row < batch.size; row++) {
           eachRow.accept(batch.cols, row);

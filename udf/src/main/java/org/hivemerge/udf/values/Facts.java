@@ -76,14 +76,13 @@ public final class Facts {
     return has(WIDE_ROWS);
   }
 
-  /** The packed source row of an event, or any one if the rows have no order. */
-  public byte @Nullable [] wideRow(Object facts, @Nullable String event) {
+  /** The key's packed source rows, by their order, which is the empty text if they have none. */
+  public Map<String, byte[]> wideRows(Object facts) {
+    Map<String, byte[]> rows = new HashMap<>();
     for (@Nullable Object[] row : Objects.requireNonNull(list(facts, WIDE_ROWS, Object[]::clone))) {
-      if ("".equals(row[0]) || Objects.equals(row[0], event)) {
-        return (byte[]) row[1];
-      }
+      rows.put(String.valueOf(row[0]), (byte[]) Objects.requireNonNull(row[1]));
     }
-    return null;
+    return rows;
   }
 
   public Evidence<Object> evidence(Object facts) {

@@ -65,7 +65,7 @@ class RivalsIT extends RerunTest {
             sql("SET hive.txn.timeout=1s");
             sql("SET hive.lock.numretries=2");
           };
-      assertThat(failure(() -> mergeInterrupted("enter_apply", impatient, "scd=1")))
+      assertThat(failure(() -> mergeInterrupted("enter_remember", impatient, "scd=1")))
           .contains("MERGE_CONFLICT", "is locked by transaction", "ABORT TRANSACTIONS");
       update.resume();
     }

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.HiveSession;
@@ -29,6 +31,33 @@ class ShortcutsIT extends HiveTest {
   private static final boolean CONFINES_THE_WRITE = Servers.RELEASE == HiveRelease.HIVE4;
 
   private static final String PLACED = ID_NAME + ", region STRING, day DATE";
+
+  @Test
+  void aWriteThatOnlyDeletesAndAddsJoinsFewOtherRows() throws Exception {
+    createTarget(ID_NAME + ", row_hash BIGINT");
+    options.put("scd", "1");
+    stage(ID_NAME, IntStream.range(0, 1000).mapToObj(id -> id + "|a").toArray(String[]::new));
+    merge();
+    stage(ID_NAME, "1|b", "2|b", "1000|b");
+    Interruption look =
+        () -> {
+          Matcher filter =
+              Pattern.compile("merge_is_edited\\([^)]*\\)")
+                  .matcher(sql("SET hivevar:hive_merge.apply").toString());
+          assertThat(filter.find()).isEqualTo(CONFINES_THE_WRITE);
+          if (CONFINES_THE_WRITE) {
+            assertThat(sql("SELECT id FROM tgt t WHERE " + filter.group() + " ORDER BY id"))
+                .contains("1", "2")
+                .hasSizeLessThan(60);
+          }
+        };
+
+    mergeInterrupted("hive_merge.apply", look);
+
+    assertThat(sql("SELECT id FROM tgt WHERE name = 'b'"))
+        .containsExactlyInAnyOrder("1", "2", "1000");
+    assertThat(sql("SELECT count(*) FROM tgt")).containsExactly("1001");
+  }
 
   @Test
   void writesWithoutOpeningThePartitionsOfOtherKeys() throws Exception {
