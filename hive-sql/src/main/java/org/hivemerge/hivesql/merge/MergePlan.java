@@ -136,7 +136,8 @@ public final class MergePlan {
   /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
   public PhasePlan gather() {
     Map<Slot, String> statements = evidence.gather(isLargeBatch(), work);
-    return statements.isEmpty()
+    // A written plan has such statements of its own, which need the settings.
+    return statements.isEmpty() && !work.areOfWrittenPlan()
         ? PhasePlan.idle("No keys need looking up first")
         : new PhasePlan(
             "Looking up the keys of " + options.source(), statements, tuned.forNarrowRows());

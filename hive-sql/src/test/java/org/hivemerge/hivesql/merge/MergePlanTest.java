@@ -12,6 +12,7 @@ import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.script.WorkTables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,16 @@ class MergePlanTest {
     assertThat(plan.judge(Set.of(), "").statements().get(Slot.JUDGE))
         .contains(
             "row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`)");
+  }
+
+  @Test
+  void aWrittenPlanGathersUnderTheMergesSettingsEvenIfNoKeyWasErased() {
+    HiveWarehouse warehouse = new HiveWarehouse("id int; row_hash bigint", "id int", "scd=1");
+    MergePlan running =
+        new MergePlan(
+            warehouse.options(), warehouse, warehouse, WorkTables.ofWrittenPlan("db"), null);
+
+    assertThat(running.gather().settings()).containsEntry("hive.io.sarg.cache.max.weight.mb", "0");
   }
 
   @Test
