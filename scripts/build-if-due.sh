@@ -38,7 +38,7 @@ build_if_due() {
   fi
   echo "Building Hive Merge. The first time, Maven also downloads $engines, which takes a few minutes." >&2
   local log
-  if ! log=$(cd "$home" && mvn -B -q -Dmaven.test.skip $profiles -pl "$modules" -am package 2>&1); then
+  if ! log=$(cd "$home" && mvn -B -q -Dmaven.test.skip ${profiles:+"$profiles"} -pl "$modules" -am package 2>&1); then
     echo "$log" >&2
     return 1
   fi
