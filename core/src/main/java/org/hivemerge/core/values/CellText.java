@@ -37,8 +37,9 @@ public final class CellText {
 
   /** The reverse, for a type that is not nested. */
   public static @Nullable Object read(String text, ColumnType type) {
-    // No cast reads a year of five digits, which begins with a sign.
-    if (type.isTime() && text.startsWith("+")) {
+    // No cast reads a year before 1 or after 9999.
+    if (type.isTime()
+        && (text.startsWith("+") || text.startsWith("-") || text.startsWith("0000"))) {
       return PlainCasts.apply(
           text.contains(" ") ? LocalDateTime.parse(text.replace(' ', 'T')) : LocalDate.parse(text),
           type);

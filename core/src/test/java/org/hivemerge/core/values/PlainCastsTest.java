@@ -12,6 +12,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlainCastsTest {
   @ParameterizedTest
@@ -105,9 +106,10 @@ class PlainCastsTest {
     }
   }
 
-  @Test
-  void aCellHoldsAYearOfFiveDigits() {
-    LocalDateTime time = LocalDateTime.of(10_000, 1, 2, 3, 4, 5, 6);
+  @ParameterizedTest
+  @ValueSource(ints = {-10_000, -1, 0, 1, 1582, 9999, 10_000})
+  void aCellHoldsAnyYear(int year) {
+    LocalDateTime time = LocalDateTime.of(year, 1, 2, 3, 4, 5, 6);
     assertThat(CellText.read(CellText.of(time), ColumnType.TIMESTAMP)).isEqualTo(time);
     assertThat(CellText.read(CellText.of(time.toLocalDate()), ColumnType.DATE))
         .isEqualTo(time.toLocalDate());

@@ -2,6 +2,7 @@ package org.hivemerge.udf.values;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.StandardUnionObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
@@ -27,6 +29,14 @@ import org.jspecify.annotations.Nullable;
  * and a nested one is the cells of its parts.
  */
 public final class CellCodec {
+  private static final Map<PrimitiveCategory, ColumnType> TIMES =
+      new EnumMap<>(PrimitiveCategory.class);
+
+  static {
+    TIMES.put(PrimitiveCategory.DATE, ColumnType.DATE);
+    TIMES.put(PrimitiveCategory.TIMESTAMP, ColumnType.TIMESTAMP);
+  }
+
   private CellCodec() {}
 
   public static @Nullable String encode(@Nullable Object value, ObjectInspector type) {
@@ -139,9 +149,9 @@ public final class CellCodec {
   }
 
   private static @Nullable Object decodePlain(String text, PrimitiveObjectInspector type) {
-    // Hive cannot read a year of five digits, which begins with a sign.
-    if (text.startsWith("+") && ColumnType.parse(type.getTypeName()).isTime()) {
-      ColumnType time = ColumnType.parse(type.getTypeName());
+    // Hive does not read all the years that it can store.
+    ColumnType time = TIMES.get(type.getPrimitiveCategory());
+    if (time != null) {
       return Values.fromPlain(time, type).convert(CellText.read(text, time));
     }
     return ObjectInspectorConverters.getConverter(
