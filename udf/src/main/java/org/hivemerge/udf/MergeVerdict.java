@@ -116,7 +116,8 @@ public final class MergeVerdict extends GenericUDTF {
       key.unfitKey |= Values.isUnfitForKey(arguments[1 + i], keyTypes[i]);
     }
     key.shown = () -> Values.showKey(arguments, keyTypes);
-    Map<String, byte[]> wideRows = facts.wideRows(given);
+    Map<String, byte[]> wideRows =
+        facts.hasWideRows() ? facts.wideRows(given) : Collections.emptyMap();
     for (StagedEdit<Object> edit : batch.judge(key, facts.judge(given), facts.rewrites(given))) {
       System.arraycopy(arguments, 1, row, row.length - keyTypes.length, keyTypes.length);
       if (edit.action() == Edit.Action.ADD) {

@@ -5,14 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
-import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
@@ -29,8 +26,7 @@ import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads merge_verdict's struct by its fields' names. A field that is left out counts as NULL. Times
- * stay Hive's own Java objects.
+ * Turns merge_verdict's struct into what core's judge takes. Times stay Hive's own Java objects.
  */
 public final class Facts {
   private static final String VERSIONS =
@@ -40,8 +36,7 @@ public final class Facts {
 
   private static final String WIDE_ROWS = "wide_rows";
 
-  private final StructObjectInspector struct;
-  private final Map<String, StructField> fields = new HashMap<>();
+  private final NamedFields fields;
   private final PrimitiveObjectInspector timeType;
   private final boolean hasIdsAndValues;
   private @Nullable Features<Object> features;
@@ -51,9 +46,8 @@ public final class Facts {
     if (!(arguments.get(position) instanceof StructObjectInspector)) {
       throw arguments.wrong(position, expected);
     }
-    struct = (StructObjectInspector) arguments.get(position);
-    struct.getAllStructFieldRefs().forEach(field -> fields.put(field.getFieldName(), field));
-    Matcher versions = Pattern.compile(VERSIONS).matcher(typeOf("versions"));
+    fields = new NamedFields((StructObjectInspector) arguments.get(position));
+    Matcher versions = Pattern.compile(VERSIONS).matcher(fields.typeOf("versions"));
     if (!versions.matches() || !fitTheirTypes(versions.group(1))) {
       throw arguments.wrong(position, expected);
     }
@@ -73,13 +67,14 @@ public final class Facts {
 
   /** Tells whether the facts hold the source's rows whole. */
   public boolean hasWideRows() {
-    return has(WIDE_ROWS);
+    return fields.has(WIDE_ROWS);
   }
 
   /** The key's packed source rows, by their order, which is the empty text if they have none. */
   public Map<String, byte[]> wideRows(Object facts) {
     Map<String, byte[]> rows = new HashMap<>();
-    for (@Nullable Object[] row : Objects.requireNonNull(list(facts, WIDE_ROWS, Object[]::clone))) {
+    for (@Nullable Object[] row :
+        Objects.requireNonNull(fields.list(facts, WIDE_ROWS, Object[]::clone))) {
       rows.put(String.valueOf(row[0]), (byte[]) Objects.requireNonNull(row[1]));
     }
     return rows;
@@ -87,19 +82,19 @@ public final class Facts {
 
   public Evidence<Object> evidence(Object facts) {
     Evidence<Object> key = new Evidence<>();
-    key.leastHash = (Long) get(facts, "least_hash");
-    key.greatestHash = (Long) get(facts, "greatest_hash");
-    key.sourceRows = number(facts, "source_rows");
-    key.loss = (String) get(facts, "loss");
-    key.erased = is(facts, "erased");
-    key.deletes = is(facts, "deletes");
-    key.covered = is(facts, "covered");
-    key.hashesAgree = is(facts, "hashes_agree");
-    key.storedPartitions = () -> texts(facts, "partitions");
-    key.sourcePartitions = () -> texts(facts, "new_partitions");
-    key.lossyColumns = () -> texts(facts, "lossy_columns");
-    key.versions = list(facts, "versions", this::version);
-    key.events = list(facts, has("events") ? "events" : "batch_rows", Facts::event);
+    key.leastHash = (Long) fields.get(facts, "least_hash");
+    key.greatestHash = (Long) fields.get(facts, "greatest_hash");
+    key.sourceRows = fields.number(facts, "source_rows");
+    key.loss = (String) fields.get(facts, "loss");
+    key.erased = fields.is(facts, "erased");
+    key.deletes = fields.is(facts, "deletes");
+    key.covered = fields.is(facts, "covered");
+    key.hashesAgree = fields.is(facts, "hashes_agree");
+    key.storedPartitions = () -> fields.texts(facts, "partitions");
+    key.sourcePartitions = () -> fields.texts(facts, "new_partitions");
+    key.lossyColumns = () -> fields.texts(facts, "lossy_columns");
+    key.versions = fields.list(facts, "versions", this::version);
+    key.events = fields.list(facts, fields.has("events") ? "events" : "batch_rows", Facts::event);
     return key;
   }
 
@@ -108,16 +103,16 @@ public final class Facts {
       features = features(facts);
     }
     return new Judge<>(
-        Mode.of(Objects.equals(get(facts, "scd"), 2), has("events")),
+        Mode.of(Objects.equals(fields.get(facts, "scd"), 2), fields.has("events")),
         this::compareTimes,
-        get(facts, "as_of"),
-        text(facts, "absence"),
-        text(facts, "oldest"),
+        fields.get(facts, "as_of"),
+        fields.text(facts, "absence"),
+        fields.text(facts, "oldest"),
         features);
   }
 
   public boolean rewrites(Object facts) {
-    return is(facts, "rewrites");
+    return fields.is(facts, "rewrites");
   }
 
   private @Nullable Version<Object> version(@Nullable Object[] row) {
@@ -145,16 +140,16 @@ public final class Facts {
 
   private Features<Object> features(Object facts) {
     Features<Object> read = new Features<>();
-    read.cells = new CellRoles(text(facts, "cell_roles"), is(facts, "whole_rows"));
-    read.firstFrom = get(facts, "first_from");
-    read.storesStarts = is(facts, "stores_starts");
-    read.numbersVersions = is(facts, "numbers_versions");
-    read.rejects = is(facts, "rejects");
-    if (has("batch_rows")) {
+    read.cells = new CellRoles(fields.text(facts, "cell_roles"), fields.is(facts, "whole_rows"));
+    read.firstFrom = fields.get(facts, "first_from");
+    read.storesStarts = fields.is(facts, "stores_starts");
+    read.numbersVersions = fields.is(facts, "numbers_versions");
+    read.rejects = fields.is(facts, "rejects");
+    if (fields.has("batch_rows")) {
       read.extracts =
-          has("extracts")
-              ? extracts(text(facts, "extracts"))
-              : Extracts.single(get(facts, "as_of"));
+          fields.has("extracts")
+              ? extracts(fields.text(facts, "extracts"))
+              : Extracts.single(fields.get(facts, "as_of"));
     }
     return read;
   }
@@ -178,82 +173,13 @@ public final class Facts {
     return ObjectInspectorUtils.compare(a, timeType, b, timeType);
   }
 
-  private boolean has(String name) {
-    return fields.containsKey(name);
-  }
-
-  private @Nullable Object get(Object facts, String name) {
-    StructField field = fields.get(name);
-    return field == null ? null : value(struct.getStructFieldData(facts, field), field);
-  }
-
-  private boolean is(Object facts, String name) {
-    return Boolean.TRUE.equals(get(facts, name));
-  }
-
-  private String text(Object facts, String name) {
-    return Objects.toString(get(facts, name), "");
-  }
-
-  private long number(Object facts, String name) {
-    Object number = get(facts, name);
-    return number == null ? 0 : (Long) number;
-  }
-
-  private List<String> texts(Object facts, String name) {
-    StructField field = fields.get(name);
-    List<String> texts = new ArrayList<>();
-    if (field == null) {
-      return texts;
-    }
-    ListObjectInspector array = (ListObjectInspector) field.getFieldObjectInspector();
-    PrimitiveObjectInspector text =
-        (PrimitiveObjectInspector) array.getListElementObjectInspector();
-    for (Object element : array.getList(struct.getStructFieldData(facts, field))) {
-      texts.add(String.valueOf(text.getPrimitiveJavaObject(element)));
-    }
-    return texts;
-  }
-
-  /** Returns null if one of the array's structs gives null. */
-  private <T> @Nullable List<T> list(
-      Object facts, String name, Function<@Nullable Object[], @Nullable T> convert) {
-    List<T> list = new ArrayList<>();
-    StructField field = fields.get(name);
-    if (field == null) {
-      return list;
-    }
-    ListObjectInspector array = (ListObjectInspector) field.getFieldObjectInspector();
-    StructObjectInspector element = (StructObjectInspector) array.getListElementObjectInspector();
-    List<? extends StructField> parts = element.getAllStructFieldRefs();
-    Object elements = struct.getStructFieldData(facts, field);
-    @Nullable Object[] row = new Object[parts.size()];
-    for (int i = 0; i < array.getListLength(elements); i++) {
-      Object read = array.getListElement(elements, i);
-      for (int part = 0; part < row.length; part++) {
-        row[part] = value(element.getStructFieldData(read, parts.get(part)), parts.get(part));
-      }
-      T converted = convert.apply(row);
-      if (converted == null) {
-        return null;
-      }
-      list.add(converted);
-    }
-    return list;
-  }
-
-  private static @Nullable Object value(@Nullable Object value, StructField field) {
-    PrimitiveObjectInspector type = (PrimitiveObjectInspector) field.getFieldObjectInspector();
-    return Values.isNull(value, type) ? null : type.getPrimitiveJavaObject(value);
-  }
-
   private boolean fitTheirTypes(String time) {
-    for (String name : fields.keySet()) {
-      if (!typeOf(name).matches(typeFor(name).replace("TIME", time))) {
+    for (String name : fields.names()) {
+      if (!fields.typeOf(name).matches(typeFor(name).replace("TIME", time))) {
         return false;
       }
     }
-    return has("scd");
+    return fields.has("scd");
   }
 
   private static String typeFor(String name) {
@@ -287,10 +213,5 @@ public final class Facts {
       default:
         return "boolean";
     }
-  }
-
-  private String typeOf(String name) {
-    StructField field = fields.get(name);
-    return field == null ? "" : field.getFieldObjectInspector().getTypeName();
   }
 }
