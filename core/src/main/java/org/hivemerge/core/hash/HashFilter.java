@@ -2,11 +2,14 @@ package org.hivemerge.core.hash;
 
 import java.io.Serializable;
 
-/** Lets through all hashes that were added, and few others. It is a bloom filter with one probe. */
+/**
+ * Lets through all hashes that were added, and few others. It is a bloom filter whose three bits
+ * for a hash share a word.
+ */
 public final class HashFilter implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** At most one in so many other hashes passes. */
+  /** Fewer than one in 300 other hashes then pass. */
   private static final int BITS_PER_HASH = 32;
 
   private final long[] words;
@@ -17,11 +20,15 @@ public final class HashFilter implements Serializable {
   }
 
   public void add(long hash) {
-    words[wordOf(hash)] |= 1L << hash;
+    words[wordOf(hash)] |= bitsOf(hash);
   }
 
   public boolean mayHold(long hash) {
-    return (words[wordOf(hash)] & (1L << hash)) != 0;
+    return (~words[wordOf(hash)] & bitsOf(hash)) == 0;
+  }
+
+  private static long bitsOf(long hash) {
+    return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12);
   }
 
   private int wordOf(long hash) {

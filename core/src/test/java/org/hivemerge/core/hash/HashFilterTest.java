@@ -17,6 +17,6 @@ class HashFilterTest {
     Arrays.stream(own).forEach(filter::add);
 
     assertThat(Arrays.stream(own).filter(filter::mayHold)).hasSize(count);
-    assertThat(random.longs(100_000).filter(filter::mayHold).count()).isLessThan(3_400);
+    assertThat(random.longs(100_000).filter(filter::mayHold).count()).isLessThan(333);
   }
 }
