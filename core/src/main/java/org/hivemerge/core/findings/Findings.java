@@ -178,6 +178,11 @@ public final class Findings implements Serializable {
     return sumOf(Outcome.INSERT, Outcome.UPDATE, Outcome.DELETE, Tally.ABSENT).keys();
   }
 
+  /** The number of rows to add, change or delete. */
+  public long edits() {
+    return Arrays.stream(Edit.Action.values()).mapToLong(this::keys).sum();
+  }
+
   public long coveredKeys() {
     return totals.values().stream().mapToLong(Total::covered).sum();
   }

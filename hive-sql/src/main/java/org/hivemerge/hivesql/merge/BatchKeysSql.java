@@ -33,7 +33,7 @@ abstract class BatchKeysSql {
   abstract String keys();
 
   /** Tells whether all keys of the target are read, so that no join has to pick them. */
-  abstract boolean readsAll(boolean largeBatch);
+  abstract boolean readsAll(boolean shufflesAll);
 
   /** The condition that a stored row is deleted if the source lacks its key. */
   abstract Optional<String> isCovered();
@@ -53,8 +53,8 @@ abstract class BatchKeysSql {
     }
 
     @Override
-    boolean readsAll(boolean largeBatch) {
-      return largeBatch;
+    boolean readsAll(boolean shufflesAll) {
+      return shufflesAll;
     }
 
     @Override
@@ -92,7 +92,7 @@ abstract class BatchKeysSql {
     }
 
     @Override
-    boolean readsAll(boolean largeBatch) {
+    boolean readsAll(boolean shufflesAll) {
       return scope.isEmpty();
     }
 

@@ -3,7 +3,6 @@ package org.hivemerge.hivesql.merge;
 import static org.hivemerge.hivesql.tables.ColumnNames.staged;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.sides.MemorySql;
 import org.hivemerge.hivesql.tables.BatchSql;
 import org.hivemerge.hivesql.tables.CellsSql;
 import org.hivemerge.hivesql.tables.ColumnNames;
@@ -43,8 +43,8 @@ final class EvidenceSql {
       BatchSql batch,
       BatchKeysSql keys,
       FixedPartitionsSql fixed,
-      RunValues runValues,
-      boolean namesPartitions) {
+      FactsSql facts,
+      RunValues runValues) {
     this.merge = merge;
     this.target = target;
     this.key = target.key();
@@ -52,7 +52,7 @@ final class EvidenceSql {
     this.keys = keys;
     this.fixed = fixed;
     this.runValues = runValues;
-    facts = new FactsSql(merge, target, batch, keys, runValues, namesPartitions);
+    this.facts = facts;
   }
 
   FactsSql facts() {
@@ -63,12 +63,12 @@ final class EvidenceSql {
    * The sides that need a statement of their own. Hive spends a Tez counter on each operator, and a
    * stock server fails a job with more than 120, which one statement with all these joins would be.
    */
-  Map<Slot, String> gather(boolean largeBatch, WorkTables work) {
+  Map<Slot, String> gather(boolean shufflesAll, WorkTables work) {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    sides(largeBatch, side -> Collections.emptyList())
+    sides(shufflesAll)
         .forEach(
             (side, rows) -> {
-              if (isGathered(side, largeBatch)) {
+              if (isGathered(side, shufflesAll)) {
                 statements.put(side, Sql.temporaryCopy(work.gathered(side), rows));
               }
             });
@@ -82,16 +82,18 @@ final class EvidenceSql {
    * CLUSTER BY moves the grouping behind the shuffle. Before it, collect_list would turn the wide
    * scan of the source from vectors to single rows.
    *
-   * @param largeBatch true if it would cost more to pick the batch's keys from the target than to
-   *     shuffle all
+   * @param shufflesAll true if it would cost more to pick the batch's keys from the target
    * @param gathered the sides that are in work tables by now
    */
-  String byKey(boolean largeBatch, Set<Slot> gathered, FoldedSql folded, WorkTables work) {
-    Map<Slot, String> sides = sides(largeBatch, folded::columns);
+  String byKey(boolean shufflesAll, Set<Slot> gathered, WorkTables work) {
+    Map<Slot, String> sides = sides(shufflesAll);
     for (Slot side : gathered) {
-      List<String> columns = new ArrayList<>(Collections.singleton("*"));
-      columns.addAll(folded.columns(side));
-      sides.replace(side, "SELECT " + Sql.list(columns) + " FROM " + Sql.name(work.gathered(side)));
+      sides.replace(
+          side,
+          "SELECT "
+              + Sql.list(facts.columnsOfGathered(side))
+              + " FROM "
+              + Sql.name(work.gathered(side)));
     }
 
     String clustered =
@@ -100,27 +102,26 @@ final class EvidenceSql {
             "CLUSTER BY " + key.stagedNames());
     List<String> selected = new ArrayList<>();
     selected.add(key.stagedNames());
-    selected.addAll(facts.aggregates(folded));
+    selected.addAll(facts.aggregates());
     return Sql.lines(
         Sql.select(selected),
         "FROM " + Sql.subquery(clustered, "clustered"),
         "GROUP BY " + key.stagedNames());
   }
 
-  /** Takes the way from a side to its further columns. */
-  private Map<Slot, String> sides(boolean largeBatch, Function<Slot, List<String>> more) {
+  private Map<Slot, String> sides(boolean shufflesAll) {
     Map<Slot, String> sides = new EnumMap<>(Slot.class);
-    sides.put(Slot.GATHER_SOURCE, sourceRows(more.apply(Slot.GATHER_SOURCE)));
-    sides.put(Slot.GATHER_STORED, storedRows(largeBatch, more.apply(Slot.GATHER_STORED)));
+    sides.put(Slot.GATHER_SOURCE, sourceRows());
+    sides.put(Slot.GATHER_STORED, storedRows(shufflesAll));
     if (readsMemory()) {
-      sides.put(Slot.GATHER_EVENTS, rememberedRows(more.apply(Slot.GATHER_EVENTS)));
+      sides.put(Slot.GATHER_EVENTS, rememberedRows());
     }
     return sides;
   }
 
-  private boolean isGathered(Slot side, boolean largeBatch) {
+  private boolean isGathered(Slot side, boolean shufflesAll) {
     if (side == Slot.GATHER_STORED) {
-      return merge.options().scope() != null || (readsMemory() && !keys.readsAll(largeBatch));
+      return merge.options().scope() != null || (readsMemory() && !keys.readsAll(shufflesAll));
     }
     return side == Slot.GATHER_EVENTS || facts.looksForErased();
   }
@@ -129,7 +130,7 @@ final class EvidenceSql {
     return merge.mode().hasSequence() && (merge.memory().isUsable() || runValues.areVariables());
   }
 
-  private String sourceRows(List<String> more) {
+  private String sourceRows() {
     Map<String, String> values = new HashMap<>();
     values.put("source_hash", fixed.guarded(batch.hashOrDelete()));
     values.put("loss", batch.loss());
@@ -147,7 +148,7 @@ final class EvidenceSql {
       values.put("cells", batch.cells());
     }
     return Sql.lines(
-        select(batch::value, values, more),
+        select(Slot.GATHER_SOURCE, batch::value, values),
         "FROM " + batch.from(),
         facts.looksForErased()
             ? "LEFT JOIN "
@@ -166,7 +167,7 @@ final class EvidenceSql {
         : "(SELECT 'none' AS hive_merge_digest)";
   }
 
-  private String storedRows(boolean largeBatch, List<String> more) {
+  private String storedRows(boolean shufflesAll) {
     Map<String, String> values = new HashMap<>();
     values.put("stored_hash", target.storedHash());
     values.put("stored_in", target.partitions().name(ColumnNames::stored));
@@ -181,15 +182,15 @@ final class EvidenceSql {
     List<String> conditions = new ArrayList<>(target.versions().bearsOnBatch());
     conditions.addAll(fixed.conditions());
     return Sql.lines(
-        select(ColumnNames::stored, values, more),
+        select(Slot.GATHER_STORED, ColumnNames::stored, values),
         "FROM " + target.from(),
-        keys.readsAll(largeBatch)
+        keys.readsAll(shufflesAll)
             ? ""
             : "LEFT SEMI JOIN " + Sql.subquery(keys.keys(), "b") + " ON " + key.joinsStored("b"),
         Sql.where(conditions));
   }
 
-  private String rememberedRows(List<String> more) {
+  private String rememberedRows() {
     Map<String, String> values = new HashMap<>();
     values.put("event_hash", "m.event_hash");
     values.put("event_time", "m.event_time");
@@ -202,7 +203,7 @@ final class EvidenceSql {
     String distinct =
         "SELECT DISTINCT " + key.stagedNames() + " FROM " + Sql.subquery(keys.keys(), "repeated");
     return Sql.lines(
-        select(ofKeys, values, more),
+        select(Slot.GATHER_EVENTS, ofKeys, values),
         "FROM " + runValues.of("events", new MemorySql(merge, target)::rows) + " m",
         "JOIN "
             + Sql.subquery(distinct, "k")
@@ -210,12 +211,10 @@ final class EvidenceSql {
             + key.sameDigest("m.key_digest", key.digest(ofKeys)));
   }
 
-  private String select(
-      Function<Column, String> keyValue, Map<String, String> values, List<String> more) {
+  private String select(Slot side, Function<Column, String> keyValue, Map<String, String> values) {
     List<String> selected = new ArrayList<>();
     selected.add(key.select(keyValue));
-    selected.addAll(facts.columns(values));
-    selected.addAll(more);
+    selected.addAll(facts.columns(side, values));
     return Sql.select(selected);
   }
 

@@ -1,6 +1,7 @@
 package org.hivemerge.hivesql.merge;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.Losses;
+import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.tables.BatchSql;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.RunValues;
@@ -17,6 +19,7 @@ import org.hivemerge.hivesql.text.Sql;
 final class FactsSql {
   private final Merge merge;
   private final BatchSql batch;
+  private final FoldedSql folded;
   private final RunValues runValues;
 
   /** The columns that the sides have in common, with their types. */
@@ -33,10 +36,12 @@ final class FactsSql {
       TargetSql target,
       BatchSql batch,
       BatchKeysSql keys,
+      FoldedSql folded,
       RunValues runValues,
       boolean namesPartitions) {
     this.merge = merge;
     this.batch = batch;
+    this.folded = folded;
     this.runValues = runValues;
     constants.put("scd", Integer.toString(merge.mode().scd()));
     constants.putAll(target.versions().facts(merge.options().datesBatch()));
@@ -62,6 +67,7 @@ final class FactsSql {
     addFlag("deletes", batch.hasDeletes() && !columns.containsKey("event_hash"));
     addFlag("erased", looksForErased());
     addFlag("covered", keys.isCovered().isPresent());
+    aggregates.putAll(folded.aggregates());
   }
 
   /**
@@ -70,41 +76,44 @@ final class FactsSql {
    *
    * @param extracts the SQL for the list of a stack's extracts
    */
-  List<String> arguments(String extracts, FoldedSql folded) {
+  List<String> arguments(String extracts) {
     List<String> facts = new ArrayList<>();
     if (merge.options().isStack()) {
       facts.add("'extracts', " + extracts);
     }
     constants.forEach((name, value) -> facts.add(Sql.text(name) + ", " + value));
-    aggregatesWith(folded).keySet().forEach(name -> facts.add(Sql.text(name) + ", " + name));
+    aggregates.keySet().forEach(name -> facts.add(Sql.text(name) + ", " + name));
     return facts;
   }
 
   /** The select list that sums a key's narrow rows up. */
-  List<String> aggregates(FoldedSql folded) {
-    return Sql.each(
-        aggregatesWith(folded).entrySet(), fact -> fact.getValue() + " AS " + fact.getKey());
+  List<String> aggregates() {
+    return Sql.each(aggregates.entrySet(), fact -> fact.getValue() + " AS " + fact.getKey());
   }
 
   /** The select list of one side, which has NULL in the columns that it gives no value. */
-  List<String> columns(Map<String, String> values) {
-    return Sql.each(
-        columns.entrySet(),
-        column ->
-            values.getOrDefault(column.getKey(), Sql.nullOf(column.getValue()))
-                + " AS "
-                + column.getKey());
+  List<String> columns(Slot side, Map<String, String> values) {
+    List<String> selected =
+        Sql.each(
+            columns.entrySet(),
+            column ->
+                values.getOrDefault(column.getKey(), Sql.nullOf(column.getValue()))
+                    + " AS "
+                    + column.getKey());
+    selected.addAll(folded.columns(side));
+    return selected;
+  }
+
+  /** The same for a side that is in a work table. */
+  List<String> columnsOfGathered(Slot side) {
+    List<String> selected = new ArrayList<>(Collections.singleton("*"));
+    selected.addAll(folded.columns(side));
+    return selected;
   }
 
   /** A written plan must also honour the erasures that come after it. */
   boolean looksForErased() {
     return merge.erased().exists() || runValues.areVariables();
-  }
-
-  private Map<String, String> aggregatesWith(FoldedSql folded) {
-    Map<String, String> all = new LinkedHashMap<>(aggregates);
-    all.putAll(folded.aggregates());
-    return all;
   }
 
   private void addFeatures() {

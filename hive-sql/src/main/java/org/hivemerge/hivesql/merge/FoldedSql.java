@@ -9,7 +9,6 @@ import java.util.Set;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType.Kind;
-import org.hivemerge.core.values.Cells;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.tables.BatchSql;
 import org.hivemerge.hivesql.tables.CellsSql;
@@ -50,8 +49,8 @@ final class FoldedSql {
   List<String> columns(Slot side) {
     List<String> columns = new ArrayList<>();
     if (fetches) {
-      columns.add(
-          (side == Slot.GATHER_SOURCE ? packed() : Sql.nullOf("BINARY")) + " AS source_row");
+      String packed = CellsSql.pack(values(), merge.batch().lacking(), batch::value);
+      columns.add((side == Slot.GATHER_SOURCE ? packed : Sql.nullOf("BINARY")) + " AS source_row");
     }
     if (checksHashes) {
       String agrees = target.storedHash() + " = " + target.computedHash();
@@ -94,19 +93,5 @@ final class FoldedSql {
         && values.stream()
             .map(column -> column.type().kind())
             .noneMatch(kind -> kind == Kind.OTHER || kind == Kind.INSTANT);
-  }
-
-  private String packed() {
-    List<Column> lacking = merge.batch().lacking();
-    StringBuilder pattern = new StringBuilder();
-    List<String> arguments = new ArrayList<>();
-    for (Column column : values()) {
-      pattern.append(lacking.contains(column) ? Cells.NULL : CellsSql.VALUE);
-      if (!lacking.contains(column)) {
-        arguments.add(batch.value(column));
-      }
-    }
-    arguments.add(0, Sql.text(pattern.toString()));
-    return "merge_pack(" + Sql.list(arguments) + ")";
   }
 }

@@ -8,7 +8,6 @@ import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
-import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.Sql;
 
@@ -48,9 +47,8 @@ final class JudgeSql {
   }
 
   String createEdits() {
-    List<String> columns = Sql.each(target.key().columns(), ColumnNames::stagedDefinition);
-    columns.addAll(Sql.each(folded.values(), ColumnNames::stagedDefinition));
-    return Sql.temporaryTable(work.edits(), editDefinitions(), Sql.list(columns));
+    return Sql.temporaryTable(
+        work.edits(), editDefinitions(), target.key().definitionsWith(folded.values()));
   }
 
   /** Takes the query that gives a row of evidence for each key. */
@@ -60,11 +58,7 @@ final class JudgeSql {
         Sql.lines(
             "SELECT merge_verdict(named_struct(",
             Sql.indent(
-                "  "
-                    + Sql.list(evidence.facts().arguments(extracts, folded))
-                    + "),\n  "
-                    + keyNames
-                    + ")"),
+                "  " + Sql.list(evidence.facts().arguments(extracts)) + "),\n  " + keyNames + ")"),
             "  AS (finding, " + EDIT + ", event_order,",
             "    " + Summary.TOTALS + ", example,",
             "    " + more + (folded.fetches() ? "source_row, " : "") + keyNames + ")",

@@ -5,20 +5,16 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
-import org.hivemerge.core.columns.Stamps;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.MemoryChange;
 import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
-import org.hivemerge.core.sidetables.EventMemory;
-import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.hivesql.script.PhasePlan;
@@ -29,6 +25,9 @@ import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.server.Settings;
+import org.hivemerge.hivesql.sides.IdsSql;
+import org.hivemerge.hivesql.sides.MemorySql;
+import org.hivemerge.hivesql.sides.SideTablePlan;
 import org.hivemerge.hivesql.tables.BatchSql;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.RunValues;
@@ -41,10 +40,6 @@ import org.jspecify.annotations.Nullable;
  * the findings so far allow it. A slot that is left out is not needed.
  */
 public final class MergePlan {
-  public static final String NO_IDS = "No ids to reserve";
-  public static final String NO_REJECTS = "No rows to set aside";
-  private static final String NO_EVENTS = "No new events to record";
-
   private final Merge merge;
   private final MergeOptions options;
   private final HiveServer server;
@@ -53,8 +48,9 @@ public final class MergePlan {
   private final boolean takesShortcuts;
   private final TargetSql target;
   private final BatchSql batch;
+  private final BatchKeysSql keys;
   private final FixedPartitionsSql fixed;
-  private final EvidenceSql evidence;
+
   private final ApplySql applySql;
   private final Settings settings;
   private final MergeSettings tuned;
@@ -89,15 +85,7 @@ public final class MergePlan {
     target = new TargetSql(merge.target(), catalog, server, values);
     batch = new BatchSql(merge, target, work, server);
     fixed = new FixedPartitionsSql(merge, target, batch, partitions);
-    evidence =
-        new EvidenceSql(
-            merge,
-            target,
-            batch,
-            BatchKeysSql.of(merge, target, batch, server),
-            fixed,
-            values,
-            takesShortcuts);
+    keys = BatchKeysSql.of(merge, target, batch, server);
     applySql = new ApplySql(merge, target, work, server, values);
     tuned =
         new MergeSettings(
@@ -135,7 +123,8 @@ public final class MergePlan {
 
   /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
   public PhasePlan gather() {
-    Map<Slot, String> statements = evidence.gather(isLargeBatch(), work);
+    FoldedSql nothing = new FoldedSql(merge, target, batch, Collections.emptySet());
+    Map<Slot, String> statements = evidence(nothing).gather(shufflesAllKeys(), work);
     // A written plan has such statements of its own, which need the settings.
     return statements.isEmpty() && !work.areOfWrittenPlan()
         ? PhasePlan.idle("No keys need looking up first")
@@ -158,9 +147,10 @@ public final class MergePlan {
     statements.put(Slot.CREATE_SUMMARY, Summary.create(work));
     statements.put(Slot.CREATE_WANTED, sql.createWanted());
     statements.put(Slot.CREATE_EDITS, sql.createEdits());
+    EvidenceSql evidence = evidence(folded);
     statements.put(
         Slot.JUDGE,
-        sql.judge(evidence, evidence.byKey(isLargeBatch(), gathered, folded, work), extracts));
+        sql.judge(evidence, evidence.byKey(shufflesAllKeys(), gathered, work), extracts));
     merge
         .ids()
         .ifPresent(ids -> statements.put(Slot.FIND_IDS, new IdsSql(ids, target).findHighest(work)));
@@ -224,80 +214,15 @@ public final class MergePlan {
         tuned.forFetch());
   }
 
-  /**
-   * Adds new columns, and writes the memory of events. Neither can commit with the target's rows,
-   * so they come first, after the last check.
-   *
-   * @param batchName by which a later merge can ask for this batch
-   */
-  public PhasePlan remember(Findings findings, String batchName) {
-    merge.requireCurrentHashes(findings);
-    merge.requireFetched(findings);
-    if (options.dryRun()) {
-      return PhasePlan.idle("Dry run: nothing is written");
-    }
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    String adding = "";
-    if (addsColumns()) {
-      statements.put(Slot.ADD_COLUMNS, target.addColumns());
-      adding = "Adding " + Messages.list(merge.target().added()) + " to " + options.target() + ". ";
-    }
-    long events = findings.keys(MemoryChange.REMEMBER);
-    boolean forgets = findings.keys(MemoryChange.FORGET) > 0;
-    if (events == 0 && !forgets) {
-      return statements.isEmpty()
-          ? PhasePlan.idle(NO_EVENTS)
-          : new PhasePlan(adding + NO_EVENTS, statements, settings.forTarget());
-    }
-    EventMemory memory = merge.memory();
-    statements.putAll(new MemorySql(merge, target).write(work, forgets, batchName));
-    return new PhasePlan(
-            adding + "Recording " + Messages.count(events, "new event") + " in " + memory.name(),
-            statements,
-            settings.forTarget())
-        .writing(Slot.REMEMBER, memory.name());
-  }
-
-  /** Tells whether that phase adds a column to the memory. A new property is no write. */
-  public boolean widensMemory() {
-    return new MemorySql(merge, target).upgrade().containsKey(Slot.CREATE_MEMORY);
-  }
-
-  /** Only for a target with version ids. */
-  public PhasePlan reserve(Findings findings) {
-    ReservedIds ids = merge.ids().get();
-    if (options.dryRun() || !ReservedIds.needReserving(findings)) {
-      return PhasePlan.idle(NO_IDS);
-    }
-    return new PhasePlan(
-            "Reserving " + Messages.count(findings.keys(Tally.NEW_ID), "id") + " in " + ids.name(),
-            new IdsSql(ids, target).reserve(findings),
-            settings.forTarget())
-        .writing(Slot.RESERVE, ids.name());
-  }
-
-  /** Only for a merge that may set bad rows aside. */
-  public PhasePlan reject(Findings findings) {
-    RejectedRows table = merge.rejected().get();
-    if (options.dryRun() || findings.rejectedRows() == 0) {
-      return PhasePlan.idle(NO_REJECTS);
-    }
-    String writer = Stamps.writer(options.start(), server.runToken());
-    return new PhasePlan(
-            "Warning: setting "
-                + Messages.count(findings.rejectedRows(), "row")
-                + " aside in "
-                + table.name(),
-            new RejectSql(table, target.key(), batch)
-                .write(work, findings, options.start(), writer),
-            settings.forRewrites())
-        .writing(Slot.REJECT, table.name(), false);
+  /** The phases between the fetch and the write. */
+  public SideTablePlan sideTables() {
+    return new SideTablePlan(merge, target, batch, work, server, settings);
   }
 
   /** Writes the target. */
   public PhasePlan apply(Findings findings) {
     merge.requireFetched(findings);
-    if (!options.dryRun() && addsColumns()) {
+    if (!options.dryRun() && !merge.target().added().isEmpty()) {
       throw Receipts.missing(Slot.ADD_COLUMNS);
     }
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
@@ -307,9 +232,7 @@ public final class MergePlan {
       return new PhasePlan(
           why + ": " + options.target() + " is not written", statements, settings.forTarget());
     }
-    Shortcuts shortcuts =
-        new Shortcuts(
-            target, findings, takesShortcuts, tuned.isTinyTarget() ? null : work.edits(), server);
+    Shortcuts shortcuts = tuned.shortcuts(findings, work.edits());
     statements.put(Slot.APPLY, applySql.apply(findings, shortcuts));
     return new PhasePlan(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + options.target(),
@@ -337,21 +260,15 @@ public final class MergePlan {
         .writing(Slot.PRUNE_MEMORY, merge.memory().name(), false);
   }
 
-  /** Refuses to drop old events unless the memory says that they are out of bounds. */
-  public void requireBoundRecorded() {
-    if (merge.memory().lacksItsBound()) {
-      throw Receipts.missing(Slot.BOUND_MEMORY);
-    }
-  }
-
   Map<Slot, String> copy() {
     return batch.isCopied()
         ? Collections.singletonMap(Slot.COPY, batch.copy())
         : Collections.emptyMap();
   }
 
-  private boolean addsColumns() {
-    return !merge.target().added().isEmpty();
+  private EvidenceSql evidence(FoldedSql folded) {
+    FactsSql facts = new FactsSql(merge, target, batch, keys, folded, values, takesShortcuts);
+    return new EvidenceSql(merge, target, batch, keys, fixed, facts, values);
   }
 
   private Set<Slot> tinySides() {
@@ -369,7 +286,7 @@ public final class MergePlan {
   }
 
   /** A written plan must suit a batch of any size. */
-  private boolean isLargeBatch() {
-    return !values.areVariables() && tuned.isLargeBatch();
+  private boolean shufflesAllKeys() {
+    return !values.areVariables() && tuned.shufflesAllKeys();
   }
 }

@@ -92,7 +92,7 @@ public final class WrittenPlan {
   String script() {
     Findings any = anyBatch();
     statements.putAll(plan.fetch(any).statements());
-    statements.putAll(plan.remember(any, "this batch").statements());
+    statements.putAll(plan.sideTables().remember(any, "this batch").statements());
     statements.putAll(plan.apply(any).statements());
     String copy = plan.copy().get(Slot.COPY);
 

@@ -13,8 +13,6 @@ import org.hivemerge.core.jobs.Rollback;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ReservedIds;
-import org.hivemerge.hivesql.merge.IdsSql;
-import org.hivemerge.hivesql.merge.MergePlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Receipts;
@@ -24,6 +22,8 @@ import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.server.Settings;
+import org.hivemerge.hivesql.sides.IdsSql;
+import org.hivemerge.hivesql.sides.SideTablePlan;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.RunValues;
 import org.hivemerge.hivesql.text.Sql;
@@ -85,7 +85,7 @@ public final class RollbackPlan {
   public PhasePlan reserve(Findings findings) {
     rollback.requireNoProblem(findings);
     if (!rollback.reservesIds(findings)) {
-      return PhasePlan.idle(MergePlan.NO_IDS);
+      return PhasePlan.idle(SideTablePlan.NO_IDS);
     }
     ReservedIds ids = rollback.ids().get();
     return new PhasePlan(

@@ -11,29 +11,33 @@ public final class PhasePlan {
   private final String progress;
   private final Map<Slot, String> statements;
   private final Map<String, String> settings;
+  private final boolean isIdle;
   private final @Nullable Slot writeSlot;
   private final @Nullable Write write;
 
   public PhasePlan(String progress, Map<Slot, String> statements, Map<String, String> settings) {
-    this(progress, statements, settings, null, null);
+    this(progress, statements, settings, false, null, null);
   }
 
   private PhasePlan(
       String progress,
       Map<Slot, String> statements,
       Map<String, String> settings,
+      boolean isIdle,
       @Nullable Slot writeSlot,
       @Nullable Write write) {
     this.progress = progress;
     this.statements = Collections.unmodifiableMap(statements);
     this.settings = Collections.unmodifiableMap(settings);
+    this.isIdle = isIdle;
     this.writeSlot = writeSlot;
     this.write = write;
   }
 
   /** A phase with nothing to run, and nothing that a user must know. */
   public static PhasePlan idle(String progress) {
-    return new PhasePlan(progress, Collections.emptyMap(), Collections.emptyMap());
+    return new PhasePlan(
+        progress, Collections.emptyMap(), Collections.emptyMap(), true, null, null);
   }
 
   /** A phase that only prints a result. */
@@ -49,16 +53,21 @@ public final class PhasePlan {
 
   public PhasePlan writing(Slot slot, TableName table, boolean changesRows) {
     return new PhasePlan(
-        progress, statements, settings, slot, new Write(slot.kindOfWrite(), table, changesRows));
+        progress,
+        statements,
+        settings,
+        isIdle,
+        slot,
+        new Write(slot.kindOfWrite(), table, changesRows));
   }
 
   /** The same phase with another line for the user. */
   public PhasePlan saying(String line) {
-    return new PhasePlan(line, statements, settings, writeSlot, write);
+    return new PhasePlan(line, statements, settings, isIdle, writeSlot, write);
   }
 
   public boolean isIdle() {
-    return statements.isEmpty() && settings.isEmpty();
+    return isIdle;
   }
 
   /** Null unless the phase writes a lasting table. */

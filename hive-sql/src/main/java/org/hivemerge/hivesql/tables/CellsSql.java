@@ -40,6 +40,16 @@ public final class CellsSql {
         ColumnNames::stored);
   }
 
+  /** The cells of any columns, of which the lacking ones are NULL. */
+  public static String pack(
+      List<Column> columns, List<Column> lacking, Function<Column, String> value) {
+    StringBuilder pattern = new StringBuilder();
+    columns.forEach(column -> pattern.append(lacking.contains(column) ? Cells.NULL : VALUE));
+    List<Column> present = new ArrayList<>(columns);
+    present.removeAll(lacking);
+    return packCall(Sql.text(pattern.toString()), Sql.each(present, value));
+  }
+
   /** Takes a source row's pattern. */
   String of(String pattern, Function<Column, String> value) {
     return pack(pattern, carried.columns(), value);
@@ -97,7 +107,11 @@ public final class CellsSql {
   }
 
   private String pack(String pattern, List<Column> columns, Function<Column, String> value) {
-    List<String> arguments = Sql.each(columns, column -> target.plain(column, value));
+    return packCall(pattern, Sql.each(columns, column -> target.plain(column, value)));
+  }
+
+  private static String packCall(String pattern, List<String> values) {
+    List<String> arguments = new ArrayList<>(values);
     arguments.add(0, pattern);
     return "merge_pack(" + Sql.list(arguments) + ")";
   }

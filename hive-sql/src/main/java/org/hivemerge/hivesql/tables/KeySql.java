@@ -2,6 +2,8 @@ package org.hivemerge.hivesql.tables;
 
 import static org.hivemerge.hivesql.tables.ColumnNames.staged;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.hivemerge.core.columns.Key;
@@ -45,7 +47,14 @@ public final class KeySql {
   }
 
   public String definitions() {
-    return Sql.list(Sql.each(columns, ColumnNames::stagedDefinition));
+    return definitionsWith(Collections.emptyList());
+  }
+
+  /** The key's columns in a work table, and then those. */
+  public String definitionsWith(List<Column> values) {
+    List<Column> all = new ArrayList<>(columns);
+    all.addAll(values);
+    return Sql.list(Sql.each(all, ColumnNames::stagedDefinition));
   }
 
   /** Selects the key under its names in the work tables. */

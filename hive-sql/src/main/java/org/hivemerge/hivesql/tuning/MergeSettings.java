@@ -50,8 +50,8 @@ public final class MergeSettings {
     return settings;
   }
 
-  public boolean isLargeBatch() {
-    return scans().isLargeBatch();
+  public boolean shufflesAllKeys() {
+    return scans().shufflesAllKeys();
   }
 
   public boolean isTinyBatch() {
@@ -74,6 +74,10 @@ public final class MergeSettings {
 
   public Map<String, String> forFetch() {
     return joiningSource(settings.forWideWorkTables());
+  }
+
+  public Shortcuts shortcuts(Findings findings, TableName edits) {
+    return new Shortcuts(target, findings, takesShortcuts, edits, this::isTinyTarget, server);
   }
 
   public Map<String, String> forWrite(Findings findings, Shortcuts shortcuts) {

@@ -7,6 +7,7 @@ import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hivesql.server.HiveServer;
+import org.jspecify.annotations.Nullable;
 
 /** How to scan the target and the batch, given their files. Any answer gives the same result. */
 final class Scans {
@@ -36,6 +37,7 @@ final class Scans {
   private final Target target;
   private final HiveServer server;
   private final long batchBytes;
+  private @Nullable Boolean isTinyTarget;
 
   Scans(Target target, TableName batch, HiveServer server) {
     this.target = target;
@@ -54,13 +56,8 @@ final class Scans {
   }
 
   /** Tells whether picking the batch's keys from the target would cost more than shuffling all. */
-  boolean isLargeBatch() {
-    if (hasFewRows()) {
-      return true;
-    }
-    long limit = SMALL_BATCH_RATIO * batchBytes;
-    long stored = server.bytes(target.table().name(), limit);
-    return stored > 0 && stored < limit;
+  boolean shufflesAllKeys() {
+    return hasFewRows() || hasFewerBytesThan(SMALL_BATCH_RATIO * batchBytes);
   }
 
   /** The statistics may be out of date, but the files of a tiny target bound the harm. */
@@ -75,7 +72,14 @@ final class Scans {
   }
 
   boolean isTinyTarget() {
-    long limit = server.number(SMALL_TABLE, 0) / TINY_TARGET_RATIO;
+    if (isTinyTarget == null) {
+      isTinyTarget = hasFewerBytesThan(server.number(SMALL_TABLE, 0) / TINY_TARGET_RATIO);
+    }
+    return isTinyTarget;
+  }
+
+  /** It lists the target's files. */
+  private boolean hasFewerBytesThan(long limit) {
     long stored = server.bytes(target.table().name(), limit);
     return stored > 0 && stored < limit;
   }

@@ -2,6 +2,7 @@ package org.hivemerge.hivesql.tuning;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.schema.TableName;
@@ -11,7 +12,6 @@ import org.hivemerge.hivesql.server.Settings;
 import org.hivemerge.hivesql.tables.KeySql;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.Sql;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Conditions that confine the write to the stored rows which the verdicts saw. They would hide
@@ -19,18 +19,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shortcuts {
   /** The filter of their hashes then adds up to 4 MB to the plan. */
-  public static final int MOST_FILTERED_EDITS = 1_000_000;
+  private static final int MOST_FILTERED_EDITS = 1_000_000;
 
   private final List<String> conditions = new ArrayList<>();
   private final boolean joinsByHash;
   private final KeySql key;
 
-  /** Takes the table of edits if the target is large enough to be worth a filter of them. */
-  public Shortcuts(
+  Shortcuts(
       TargetSql target,
       Findings findings,
       boolean allowed,
-      @Nullable TableName edits,
+      TableName edits,
+      BooleanSupplier isTinyTarget,
       HiveServer server) {
 
     joinsByHash =
@@ -47,10 +47,11 @@ public final class Shortcuts {
         asJudged.add(target.storedHash() + " = e.version_hash");
       }
       // A write that updates rows shuffles them, and so has Hive's own filter.
-      if (edits != null
-          && target.roles().hash() != null
+      if (target.roles().hash() != null
           && !findings.updatesRows()
-          && server.hasFunction("merge_is_edited")) {
+          && findings.edits() <= MOST_FILTERED_EDITS
+          && server.hasFunction("merge_is_edited")
+          && !isTinyTarget.getAsBoolean()) {
         asJudged.add(
             "merge_is_edited(" + Sql.text(edits.table()) + ", " + target.storedHash() + ")");
       }

@@ -34,7 +34,7 @@ class ShortcutsTest {
     String write = writeInto(type, names.split(",", -1));
 
     if (list == null) {
-      assertThat(write).doesNotContain("`part` IN");
+      assertThat(write).doesNotContain("rivals");
     } else {
       assertThat(write).contains("AND (merge_phase('rivals') = 'found' OR t.`part` " + list + ")");
     }
@@ -42,9 +42,9 @@ class ShortcutsTest {
 
   @Test
   void namesUpTo200Partitions() {
-    assertThat(writeInto("int", numbers(200))).contains("`part` IN", "199");
-    assertThat(writeInto("int", numbers(201))).doesNotContain("`part` IN");
-    assertThat(writeInto("int", numbers(5_000))).doesNotContain("`part` IN");
+    assertThat(writeInto("int", numbers(200))).contains("rivals", "199");
+    assertThat(writeInto("int", numbers(201))).doesNotContain("rivals");
+    assertThat(writeInto("int", numbers(5_000))).doesNotContain("rivals");
   }
 
   @Test
@@ -71,10 +71,11 @@ class ShortcutsTest {
     for (String partition : partitions) {
       findings.addExample(Tally.PARTITION, partition);
     }
+    // Without a hash, the partitions are the only shortcut.
     return new HiveWarehouse(
-            "id int; row_hash bigint; part " + partitionType + " PARTITION",
+            "id int; part " + partitionType + " PARTITION",
             "id int; part " + partitionType,
-            "scd=1")
+            "scd=1 hash=none")
         .plan()
         .apply(findings)
         .statements()

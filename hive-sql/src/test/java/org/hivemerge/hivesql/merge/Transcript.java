@@ -74,9 +74,9 @@ final class Transcript {
     show("judge", plan.judge(plan.gather().statements().keySet(), "'P50011. 1970-01-01'"));
     show("sample", plan.sample(findings));
     show("fetch", plan.fetch(findings));
-    show("remember", plan.remember(findings, "monday"));
-    merge.ids().ifPresent(ids -> show("reserve", plan.reserve(findings)));
-    merge.rejected().ifPresent(rows -> show("reject", plan.reject(findings)));
+    show("remember", plan.sideTables().remember(findings, "monday"));
+    merge.ids().ifPresent(ids -> show("reserve", plan.sideTables().reserve(findings)));
+    merge.rejected().ifPresent(rows -> show("reject", plan.sideTables().reject(findings)));
     // By now, the target has its new columns.
     warehouse.tables.put("tgt", merge.target().table());
     MergePlan later = warehouse.plan();

@@ -5,25 +5,20 @@ import org.hivemerge.core.hash.HashFilter;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.WorkTables;
-import org.hivemerge.hivesql.tuning.Shortcuts;
 import org.jspecify.annotations.Nullable;
 
 /** The hashes of the rows that a session's merge is about to change. */
 public final class EditedHashes {
   private EditedHashes() {}
 
-  /** Null unless that table holds the edits of the write that is due, and they are not too many. */
+  /** Null unless that table holds the edits of the write that is due. */
   public static @Nullable HashFilter of(SessionState session, String table) {
     ScriptState state = new ScriptState(session);
     if (!state.isAt(Phase.APPLY) || !state.workTables().edits().table().equals(table)) {
       return null;
     }
     TableName edits = state.workTables().edits();
-    long rows = state.contents().rows(edits);
-    if (rows > Shortcuts.MOST_FILTERED_EDITS) {
-      return null;
-    }
-    HashFilter filter = new HashFilter((int) rows);
+    HashFilter filter = new HashFilter(Math.toIntExact(state.contents().rows(edits)));
     state.contents().numbers(edits, WorkTables.PLACE_OF_HASH, filter::add);
     return filter;
   }

@@ -22,6 +22,7 @@ import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Report;
 import org.hivemerge.hivesql.script.Slot;
+import org.hivemerge.hivesql.sides.SideTablePlan;
 import org.hivemerge.session.HookLists;
 import org.hivemerge.session.Runs;
 import org.hivemerge.udf.server.Abilities;
@@ -66,10 +67,10 @@ final class MergePhases {
     }
     // Most merges have neither, and need not look at their tables again.
     if (phase == Phase.RESERVE && options().dimension().versionId() == null) {
-      return PhasePlan.idle(MergePlan.NO_IDS);
+      return PhasePlan.idle(SideTablePlan.NO_IDS);
     }
     if (phase == Phase.REJECT && !options().feed().rejects()) {
-      return PhasePlan.idle(MergePlan.NO_REJECTS);
+      return PhasePlan.idle(SideTablePlan.NO_REJECTS);
     }
     return resume(phase);
   }
@@ -103,7 +104,7 @@ final class MergePhases {
 
   /** Runs while the delete of old events compiles. */
   void requireBoundRecorded() {
-    plan().requireBoundRecorded();
+    plan().sideTables().requireBoundRecorded();
   }
 
   private PhasePlan verify() {
@@ -201,10 +202,10 @@ final class MergePhases {
       return remember(plan, findings);
     }
     if (phase == Phase.RESERVE) {
-      return plan.reserve(findings);
+      return plan.sideTables().reserve(findings);
     }
     if (phase == Phase.REJECT) {
-      return plan.reject(findings);
+      return plan.sideTables().reject(findings);
     }
     requireScript(!state.isAt(Phase.FETCH) || !needs.remembering());
     requireScript(state.isAt(Phase.REJECT) || !needs.laterSideTables());
@@ -212,7 +213,7 @@ final class MergePhases {
   }
 
   private PhasePlan remember(MergePlan plan, Findings findings) {
-    PhasePlan remember = plan.remember(findings, batchName());
+    PhasePlan remember = plan.sideTables().remember(findings, batchName());
     if (remember.statements().containsKey(Slot.ADD_COLUMNS) && Abilities.countsAlterAsWrite()) {
       commit.expectAlter(options().target());
     }
@@ -221,7 +222,7 @@ final class MergePhases {
       if (memory.isStale()) {
         StaleMemory.drop(memory.name(), state.session);
       }
-      if (plan.widensMemory() && Abilities.countsAlterAsWrite()) {
+      if (plan.sideTables().widensMemory() && Abilities.countsAlterAsWrite()) {
         commit.expectAlter(memory.name());
       }
     }

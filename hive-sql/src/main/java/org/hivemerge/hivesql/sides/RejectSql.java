@@ -1,4 +1,4 @@
-package org.hivemerge.hivesql.merge;
+package org.hivemerge.hivesql.sides;
 
 import java.time.Instant;
 import java.util.EnumMap;

@@ -1,4 +1,4 @@
-package org.hivemerge.hivesql.merge;
+package org.hivemerge.hivesql.sides;
 
 import java.util.EnumMap;
 import java.util.Map;
@@ -14,13 +14,13 @@ import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.Sql;
 
 /** Reads, writes and prunes the memory of events. */
-final class MemorySql {
+public final class MemorySql {
   private final EventMemory memory;
   private final TargetSql target;
   private final String name;
   private final boolean isDatedApart;
 
-  MemorySql(Merge merge, TargetSql target) {
+  public MemorySql(Merge merge, TargetSql target) {
     memory = merge.memory();
     isDatedApart = merge.batch().sequence().dating().isPresent();
     this.target = target;
@@ -28,7 +28,7 @@ final class MemorySql {
   }
 
   /** The table, or in its place one row that matches no key. */
-  String rows() {
+  public String rows() {
     String noValues =
         lacksValuesColumn()
             ? ", " + Sql.nullOf(EventMemory.VALUES.type()) + " AS " + EventMemory.VALUES
@@ -107,7 +107,7 @@ final class MemorySql {
    * The delete follows even an old bound, because the merge that recorded it may have stopped
    * there.
    */
-  Map<Slot, String> prune() {
+  public Map<Slot, String> prune() {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (memory.lacksItsBound()) {
       statements.put(Slot.BOUND_MEMORY, Sql.setProperties(memory.name(), memory.bound()));
