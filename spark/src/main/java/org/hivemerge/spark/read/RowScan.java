@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -57,12 +59,19 @@ public final class RowScan {
   }
 
   public static RowScan of(Settings settings, Transaction transaction, HiveTable table) {
+    return of(settings, transaction, table, partition -> true);
+  }
+
+  /** Takes a test of the partitions' names. */
+  public static RowScan of(
+      Settings settings, Transaction transaction, HiveTable table, Predicate<String> isWanted) {
     Split.Sizes sizes = Split.Sizes.ofSession();
     long leastOpenCost = sizes.mostBytes / (Place.MOST_SLICES - 1) + 1;
     return of(
         settings,
         transaction,
         table,
+        isWanted,
         Lister.Purpose.ROWS_WITH_IDS,
         new Split.Sizes(sizes.mostBytes, Math.max(sizes.openCost, leastOpenCost)));
   }
@@ -77,6 +86,7 @@ public final class RowScan {
         settings,
         transaction,
         table,
+        partition -> true,
         Lister.Purpose.HIDDEN_ROWS,
         new Split.Sizes(mostBytes, mostBytes));
   }
@@ -85,16 +95,15 @@ public final class RowScan {
       Settings settings,
       Transaction transaction,
       HiveTable table,
+      Predicate<String> isWanted,
       Lister.Purpose purpose,
       Split.Sizes sizes) {
     Snapshot snapshot = transaction.read(settings, table);
     Partitions partitions = settings.metastore().partitions();
+    List<String> names =
+        partitions.names(table).stream().filter(isWanted).collect(Collectors.toList());
     List<PartitionFiles> listing =
-        Listing.of(
-            partitions.locations(table, partitions.names(table)),
-            settings.hadoopConf(),
-            snapshot,
-            purpose);
+        Listing.of(partitions.locations(table, names), settings.hadoopConf(), snapshot, purpose);
     transaction.requireOpen();
     return new RowScan(
         table,

@@ -33,14 +33,7 @@ public final class SourceReader {
   public SourceReader(Merge merge, SourceLayout layout) {
     this.merge = merge;
     Target target = merge.target();
-    source =
-        new SourceRow(
-            layout,
-            new RowValues(target.table(), target.key()),
-            target.key(),
-            merge.batch().casts(),
-            merge.options().feed().omitted(),
-            merge.batch()::mayOmit);
+    source = SourceRow.of(merge, layout);
     compared = target.compared();
     partitionColumns = target.table().partitionColumns();
     namesPartitions =

@@ -38,8 +38,20 @@ public final class SourceRow {
     this(layout, values, key, casts, null, column -> false);
   }
 
+  /** For a merge's batch. */
+  static SourceRow of(Merge merge, SourceLayout layout) {
+    Key key = merge.target().key();
+    return new SourceRow(
+        layout,
+        new RowValues(merge.target().table(), key),
+        key,
+        merge.batch().casts(),
+        merge.options().feed().omitted(),
+        merge.batch()::mayOmit);
+  }
+
   /** Takes the text that marks an omitted value, or null if NULL does. */
-  SourceRow(
+  private SourceRow(
       SourceLayout layout,
       RowValues values,
       Key key,
