@@ -3,6 +3,7 @@ package org.hivemerge.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.hivemerge.benchmarks.figures.Chart;
 import org.hivemerge.benchmarks.rig.Bench;
+import org.hivemerge.benchmarks.rig.Contender;
 import org.hivemerge.benchmarks.rig.Race;
 import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.spark.SparkBenchmark;
@@ -132,14 +134,15 @@ public final class BenchmarkCommand implements Callable<Integer> {
 
   /** Has the JVM compile what all contenders run, on a tenth of the rows. */
   private void warmUp(Workload small) throws IOException, SQLException {
-    Race race = new Race(small.bench(), "Warming up");
+    List<Contender> contenders = new ArrayList<>();
     for (int scd : types) {
-      race.time(new HandWritten(small, small.increment(), scd).recipe());
-      race.time(small.mergeScript(LoadRaces.OURS, small.increment(), scd));
+      contenders.add(new HandWritten(small, small.increment(), scd).recipe());
+      contenders.add(small.mergeScript(LoadRaces.OURS, small.increment(), scd));
       if (inSpark.isPresent()) {
-        race.time(inSpark.get().on(small, Feed.of(small.increment()), scd));
+        contenders.add(inSpark.get().on(small, Feed.of(small.increment()), scd));
       }
     }
+    Race.warmUp(small.bench(), contenders);
   }
 
   private Bench.Work work(Scenario scenario, Workload workload) {

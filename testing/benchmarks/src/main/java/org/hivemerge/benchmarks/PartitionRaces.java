@@ -12,6 +12,7 @@ import org.hivemerge.benchmarks.rig.Race;
 /** Type 1 merges into partitioned targets. The key is id alone, so it could be in any partition. */
 record PartitionRaces(Bench bench, double scale, int runs) {
   private static final String OVERWRITE = "INSERT OVERWRITE";
+  private static final int WARM_UPS = 4;
 
   /**
    * Changes 1% of the rows, in 5% of 200 partitions, by merge.hql and by rewriting those
@@ -63,9 +64,12 @@ record PartitionRaces(Bench bench, double scale, int runs) {
             intoFive("100, fixed", all.first(100), true),
             intoFive("all", all, false),
             intoFive("all, fixed", all, true));
-    Race.warmUp(bench, contenders.subList(0, 2));
+    for (int round = 0; round < WARM_UPS; round++) {
+      Race.warmUp(bench, contenders.subList(0, 2));
+    }
     Race race = new Race(bench, "100 rows into " + all.partitions() + " partitions");
-    race.run(runs, contenders);
+    // Like the merge, the digest would overflow Derby's stack with a lock on each partition.
+    bench.with("hive.locks.max.partitions", "200", () -> race.run(runs, contenders));
     race.report(reference);
   }
 
@@ -74,8 +78,7 @@ record PartitionRaces(Bench bench, double scale, int runs) {
       throws IOException, SQLException {
     String target = tables.target();
     String digest = tables.digest("part < 10");
-    // Like the merge, the digest would overflow Derby's stack with a lock on each partition.
-    bench.run("SET hive.locks.max.partitions=200");
+
     return Contender.of(
         bench, name, target, merge(target, tables.first(5).changes(5), areFixed), digest);
   }

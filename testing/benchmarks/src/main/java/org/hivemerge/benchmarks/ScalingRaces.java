@@ -63,10 +63,7 @@ record ScalingRaces(Workload workload, int runs, List<Integer> types) {
   private Race compare(String title, Contender first, Contender second)
       throws IOException, SQLException {
     Race race = new Race(workload.bench(), title);
-    for (int run = 0; run < runs; run++) {
-      race.time(first);
-      race.time(second);
-    }
+    race.runUnchecked(runs, List.of(first, second));
     return race;
   }
 }

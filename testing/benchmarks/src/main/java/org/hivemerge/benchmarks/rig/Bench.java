@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.benchmarks.figures.Cost;
@@ -23,6 +24,7 @@ public final class Bench {
   private final Path home;
   private final Path folder;
   private final Path counters;
+  private final Map<String, Long> firstRows = new HashMap<>();
 
   public Bench(EmbeddedHive hive, HiveSession session, Path home) throws IOException, SQLException {
     this.session = session;
@@ -89,6 +91,16 @@ public final class Bench {
   public void reset(String target) throws IOException, SQLException {
     checkpoint(target).restore();
     run("DROP TABLE IF EXISTS " + target + "__events");
+    Long rows = firstRows.get(target);
+    if (rows != null) {
+      run("ALTER TABLE " + target + " UPDATE STATISTICS SET ('numRows'='" + rows + "')");
+    }
+  }
+
+  /** Has each reset take back the number of rows too, by which Hive plans. Returns the name. */
+  public String startingWith(long rows, String target) {
+    firstRows.put(target, rows);
+    return target;
   }
 
   public Cost measure(Work work) throws IOException, SQLException {

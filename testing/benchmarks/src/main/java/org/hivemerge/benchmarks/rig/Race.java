@@ -49,10 +49,7 @@ public final class Race {
   /** Has the JVM compile what the contenders run. */
   public static void warmUp(Bench bench, List<Contender> contenders)
       throws IOException, SQLException {
-    Race race = new Race(bench, "Warming up");
-    for (Contender contender : contenders) {
-      race.time(contender);
-    }
+    new Race(bench, "Warming up").runUnchecked(1, contenders);
   }
 
   /** Times the contenders in turns, and fails unless their first runs give the same table. */
@@ -63,6 +60,15 @@ public final class Race {
         if (run == 0) {
           requireAgreement(contender);
         }
+      }
+    }
+  }
+
+  /** The same for contenders whose tables differ. */
+  public void runUnchecked(int runs, List<Contender> contenders) throws IOException, SQLException {
+    for (int run = 0; run < runs; run++) {
+      for (Contender contender : contenders) {
+        time(contender);
       }
     }
   }

@@ -115,7 +115,8 @@ public record Workload(Bench bench, double scale, Columns columns) {
       throws IOException, SQLException {
     String fill =
         "INSERT INTO %s SELECT *, %s FROM %s".formatted(name(role), bookkeeping, initial());
-    return bench.acidTable(name(role), "(" + definitions + ")", () -> bench.run(fill));
+    return bench.startingWith(
+        targetRows(), bench.acidTable(name(role), "(" + definitions + ")", () -> bench.run(fill)));
   }
 
   private String plain(String role, String keys) throws IOException, SQLException {

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.hivemerge.benchmarks.rig.Contender;
 import org.hivemerge.benchmarks.rig.Partitioned;
 import org.hivemerge.benchmarks.rig.Race;
@@ -15,6 +17,9 @@ record ReadRaces(SparkSide spark, Workload workload, int runs) {
   private static final String PLAIN = "plain ORC";
   private static final String TRANSACTIONAL = "transactional";
   private static final String DELETED = "id DIV 2 % 20 = 7";
+  private static final String READ_ALL =
+      "spark.table(\"%s\").write().format(\"noop\").mode(\"append\").save();";
+  private static final String SUM = "SELECT count(*), sum(id), sum(length(c1)), sum(c2) FROM ";
   private static final int WARM_UP_SECONDS = 20;
 
   void scans() throws IOException, SQLException {
@@ -22,22 +27,31 @@ record ReadRaces(SparkSide spark, Workload workload, int runs) {
     String whole = spark.transactionalCopy(workload, "copy");
     String thinned =
         spark.transactionalCopy(workload, "thinned", "DELETE FROM $table WHERE " + DELETED);
-    List<Query> queries =
-        List.of(
-            new Query(
-                "All columns",
-                "spark.table(\"%s\").write().format(\"noop\").mode(\"append\").save();"),
-            new Query(
-                "Three columns",
-                "return spark.sql(\"SELECT count(*), sum(id), sum(length(c1)), sum(c2) FROM %s\");"));
-    for (Query query : queries) {
-      race(
-          query.title(),
-          List.of(
-              scan(PLAIN, query, plain),
-              scan(TRANSACTIONAL, query, whole),
-              scan("5% in delete files", query, thinned)));
-    }
+    String kept = " WHERE NOT (" + DELETED + ")";
+    Map<String, String> tables = new LinkedHashMap<>();
+    tables.put(PLAIN, plain);
+    tables.put(TRANSACTIONAL, whole);
+    tables.put("5% in delete files", thinned);
+    List<Contender> wide = new ArrayList<>();
+    List<Contender> narrow = new ArrayList<>();
+    // The answers are compared for the rows that all three tables have.
+    tables.forEach(
+        (name, table) -> {
+          wide.add(
+              new Contender(
+                  name,
+                  () -> {},
+                  () -> spark.client().runJava(READ_ALL.formatted(table)),
+                  spark.digest(workload.columns().names(), table + kept)));
+          narrow.add(
+              new Contender(
+                  name,
+                  () -> {},
+                  () -> spark.run(SUM + table),
+                  () -> spark.run(SUM + table + kept)));
+        });
+    race("All columns", wide);
+    race("Three columns", narrow);
   }
 
   /**
@@ -64,17 +78,6 @@ record ReadRaces(SparkSide spark, Workload workload, int runs) {
               spark.digest("id, part", table)));
     }
     race("Planning a scan of " + tables.partitions() + " partitions", contenders);
-  }
-
-  private record Query(String title, String java) {}
-
-  /** Its digest is of the rows that all three tables have. */
-  private Contender scan(String name, Query query, String table) {
-    return new Contender(
-        name,
-        () -> {},
-        () -> spark.client().runJava(query.java().formatted(table)),
-        spark.digest("id, c1", table + " WHERE NOT (" + DELETED + ")"));
   }
 
   private void race(String title, List<Contender> contenders) throws IOException, SQLException {

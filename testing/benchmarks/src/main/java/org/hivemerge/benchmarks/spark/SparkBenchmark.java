@@ -90,10 +90,8 @@ public final class SparkBenchmark implements Callable<Integer> {
     if (scenario == Scenario.PLANNING) {
       launch.set("spark.sql.catalogImplementation", "hive");
     }
-    if (scenario == Scenario.INSERT) {
-      // The transactional table's writer has these dictionaries too, which are the faster ones.
-      launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
-    }
+    // The transactional tables' writer has these dictionaries too, which are the faster ones.
+    launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
     if (scenario == Scenario.MERGE) {
       launch
           .onClasspath(home.resolve("testing/benchmarks/target/rivals/iceberg.jar"))

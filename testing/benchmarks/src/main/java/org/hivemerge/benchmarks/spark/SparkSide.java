@@ -38,7 +38,7 @@ record SparkSide(Bench bench, SparkClient client) {
       throws IOException, SQLException {
     String name = workload.name(role);
     String initial = workload.initial();
-    return bench.acidTable(
+    bench.acidTable(
         name,
         "(" + workload.columns().definitions() + ")",
         () -> {
@@ -47,5 +47,7 @@ record SparkSide(Bench bench, SparkClient client) {
             run(change.replace("$table", name));
           }
         });
+    bench.reset(name);
+    return name;
   }
 }

@@ -76,14 +76,17 @@ record WriteRaces(SparkSide spark, Workload workload, int runs) {
             .formatted(target, hashed, Partitioned.TOUCHED);
     spark.run("SET spark.sql.sources.partitionOverwriteMode=dynamic");
     String digest = tables.digest(Partitioned.TOUCHED);
-    Bench.Work checked =
-        new SparkMerge(spark.client())
-            .merge(bench, source, target, Map.of("key", "id", "scd", "1"));
+    SparkMerge ours = new SparkMerge(spark.client());
+    Bench.Work checked = ours.merge(bench, source, target, Map.of("key", "id", "scd", "1"));
+    Bench.Work fixed =
+        ours.merge(
+            bench, source, target, Map.of("key", "id", "scd", "1", "fixed_partitions", "true"));
     List<Contender> contenders =
         List.of(
             Contender.of(bench, OVERWRITE, target, () -> spark.run(overwrite), digest),
             Contender.of(bench, "MERGE", target, () -> spark.run(merge), digest),
-            Contender.of(bench, SparkMerge.NAME, target, checked, digest));
+            Contender.of(bench, SparkMerge.NAME, target, checked, digest),
+            Contender.of(bench, "hive-merge, fixed", target, fixed, digest));
     race(tables.titleOfFewChanges() + ", in Spark", contenders);
   }
 

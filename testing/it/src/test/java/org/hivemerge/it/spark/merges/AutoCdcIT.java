@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import org.hivemerge.embedded.spark.AutoCdc;
 import org.hivemerge.it.Happening;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.junit.jupiter.api.BeforeEach;
@@ -12,30 +14,6 @@ import org.junit.jupiter.api.Test;
 
 /** Spark's own AUTO CDC is an oracle that shares no code with Hive Merge. */
 class AutoCdcIT extends BothEnginesTest {
-  private static final String AUTO_CDC =
-      """
-      String database = spark.catalog().currentDatabase();
-      var rows = (org.apache.spark.sql.classic.Dataset<Row>) spark.table("source_rows");
-      var processor = new $.Scd2BatchProcessor(
-          new $.ChangeArgs(
-              scala.jdk.javaapi.CollectionConverters.asScala(java.util.List.of(new $.UnqualifiedColumnName("id"))).toSeq(),
-              col("seq"), $.ScdType.Type2$.MODULE$, scala.Option.apply(expr("op = 'D'")),
-              scala.Option.apply(new $.ColumnSelection.ExcludeColumns(scala.jdk.javaapi.CollectionConverters.asScala(
-                  java.util.Arrays.stream(new String[] {"op", "seq", "lsn"}).map($.UnqualifiedColumnName::new).toList()).toSeq())),
-              scala.Option.empty()),
-          org.apache.spark.sql.types.DataTypes.IntegerType);
-      long batch = Long.parseLong(spark.conf().get("test.batch"));
-      if (batch == 0) {
-        String columns = processor.preprocessMicrobatch(rows).schema().toNullable().toDDL();
-        spark.sql("CREATE TABLE theirs (" + columns + ")");
-        spark.sql("CREATE TABLE their_memory (" + columns + ", " + $.Scd2BatchProcessor$.MODULE$.deletedByBatchIdColName() + " BIGINT)");
-      }
-      java.util.function.Function<String, org.apache.spark.sql.catalyst.TableIdentifier> named =
-          table -> new org.apache.spark.sql.catalyst.TableIdentifier(table, scala.Option.apply(database), scala.Option.apply("acid"));
-      new $.Scd2ForeachBatchHandler(processor, named.apply("their_memory"), named.apply("theirs")).execute(rows, batch);
-      """
-          .replaceAll("(?<!\\w)\\$\\.", "org.apache.spark.sql.pipelines.autocdc.");
-
   @BeforeEach
   void createOurs() throws SQLException {
     createTarget(NUMBERED);
@@ -69,8 +47,13 @@ class AutoCdcIT extends BothEnginesTest {
   }
 
   private List<String> theirsAfter(int batch) throws SQLException {
-    spark4.run("SET test.batch=" + batch);
-    spark4.runJava(AUTO_CDC);
+    AutoCdc autoCdc =
+        new AutoCdc(spark4, "source_rows", "seq", Optional.of("op = 'D'"), "op,seq,lsn");
+    if (batch == 0) {
+      autoCdc.createTarget("theirs");
+      autoCdc.createMemory("their_memory");
+    }
+    autoCdc.merge("theirs", "their_memory", batch);
     return sql(spark4, "SELECT id, name, __start_at, __end_at FROM theirs");
   }
 }
