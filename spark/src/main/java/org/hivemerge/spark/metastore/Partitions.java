@@ -1,6 +1,7 @@
 package org.hivemerge.spark.metastore;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -10,7 +11,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
+import org.apache.hadoop.hive.metastore.api.GetPartitionsFilterSpec;
+import org.apache.hadoop.hive.metastore.api.GetPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.GetProjectionsSpec;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.PartitionSpec;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -18,6 +23,9 @@ import org.hivemerge.core.schema.TableName;
 
 /** The metastore's calls about partitions. A table without any has one, whose name is empty. */
 public final class Partitions {
+  /** To describe so many by name takes about as long as to locate 25,000 in one call. */
+  private static final int WORTH_ALL_LOCATIONS = 1000;
+
   private final Metastore metastore;
 
   Partitions(Metastore metastore) {
@@ -43,16 +51,20 @@ public final class Partitions {
       names.forEach(name -> locations.put(name, table.location()));
       return locations;
     }
-    for (List<String> batch : inBatches(names)) {
-      // By their values, because another client may have escaped a name differently.
-      Map<List<String>, String> found = new HashMap<>();
-      stored(table, batch, false)
-          .forEach(partition -> found.put(partition.getValues(), partition.getSd().getLocation()));
-      for (String name : batch) {
-        String location = found.get(PartitionName.values(name));
-        if (location != null) {
-          locations.put(name, location);
-        }
+    // By their values, because another client may have escaped a name differently.
+    Map<List<String>, String> found = new HashMap<>();
+    if (names.size() >= WORTH_ALL_LOCATIONS && !metastore.isHive3()) {
+      addAllLocations(table, found);
+    }
+    List<String> others = new ArrayList<>(names);
+    others.removeIf(name -> found.containsKey(PartitionName.values(name)));
+    for (List<String> batch : inBatches(others)) {
+      addLocations(stored(table, batch, false), found);
+    }
+    for (String name : names) {
+      String location = found.get(PartitionName.values(name));
+      if (location != null) {
+        locations.put(name, location);
       }
     }
     return locations;
@@ -105,6 +117,39 @@ public final class Partitions {
     request.setSkipColumnSchemaForPartition(!needsColumns);
     return metastore.connections.ask(
         purpose, client -> client.get_partitions_by_names_req(request).getPartitions());
+  }
+
+  /** Only Hive 4 can leave out the rest of each partition. */
+  private void addAllLocations(HiveTable table, Map<List<String>, String> found) {
+    GetProjectionsSpec fields = new GetProjectionsSpec();
+    fields.setFieldList(Arrays.asList("values", "sd.location"));
+    GetPartitionsRequest request = new GetPartitionsRequest();
+    request.setCatName(metastore.catalog);
+    request.setDbName(table.name().database());
+    request.setTblName(table.name().table());
+    request.setProjectionSpec(fields);
+    request.setFilterSpec(new GetPartitionsFilterSpec());
+    for (PartitionSpec group :
+        metastore.connections.ask(
+            "locate the partitions of " + table,
+            client -> client.get_partitions_with_specs(request).getPartitionSpec())) {
+      if (group.isSetSharedSDPartitionSpec()) {
+        group
+            .getSharedSDPartitionSpec()
+            .getPartitions()
+            .forEach(
+                partition ->
+                    found.put(
+                        partition.getValues(), group.getRootPath() + partition.getRelativePath()));
+      } else {
+        addLocations(group.getPartitionList().getPartitions(), found);
+      }
+    }
+  }
+
+  private static void addLocations(List<Partition> partitions, Map<List<String>, String> found) {
+    partitions.forEach(
+        partition -> found.put(partition.getValues(), partition.getSd().getLocation()));
   }
 
   private Partition newPartition(HiveTable table, String name) {

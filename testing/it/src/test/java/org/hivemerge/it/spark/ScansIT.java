@@ -6,10 +6,12 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.hivemerge.embedded.HiveRelease;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Paused;
+import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.Gate;
 import org.hivemerge.it.spark.rig.MetastoreProxy;
 import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
@@ -117,7 +119,12 @@ class ScansIT extends SparkTest {
   /** spark-acid failed on writes to many partitions. */
   @Test
   void manyPartitionsTakeFewCallsAndAreListedByAJob() throws Exception {
-    spark4.run("CREATE TABLE tgt PARTITIONED BY (p) AS SELECT id, id AS p FROM range(1100)");
+    spark4.run("CREATE TABLE tgt PARTITIONED BY (p) AS SELECT id, id AS p FROM range(1099)");
+    sql(
+        "ALTER TABLE tgt ADD PARTITION (p = -1) LOCATION '"
+            + hive.folder().resolve("warehouse/" + database + "-elsewhere").toUri()
+            + "'");
+    spark4.run("INSERT INTO tgt VALUES (-1, -1)");
     try (MetastoreProxy proxy = new MetastoreProxy(hive.metastoreUri())) {
       SparkClient spark = newSpark(SparkRelease.SPARK3, "uri=" + proxy.uri());
 
@@ -132,7 +139,9 @@ class ScansIT extends SparkTest {
                   """));
 
       assertThat(rowsAndJobs).containsExactly("1100 2");
-      assertThat(proxy.calls).filteredOn(call -> call.startsWith("get_partition")).hasSize(5);
+      assertThat(proxy.calls)
+          .filteredOn(call -> call.startsWith("get_partition"))
+          .hasSize(Servers.RELEASE == HiveRelease.HIVE3 ? 5 : 2);
       assertThat(proxy.calls).hasSizeLessThan(40);
       awaitNoTransaction();
     }
