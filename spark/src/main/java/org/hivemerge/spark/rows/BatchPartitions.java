@@ -76,7 +76,7 @@ public final class BatchPartitions implements Predicate<String> {
     for (Column column : columns) {
       Object value = values.plain(column);
       if (value == null || value.equals("")) {
-        return UNKNOWN;
+        return new ArrayList<>(UNKNOWN);
       }
       texts.add(PlainCasts.print(value));
     }

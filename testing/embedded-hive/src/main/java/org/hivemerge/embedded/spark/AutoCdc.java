@@ -46,9 +46,7 @@ public final class AutoCdc {
   public void createMemory(String memory) throws SQLException {
     run(
         String.format(
-            String.join(
-                "\n",
-                "spark.sql(\"CREATE TABLE %s (\" + definitions + \", \" + $.Scd2BatchProcessor$.MODULE$.deletedByBatchIdColName() + \" BIGINT)\");"),
+            "spark.sql(\"CREATE TABLE %s (\" + definitions + \", \" + $.Scd2BatchProcessor$.MODULE$.deletedByBatchIdColName() + \" BIGINT)\");",
             memory));
   }
 
