@@ -121,10 +121,10 @@ class ScansIT extends SparkTest {
   void manyPartitionsTakeFewCallsAndAreListedByAJob() throws Exception {
     spark4.run("CREATE TABLE tgt PARTITIONED BY (p) AS SELECT id, id AS p FROM range(1099)");
     sql(
-        "ALTER TABLE tgt ADD PARTITION (p = -1) LOCATION '"
+        "ALTER TABLE tgt ADD PARTITION (p = 1099) LOCATION '"
             + hive.folder().resolve("warehouse/" + database + "-elsewhere").toUri()
             + "'");
-    spark4.run("INSERT INTO tgt VALUES (-1, -1)");
+    spark4.run("INSERT INTO tgt VALUES (1099, 1099)");
     try (MetastoreProxy proxy = new MetastoreProxy(hive.metastoreUri())) {
       SparkClient spark = newSpark(SparkRelease.SPARK3, "uri=" + proxy.uri());
 
