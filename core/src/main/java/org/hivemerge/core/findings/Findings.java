@@ -178,9 +178,9 @@ public final class Findings implements Serializable {
     return sumOf(Outcome.INSERT, Outcome.UPDATE, Outcome.DELETE, Tally.ABSENT).keys();
   }
 
-  /** The number of rows to add, change or delete. */
-  public long edits() {
-    return Arrays.stream(Edit.Action.values()).mapToLong(this::keys).sum();
+  /** The rows to add, change or delete, and the probes that stand guard beside them. */
+  public long stagedRows() {
+    return sumOf(Edit.Action.values()).keys() + keys(StagedEdit.Special.PROBE);
   }
 
   public long coveredKeys() {

@@ -32,6 +32,17 @@ class FindingsTest {
     assertThat(fingerprint(Problem.DUPLICATE_KEY, 2, 30)).isNull();
   }
 
+  @Test
+  void probesCountAmongTheStagedRows() {
+    Findings findings = new Findings();
+    add(findings, Outcome.UPDATE, 2, 2, 0);
+    add(findings, Action.REMOVE, 2, 2, 0);
+    add(findings, Action.COPY, 2, 2, 0);
+    add(findings, StagedEdit.Special.PROBE, 1, 1, 0);
+
+    assertThat(findings.stagedRows()).isEqualTo(5);
+  }
+
   private static String fingerprint(Finding finding, long keys, long hashSum) {
     Findings findings = new Findings();
     add(findings, finding, keys, keys, hashSum);

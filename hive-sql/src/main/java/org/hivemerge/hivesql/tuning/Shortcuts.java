@@ -49,7 +49,7 @@ public final class Shortcuts {
       // A write that updates rows shuffles them, and so has Hive's own filter.
       if (target.roles().hash() != null
           && !findings.updatesRows()
-          && findings.edits() <= MOST_FILTERED_EDITS
+          && findings.stagedRows() <= MOST_FILTERED_EDITS
           && server.hasFunction("merge_is_edited")
           && !isTinyTarget.getAsBoolean()) {
         asJudged.add(
