@@ -121,6 +121,10 @@ public final class Target {
     return added;
   }
 
+  public boolean gainsColumns() {
+    return !added.isEmpty();
+  }
+
   /** Tells whether stored rows may have to be written anew. */
   public boolean copiesRows() {
     return mode.splices() || endsByRewriting() || overwrites();

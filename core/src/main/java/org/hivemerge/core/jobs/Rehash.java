@@ -73,12 +73,12 @@ public final class Rehash {
   }
 
   public boolean addsColumn() {
-    return !target.added().isEmpty() && !options.dryRun();
+    return target.gainsColumns() && !options.dryRun();
   }
 
   /** Tells whether the memory of events has old hashes that lead to the target's rows. */
   public boolean remapsEvents() {
-    return memory.exists() && target.added().isEmpty() && !options.dryRun();
+    return memory.exists() && !target.gainsColumns() && !options.dryRun();
   }
 
   public boolean writes(Findings findings) {

@@ -222,7 +222,7 @@ public final class MergePlan {
   /** Writes the target. */
   public PhasePlan apply(Findings findings) {
     merge.requireFetched(findings);
-    if (!options.dryRun() && !merge.target().added().isEmpty()) {
+    if (!options.dryRun() && merge.target().gainsColumns()) {
       throw Receipts.missing(Slot.ADD_COLUMNS);
     }
     Map<Slot, String> statements = new EnumMap<>(Slot.class);

@@ -12,7 +12,7 @@ public final class ScriptNeeds {
 
   /** Tells whether only a merge.hql with the phase remember can carry the merge out. */
   public boolean remembering() {
-    return merge.mode().hasSequence() || !merge.target().added().isEmpty();
+    return merge.mode().hasSequence() || merge.target().gainsColumns();
   }
 
   /** The same for the phases reserve and reject. */

@@ -53,7 +53,7 @@ public final class WrittenPlan {
   public WrittenPlan(MergeOptions options, Catalog catalog, HiveServer server) {
     this.options = options;
     plan = new MergePlan(options, catalog, server, WorkTables.ofWrittenPlan(""), null, values);
-    if (!plan.merge().target().added().isEmpty()) {
+    if (plan.merge().target().gainsColumns()) {
       throw Option.NEW_COLUMNS.refuse(
           "would add "
               + Messages.list(plan.merge().target().added())

@@ -65,7 +65,7 @@ public final class SideTablePlan {
     }
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     String adding = "";
-    if (!merge.target().added().isEmpty()) {
+    if (merge.target().gainsColumns()) {
       statements.put(Slot.ADD_COLUMNS, target.addColumns());
       adding = "Adding " + Messages.list(merge.target().added()) + " to " + options.target() + ". ";
     }

@@ -49,7 +49,7 @@ public final class RehashPlan {
     String rows =
         "SELECT '' AS example FROM "
             + target.from()
-            + (roles.added().isEmpty() ? " WHERE " + target.hasOutdatedHash() : "");
+            + (roles.gainsColumns() ? "" : " WHERE " + target.hasOutdatedHash());
     statements.put(Slot.COUNT, Summary.countKeys(work, Tally.COUNTED, rows));
     if (rehash.remapsEvents()) {
       statements.put(Slot.COPY, newEventHashes());

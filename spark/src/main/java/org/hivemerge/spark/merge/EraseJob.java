@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
@@ -39,6 +38,7 @@ import org.hivemerge.spark.commit.SideTables;
 import org.hivemerge.spark.commit.Writes;
 import org.hivemerge.spark.read.Place;
 import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.read.Scans;
 import org.hivemerge.spark.rows.Frames;
 import org.hivemerge.spark.rows.Pull;
 import org.hivemerge.spark.rows.RowValues;
@@ -60,7 +60,7 @@ public final class EraseJob {
   private final Transaction transaction;
   private final KnownTables tables;
   private final Erasure erasure;
-  private final Function<TableName, RowScan> scans;
+  private final Scans scans;
   private final Findings findings = new Findings();
   private final Set<String> listed = new HashSet<>();
   private final Broadcast<Set<String>> sought;
@@ -72,8 +72,7 @@ public final class EraseJob {
     tables = new KnownTables(request.settings);
     erasure = new Erasure(request.options(tables, Erasure::defaultsAmong), tables);
     scans = request.scans(tables, transaction);
-    new Target(request.settings, scans.apply(request.target).table(), false)
-        .requireRowChanges(false);
+    new Target(request.settings, scans.of(request.target).table(), false).requireRowChanges(false);
     readList();
     erasure.requireSoundList(findings);
     sought = Frames.context().broadcast(new HashSet<>(listed));
@@ -116,7 +115,7 @@ public final class EraseJob {
     Set<String> all =
         new HashSet<>(
             erasure.erased().exists()
-                ? Digests.in(DIGEST).all(scans.apply(erasure.erased().name()))
+                ? Digests.in(DIGEST).all(scans.of(erasure.erased().name()))
                 : Collections.emptyList());
     suppress(listed.stream().filter(digest -> !all.contains(digest)).collect(Collectors.toList()));
     commit();
@@ -180,7 +179,7 @@ public final class EraseJob {
     if (listed.isEmpty()) {
       return;
     }
-    RowScan scan = scans.apply(table);
+    RowScan scan = scans.of(table);
     JavaRDD<Place> found = request.source.keep(digests.rowsAmong(sought, scan));
     findings.add(kind, Total.ofKeys(found.count()));
     if (findings.keys(kind) > 0 && !erasure.isDryRun()) {

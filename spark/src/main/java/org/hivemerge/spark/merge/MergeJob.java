@@ -4,9 +4,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaRDD;
 import org.hivemerge.core.acid.CommittedIds;
@@ -27,7 +25,7 @@ import org.hivemerge.spark.commit.Attempt;
 import org.hivemerge.spark.commit.Protocol;
 import org.hivemerge.spark.commit.Writes;
 import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.read.Scans;
 import org.hivemerge.spark.rows.BatchPartitions;
 import org.hivemerge.spark.transaction.Intent;
 import org.hivemerge.spark.transaction.Transaction;
@@ -48,7 +46,7 @@ public final class MergeJob {
   private final MergeSpec spec;
   private final CommitProtocol commit;
   private final String ownToken;
-  private final Function<TableName, RowScan> scans;
+  private final Scans scans;
 
   /** The tables and the time are those after any wait for the locks. */
   private MergeJob(
@@ -143,14 +141,14 @@ public final class MergeJob {
       // Spark also runs a micro-batch just to move time on. It is no snapshot of an empty table.
       return new Counts(new Findings().countInto(StepRecord.EMPTY).counts(), false, null);
     }
-    Function<TableName, RowScan> ofBatch = scansOfBatch(source, target);
-    Verdicts verdicts = new Verdicts(request, spec, narrow, ofBatch);
+    scans.list(target, BatchPartitions.of(spec::merge, source.layout, source.bytes, target));
+    Verdicts verdicts = new Verdicts(request, spec, narrow, scans);
     commit.judged(options, verdicts.findings, false);
     if (commit.isSkipped()) {
       return skipped();
     }
-    requireSound(merge, verdicts, ofBatch);
-    Long writeId = options.dryRun() ? null : write(merge, verdicts, source, ofBatch);
+    requireSound(merge, verdicts);
+    Long writeId = options.dryRun() ? null : write(merge, verdicts, source);
     commit.finish(request.target, () -> requireNoDuplicates(narrow));
     return new Counts(verdicts.findings.countInto(StepRecord.EMPTY).counts(), false, writeId);
   }
@@ -168,21 +166,12 @@ public final class MergeJob {
     }
   }
 
-  /** The scans, of which the target's may leave out the partitions that hold none of the keys. */
-  private Function<TableName, RowScan> scansOfBatch(Source.Rows source, HiveTable target) {
-    Optional<RowScan> confined =
-        BatchPartitions.of(spec::merge, source.layout, source.bytes, target)
-            .map(partitions -> RowScan.of(request.settings, transaction, target, partitions));
-    return table ->
-        table.equals(request.target) && confined.isPresent() ? confined.get() : scans.apply(table);
-  }
-
-  private void requireSound(Merge merge, Verdicts verdicts, Function<TableName, RowScan> ofBatch) {
+  private void requireSound(Merge merge, Verdicts verdicts) {
     Findings findings = verdicts.findings;
     merge.requireNoProblem(findings);
     merge.requireAddablePartitions(findings);
     if (merge.doubtsStoredHashes(findings)) {
-      StoredHashes.check(spec, ofBatch.apply(request.target), verdicts);
+      StoredHashes.check(spec, scans.of(request.target), verdicts);
       merge.requireCurrentHashes(findings);
     }
     if (merge.ids().isPresent()) {
@@ -194,11 +183,10 @@ public final class MergeJob {
   }
 
   /** Returns the target's write id, if it got one. */
-  private @Nullable Long write(
-      Merge merge, Verdicts verdicts, Source.Rows source, Function<TableName, RowScan> ofBatch) {
+  private @Nullable Long write(Merge merge, Verdicts verdicts, Source.Rows source) {
     Findings findings = verdicts.findings;
     Writes writes = new Writes(request.spark, request.settings, transaction);
-    new MergeWrites(request, spec, findings, source, ofBatch, writes).plan(verdicts.changes);
+    new MergeWrites(request, spec, findings, source, scans, writes).plan(verdicts.changes);
     if (!writes.isEmpty()) {
       boolean writesTarget = merge.writes(findings);
       commit.expect(

@@ -3,7 +3,6 @@ package org.hivemerge.spark.merge;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -16,7 +15,6 @@ import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.rows.OldEvents;
 import org.hivemerge.core.rows.RowEdit;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.ReservedIds;
@@ -27,6 +25,7 @@ import org.hivemerge.spark.commit.Writes;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.read.Place;
 import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.read.Scans;
 import org.hivemerge.spark.rows.Frames;
 import org.hivemerge.spark.rows.KeyedChange;
 import org.hivemerge.spark.rows.Pull;
@@ -45,7 +44,7 @@ final class MergeWrites {
   private final Merge merge;
   private final Findings findings;
   private final Source.Rows source;
-  private final Function<TableName, RowScan> scans;
+  private final Scans scans;
   private final SideTables sideTables;
   private final Writes writes;
 
@@ -54,7 +53,7 @@ final class MergeWrites {
       MergeSpec spec,
       Findings findings,
       Source.Rows source,
-      Function<TableName, RowScan> scans,
+      Scans scans,
       Writes writes) {
     this.request = request;
     this.spec = spec;
@@ -74,12 +73,12 @@ final class MergeWrites {
 
   void plan(JavaRDD<byte[]> changes) {
     // The scan has the columns from before the new ones.
-    RowScan stored = merge.writes(findings) ? scans.apply(request.target) : null;
+    RowScan stored = merge.writes(findings) ? scans.of(request.target) : null;
     Cells defaults =
         stored == null
             ? Cells.NONE
             : Defaults.of(request.spark, merge.batch().lacking(), stored.table());
-    if (!merge.target().added().isEmpty()) {
+    if (merge.target().gainsColumns()) {
       request
           .settings
           .metastore()
@@ -94,9 +93,9 @@ final class MergeWrites {
     if (stored != null) {
       Records target =
           writes.to(
-              merge.target().added().isEmpty()
-                  ? stored.table()
-                  : spec.tables.describe(request.target));
+              merge.target().gainsColumns()
+                  ? spec.tables.describe(request.target)
+                  : stored.table());
       JavaRDD<byte[]> numbered =
           findings.keys(Tally.NEW_ID) > 0 ? VersionNumbers.give(spec, changes, findings) : changes;
       writes.add(
@@ -122,7 +121,7 @@ final class MergeWrites {
     if (!hasChanges && !merge.prunes()) {
       return;
     }
-    RowScan stored = memory.isUsable() ? scans.apply(memory.name()) : null;
+    RowScan stored = memory.isUsable() ? scans.of(memory.name()) : null;
     sideTables.prepare(memory, merge.options().oldestEvent() != null);
     Records events = writes.to(spec.tables.describe(memory.name()));
     String batch = EventMemory.batchName(merge.options(), spec.token);
@@ -182,7 +181,7 @@ final class MergeWrites {
     JavaRDD<String> known =
         table.exists()
             ? scans
-                .apply(table.name())
+                .of(table.name())
                 .read(
                     new StructType().add("row_digest", DataTypes.StringType),
                     rows -> Pull.map(rows, row -> String.valueOf(row.row().getUTF8String(0))))

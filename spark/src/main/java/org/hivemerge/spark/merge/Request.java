@@ -13,7 +13,7 @@ import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.read.Scans;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.transaction.Intent;
 import org.hivemerge.spark.transaction.Statement;
@@ -67,12 +67,8 @@ public final class Request {
     return intent;
   }
 
-  /** Lists each table's files once, when they are first asked for. */
-  Function<TableName, RowScan> scans(KnownTables tables, Transaction transaction) {
-    Map<TableName, RowScan> listed = new HashMap<>();
-    return table ->
-        listed.computeIfAbsent(
-            table, name -> RowScan.of(settings, transaction, tables.describe(name)));
+  Scans scans(KnownTables tables, Transaction transaction) {
+    return new Scans(settings, transaction, tables::describe);
   }
 
   /** Reads what the job's own transaction has committed, in another one. */

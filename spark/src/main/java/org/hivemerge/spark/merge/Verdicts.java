@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -28,11 +27,11 @@ import org.hivemerge.core.options.BatchKind;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rows.NarrowRow;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.read.Place;
 import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.read.Scans;
 import org.hivemerge.spark.rows.Frames;
 import org.hivemerge.spark.rows.KeyGroups;
 import org.hivemerge.spark.rows.KeyedChange;
@@ -73,8 +72,7 @@ final class Verdicts {
   final JavaRDD<byte[]> changes;
 
   /** Takes the narrow source rows, which are packed {@link KeyedRow}s. */
-  Verdicts(
-      Request request, MergeSpec spec, JavaRDD<byte[]> source, Function<TableName, RowScan> scans) {
+  Verdicts(Request request, MergeSpec spec, JavaRDD<byte[]> source, Scans scans) {
     Merge merge = spec.merge();
     long rows = source.count();
     boolean isSnapshot = merge.options().batchKind() == BatchKind.SNAPSHOT;
@@ -84,12 +82,12 @@ final class Verdicts {
     }
     KeyFilter keys = isSnapshot || rows > MOST_FILTERED_ROWS ? high -> true : filterOf(source);
     JavaRDD<byte[]> sides =
-        source.union(stored(request.spark, spec, scans.apply(request.target), keys));
+        source.union(stored(request.spark, spec, scans.of(request.target), keys));
     if (merge.mode().hasSequence() && merge.memory().isUsable()) {
       sides =
           sides.union(
               scans
-                  .apply(merge.memory().name())
+                  .of(merge.memory().name())
                   .read(
                       RowValues.schemaOf(SideReader.columns(merge)),
                       events -> {
@@ -101,7 +99,7 @@ final class Verdicts {
       sides =
           sides.union(
               scans
-                  .apply(merge.erased().name())
+                  .of(merge.erased().name())
                   .read(
                       new StructType().add("digest", DataTypes.StringType),
                       digests ->

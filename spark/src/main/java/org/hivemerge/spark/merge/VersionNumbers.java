@@ -2,7 +2,6 @@ package org.hivemerge.spark.merge;
 
 import java.util.Collections;
 import java.util.Objects;
-import java.util.function.Function;
 import org.apache.spark.api.java.JavaRDD;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.findings.Findings;
@@ -11,10 +10,10 @@ import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.rows.RowEdit;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.spark.read.RowScan;
+import org.hivemerge.spark.read.Scans;
 import org.hivemerge.spark.rows.KeyedChange;
 import org.hivemerge.spark.rows.Pull;
 import org.hivemerge.spark.rows.RowValues;
@@ -28,16 +27,16 @@ final class VersionNumbers {
   private VersionNumbers() {}
 
   /** The target counts too, because it may hold ids that no merge gave. */
-  static void findHighest(Merge merge, Function<TableName, RowScan> scans, Findings findings) {
+  static void findHighest(Merge merge, Scans scans, Findings findings) {
     ReservedIds ids = merge.ids().get();
     findings.add(
         Tally.STORED_ID,
         highest(
-            scans.apply(merge.options().target()),
+            scans.ofAllPartitions(merge.options().target()),
             Objects.requireNonNull(merge.target().versionId())));
     if (ids.exists()) {
       findings.add(
-          Tally.RESERVED_ID, highest(scans.apply(ids.name()), ids.definition().columns().get(0)));
+          Tally.RESERVED_ID, highest(scans.of(ids.name()), ids.definition().columns().get(0)));
     }
   }
 

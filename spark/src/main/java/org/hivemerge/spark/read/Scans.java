@@ -1,0 +1,47 @@
+package org.hivemerge.spark.read;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.transaction.Transaction;
+
+/** The scans of one job. It lists each table's files once, so a row keeps its address. */
+public final class Scans {
+  private final Settings settings;
+  private final Transaction transaction;
+  private final Function<TableName, HiveTable> describe;
+  private final Map<TableName, RowScan> whole = new HashMap<>();
+  private final Map<TableName, RowScan> confined = new HashMap<>();
+
+  public Scans(
+      Settings settings, Transaction transaction, Function<TableName, HiveTable> describe) {
+    this.settings = settings;
+    this.transaction = transaction;
+    this.describe = describe;
+  }
+
+  /** Takes a table that is described already, and any test that confines its partitions' names. */
+  public void list(HiveTable table, Optional<? extends Predicate<String>> isWanted) {
+    if (isWanted.isPresent()) {
+      confined.put(table.name(), RowScan.of(settings, transaction, table, isWanted.get()));
+    } else {
+      whole.put(table.name(), RowScan.of(settings, transaction, table));
+    }
+  }
+
+  /** Leaves out the partitions that are not wanted. */
+  public RowScan of(TableName table) {
+    RowScan scan = confined.get(table);
+    return scan == null ? ofAllPartitions(table) : scan;
+  }
+
+  public RowScan ofAllPartitions(TableName table) {
+    return whole.computeIfAbsent(
+        table, name -> RowScan.of(settings, transaction, describe.apply(name)));
+  }
+}
