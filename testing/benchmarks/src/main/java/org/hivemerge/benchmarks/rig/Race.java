@@ -54,14 +54,11 @@ public final class Race {
 
   /** Times the contenders in turns, and fails unless their first runs give the same table. */
   public void run(int runs, List<Contender> contenders) throws IOException, SQLException {
-    for (int run = 0; run < runs; run++) {
-      for (Contender contender : contenders) {
-        time(contender);
-        if (run == 0) {
-          requireAgreement(contender);
-        }
-      }
+    for (Contender contender : contenders) {
+      time(contender);
+      requireAgreement(contender);
     }
+    runUnchecked(runs - 1, contenders);
   }
 
   /** The same for contenders whose tables differ. */
@@ -73,7 +70,7 @@ public final class Race {
     }
   }
 
-  public void requireAgreement(Contender contender) throws SQLException {
+  private void requireAgreement(Contender contender) throws SQLException {
     digests.add(contender.digest().read());
     if (digests.size() > 1) {
       throw new IllegalStateException(contender.name() + " gave another table: " + digests);

@@ -2,23 +2,10 @@ package org.hivemerge.embedded.spark;
 
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Scanner;
 
 /** Drives Spark 4's own AUTO CDC of type 2 without a pipeline, on transactional tables. */
 public final class AutoCdc {
-  /** $ stands for AUTO CDC's package. */
-  private static final String PROCESSOR =
-      String.join(
-          "\n",
-          "var events = (org.apache.spark.sql.classic.Dataset<Row>) spark.table(\"%s\");",
-          "java.util.function.Function<String, scala.collection.immutable.Seq<$.UnqualifiedColumnName>> columns =",
-          "    names -> scala.jdk.javaapi.CollectionConverters.asScala(",
-          "        java.util.Arrays.stream(names.split(\",\")).map($.UnqualifiedColumnName::new).toList()).toSeq();",
-          "var processor = new $.Scd2BatchProcessor(",
-          "    new $.ChangeArgs(columns.apply(\"id\"), col(\"%s\"), $.ScdType.Type2$.MODULE$, scala.Option.apply(%s),",
-          "        scala.Option.apply(new $.ColumnSelection.ExcludeColumns(columns.apply(\"%s\"))), scala.Option.empty()),",
-          "    events.schema().apply(\"%2$s\").dataType());",
-          "String definitions = processor.preprocessMicrobatch(events).schema().toNullable().toDDL();");
-
   private final SparkClient spark;
   private final String processor;
 
@@ -35,7 +22,7 @@ public final class AutoCdc {
       String leftOut) {
     this.spark = spark;
     String deletes = deleteWhen.map(condition -> "expr(\"" + condition + "\")").orElse("null");
-    processor = String.format(PROCESSOR, events, sequence, deletes, leftOut);
+    processor = String.format(snippet("processor"), events, sequence, deletes, leftOut);
   }
 
   public void createTarget(String target) throws SQLException {
@@ -56,17 +43,14 @@ public final class AutoCdc {
   }
 
   public void merge(String target, String memory, int batch) throws SQLException {
-    run(
-        String.format(
-            String.join(
-                "\n",
-                "java.util.function.Function<String, org.apache.spark.sql.catalyst.TableIdentifier> named =",
-                "    table -> new org.apache.spark.sql.catalyst.TableIdentifier(",
-                "        table, scala.Option.apply(spark.catalog().currentDatabase()), scala.Option.apply(\"acid\"));",
-                "new $.Scd2ForeachBatchHandler(processor, named.apply(\"%s\"), named.apply(\"%s\")).execute(events, %s);"),
-            memory,
-            target,
-            batch));
+    run(String.format(snippet("merge"), memory, target, batch));
+  }
+
+  private static String snippet(String name) {
+    try (Scanner text =
+        new Scanner(AutoCdc.class.getResourceAsStream("auto-cdc-" + name + ".txt"), "UTF-8")) {
+      return text.useDelimiter("\\A").next();
+    }
   }
 
   private void run(String java) throws SQLException {
