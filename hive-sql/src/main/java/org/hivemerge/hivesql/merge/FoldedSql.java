@@ -49,8 +49,8 @@ final class FoldedSql {
   List<String> columns(Slot side) {
     List<String> columns = new ArrayList<>();
     if (fetches) {
-      String packed = CellsSql.pack(values(), merge.batch().lacking(), batch::value);
-      columns.add((side == Slot.GATHER_SOURCE ? packed : Sql.nullOf("BINARY")) + " AS source_row");
+      columns.add(
+          (side == Slot.GATHER_SOURCE ? packed() : Sql.nullOf("BINARY")) + " AS source_row");
     }
     if (checksHashes) {
       String agrees = target.storedHash() + " = " + target.computedHash();
@@ -85,6 +85,10 @@ final class FoldedSql {
     List<String> values = new ArrayList<>();
     values().forEach(column -> values.add(CellsSql.unpack("source_row", values.size(), column)));
     return values;
+  }
+
+  private String packed() {
+    return CellsSql.pack(values(), merge.batch().lacking(), batch::value);
   }
 
   /** Packing would sort a map's entries, and give an instant in the session's zone. */

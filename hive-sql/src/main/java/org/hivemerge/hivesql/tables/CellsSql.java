@@ -34,20 +34,16 @@ public final class CellsSql {
     List<Column> added = target.roles().added();
     List<Column> present = new ArrayList<>(carried.columns());
     present.removeAll(added);
-    return pack(
-        pattern(column -> Sql.text(String.valueOf(added.contains(column) ? Cells.NULL : VALUE))),
-        present,
-        ColumnNames::stored);
+    return pack(pattern(column -> Sql.text(markOf(column, added))), present, ColumnNames::stored);
   }
 
   /** The cells of any columns, of which the lacking ones are NULL. */
   public static String pack(
       List<Column> columns, List<Column> lacking, Function<Column, String> value) {
-    StringBuilder pattern = new StringBuilder();
-    columns.forEach(column -> pattern.append(lacking.contains(column) ? Cells.NULL : VALUE));
+    String pattern = String.join("", Sql.each(columns, column -> markOf(column, lacking)));
     List<Column> present = new ArrayList<>(columns);
     present.removeAll(lacking);
-    return packCall(Sql.text(pattern.toString()), Sql.each(present, value));
+    return packCall(Sql.text(pattern), Sql.each(present, value));
   }
 
   /** Takes a source row's pattern. */
@@ -100,6 +96,10 @@ public final class CellsSql {
       }
     }
     return parts.size() == 1 ? parts.get(0) : "concat(" + Sql.list(parts) + ")";
+  }
+
+  private static String markOf(Column column, List<Column> lacking) {
+    return String.valueOf(lacking.contains(column) ? Cells.NULL : VALUE);
   }
 
   private static boolean isLiteral(String sql) {

@@ -56,13 +56,15 @@ public final class Partitions {
     if (names.size() >= WORTH_ALL_LOCATIONS && !metastore.isHive3()) {
       addAllLocations(table, found);
     }
+    Map<String, List<String>> values = new LinkedHashMap<>();
+    names.forEach(name -> values.put(name, PartitionName.values(name)));
     List<String> others = new ArrayList<>(names);
-    others.removeIf(name -> found.containsKey(PartitionName.values(name)));
+    others.removeIf(name -> found.containsKey(values.get(name)));
     for (List<String> batch : inBatches(others)) {
       addLocations(stored(table, batch, false), found);
     }
     for (String name : names) {
-      String location = found.get(PartitionName.values(name));
+      String location = found.get(values.get(name));
       if (location != null) {
         locations.put(name, location);
       }

@@ -1,7 +1,6 @@
 package org.hivemerge.spark.rows;
 
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -14,14 +13,11 @@ import org.apache.spark.api.java.JavaRDD;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.types.PartitionValues;
 
 /** The only partitions that can hold a batch's keys, if no key ever changes its own. */
 public final class BatchPartitions implements Predicate<String> {
-  /** Stands for a row whose key may be anywhere. */
-  private static final List<String> UNKNOWN = Collections.emptyList();
 
   private final List<Column> columns;
   private final Set<List<String>> listed;
@@ -44,7 +40,7 @@ public final class BatchPartitions implements Predicate<String> {
     }
     Set<List<String>> listed =
         new HashSet<>(source.mapPartitions(rows -> list(merge.get(), layout, rows)).collect());
-    return listed.contains(UNKNOWN)
+    return listed.stream().anyMatch(BatchPartitions::isUnknown)
         ? Optional.empty()
         : Optional.of(new BatchPartitions(merge.get(), listed, table));
   }
@@ -55,7 +51,7 @@ public final class BatchPartitions implements Predicate<String> {
   /** Takes a partition's name. It goes by the values, because 007 and 7 are one number. */
   @Override
   public boolean test(String partition) {
-    return listed.contains(textsOf(stored.turnTo(names.parse(partition)), columns));
+    return listed.contains(stored.turnTo(names.parse(partition)).partitionTexts(columns));
   }
 
   private static Iterator<List<String>> list(
@@ -63,23 +59,21 @@ public final class BatchPartitions implements Predicate<String> {
     List<Column> columns = merge.fixedPartitionColumns();
     SourceRow source = SourceRow.of(merge, layout);
     Set<List<String>> listed = new HashSet<>();
-    while (rows.hasNext() && !listed.contains(UNKNOWN)) {
+    while (rows.hasNext()) {
       RowValues values = source.turnTo(rows.next());
       // A delete's other columns may hold anything.
-      listed.add(source.deletes() ? UNKNOWN : textsOf(values, columns));
+      List<String> texts =
+          source.deletes() ? Collections.singletonList("") : values.partitionTexts(columns);
+      listed.add(texts);
+      if (isUnknown(texts)) {
+        break;
+      }
     }
     return listed.iterator();
   }
 
-  private static List<String> textsOf(RowValues values, List<Column> columns) {
-    List<String> texts = new ArrayList<>();
-    for (Column column : columns) {
-      Object value = values.plain(column);
-      if (value == null || value.equals("")) {
-        return new ArrayList<>(UNKNOWN);
-      }
-      texts.add(PlainCasts.print(value));
-    }
-    return texts;
+  /** The key of a row that lacks one of its partition's values may be anywhere. */
+  private static boolean isUnknown(List<String> texts) {
+    return texts.contains("");
   }
 }

@@ -26,6 +26,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.values.Cells;
+import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.core.values.PlainValues;
 import org.hivemerge.spark.values.PlainType;
 import org.hivemerge.spark.values.ValueType;
@@ -162,6 +163,14 @@ public final class RowValues {
 
   @Nullable Object plain(Column column) {
     return ((PlainType) typeOf(column)).plain(get(column));
+  }
+
+  /** Each is empty for NULL, which Hive puts in one partition with the empty text. */
+  List<String> partitionTexts(List<Column> columns) {
+    return columns.stream()
+        .map(this::plain)
+        .map(value -> value == null ? "" : PlainCasts.print(value))
+        .collect(Collectors.toList());
   }
 
   @Nullable Long number(Column column) {

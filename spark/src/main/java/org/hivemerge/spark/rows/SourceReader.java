@@ -6,7 +6,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.hash.RowEncoder;
@@ -16,7 +15,6 @@ import org.hivemerge.core.rows.NarrowRow;
 import org.hivemerge.core.rows.RowEdit;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.spark.read.Place;
 
 /**
@@ -51,10 +49,7 @@ public final class SourceReader {
     row.loss = source.loss();
     if (namesPartitions && !row.deletes) {
       row.partition =
-          partitionColumns.stream()
-              .map(values::plain)
-              .map(value -> value == null ? "" : PlainCasts.print(value))
-              .collect(Collectors.joining(PartitionNames.SEPARATOR));
+          String.join(PartitionNames.SEPARATOR, values.partitionTexts(partitionColumns));
     }
     return new KeyedRow(values.key(), row);
   }
