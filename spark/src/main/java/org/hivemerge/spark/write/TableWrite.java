@@ -95,8 +95,6 @@ public final class TableWrite {
   }
 
   Broadcast<SerializableConfiguration> sharedConf() {
-    // ORC's default keeps a sorted tree of each text column's values, which no reader needs.
-    conf.setIfUnset("orc.dictionary.implementation", "hash");
     return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
         .broadcast(new SerializableConfiguration(conf));
   }

@@ -1,6 +1,7 @@
 package org.hivemerge.spark.write;
 
 import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -13,6 +14,7 @@ import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.orc.BucketWriter;
+import org.hivemerge.spark.orc.Dictionaries;
 import org.hivemerge.spark.types.Alignment;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +88,8 @@ public final class WriterFactory implements DeltaWriterFactory, StreamingDataWri
   }
 
   BucketWriter open(StagedFile file) throws IOException {
-    return new BucketWriter(pathOf(file), table, writeId, conf.value().value(), alignment == null);
+    Configuration shared = conf.value().value();
+    Configuration settings = file.holdsDeletes ? shared : Dictionaries.forInserts(table, shared);
+    return new BucketWriter(pathOf(file), table, writeId, settings, alignment == null);
   }
 }

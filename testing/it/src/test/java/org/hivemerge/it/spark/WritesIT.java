@@ -3,6 +3,7 @@ package org.hivemerge.it.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.spark.rig.Gate;
@@ -157,6 +158,21 @@ class WritesIT extends SparkTest {
             "delete_delta_0000002_0000002_0000/bucket_00000",
             "delta_0000001_0000001_0000/bucket_00000",
             "delta_0000002_0000002_0000/bucket_00000");
+  }
+
+  /** With ORC's hash dictionaries, either kind of file would need more than Spark's whole heap. */
+  @Test
+  void oneTaskWritesManyBucketsOfMuchText() throws Exception {
+    List<String> texts = IntStream.range(0, 40).mapToObj(i -> "c" + i).toList();
+    createTarget(
+        "id BIGINT, " + String.join(" STRING, ", texts) + " STRING",
+        "CLUSTERED BY (id) INTO 32 BUCKETS");
+    spark3.run("SET spark.sql.shuffle.partitions=1");
+
+    spark3.run("INSERT INTO tgt SELECT id" + ", 'a'".repeat(texts.size()) + " FROM range(1000)");
+    spark3.run("UPDATE tgt SET c39 = 'b' WHERE id < 900");
+
+    assertAllRead("SELECT c39, count(*) FROM tgt GROUP BY c39", "a|100", "b|900");
   }
 
   /**
