@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Properties;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
@@ -14,9 +12,6 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.hivemerge.core.acid.RowId;
-import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.types.ExactTime;
-import org.hivemerge.spark.types.HiveTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one bucket's file, of inserts or of deletes, so that Hive 3 and Hive 4 both read it. */
@@ -32,7 +27,6 @@ public final class BucketWriter implements Closeable {
   private final VectorizedRowBatch batch;
   private final ValueWriter[] columns;
   private final Writer file;
-  private final boolean holdsEvents;
   private final StringBuilder lastIdsOfStripes = new StringBuilder();
   private @Nullable RowId lastIdOfStripe;
   private @Nullable RowId lastDelete;
@@ -40,22 +34,11 @@ public final class BucketWriter implements Closeable {
   private long deletes;
   private long batchBytes;
 
-  public BucketWriter(Path path, HiveTable table, long writeId, Configuration conf)
-      throws IOException {
-    this(path, table, writeId, conf, false);
-  }
-
-  /**
-   * @param hasExactTimes true if the rows hold each TIMESTAMP as an {@link ExactTime}
-   */
-  public BucketWriter(
-      Path path, HiveTable table, long writeId, Configuration conf, boolean hasExactTimes)
-      throws IOException {
-    this.writeId = writeId;
-    TypeDescription row = HiveTypes.orcRowOf(table.dataColumns());
+  BucketWriter(BucketWriters write, Path path, OrcFile.WriterOptions options) throws IOException {
+    writeId = write.writeId;
+    TypeDescription row = write.row;
     events = new Events(row, VectorizedRowBatch.DEFAULT_SIZE);
-    holdsEvents = !table.isInsertOnly();
-    batch = holdsEvents ? events.batch() : events.plainRows();
+    batch = write.holdEvents ? events.batch() : events.plainRows();
     batch.reset();
     columns = new ValueWriter[row.getChildren().size()];
     for (int i = 0; i < columns.length; i++) {
@@ -64,19 +47,14 @@ public final class BucketWriter implements Closeable {
               row.getChildren().get(i),
               events.rows().fields[i],
               row.getFieldNames().get(i),
-              hasExactTimes);
+              write.hasExactTimes);
     }
-
-    Properties properties = new Properties();
-    // Spark 4's default is ZSTD, which Hive 3 cannot read.
-    properties.setProperty("orc.compress", "ZLIB");
-    table.properties().forEach(properties::setProperty);
-    OrcFile.WriterOptions options =
-        OrcFile.writerOptions(properties, conf)
-            .setSchema(holdsEvents ? events.schema() : row)
-            .useUTCTimestamp(true)
-            .setProlepticGregorian(true);
-    file = OrcFile.createWriter(path, holdsEvents ? options.callback(new Footer()) : options);
+    file =
+        OrcFile.createWriter(
+            path,
+            write.holdEvents
+                ? options.setSchema(events.schema()).callback(new Footer())
+                : options.setSchema(row));
   }
 
   /** The row starts with the table's data columns. */

@@ -6,14 +6,12 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.TypeDescription.Category;
-import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.types.HiveTypes;
 
 /**
  * Chooses how ORC keeps a text column's values. Its default is a sorted tree, which no reader
  * needs. A hash table is quicker, but takes over 2 MB while it is still empty.
  */
-public final class Dictionaries {
+final class Dictionaries {
   private static final int MOST_HASH_TABLES_PER_TASK = 50;
   private static final Set<Category> TEXT =
       EnumSet.of(Category.STRING, Category.VARCHAR, Category.CHAR);
@@ -21,13 +19,12 @@ public final class Dictionaries {
   private Dictionaries() {}
 
   /** The settings for a file of new rows. A task may have one open for each bucket. */
-  public static Configuration forInserts(HiveTable table, Configuration given) {
-    TypeDescription row = HiveTypes.orcRowOf(table.dataColumns());
+  static Configuration forInserts(TypeDescription row, int buckets, Configuration given) {
     long texts =
         IntStream.rangeClosed(row.getId(), row.getMaximumId())
             .filter(id -> TEXT.contains(row.findSubtype(id).getCategory()))
             .count();
-    if (texts * (table.isBucketed() ? table.buckets() : 1) > MOST_HASH_TABLES_PER_TASK) {
+    if (texts * buckets > MOST_HASH_TABLES_PER_TASK) {
       return given;
     }
     Configuration hashing = new Configuration(given);

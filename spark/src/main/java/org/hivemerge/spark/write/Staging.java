@@ -19,6 +19,7 @@ import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.orc.BucketWriter;
+import org.hivemerge.spark.orc.BucketWriters;
 import org.hivemerge.spark.orc.DeleteEvents;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,14 +35,14 @@ final class Staging {
   final Path folder;
 
   private final HiveTable table;
-  private final long writeId;
+  private final BucketWriters writers;
   private final Configuration conf;
   private final Set<Path> madeFolders = ConcurrentHashMap.newKeySet();
 
   Staging(HiveTable table, long transaction, long writeId, Configuration conf) {
     this.folder = new Path(table.location(), PREFIX + transaction);
     this.table = table;
-    this.writeId = writeId;
+    this.writers = new BucketWriters(table, writeId, conf, false);
     this.conf = conf;
   }
 
@@ -49,7 +50,7 @@ final class Staging {
   void makeEmptyBase(Path base) throws IOException {
     makeFolder(base);
     if (table.isInsertOnly()) {
-      new BucketWriter(new Path(base, BucketFiles.plainFile(0)), table, writeId, conf).close();
+      writers.forInserts(new Path(base, BucketFiles.plainFile(0))).close();
     }
   }
 
@@ -127,7 +128,7 @@ final class Staging {
     Path merged = pathOf(files.get(0)).suffix("-merged");
     List<DeleteEvents> opened = new ArrayList<>();
     PriorityQueue<DeleteEvents> next = new PriorityQueue<>(Comparator.comparing(DeleteEvents::id));
-    try (BucketWriter writer = new BucketWriter(merged, table, writeId, conf)) {
+    try (BucketWriter writer = writers.forDeletes(merged)) {
       for (StagedFile file : files) {
         DeleteEvents deletes =
             new DeleteEvents(OrcFile.createReader(pathOf(file), OrcFile.readerOptions(conf)));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.write.DeltaWriter;
@@ -21,6 +22,7 @@ import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.PartitionName;
 import org.hivemerge.spark.orc.BucketWriter;
+import org.hivemerge.spark.orc.BucketWriters;
 import org.hivemerge.spark.types.Bucketing;
 import org.hivemerge.spark.types.PartitionValues;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class TaskWriter implements DeltaWriter<InternalRow> {
   private final WriterFactory write;
   private final HiveTable table;
+  private final BucketWriters bucketWriters;
   private final int task;
   private final long attempt;
   private final int[] notNullColumns;
@@ -48,6 +51,7 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
   TaskWriter(WriterFactory write, int task, long attempt) {
     this.write = write;
     this.table = write.table;
+    this.bucketWriters = write.bucketWriters();
     this.task = task;
     this.attempt = attempt;
     List<HiveColumn> columns = table.columns();
@@ -183,7 +187,8 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
             holdDeletes ? write.placeOfDeletes(bucket) : write.placeOfInserts(task, bucket);
         StagedFile file =
             new StagedFile(attempt + "-" + report.files.size(), partition, holdDeletes, place);
-        writer = write.open(file);
+        Path path = write.pathOf(file);
+        writer = holdDeletes ? bucketWriters.forDeletes(path) : bucketWriters.forInserts(path);
         writers.put(bucket, writer);
         report.files.add(file);
       }

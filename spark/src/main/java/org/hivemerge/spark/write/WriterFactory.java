@@ -1,7 +1,5 @@
 package org.hivemerge.spark.write;
 
-import java.io.IOException;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -13,8 +11,7 @@ import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.orc.BucketWriter;
-import org.hivemerge.spark.orc.Dictionaries;
+import org.hivemerge.spark.orc.BucketWriters;
 import org.hivemerge.spark.types.Alignment;
 import org.jspecify.annotations.Nullable;
 
@@ -87,9 +84,7 @@ public final class WriterFactory implements DeltaWriterFactory, StreamingDataWri
     return new Path(staging, file.stagedName);
   }
 
-  BucketWriter open(StagedFile file) throws IOException {
-    Configuration shared = conf.value().value();
-    Configuration settings = file.holdsDeletes ? shared : Dictionaries.forInserts(table, shared);
-    return new BucketWriter(pathOf(file), table, writeId, settings, alignment == null);
+  BucketWriters bucketWriters() {
+    return new BucketWriters(table, writeId, conf.value().value(), alignment == null);
   }
 }
