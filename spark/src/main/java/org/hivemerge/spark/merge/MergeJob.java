@@ -141,7 +141,9 @@ public final class MergeJob {
       // Spark also runs a micro-batch just to move time on. It is no snapshot of an empty table.
       return new Counts(new Findings().countInto(StepRecord.EMPTY).counts(), false, null);
     }
-    scans.list(target, BatchPartitions.of(spec::merge, source.layout, source.bytes, target));
+    scans.use(target);
+    BatchPartitions.of(spec::merge, source.layout, source.bytes, target)
+        .ifPresent(wanted -> scans.confine(request.target, wanted));
     Verdicts verdicts = new Verdicts(request, spec, narrow, scans);
     commit.judged(options, verdicts.findings, false);
     if (commit.isSkipped()) {

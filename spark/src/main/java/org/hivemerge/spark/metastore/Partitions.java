@@ -56,7 +56,7 @@ public final class Partitions {
     if (names.size() >= WORTH_ALL_LOCATIONS && !metastore.isHive3()) {
       addAllLocations(table, found);
     }
-    Map<String, List<String>> values = new LinkedHashMap<>();
+    Map<String, List<String>> values = new HashMap<>();
     names.forEach(name -> values.put(name, PartitionName.values(name)));
     List<String> others = new ArrayList<>(names);
     others.removeIf(name -> found.containsKey(values.get(name)));

@@ -2,7 +2,6 @@ package org.hivemerge.spark.read;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.hivemerge.core.schema.TableName;
@@ -15,6 +14,7 @@ public final class Scans {
   private final Settings settings;
   private final Transaction transaction;
   private final Function<TableName, HiveTable> describe;
+  private final Map<TableName, HiveTable> described = new HashMap<>();
   private final Map<TableName, RowScan> whole = new HashMap<>();
   private final Map<TableName, RowScan> confined = new HashMap<>();
 
@@ -25,13 +25,14 @@ public final class Scans {
     this.describe = describe;
   }
 
-  /** Takes a table that is described already, and any test that confines its partitions' names. */
-  public void list(HiveTable table, Optional<? extends Predicate<String>> isWanted) {
-    if (isWanted.isPresent()) {
-      confined.put(table.name(), RowScan.of(settings, transaction, table, isWanted.get()));
-    } else {
-      whole.put(table.name(), RowScan.of(settings, transaction, table));
-    }
+  /** Takes a table that is described already, so that its scans see the same columns. */
+  public void use(HiveTable table) {
+    described.put(table.name(), table);
+  }
+
+  /** Takes a test of the partitions' names. */
+  public void confine(TableName table, Predicate<String> isWanted) {
+    confined.put(table, RowScan.of(settings, transaction, descriptionOf(table), isWanted));
   }
 
   /** Leaves out the partitions that are not wanted. */
@@ -42,6 +43,10 @@ public final class Scans {
 
   public RowScan ofAllPartitions(TableName table) {
     return whole.computeIfAbsent(
-        table, name -> RowScan.of(settings, transaction, describe.apply(name)));
+        table, name -> RowScan.of(settings, transaction, descriptionOf(name)));
+  }
+
+  private HiveTable descriptionOf(TableName table) {
+    return described.computeIfAbsent(table, describe);
   }
 }

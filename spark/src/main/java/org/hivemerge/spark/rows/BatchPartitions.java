@@ -18,6 +18,8 @@ import org.hivemerge.spark.types.PartitionValues;
 
 /** The only partitions that can hold a batch's keys, if no key ever changes its own. */
 public final class BatchPartitions implements Predicate<String> {
+  /** It gives no column a value, and so stands for every partition. */
+  private static final List<String> ANYWHERE = Collections.emptyList();
 
   private final List<Column> columns;
   private final Set<List<String>> listed;
@@ -40,7 +42,7 @@ public final class BatchPartitions implements Predicate<String> {
     }
     Set<List<String>> listed =
         new HashSet<>(source.mapPartitions(rows -> list(merge.get(), layout, rows)).collect());
-    return listed.stream().anyMatch(BatchPartitions::isUnknown)
+    return listed.contains(ANYWHERE)
         ? Optional.empty()
         : Optional.of(new BatchPartitions(merge.get(), listed, table));
   }
@@ -60,20 +62,22 @@ public final class BatchPartitions implements Predicate<String> {
     SourceRow source = SourceRow.of(merge, layout);
     Set<List<String>> listed = new HashSet<>();
     while (rows.hasNext()) {
-      RowValues values = source.turnTo(rows.next());
-      // A delete's other columns may hold anything.
-      List<String> texts =
-          source.deletes() ? Collections.singletonList("") : values.partitionTexts(columns);
-      listed.add(texts);
-      if (isUnknown(texts)) {
-        break;
+      List<String> partition = partitionOf(source, rows.next(), columns);
+      if (partition.equals(ANYWHERE)) {
+        return Collections.singleton(ANYWHERE).iterator();
       }
+      listed.add(partition);
     }
     return listed.iterator();
   }
 
-  /** The key of a row that lacks one of its partition's values may be anywhere. */
-  private static boolean isUnknown(List<String> texts) {
-    return texts.contains("");
+  private static List<String> partitionOf(SourceRow source, byte[] row, List<Column> columns) {
+    RowValues values = source.turnTo(row);
+    if (source.deletes()) {
+      // A delete's other columns may hold anything.
+      return ANYWHERE;
+    }
+    List<String> texts = values.partitionTexts(columns);
+    return texts.contains("") ? ANYWHERE : texts;
   }
 }

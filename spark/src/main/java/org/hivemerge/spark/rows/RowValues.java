@@ -167,10 +167,12 @@ public final class RowValues {
 
   /** Each is empty for NULL, which Hive puts in one partition with the empty text. */
   List<String> partitionTexts(List<Column> columns) {
-    return columns.stream()
-        .map(this::plain)
-        .map(value -> value == null ? "" : PlainCasts.print(value))
-        .collect(Collectors.toList());
+    List<String> texts = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      Object value = plain(column);
+      texts.add(value == null ? "" : PlainCasts.print(value));
+    }
+    return texts;
   }
 
   @Nullable Long number(Column column) {
