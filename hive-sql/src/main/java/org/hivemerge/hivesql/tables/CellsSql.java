@@ -32,18 +32,17 @@ public final class CellsSql {
   /** The cells of a stored row. A column that is yet to be added is NULL. */
   public String ofStored() {
     List<Column> added = target.roles().added();
-    List<Column> present = new ArrayList<>(carried.columns());
-    present.removeAll(added);
-    return pack(pattern(column -> Sql.text(markOf(column, added))), present, ColumnNames::stored);
+    return pack(
+        pattern(column -> Sql.text(markOf(column, added))),
+        present(carried.columns(), added),
+        ColumnNames::stored);
   }
 
   /** The cells of any columns, of which the lacking ones are NULL. */
   public static String pack(
       List<Column> columns, List<Column> lacking, Function<Column, String> value) {
     String pattern = String.join("", Sql.each(columns, column -> markOf(column, lacking)));
-    List<Column> present = new ArrayList<>(columns);
-    present.removeAll(lacking);
-    return packCall(Sql.text(pattern), Sql.each(present, value));
+    return packCall(Sql.text(pattern), Sql.each(present(columns, lacking), value));
   }
 
   /** Takes a source row's pattern. */
@@ -100,6 +99,12 @@ public final class CellsSql {
 
   private static String markOf(Column column, List<Column> lacking) {
     return String.valueOf(lacking.contains(column) ? Cells.NULL : VALUE);
+  }
+
+  private static List<Column> present(List<Column> columns, List<Column> lacking) {
+    List<Column> present = new ArrayList<>(columns);
+    present.removeAll(lacking);
+    return present;
   }
 
   private static boolean isLiteral(String sql) {

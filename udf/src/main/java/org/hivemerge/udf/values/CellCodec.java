@@ -148,7 +148,7 @@ public final class CellCodec {
     return plain == null ? null : CellText.of(plain);
   }
 
-  /** Each value needs its own converter, which reuses its result, or an array's would be one. */
+  /** A converter reuses its result, so the elements of an array cannot share a converter. */
   private static @Nullable Object decodePlain(String text, PrimitiveObjectInspector type) {
     // Hive does not read all the years that it can store.
     ColumnType time = TIMES.get(type.getPrimitiveCategory());
