@@ -28,9 +28,7 @@ public final class ServerMain {
     HiveRelease release = HiveRelease.valueOf(args[0]);
     boolean isNew = !Files.exists(Paths.get("metastore"));
     if (isNew && release == HiveRelease.HIVE3) {
-      Class.forName("org.apache.hadoop.hive.metastore.txn.TxnDbUtil")
-          .getMethod("prepDb", Configuration.class)
-          .invoke(null, conf);
+      prepareHive3Metastore(conf);
     } else if (isNew) {
       createMetastore(Paths.get(args[1], "schema.sql"));
     }
@@ -65,6 +63,19 @@ public final class ServerMain {
             "parent-watcher");
     watcher.setDaemon(true);
     watcher.start();
+  }
+
+  /** Hive 3 creates each table at its first use, but misses those that it reads with plain SQL. */
+  private static void prepareHive3Metastore(Object conf) throws ReflectiveOperationException {
+    Class.forName("org.apache.hadoop.hive.metastore.txn.TxnDbUtil")
+        .getMethod("prepDb", Configuration.class)
+        .invoke(null, conf);
+    // The compactor reads the statistics. Hive would not pass these on from its own settings.
+    String model = "org.apache.hadoop.hive.metastore.model.";
+    System.setProperty("datanucleus.autoStartMechanism", "Classes");
+    System.setProperty(
+        "datanucleus.autoStartClassNames",
+        model + "MTableColumnStatistics," + model + "MPartitionColumnStatistics");
   }
 
   private static void createMetastore(Path schema) throws IOException, SQLException {
