@@ -120,8 +120,10 @@ class ScansIT extends SparkTest {
   @Test
   void manyPartitionsTakeFewCallsAndAreListedByAJob() throws Exception {
     spark4.run("CREATE TABLE tgt PARTITIONED BY (p) AS SELECT id, id AS p FROM range(1099)");
+    // In two steps, because Hive 3 would take the location for files to load.
+    sql("ALTER TABLE tgt ADD PARTITION (p = 1099)");
     sql(
-        "ALTER TABLE tgt ADD PARTITION (p = 1099) LOCATION '"
+        "ALTER TABLE tgt PARTITION (p = 1099) SET LOCATION '"
             + hive.folder().resolve("warehouse/" + database + "-elsewhere").toUri()
             + "'");
     spark4.run("INSERT INTO tgt VALUES (1099, 1099)");

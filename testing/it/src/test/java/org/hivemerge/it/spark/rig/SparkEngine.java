@@ -111,7 +111,13 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
       // As a STRING, Hive 3 would drop digits.
       return "CAST(" + column + " AS VARCHAR(41))";
     }
-    return type.equals("binary") ? "hex(" + column + ")" : "CAST(" + column + " AS STRING)";
+    String text = "CAST(" + column + " AS STRING)";
+    if (type.equals("date")) {
+      // Hive 3 prints the year 0 as the year 1.
+      return "IF(%s < DATE '0001-01-01', concat('0000', substr(%s, 5)), %2$s)"
+          .formatted(column, text);
+    }
+    return type.equals("binary") ? "hex(" + column + ")" : text;
   }
 
   /** A time with nanoseconds can reach Spark only as text. */
