@@ -216,6 +216,8 @@ public class FeedsIT extends HiveTest {
     write(rows, "1|\\N|200|7|30|\\N");
     merge();
 
+    // Without this, Hive 3 reads a renamed column as NULL in the rows that no merge rewrote.
+    sql("SET orc.force.positional.evolution=true");
     assertThat(target("city, mobile, tags, valid_from, valid_to"))
         .containsExactlyInAnyOrder(
             "a|100|NULL|1|5", "b|100|NULL|5|7", "b|200|NULL|7|9", "b|200|[7]|9|NULL");

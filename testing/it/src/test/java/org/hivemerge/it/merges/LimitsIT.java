@@ -122,6 +122,21 @@ class LimitsIT extends HiveTest {
     assertRefused("MERGE_BAD_SERVER", List.of("suppress.evaluate.exceptions is locked"));
   }
 
+  /** The setting is Hive 4's default, and the manual asks for it on Hive 3. */
+  @Test
+  void aClosedVersionKeepsTheValueOfARenamedColumn() throws Exception {
+    createTarget("id INT, old_name STRING" + HISTORY);
+    stage("id INT, old_name STRING", "1|a");
+    merge("as_of=2026-01-01");
+    sql("ALTER TABLE tgt CHANGE old_name name STRING");
+    sql("SET orc.force.positional.evolution=true");
+    stage(ID_NAME, "1|b");
+    merge("as_of=2026-01-02");
+
+    assertThat(history())
+        .containsExactlyInAnyOrder("1|a|2026-01-01|2026-01-02", "1|b|2026-01-02|NULL");
+  }
+
   private void lock(String setting) throws SQLException {
     sql("SET " + setting + "=true");
     sql("SET hivevar:fault.locked=" + setting);
