@@ -10,20 +10,25 @@ final class NumbersInText {
   /** A BINARY column is encoded like text, and its bytes can look like digits. */
   private static final Pattern BINARY = Pattern.compile("[\\p{Cntrl}\\uFFFD]");
 
-  private static final Pattern DECIMAL = Pattern.compile("\\d+(\\.\\d+)?");
+  private static final Pattern DECIMAL = Pattern.compile("-?\\d+(\\.\\d+)?");
   private static final Pattern HEXADECIMAL = Pattern.compile("(?=.*\\d)\\p{XDigit}+");
   private static final Pattern WHOLE_SECONDS = Pattern.compile(".*\\d:\\d\\d:\\d\\d[.,]");
   private static final int HEXADECIMAL_BASE = 16;
 
   private NumbersInText() {}
 
-  /** Tells whether the texts differ first in a number, and the first text has the greater one. */
+  /**
+   * Tells whether the texts differ first in a number, and some reading gives the first text the
+   * greater one. So 7.1310 comes after 7.940, which may be a file and an offset.
+   */
   static boolean areDescending(String first, String second) {
     if (BINARY.matcher(first + second).find()) {
       return false;
     }
-    if (DECIMAL.matcher(first).matches() && DECIMAL.matcher(second).matches()) {
-      return new BigDecimal(first).compareTo(new BigDecimal(second)) > 0;
+    if (DECIMAL.matcher(first).matches()
+        && DECIMAL.matcher(second).matches()
+        && new BigDecimal(first).compareTo(new BigDecimal(second)) > 0) {
+      return true;
     }
     int at = 0;
     while (at < Math.min(first.length(), second.length())
@@ -38,7 +43,7 @@ final class NumbersInText {
         || WHOLE_SECONDS.matcher(first.substring(0, wordStart)).matches()) {
       return false;
     }
-    if (HEXADECIMAL.matcher(word).matches() && HEXADECIMAL.matcher(otherWord).matches()) {
+    if (HEXADECIMAL.matcher(word + otherWord).matches()) {
       return isGreater(word, otherWord);
     }
     int digitsStart = startOfRun(first, at, Character::isDigit);
