@@ -4,7 +4,16 @@
 -- See docs/debezium.md.
 
 CREATE OR REPLACE VIEW customer_events AS
-WITH fields AS (
+WITH messages AS (
+  SELECT
+    -- get_json_object would round a fraction, so each gets quotes first.
+    regexp_replace(message,
+      '\\G((?:"(?:[^"\\\\]++|\\\\.)*+"|-?\\d++(?![.eE])|[^"\\d-])*+)(-?\\d[\\d.eE+-]*+)', '$1"$2"') AS message
+  FROM customer_topic
+  -- A tombstone follows each delete.
+  WHERE message IS NOT NULL
+),
+fields AS (
   SELECT
     get_json_object(event, '$.op') AS op,
     get_json_object(event, '$.before') AS old_image,
@@ -14,14 +23,17 @@ WITH fields AS (
   FROM (
     -- The payload has a wrapper if the converter writes schemas.
     SELECT coalesce(get_json_object(message, '$.payload'), message) AS event
-    FROM customer_topic
-    -- A tombstone follows each delete.
-    WHERE message IS NOT NULL
+    FROM messages
   ) unwrapped
 )
 SELECT
   get_json_object(image, '$.id') AS id,
-  get_json_object(image, '$.name') AS name,
+  -- A new key has no previous value, so one that the update leaves out must come from its old image.
+  CASE
+    WHEN instr(image, '"name":') = 0 OR get_json_object(image, '$.name') = '__debezium_unavailable_value'
+    THEN coalesce(get_json_object(old_image, '$.name'), '__debezium_unavailable_value')
+    ELSE get_json_object(image, '$.name')
+  END AS name,
   op,
   -- Plain arithmetic, because Hive's casts from numbers to times depend on its settings.
   TIMESTAMP '1970-01-01 00:00:00' + interval_day_time(concat(
@@ -30,13 +42,13 @@ SELECT
   -- A row of an incremental snapshot has no LSN. With 0, it loses to any change of the same time.
   CASE WHEN op = 'r' AND lsn IS NULL THEN 0L ELSE lsn END AS lsn
 FROM (
-  SELECT op, coalesce(new_image, old_image) AS image, millis, lsn
+  SELECT op, coalesce(new_image, old_image) AS image, old_image, millis, lsn
   FROM fields
   -- Anything else stays in, so that the merge refuses a broken message or a truncate.
   WHERE coalesce(op, '') <> 'm'
   UNION ALL
   -- An update that changes the key also deletes the old key.
-  SELECT 'd' AS op, old_image AS image, millis, lsn
+  SELECT 'd' AS op, old_image AS image, old_image, millis, lsn
   FROM fields
   WHERE op = 'u' AND get_json_object(old_image, '$.id') <> get_json_object(new_image, '$.id')
 ) events;

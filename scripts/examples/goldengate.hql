@@ -4,7 +4,15 @@
 -- See docs/change-feeds.md.
 
 CREATE OR REPLACE VIEW goldengate_events AS
-WITH fields AS (
+WITH messages AS (
+  SELECT
+    -- get_json_object would round a fraction, so each gets quotes first.
+    regexp_replace(message,
+      '\\G((?:"(?:[^"\\\\]++|\\\\.)*+"|-?\\d++(?![.eE])|[^"\\d-])*+)(-?\\d[\\d.eE+-]*+)', '$1"$2"') AS message
+  FROM goldengate_topic
+  WHERE message IS NOT NULL
+),
+fields AS (
   SELECT
     get_json_object(message, '$.op_type') AS op,
     get_json_object(message, '$.before') AS old_image,
@@ -12,8 +20,7 @@ WITH fields AS (
     get_json_object(message, '$.op_ts') AS changed_at,
     -- A position has too many digits for a BIGINT.
     CAST(get_json_object(message, '$.pos') AS DECIMAL(38,0)) AS pos
-  FROM goldengate_topic
-  WHERE message IS NOT NULL
+  FROM messages
 )
 SELECT
   coalesce(get_json_object(new_image, '$.ID'), get_json_object(old_image, '$.ID')) AS id,

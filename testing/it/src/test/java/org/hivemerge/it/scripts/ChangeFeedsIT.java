@@ -55,6 +55,8 @@ class ChangeFeedsIT extends HiveTest {
         goldenGate("I", 10, 10, "'after':{'ID':7,'NAME':'Di','CITY':'first'}"),
         goldenGate("U", 30, 11, "'after':{'ID':7,'CITY':'second'}"),
         goldenGate("U", 20, 12, "'after':{'ID':7,'CITY':'third'}"),
+        // A number keeps all its digits.
+        goldenGate("I", 10, 15, "'after':{'ID':9,'NAME':123456789012345678.91,'CITY':-1.10E-2}"),
         // A column's name within a value is not that column.
         goldenGate("I", 10, 13, "'after':{'ID':8,'NAME':'Ed','CITY':'Kyiv'}"),
         goldenGate("U", 20, 14, "'after':{'ID':8,'NAME':'\\'CITY\\':'}"));
@@ -73,6 +75,7 @@ class ChangeFeedsIT extends HiveTest {
             "6|NULL|NULL|20|NULL",
             "7|Di|first|10|30",
             "7|Di|third|30|NULL",
+            "9|123456789012345678.91|-1.10E-2|10|NULL",
             "8|Ed|Kyiv|10|20",
             "8|\"CITY\":|Kyiv|20|NULL");
   }

@@ -55,7 +55,14 @@ class DebeziumIT extends HiveTest {
         event("c", null, row(10, "large"), TIME, 20),
         event("u", null, "{\"id\":10,\"name\":null}", LATER, 21),
         // A new key has no value to keep.
-        event("c", null, row(11, UNAVAILABLE), LATER, 22));
+        event("c", null, row(11, UNAVAILABLE), LATER, 22),
+        // Unless the old image has it.
+        event("u", row(12, "large"), row(13, UNAVAILABLE), LATER, 23),
+        event("u", row(14, "large"), "{\"id\":15}", LATER, 24),
+        // A number keeps all its digits, and one within a text stays as it is.
+        event("c", null, "{\"id\":16,\"name\":123456789012345678.91}", TIME, 25),
+        event("u", null, "{\"id\":16,\"name\": 123456789012345678.92}", LATER, 26),
+        event("c", null, "{\"x\":[-1e3,true],\"id\":17,\"name\":\"a\\\":1.50,\"}", TIME, 27));
     sql("CREATE VIEW customer_topic AS SELECT * FROM src");
 
     session.runScript(Servers.script("examples/debezium.hql"));
@@ -75,7 +82,12 @@ class DebeziumIT extends HiveTest {
             "9|large|2026-03-08 02:30:00.007|NULL",
             "10|large|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
             "10|NULL|2026-03-08 02:31:01.107|NULL",
-            "11|NULL|2026-03-08 02:31:01.107|NULL");
+            "11|NULL|2026-03-08 02:31:01.107|NULL",
+            "13|large|2026-03-08 02:31:01.107|NULL",
+            "15|large|2026-03-08 02:31:01.107|NULL",
+            "16|123456789012345678.91|2026-03-08 02:30:00.007|2026-03-08 02:31:01.107",
+            "16|123456789012345678.92|2026-03-08 02:31:01.107|NULL",
+            "17|a\":1.50,|2026-03-08 02:30:00.007|NULL");
   }
 
   @Test
