@@ -22,6 +22,7 @@ import org.hivemerge.core.findings.BatchJudge;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.judge.Evidence;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType.Kind;
@@ -215,6 +216,17 @@ final class ProblemReport {
             String.format(
                 "%s has versions that overlap or lack their %s for %s, so no change can be placed among them. Correct those rows.",
                 target.table(), target.history().validFrom(), keys(problem)));
+      case TOO_LONG_A_PAST:
+        return new Refusal(
+            ErrorCode.MERGE_UNSUPPORTED,
+            String.format(
+                "%s, %s and %s together have more than %s events and versions for %s. Leave such a key out through a view, or delete its old versions and set %s.",
+                source,
+                target.table(),
+                memory,
+                Evidence.MOST_EVENTS_AND_VERSIONS,
+                keys(problem),
+                Option.OLDEST_EVENT));
       case TOO_OLD:
         return new Refusal(
             MERGE_STALE_BATCH,

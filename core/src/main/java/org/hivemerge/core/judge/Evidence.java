@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the pass over narrow rows has gathered on one key. Its reader fills it in. */
 public final class Evidence<T> {
+  /** So many fit into a heap of 1 GB. */
+  public static final int MOST_EVENTS_AND_VERSIONS = 500_000;
+
   /** Of the key's source rows, where a delete has the hash of its key. Null if there are none. */
   public @Nullable Long leastHash;
 
@@ -21,6 +24,9 @@ public final class Evidence<T> {
   public boolean unfitKey;
   public boolean deletes;
   public boolean erased;
+
+  /** The reader has left rows out, because the key is past the limit. */
+  public boolean isCutShort;
 
   /** A snapshot covers the key, so it is deleted if the source lacks it. */
   public boolean covered;
@@ -42,5 +48,13 @@ public final class Evidence<T> {
 
   public boolean isInSource() {
     return leastHash != null;
+  }
+
+  /** Without a sequence or a stack, the events are copies of one. */
+  boolean isTooLong(boolean hasManyEvents) {
+    return isCutShort
+        || (versions == null ? 0 : versions.size())
+                + (events == null || !hasManyEvents ? 0 : events.size())
+            > MOST_EVENTS_AND_VERSIONS;
   }
 }

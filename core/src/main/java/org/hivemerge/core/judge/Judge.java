@@ -69,7 +69,10 @@ public final class Judge<T> {
 
   public Judgement<T> judge(Evidence<T> key, Extracts.Coverage coverage) {
     Judgement<T> judgement;
-    if (mode.hasSequence()) {
+    if (key.isTooLong(
+        mode.hasSequence() || (features.extracts != null && features.extracts.isStack()))) {
+      judgement = new Judgement<>(Verdict.refused(Problem.TOO_LONG_A_PAST), null);
+    } else if (mode.hasSequence()) {
       judgement = manyEvents(key);
     } else if (features.extracts != null) {
       judgement = inSuccession(key, features.extracts, coverage);

@@ -63,8 +63,10 @@ public final class KeyVerdicts<P> {
   }
 
   /** Takes all rows of one key, and the way to show that key in a message. */
-  public List<RowEdit<P>> changesOf(List<NarrowRow<P>> rows, Supplier<String> shown) {
+  public List<RowEdit<P>> changesOf(KeyRows<P> gathered, Supplier<String> shown) {
+    List<NarrowRow<P>> rows = gathered.rows;
     Evidence<Object> key = evidence(rows);
+    key.isCutShort = gathered.areCutShort();
     key.shown = shown;
     List<StagedEdit<Object>> edits = batch.judge(key, judge, merge.target().endsByRewriting());
     return edits.isEmpty() ? Collections.emptyList() : new KeyChanges<>(merge, rows).of(edits);

@@ -11,6 +11,8 @@ public enum Problem implements Finding {
   SEQUENCE_TIE,
   /** A sequence column holds numbers as text, which puts them in another order. */
   NUMBERS_AS_TEXT,
+  /** More events and versions than a task can be trusted to hold. */
+  TOO_LONG_A_PAST,
   NULL_STORED_HASH,
   TWO_OPEN_ROWS,
   OVERLAP,

@@ -64,7 +64,7 @@ class KeyVerdictsTest {
 
     assertThat(
             new KeyVerdicts<Integer>(merge, new TreeMap<>())
-                .changesOf(List.of(stored, changed), () -> "1"))
+                .changesOf(gathered(List.of(stored, changed)), () -> "1"))
         .extracting(edit -> edit.kind + " " + edit.stored + " " + edit.source)
         .containsExactlyInAnyOrder("DELETE 0 null", "ADD 0 1");
     NewRows rows = new NewRows(merge, null);
@@ -122,7 +122,7 @@ class KeyVerdictsTest {
     Map<Integer, NarrowRow<Integer>> byPlace =
         rows.stream().collect(Collectors.toMap(row -> row.place, row -> row));
     for (RowEdit<Integer> edit :
-        new KeyVerdicts<Integer>(merge, new TreeMap<>()).changesOf(rows, () -> "1")) {
+        new KeyVerdicts<Integer>(merge, new TreeMap<>()).changesOf(gathered(rows), () -> "1")) {
       if (edit.kind == RowEdit.Kind.DELETE || edit.kind == RowEdit.Kind.FORGET) {
         assertThat(kept.remove(byPlace.get(edit.stored))).isTrue();
         continue;
@@ -158,5 +158,11 @@ class KeyVerdictsTest {
       }
     }
     return versions;
+  }
+
+  private static KeyRows<Integer> gathered(List<NarrowRow<Integer>> rows) {
+    KeyRows<Integer> gathered = new KeyRows<>();
+    rows.forEach(gathered::add);
+    return gathered;
   }
 }

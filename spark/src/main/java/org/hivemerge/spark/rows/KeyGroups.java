@@ -1,16 +1,14 @@
 package org.hivemerge.spark.rows;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
 import java.util.SortedMap;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.rows.KeyRows;
 import org.hivemerge.core.rows.KeyVerdicts;
-import org.hivemerge.core.rows.NarrowRow;
 import org.hivemerge.core.values.PlainValues;
 import org.hivemerge.spark.read.Place;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +18,9 @@ public final class KeyGroups {
   private final Key key;
   private final KeyVerdicts<Place> verdicts;
   private final Iterator<byte[]> sorted;
-  private final List<NarrowRow<Place>> ofDigest = new ArrayList<>();
+
   private final Deque<Object> ready = new ArrayDeque<>();
+  private KeyRows<Place> ofDigest = new KeyRows<>();
   private @Nullable KeyedRow next;
 
   /** Takes a stack's extracts, and packed {@link KeyedRow}s. */
@@ -46,14 +45,14 @@ public final class KeyGroups {
 
   /** Two keys could share a digest, and the side tables' rows then count for both. */
   private void judge(RowKey current) {
-    List<NarrowRow<Place>> rows = new ArrayList<>(ofDigest);
+    KeyRows<Place> rows = new KeyRows<>(ofDigest);
     for (;
         next != null && next.key.hasDigestOf(current) && next.key.cells.equals(current.cells);
         advance()) {
       rows.add(next.row);
     }
     if (current.cells.isEmpty()) {
-      ofDigest.addAll(rows);
+      ofDigest = rows;
     } else {
       verdicts
           .changesOf(rows, () -> PlainValues.showKey(current.values(key)))
@@ -62,7 +61,7 @@ public final class KeyGroups {
     if (next == null) {
       ready.add(verdicts.findings());
     } else if (!next.key.hasDigestOf(current)) {
-      ofDigest.clear();
+      ofDigest = new KeyRows<>();
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.util.List;
+import org.hivemerge.embedded.spark.EmbeddedSpark;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
@@ -205,5 +206,25 @@ class MergeFormatIT extends BothEnginesTest {
           "MERGE_UNSUPPORTED",
           "version_id");
     }
+  }
+
+  @Test
+  void aKeyWithTooManyEventsIsRefusedInASmallHeap() throws Exception {
+    createTarget(NUMBERED);
+    String events = "SELECT 7 AS id, string(id %% 2) AS name, int(id) AS seq FROM range(%d, %d)";
+    try (EmbeddedSpark small = start(launch().javaOption("-Xmx1g"), SparkRelease.SPARK3)) {
+      SparkClient spark = connect(small);
+      mergeQuery(spark, events.formatted(0, 249_999), "sequence=seq");
+      assertThat(mergeQuery(spark, events.formatted(249_999, 250_001), "sequence=seq"))
+          .containsExactly("2|0|0|1|0|0|0|0");
+
+      assertFails(
+          () -> mergeQuery(spark, events.formatted(250_001, 3_000_000), "sequence=seq"),
+          "MERGE_UNSUPPORTED",
+          "500000",
+          "id = 7");
+    }
+    stage(ID_NAME + ", seq INT", "7|x|4000000");
+    assertRefused("MERGE_UNSUPPORTED", List.of("500000", "id = 7"), "sequence=seq");
   }
 }
