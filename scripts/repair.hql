@@ -8,10 +8,13 @@
 -- docs/repair.md has an example.
 
 -- Hive 3 needs the first for a partitioned target, and fails in DELETE ... IN without the others.
+-- Vectorized, Hive 4 also deletes nothing from a partition whose column is a DECIMAL.
 SET hive.exec.dynamic.partition.mode=nonstrict;
-SET hive.vectorized.execution.mapjoin.native.enabled=false;
+SET hive.vectorized.execution.enabled=false;
 SET hive.mapjoin.hybridgrace.hashtable=false;
-SET hive.vectorized.execution.ptf.enabled=false;
+
+-- Such a join can miss the rows of a table that has buckets.
+SET hive.convert.join.bucket.mapjoin.tez=false;
 
 -- Every condition is on a function's result, so ORC's filter has nothing by which to skip a file.
 SET hivevar:hive_merge_repair.is_open=

@@ -7,6 +7,7 @@
 
 -- judge: Comparing db.src with db.tgt
 SET hive.cbo.enable=true;
+SET hive.convert.join.bucket.mapjoin.tez=false;
 SET hive.disable.unsafe.external.table.operations=false;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

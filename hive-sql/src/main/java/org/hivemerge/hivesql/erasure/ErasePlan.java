@@ -54,7 +54,7 @@ public final class ErasePlan {
     casts = new CastSql(server, SourceSql::value);
     erased = erasure.erased();
     memory = erasure.memory();
-    settings = Settings.ofRewrite(erasure.key(), key.columns(), server);
+    settings = Settings.ofRewrite(erasure.targetSchema(), erasure.key(), key.columns(), server);
   }
 
   /** Copies the keys in the target's types. */

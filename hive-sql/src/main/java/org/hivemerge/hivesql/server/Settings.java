@@ -3,17 +3,23 @@ package org.hivemerge.hivesql.server;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
+import org.hivemerge.core.schema.TableSchema;
 
 /** The settings that a merge asks for. docs/settings.md says what a locked one costs. */
 public final class Settings {
   private static final String SEMIJOIN = "hive.tez.dynamic.semijoin.reduction";
+  private static final String BUCKET_MAP_JOIN = "hive.convert.join.bucket.mapjoin.tez";
   private static final String MULTICOLUMN = SEMIJOIN + ".multicolumn";
 
   /**
@@ -37,7 +43,7 @@ public final class Settings {
   /** Hive restricts none of these by default, and none holds a secret. */
   private static final Pattern CHANGEABLE =
       Pattern.compile(
-          "(hive\\.(tez\\.(dynamic|bigtable)|vectorized|optimize|auto\\.convert|mapjoin|merge)|tez\\.grouping)\\.[a-z.-]+"
+          "(hive\\.(tez\\.(dynamic|bigtable)|vectorized|optimize|(auto\\.)?convert|mapjoin|merge)|tez\\.grouping)\\.[a-z.-]+"
               + "|hive\\.(support\\.quoted\\.identifiers|cbo\\.enable|locks\\.max\\.partitions"
               + "|io\\.sarg\\.cache\\.max\\.weight\\.mb|exec\\.dynamic\\.partition\\.mode"
               + "|stats\\.column\\.autogather|fetch\\.task\\.conversion"
@@ -48,11 +54,17 @@ public final class Settings {
   private final boolean filtersTimesExactly;
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
+  private final Set<String> unsafe = new TreeSet<>();
   private boolean filtersByKey;
-  private boolean distrustsVectors;
 
   /** Takes the columns that the statements carry. */
-  private Settings(Key key, List<Column> carried, boolean earlyConstraints, HiveServer server) {
+  private Settings(
+      TableSchema table,
+      Key key,
+      List<Column> carried,
+      boolean earlyConstraints,
+      HiveServer server) {
+    reading(table, server);
     this.earlyConstraints = earlyConstraints;
     swallowsErrors = isLockedOn(SWALLOWS_ERRORS, server);
     filtersTimesExactly = server.filtersTimesExactly();
@@ -62,14 +74,16 @@ public final class Settings {
 
   public static Settings ofMerge(Target target, HiveServer server) {
     return new Settings(
+        target.table(),
         target.key(),
         target.values(),
         server.checksConstraintsTooEarly(target.table().name()),
         server);
   }
 
-  public static Settings ofRewrite(Key key, List<Column> carried, HiveServer server) {
-    return new Settings(key, carried, false, server);
+  public static Settings ofRewrite(
+      TableSchema table, Key key, List<Column> carried, HiveServer server) {
+    return new Settings(table, key, carried, false, server);
   }
 
   /** Tells whether a setting is of a kind that some script changes. */
@@ -109,6 +123,31 @@ public final class Settings {
             || type.equals(ColumnType.STRING));
   }
 
+  /** Switches off what makes Hive misread a table of this layout, or refuses the server. */
+  public void reading(TableSchema table, HiveServer server) {
+    // Hive 4 reads the partition 7.50 as 0.07, and writes its deletes there.
+    if (table.partitionColumns().stream()
+        .anyMatch(column -> column.type().kind() == Kind.DECIMAL)) {
+      requireOff(VECTORIZATION, table + " is partitioned by a DECIMAL", server);
+    }
+    // Such a join can look for a row in another bucket than its own, and miss it.
+    if (table.isBucketed()) {
+      requireOff(BUCKET_MAP_JOIN, table + " has buckets", server);
+    }
+  }
+
+  private void requireOff(String setting, String reason, HiveServer server) {
+    if (isLockedOn(setting, server)) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_SERVER,
+          reason
+              + ", so Hive can misread it unless "
+              + setting
+              + " is false. Ask an administrator to unlock that setting, or use Spark.");
+    }
+    unsafe.add(setting);
+  }
+
   /** A plan that an earlier release wrote lets ORC see the range of a key of text. */
   public void distrustJoinsOf(Key key) {
     filtersByKey &= key.columns().get(0).type().kind() != Kind.TEXT;
@@ -119,7 +158,7 @@ public final class Settings {
    * use.
    */
   public void distrustVectors() {
-    distrustsVectors = true;
+    unsafe.add(VECTORIZATION);
   }
 
   /** For a write whose join has a plain column besides the key, and hides any that is not. */
@@ -199,9 +238,10 @@ public final class Settings {
     settings.put("hive.cbo.enable", "true");
     // Otherwise a guard's error would count as NULL.
     settings.put(SWALLOWS_ERRORS, "false");
-    if (swallowsErrors || distrustsVectors) {
+    if (swallowsErrors) {
       settings.put(VECTORIZATION, "false");
     }
+    unsafe.forEach(setting -> settings.put(setting, "false"));
     // Hive 3's default, which Hive 4 gave up: a join that spills this way fails on some types.
     settings.put("hive.mapjoin.hybridgrace.hashtable", "false");
     // Hive 4's query for 10,000 locks on partitions overflows the stack of a Derby metastore.

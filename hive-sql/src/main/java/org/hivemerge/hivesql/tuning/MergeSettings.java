@@ -36,6 +36,7 @@ public final class MergeSettings {
     this.isWrittenPlan = isWrittenPlan;
     this.takesShortcuts = takesShortcuts;
     settings = Settings.ofMerge(merge.target(), server);
+    settings.reading(merge.batch().source(), server);
     if (!server.optimizesMerge()
         && (merge.carried().exist() || merge.target().convertsBoundaries())) {
       settings.distrustVectors();

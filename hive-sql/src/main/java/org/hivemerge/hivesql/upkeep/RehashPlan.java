@@ -40,7 +40,7 @@ public final class RehashPlan {
     rehash = new Rehash(options, catalog);
     roles = rehash.target();
     target = new TargetSql(roles, catalog, server, new RunValues(false));
-    settings = Settings.ofRewrite(roles.key(), roles.values(), server);
+    settings = Settings.ofRewrite(roles.table(), roles.key(), roles.values(), server);
   }
 
   public PhasePlan count() {

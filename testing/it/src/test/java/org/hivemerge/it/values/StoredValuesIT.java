@@ -188,6 +188,22 @@ public class StoredValuesIT extends HiveTest {
     assertThat(target("id, p")).containsExactlyInAnyOrder("1|east", "2|west ");
   }
 
+  @Test
+  void aDecimalPartitionKeepsItsValue() throws Exception {
+    createTarget(ID_NAME + HISTORY, "PARTITIONED BY (p DECIMAL(4,2))");
+    Path rows = stage(ID_NAME + ", p DECIMAL(4,2)", "1|old|7.50", "2|old|20");
+    merge("as_of=2026-01-01");
+    write(rows, "1|new|7.50", "2|new|20");
+    merge("as_of=2026-01-02");
+
+    assertThat(target("id, name, p, valid_to"))
+        .containsExactlyInAnyOrder(
+            "1|old|7.50|2026-01-02",
+            "1|new|7.50|NULL",
+            "2|old|20.00|2026-01-02",
+            "2|new|20.00|NULL");
+  }
+
   private static String each(List<String> types, IntFunction<String> text, String separator) {
     return IntStream.range(0, types.size()).mapToObj(text).collect(Collectors.joining(separator));
   }
