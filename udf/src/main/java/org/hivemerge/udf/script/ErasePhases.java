@@ -23,6 +23,7 @@ import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.udf.erasure.FileSearch;
 import org.hivemerge.udf.erasure.Place;
+import org.hivemerge.udf.hazards.RewriteHazards;
 
 /** The work of the phases of erase.hql and erase-status.hql. */
 final class ErasePhases {
@@ -39,7 +40,7 @@ final class ErasePhases {
 
     switch (phase) {
       case LIST:
-        return plan().prepare();
+        return prepare();
       case COUNT:
         return plan().count();
       case READMIT:
@@ -95,6 +96,12 @@ final class ErasePhases {
       state.variables.put(DIGESTS, Integer.toString(digests.size()));
     }
     return "Tables and partitions whose files hold erased keys: " + places().size();
+  }
+
+  private PhasePlan prepare() {
+    PhasePlan prepare = plan().prepare();
+    RewriteHazards.requireNone(state.session, target());
+    return prepare;
   }
 
   private void requireRights() {

@@ -25,6 +25,7 @@ import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.sides.SideTablePlan;
 import org.hivemerge.session.HookLists;
 import org.hivemerge.session.Runs;
+import org.hivemerge.udf.hazards.RewriteHazards;
 import org.hivemerge.udf.server.Abilities;
 import org.hivemerge.udf.server.SessionCatalog;
 import org.hivemerge.udf.server.StaleMemory;
@@ -132,6 +133,7 @@ final class MergePhases {
       return skipped();
     }
     state.variables.put(SCHEMAS, plan.merge().fingerprint());
+    RewriteHazards.requireNone(state.session, options.target());
     PhasePlan prepare = plan.prepare();
     String notice = commit.noticeOfRollback();
     return notice.isEmpty() ? prepare : prepare.saying(prepare.progress() + ". " + notice);

@@ -5,6 +5,7 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.hivesql.rollback.RollbackPlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.udf.hazards.RewriteHazards;
 
 /** The work of rollback.hql's phases. */
 final class RollbackPhases {
@@ -21,6 +22,7 @@ final class RollbackPhases {
   PhasePlan enter(Phase phase) {
     switch (phase) {
       case ROLLBACK:
+        RewriteHazards.requireNone(state.session, rollback.options().target());
         state.commit.watchOnly(rollback.watched());
         return plan.find();
       case ROLLBACK_COUNT:

@@ -7,6 +7,7 @@ import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.upkeep.CheckPlan;
 import org.hivemerge.hivesql.upkeep.RehashPlan;
+import org.hivemerge.udf.hazards.RewriteHazards;
 
 /** The work of the phases of rehash.hql, check.hql and plan.hql. */
 final class UpkeepPhases {
@@ -20,7 +21,9 @@ final class UpkeepPhases {
 
     switch (phase) {
       case COMPARE:
-        return rehash().count();
+        PhasePlan count = rehash().count();
+        RewriteHazards.requireNone(state.session, state.mergeOptions().target());
+        return count;
       case REMAP:
         return rehash().remap(state.findings());
       case REHASH:

@@ -208,6 +208,8 @@ public class FeedsIT extends HiveTest {
     stage(CUSTOMER + ", ts BIGINT, pos BIGINT", "1|a|100|1|10", "1|b|\\N|5|20");
     merge();
     sql("ALTER TABLE tgt CHANGE phone mobile STRING");
+    // Hive 3 needs this for a renamed column.
+    sql("SET orc.force.positional.evolution=true");
     Path rows =
         stage(
             "id INT, city STRING, mobile STRING, ts BIGINT, pos BIGINT, tags ARRAY<INT>",
@@ -216,8 +218,6 @@ public class FeedsIT extends HiveTest {
     write(rows, "1|\\N|200|7|30|\\N");
     merge();
 
-    // Without this, Hive 3 reads a renamed column as NULL in the rows that no merge rewrote.
-    sql("SET orc.force.positional.evolution=true");
     assertThat(target("city, mobile, tags, valid_from, valid_to"))
         .containsExactlyInAnyOrder(
             "a|100|NULL|1|5", "b|100|NULL|5|7", "b|200|NULL|7|9", "b|200|[7]|9|NULL");

@@ -129,8 +129,15 @@ class LimitsIT extends HiveTest {
     stage("id INT, old_name STRING", "1|a");
     merge("as_of=2026-01-01");
     sql("ALTER TABLE tgt CHANGE old_name name STRING");
-    sql("SET orc.force.positional.evolution=true");
     stage(ID_NAME, "1|b");
+    if (Servers.RELEASE == HiveRelease.HIVE3) {
+      assertRefused(
+          "MERGE_BAD_TARGET",
+          List.of("renamed", "orc.force.positional.evolution"),
+          "as_of=2026-01-02");
+      assertThat(failure(() -> run("rehash.hql"))).contains("MERGE_BAD_TARGET", "renamed");
+      sql("SET orc.force.positional.evolution=true");
+    }
     merge("as_of=2026-01-02");
 
     assertThat(history())
