@@ -22,7 +22,7 @@ build_if_due() {
   if [[ ${3:-} == spark ]]; then
     modules+=,testing/runtimes/spark4
     profiles=-Pspark
-    products+=(testing/runtimes/spark4/target/classpath.txt "$module/target/rivals/iceberg.jar")
+    products+=(testing/runtimes/spark4/target/classpath.txt testing/runtimes/spark3/target/iceberg.jar)
   fi
   for product in "${products[@]}"; do
     [[ -f $home/$product ]] || due=true

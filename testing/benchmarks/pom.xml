@@ -95,36 +95,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <!-- Fetches the rival of Spark's MERGE, which only that benchmark's Spark gets. -->
-      <id>spark</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>copy-iceberg</id>
-                <phase>package</phase>
-                <goals><goal>copy</goal></goals>
-                <configuration>
-                  <outputDirectory>${project.build.directory}/rivals</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>org.apache.iceberg</groupId>
-                      <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
-                      <version>1.10.1</version>
-                      <destFileName>iceberg.jar</destFileName>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

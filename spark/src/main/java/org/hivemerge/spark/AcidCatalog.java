@@ -1,9 +1,12 @@
 package org.hivemerge.spark;
 
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
@@ -17,6 +20,7 @@ import org.apache.spark.sql.connector.catalog.StagingTableCatalog;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.StructType;
@@ -27,6 +31,9 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.metastore.Tables;
+import org.hivemerge.spark.plans.CachedPlans;
+import org.hivemerge.spark.plans.CharPadding;
 import org.hivemerge.spark.read.Versions;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.table.AcidTable;
@@ -68,9 +75,25 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
   }
 
   @Override
-  public Table loadTable(Identifier table) throws NoSuchTableException {
+  public AcidTable loadTable(Identifier table) throws NoSuchTableException {
     return AcidTable.inCatalog(
         settings(), find(table).orElseThrow(() -> new NoSuchTableException(table)));
+  }
+
+  @Override
+  public Table loadTable(Identifier table, Set<TableWritePrivilege> writes)
+      throws NoSuchTableException {
+    AcidTable loaded = loadTable(table).forWrite();
+    if (loaded.hasPaddedText() && writes.equals(EnumSet.of(TableWritePrivilege.DELETE))) {
+      CharPadding.leaveToScans();
+    }
+    return loaded;
+  }
+
+  @Override
+  public void invalidateTable(Identifier table) {
+    nameOf(table)
+        .ifPresent(known -> CachedPlans.refresh(SparkSession.active(), metastore(), known));
   }
 
   @Override
@@ -135,12 +158,12 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
 
   @Override
   public boolean dropTable(Identifier table) {
-    return drop(table, false);
+    return drop(table, Tables.Files.TRASH);
   }
 
   @Override
   public boolean purgeTable(Identifier table) {
-    return drop(table, true);
+    return drop(table, Tables.Files.PURGE);
   }
 
   @Override
@@ -223,9 +246,9 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
     return new Definitions(settings()).create(tableName, schema, layout, properties);
   }
 
-  private boolean drop(Identifier table, boolean skipsTrash) {
+  private boolean drop(Identifier table, Tables.Files files) {
     Optional<HiveTable> found = find(table);
-    found.ifPresent(existing -> new Definitions(settings()).drop(existing, skipsTrash));
+    found.ifPresent(existing -> new Definitions(settings()).drop(existing, files));
     return found.isPresent();
   }
 

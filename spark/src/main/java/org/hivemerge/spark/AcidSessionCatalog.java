@@ -2,6 +2,7 @@ package org.hivemerge.spark;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
@@ -11,6 +12,7 @@ import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -32,6 +34,18 @@ public final class AcidSessionCatalog extends DelegatingCatalogExtension {
   public Table loadTable(Identifier table) throws NoSuchTableException {
     Optional<Table> transactional = acid.loadIfTransactional(table);
     return transactional.isPresent() ? transactional.get() : super.loadTable(table);
+  }
+
+  @Override
+  public Table loadTable(Identifier table, Set<TableWritePrivilege> writes)
+      throws NoSuchTableException {
+    return isTransactional(table) ? acid.loadTable(table, writes) : super.loadTable(table);
+  }
+
+  @Override
+  public void invalidateTable(Identifier table) {
+    acid.invalidateTable(table);
+    super.invalidateTable(table);
   }
 
   @Override

@@ -19,8 +19,10 @@ import org.apache.spark.sql.sources.TableScan;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.merge.Counts;
 import org.hivemerge.spark.merge.Source;
+import org.hivemerge.spark.metastore.Pause;
 import org.hivemerge.spark.rows.Frames;
 import org.hivemerge.spark.settings.Settings;
 import scala.collection.immutable.Map;
@@ -71,10 +73,15 @@ public final class MergeFormat
     return new Sink() {
       @Override
       public void addBatch(long batch, Dataset<Row> rows) {
-        call.run(
-            Source.ofMicroBatch(spark, rows),
-            Objects.requireNonNull(spark.sparkContext().getLocalProperty(QUERY_ID)),
-            batch);
+        try {
+          call.run(
+              Source.ofMicroBatch(spark, rows),
+              Objects.requireNonNull(spark.sparkContext().getLocalProperty(QUERY_ID)),
+              batch);
+        } catch (Refusal refusal) {
+          // The ledger words a stream's stop as a failure of its files.
+          throw Thread.currentThread().isInterrupted() ? Pause.cancelled(refusal) : refusal;
+        }
       }
 
       @Override

@@ -50,6 +50,15 @@ public final class CommittedIds implements Serializable {
     return id < lowestUnended();
   }
 
+  public boolean hasOpenBefore(long id) {
+    return open.stream().anyMatch(other -> other < id);
+  }
+
+  /** The same ids, as if just these were still open. */
+  public CommittedIds withOnlyOpen(Set<Long> ids) {
+    return new CommittedIds(highest, ids, Collections.emptySet());
+  }
+
   public long lowestUnended() {
     return open.stream().reduce(highest + 1, Math::min);
   }

@@ -36,6 +36,11 @@ public final class Snapshot implements Serializable {
     this.wasUnguarded = wasUnguarded;
   }
 
+  /** The same moment, for folders from which nothing has kept the cleaner. */
+  public Snapshot unguarded() {
+    return new Snapshot(writes, transactions, true);
+  }
+
   public CommittedIds writes() {
     return writes;
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
@@ -56,43 +57,49 @@ public final class WriteHistory {
   }
 
   /**
-   * TRUNCATE and DROP PARTITION can delete files at once. All that they leave is a write without a
-   * folder, and Hive 3 not even that.
+   * TRUNCATE can delete a table's files at once.
    *
    * @param folders those of all partitions
    */
-  public void requireUntruncated(
-      long version, Collection<AcidFolder> folders, boolean isPartitioned) {
+  public void requireUntruncated(long version, Collection<AcidFolder> folders) {
     CommittedIds writes = now.writes();
+    long oldest =
+        folders.stream().mapToLong(AcidFolder::firstWrite).min().orElse(writes.latestVersion());
+    if (writes.commitsBetween(1, version) > 0
+        && oldest > version
+        && version < writes.latestVersion()) {
+      throw gone(version, "None of its files is left, as after a truncation", oldest);
+    }
+  }
+
+  /**
+   * Hive 4 can drop a partition's files at once. All that it leaves is a write without a folder.
+   *
+   * @param folders those of all partitions
+   * @param emptyWrites those that are known to have changed nothing
+   */
+  public void requireAllPartitions(
+      long version, Collection<AcidFolder> folders, Set<Long> emptyWrites) {
     long covered = version;
     long traceless = 0;
     List<AcidFolder> sorted = new ArrayList<>(folders);
     sorted.sort(Comparator.comparingLong(AcidFolder::firstWrite));
     for (AcidFolder folder : sorted) {
-      traceless = lastCommit(covered + 1, folder.firstWrite() - 1, traceless);
+      traceless = lastCommit(covered + 1, folder.firstWrite() - 1, emptyWrites, traceless);
       covered = Math.max(covered, folder.lastWrite());
     }
-    traceless = lastCommit(covered + 1, writes.latestVersion(), traceless);
-    boolean lacksAllFiles =
-        writes.commitsBetween(1, version) > 0
-            && folders.stream().allMatch(folder -> folder.firstWrite() > version);
-    if (isPartitioned && traceless > 0) {
+    traceless = lastCommit(covered + 1, now.writes().latestVersion(), emptyWrites, traceless);
+    if (traceless > 0) {
       throw gone(
           version,
           "Write " + traceless + " left no files, so it may have dropped or truncated a partition",
           traceless);
     }
-    if (lacksAllFiles && version < writes.latestVersion()) {
-      throw gone(
-          version,
-          "None of its files is left, as after a truncation",
-          sorted.isEmpty() ? writes.latestVersion() : sorted.get(0).firstWrite());
-    }
   }
 
-  private long lastCommit(long first, long last, long otherwise) {
+  private long lastCommit(long first, long last, Set<Long> emptyWrites, long otherwise) {
     for (long write = last; write >= first; write--) {
-      if (now.writes().isCommitted(write)) {
+      if (now.writes().isCommitted(write) && !emptyWrites.contains(write)) {
         return write;
       }
     }

@@ -100,6 +100,16 @@ class WriteHistoryTest {
     assertThat(read).isGreaterThan(1000);
   }
 
+  @Test
+  void onlyAWriteThatIsKnownToBeEmptyMayLackAFolder() {
+    List<AcidFolder> folders =
+        List.of(AcidFolder.parse("delta_1_1_0"), AcidFolder.parse("delta_4_4_0"));
+
+    history(4).requireAllPartitions(1, folders, Set.of(2L, 3L));
+    assertThatThrownBy(() -> history(4).requireAllPartitions(1, folders, Set.of(3L)))
+        .hasMessageContaining("Write 2 left no files");
+  }
+
   private static WriteHistory history(long writes) {
     return new WriteHistory(
         new TableName("db", "t"),
@@ -110,7 +120,10 @@ class WriteHistoryTest {
       WriteHistory history, long version, List<AcidFolder> folders, boolean isPartitioned) {
     try {
       history.requireUnmerged(version, folders, true);
-      history.requireUntruncated(version, folders, isPartitioned);
+      if (isPartitioned) {
+        history.requireAllPartitions(version, folders, Set.of());
+      }
+      history.requireUntruncated(version, folders);
       return true;
     } catch (Refusal gone) {
       assertThat(gone.code()).isEqualTo(ErrorCode.MERGE_VERSION_GONE);

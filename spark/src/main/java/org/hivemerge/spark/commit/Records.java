@@ -35,8 +35,9 @@ public final class Records implements Serializable {
           .add(GROUP, DataTypes.IntegerType)
           .add("table", DataTypes.IntegerType)
           .add("partition", DataTypes.StringType)
-          .add("write", DataTypes.LongType)
           .add("bucket", DataTypes.IntegerType)
+          .add("write", DataTypes.LongType)
+          .add("property", DataTypes.IntegerType)
           .add("row", DataTypes.LongType)
           .add("values", DataTypes.BinaryType);
 
@@ -55,7 +56,7 @@ public final class Records implements Serializable {
     RowId id = row.id;
     return record(
         row.partition,
-        table.isBucketed() ? RowId.bucketOf(id.bucketProperty()) : 0,
+        RowId.bucketOf(id.bucketProperty()),
         id.write(),
         id.bucketProperty(),
         id.row(),
@@ -80,12 +81,12 @@ public final class Records implements Serializable {
   /** Takes a writer for each table of the write, and how many columns that table has. */
   static void write(InternalRow record, TaskWriter[] writers, int[] widths) {
     int table = record.getInt(1);
-    if (record.isNullAt(6)) {
+    if (record.isNullAt(7)) {
       writers[table].delete(
           record.getUTF8String(2),
-          new RowId(record.getLong(3), record.getInt(4), record.getLong(5)));
+          new RowId(record.getLong(4), record.getInt(5), record.getLong(6)));
     } else {
-      byte[] bytes = record.getBinary(6);
+      byte[] bytes = record.getBinary(7);
       UnsafeRow row = new UnsafeRow(widths[table]);
       row.pointTo(bytes, bytes.length);
       writers[table].insert(row);
@@ -99,10 +100,17 @@ public final class Records implements Serializable {
       @Nullable Integer bucketProperty,
       @Nullable Long row,
       byte @Nullable [] values) {
-    int group = Objects.hash(number, partition, bucket);
+    int group = Objects.hash(number, partition, table.isBucketed() ? bucket : 0);
     return new GenericInternalRow(
         new Object[] {
-          group, number, UTF8String.fromString(partition), write, bucketProperty, row, values
+          group,
+          number,
+          UTF8String.fromString(partition),
+          bucket,
+          write,
+          bucketProperty,
+          row,
+          values
         });
   }
 

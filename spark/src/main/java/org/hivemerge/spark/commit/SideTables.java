@@ -45,7 +45,7 @@ public final class SideTables {
     Map<String, String> properties = new HashMap<>();
     List<HiveColumn> added = new ArrayList<>();
     if (memory.isStale()) {
-      tables.drop(memory.name(), true);
+      tables.drop(memory.name(), Tables.Files.PURGE);
     }
     if (!memory.isUsable()) {
       create(memory.definition());

@@ -104,7 +104,8 @@ public final class Writes {
         spark.sessionState().conf().adaptiveExecutionEnabled()
             ? frame.hint("rebalance", UnresolvedAttribute.quoted(Records.GROUP))
             : frame.repartition(functions.col(Records.GROUP));
-    return Frames.rowsOf(spread.sortWithinPartitions("partition", "write", "bucket", "row"));
+    return Frames.rowsOf(
+        spread.sortWithinPartitions("partition", "bucket", "write", "property", "row"));
   }
 
   private static WriterCommitMessage[] write(

@@ -2,14 +2,18 @@ package org.hivemerge.spark.files;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.metastore.Pause;
+import org.jspecify.annotations.Nullable;
 
 /** Words a file system's failures as refusals. */
 public final class FileErrors {
   private FileErrors() {}
 
-  public static Refusal reading(Object path, IOException cause) {
+  public static RuntimeException reading(Object path, IOException cause) {
     // A local file that may not be read is reported as missing too.
     if (cause instanceof FileNotFoundException
         && !String.valueOf(cause.getMessage()).contains("Permission denied")) {
@@ -23,11 +27,14 @@ public final class FileErrors {
     return failed("read " + path, cause);
   }
 
-  public static Refusal writing(Object path, IOException cause) {
+  public static RuntimeException writing(Object path, IOException cause) {
     return failed("write " + path, cause);
   }
 
-  private static Refusal failed(String purpose, IOException cause) {
+  private static RuntimeException failed(String purpose, IOException cause) {
+    if (isInterrupt(cause)) {
+      return Pause.cancelled(cause);
+    }
     return new Refusal(
         ErrorCode.MERGE_FILE_ERROR,
         "Could not "
@@ -36,5 +43,14 @@ public final class FileErrors {
             + cause.toString().split("\n", 2)[0]
             + ". Check the file system, and the rights of Spark's user on the table's folder.",
         cause);
+  }
+
+  /** A timeout has the class of an interrupt, and is none. */
+  private static boolean isInterrupt(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof InterruptedException
+            || failure instanceof ClosedByInterruptException
+            || failure.getClass() == InterruptedIOException.class
+            || isInterrupt(failure.getCause()));
   }
 }

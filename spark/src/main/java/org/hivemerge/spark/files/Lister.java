@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the files of a partition that belong to a snapshot. */
 public final class Lister {
+  /** Hive 4 starts the names of its scratch folders with a hyphen. */
+  private static final Pattern HIDDEN = Pattern.compile("[_.]|-tmp\\.");
+
   /** What the files are wanted for. */
   public enum Purpose {
     ROWS,
@@ -54,19 +58,39 @@ public final class Lister {
     }
   }
 
-  private PartitionFiles list(String partition, FileSystem fs, Path root) throws IOException {
+  /** How many of the partition's deltas hold rows or deletes of the snapshot. */
+  public int countDeltas(Path partition) throws IOException {
+    FileSystem fs = partition.getFileSystem(conf);
+    return (int)
+        choose(fs, partition, takeFolders(entriesIfAny(fs, partition))).stream()
+            .filter(folder -> folder.kind() != Kind.BASE)
+            .count();
+  }
+
+  public boolean isEmpty(Path partition) throws IOException {
+    return entriesIfAny(partition.getFileSystem(conf), partition).isEmpty();
+  }
+
+  private List<AcidFolder> choose(FileSystem fs, Path root, List<AcidFolder> folders) {
+    return snapshot.choose(folders, base -> isMarkedCompacted(fs, new Path(root, base.toString())));
+  }
+
+  /** Takes the bases and deltas out of the entries. */
+  private static List<AcidFolder> takeFolders(List<FileStatus> entries) {
     List<AcidFolder> folders = new ArrayList<>();
-    List<FileStatus> originals = new ArrayList<>();
-    for (FileStatus entry : entriesIfAny(fs, root)) {
-      AcidFolder folder = entry.isDirectory() ? AcidFolder.parse(entry.getPath().getName()) : null;
-      if (folder == null) {
-        originals.add(entry);
-      } else {
-        folders.add(folder);
-      }
-    }
-    List<AcidFolder> chosen =
-        snapshot.choose(folders, base -> isMarkedCompacted(fs, new Path(root, base.toString())));
+    entries.removeIf(
+        entry -> {
+          AcidFolder folder =
+              entry.isDirectory() ? AcidFolder.parse(entry.getPath().getName()) : null;
+          return folder != null && folders.add(folder);
+        });
+    return folders;
+  }
+
+  private PartitionFiles list(String partition, FileSystem fs, Path root) throws IOException {
+    List<FileStatus> originals = entriesIfAny(fs, root);
+    List<AcidFolder> folders = takeFolders(originals);
+    List<AcidFolder> chosen = choose(fs, root, folders);
 
     PartitionFiles files = new PartitionFiles(partition);
     folders.forEach(folder -> files.folders.add(folder.toString()));
@@ -110,6 +134,10 @@ public final class Lister {
       long flushed =
           hasOpenStream ? OrcAcidUtils.getLastFlushLength(fs, file.getPath()) : Long.MAX_VALUE;
       long length = flushed == Long.MAX_VALUE ? file.getLen() : flushed;
+      // Hive's queries fail on it too. To pass over it would bring deleted rows back.
+      if (length == 0 && !hasOpenStream && folder != null && folder.kind() == Kind.DELETE_DELTA) {
+        throw new IOException("The file of deletes " + file.getPath() + " is empty");
+      }
       if (length > 0) {
         files.add(
             new DataFile(
@@ -147,7 +175,7 @@ public final class Lister {
   }
 
   /** Hive reads a partition that has no folder as empty. */
-  private static List<FileStatus> entriesIfAny(FileSystem fs, Path folder) throws IOException {
+  static List<FileStatus> entriesIfAny(FileSystem fs, Path folder) throws IOException {
     try {
       return entries(fs, folder);
     } catch (FileNotFoundException e) {
@@ -157,8 +185,8 @@ public final class Lister {
 
   private static List<FileStatus> entries(FileSystem fs, Path folder) throws IOException {
     return Arrays.stream(fs.listStatus(folder))
-        .filter(entry -> "_.".indexOf(entry.getPath().getName().charAt(0)) < 0)
-        .collect(Collectors.toList());
+        .filter(entry -> !HIDDEN.matcher(entry.getPath().getName()).lookingAt())
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private static boolean isFlushLength(FileStatus file) {

@@ -229,7 +229,7 @@ public final class EraseJob {
             .settings
             .metastore()
             .transactions()
-            .requestMajorCompaction(table.getKey(), partition);
+            .requestCompaction(table.getKey(), partition, true);
         requested++;
       }
     }

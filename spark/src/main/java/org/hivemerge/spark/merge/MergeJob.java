@@ -112,7 +112,7 @@ public final class MergeJob {
     if (!commit.noticeOfRollback().isEmpty()) {
       LOG.warn("{}", commit.noticeOfRollback());
     }
-    if (microBatch != null && !microBatch.isNew(transaction)) {
+    if (microBatch != null && !microBatch.isNew(transaction, commit.wasDone())) {
       request.source.runUnlessRead();
       return new Counts(commit.record().counts(), true, null);
     }
@@ -157,7 +157,7 @@ public final class MergeJob {
 
   /** False if the run itself has moved on from the batch of a completed merge. */
   private boolean canCompareBatch() {
-    if (!commit.canCompareBatch(request.target, request.source.tablesBehind())) {
+    if (!commit.canCompareBatch(request.target, request.tablesBehindSource())) {
       return false;
     }
     try {

@@ -45,8 +45,9 @@ final class MicroBatch {
     return "stream-" + query + "-" + number;
   }
 
-  boolean isNew(Transaction transaction) {
-    return marks.isNew(transaction, number);
+  /** A merge leaves known rows unchanged, but a ledger has room for one batch of each number. */
+  boolean isNew(Transaction transaction, boolean isInLedger) {
+    return marks.isNew(transaction, number, !isInLedger);
   }
 
   void note(Transaction transaction) {

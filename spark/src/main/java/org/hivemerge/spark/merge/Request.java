@@ -3,6 +3,7 @@ package org.hivemerge.spark.merge;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -64,7 +65,12 @@ public final class Request {
         intent.alsoUpdating(side);
       }
     }
+    tablesBehindSource().forEach(intent::alsoSharing);
     return intent;
+  }
+
+  Set<TableName> tablesBehindSource() {
+    return source.tablesBehind(settings.metastore());
   }
 
   Scans scans(KnownTables tables, Transaction transaction) {

@@ -4,7 +4,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,9 +20,9 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
@@ -40,15 +39,15 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.spark.metastore.HiveColumn;
+import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.plans.PlannedTable;
 import org.hivemerge.spark.rows.Frames;
 import org.hivemerge.spark.rows.Pull;
 import org.hivemerge.spark.rows.SourceLayout;
-import org.hivemerge.spark.table.AcidTable;
 import org.hivemerge.spark.table.Definitions;
 import org.hivemerge.spark.types.ColumnNames;
 import org.hivemerge.spark.types.HiveTypes;
 import org.jspecify.annotations.Nullable;
-import scala.runtime.BoxedUnit;
 
 /**
  * A DataFrame as a merge's source. Its rows are computed once, and kept on the executors' disks.
@@ -56,24 +55,14 @@ import scala.runtime.BoxedUnit;
 public final class Source {
   private final StructType schema;
   private final Supplier<Dataset<Row>> frame;
-  private final Set<TableName> tablesBehind = new HashSet<>();
+  private final LogicalPlan plan;
   private final List<JavaRDD<?>> kept = new ArrayList<>();
   private boolean wasRead;
 
   private Source(Dataset<Row> given, Supplier<Dataset<Row>> frame) {
     schema = CharVarcharUtils.getRawSchema(given.schema());
     this.frame = frame;
-    given
-        .queryExecution()
-        .analyzed()
-        .foreach(
-            node -> {
-              if (node instanceof DataSourceV2Relation
-                  && ((DataSourceV2Relation) node).table() instanceof AcidTable) {
-                tablesBehind.add(((AcidTable) ((DataSourceV2Relation) node).table()).tableName());
-              }
-              return BoxedUnit.UNIT;
-            });
+    plan = given.queryExecution().analyzed();
   }
 
   public static Source of(Dataset<Row> batch) {
@@ -86,8 +75,8 @@ public final class Source {
   }
 
   /** The transactional tables that the rows come from. */
-  Set<TableName> tablesBehind() {
-    return tablesBehind;
+  Set<TableName> tablesBehind(Metastore metastore) {
+    return PlannedTable.namesIn(plan, metastore);
   }
 
   /** The columns in Hive's types. */

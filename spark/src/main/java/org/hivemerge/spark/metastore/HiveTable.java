@@ -101,6 +101,14 @@ public final class HiveTable implements Serializable {
     return "insert_only".equalsIgnoreCase(stored.getParameters().get("transactional_properties"));
   }
 
+  public boolean allowsAutomaticCompaction() {
+    return stored.getParameters().entrySet().stream()
+        .noneMatch(
+            property ->
+                property.getKey().equalsIgnoreCase("no_auto_compaction")
+                    && Boolean.parseBoolean(property.getValue()));
+  }
+
   /** Whether Hive wrote the table for a materialized view. */
   public boolean isView() {
     return stored.getTableType().endsWith("VIEW");

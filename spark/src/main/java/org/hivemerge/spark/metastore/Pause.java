@@ -1,12 +1,13 @@
 package org.hivemerge.spark.metastore;
 
-import java.util.concurrent.CancellationException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 
 /** Waits in a way that an interrupt, such as that of a stream's stop, ends. */
 public final class Pause {
   private Pause() {}
 
-  static void forMillis(long millis) {
+  public static void forMillis(long millis) {
     try {
       Thread.sleep(millis);
     } catch (InterruptedException e) {
@@ -14,10 +15,11 @@ public final class Pause {
     }
   }
 
-  public static CancellationException cancelled(InterruptedException cause) {
+  /** The form in which a stream takes it for its own stop, and not for a failure. */
+  public static UncheckedIOException cancelled(Exception cause) {
     Thread.currentThread().interrupt();
-    CancellationException cancelled = new CancellationException("The statement was interrupted.");
-    cancelled.initCause(cause);
-    return cancelled;
+    InterruptedIOException interrupt = new InterruptedIOException("The statement was interrupted.");
+    interrupt.initCause(cause);
+    return new UncheckedIOException(interrupt);
   }
 }

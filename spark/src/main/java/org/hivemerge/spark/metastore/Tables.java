@@ -87,7 +87,10 @@ public final class Tables {
                 () ->
                     new Refusal(
                         ErrorCode.MERGE_CONFLICT, name + " was dropped, and nothing was written."));
-    NewTable.fields(added).forEach(table.getSd()::addToCols);
+    // Another job may have added one meanwhile.
+    NewTable.fields(added).stream()
+        .filter(field -> !table.getSd().getCols().contains(field))
+        .forEach(table.getSd()::addToCols);
     properties.forEach(table::putToParameters);
     EnvironmentContext context = Statistics.withoutGathering();
     context.putToProperties("CASCADE", String.valueOf(!added.isEmpty()));
@@ -156,15 +159,22 @@ public final class Tables {
         });
   }
 
-  /** Deletes the files too. */
-  public void drop(TableName name, boolean skipsTrash) {
+  /** What becomes of a dropped table's files. */
+  public enum Files {
+    KEEP,
+    TRASH,
+    PURGE
+  }
+
+  public void drop(TableName name, Files files) {
     EnvironmentContext context =
-        new EnvironmentContext(Collections.singletonMap("ifPurge", String.valueOf(skipsTrash)));
+        new EnvironmentContext(
+            Collections.singletonMap("ifPurge", String.valueOf(files == Files.PURGE)));
     metastore.connections.tell(
         "drop " + name,
         client ->
             client.drop_table_with_environment_context(
-                metastore.inCatalog(name.database()), name.table(), true, context));
+                metastore.inCatalog(name.database()), name.table(), files != Files.KEEP, context));
   }
 
   Optional<Table> stored(TableName name) {

@@ -47,6 +47,16 @@ public final class Transactions {
         "open a transaction", client -> client.open_txns(request).getTxn_ids().get(0));
   }
 
+  /**
+   * On Derby, Hive 4.0.1 freezes if the newest transaction checks its lock while another one
+   * commits. After this, no transaction that waits is the newest.
+   */
+  public void supersedeWaiters() {
+    if (!connections.isHive3()) {
+      commit(open(true));
+    }
+  }
+
   /** After how long without a heartbeat the metastore aborts a transaction. */
   public long timeoutMillis() {
     Configuration parser = new Configuration(false);
@@ -183,9 +193,20 @@ public final class Transactions {
     connections.tell("abort", client -> client.abort_txn(new AbortTxnRequest(transaction)));
   }
 
-  public void requestMajorCompaction(TableName table, String partition) {
+  /** How many folders the compactor takes at once. */
+  public int deltasPerSlice() {
+    return Integer.parseInt(
+        connections
+            .ask(
+                "tell its compactor's limit",
+                client -> client.get_config_value("hive.compactor.max.num.delta", "500"))
+            .trim());
+  }
+
+  public void requestCompaction(TableName table, String partition, boolean isMajor) {
     CompactionRequest request =
-        new CompactionRequest(table.database(), table.table(), CompactionType.MAJOR);
+        new CompactionRequest(
+            table.database(), table.table(), isMajor ? CompactionType.MAJOR : CompactionType.MINOR);
     if (!partition.equals(PartitionName.WHOLE_TABLE)) {
       request.setPartitionname(partition);
     }

@@ -5,9 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.StripeStatistics;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,11 +23,13 @@ import org.jspecify.annotations.Nullable;
 public final class BucketWriter implements Closeable {
   public static final String ACID_VERSION = "2";
 
+  private static final String KEY_INDEX = "hive.acid.key.index";
   private static final int INSERT = 0;
   private static final int DELETE = 2;
   private static final int MOST_BATCH_BYTES = 16 << 20;
 
   private final long writeId;
+  private final long firstRow;
   private final Events events;
   private final VectorizedRowBatch batch;
   private final ValueWriter[] columns;
@@ -34,7 +41,9 @@ public final class BucketWriter implements Closeable {
   private long deletes;
   private long batchBytes;
 
-  BucketWriter(BucketWriters write, Path path, OrcFile.WriterOptions options) throws IOException {
+  BucketWriter(BucketWriters write, Path path, OrcFile.WriterOptions options, long firstRow)
+      throws IOException {
+    this.firstRow = firstRow;
     writeId = write.writeId;
     TypeDescription row = write.row;
     events = new Events(row, VectorizedRowBatch.DEFAULT_SIZE);
@@ -62,7 +71,7 @@ public final class BucketWriter implements Closeable {
     for (int i = 0; i < columns.length; i++) {
       batchBytes += columns[i].write(batch.size, row, i);
     }
-    add(INSERT, writeId, bucketProperty, inserts++);
+    add(INSERT, writeId, bucketProperty, firstRow + inserts++);
   }
 
   /** Hive ignores deletes that are out of order, and its compactor loses those after a repeat. */
@@ -77,6 +86,29 @@ public final class BucketWriter implements Closeable {
       events.rows().noNulls = false;
       events.rows().isNull[batch.size] = true;
       add(DELETE, id.write(), id.bucketProperty(), id.row());
+    }
+  }
+
+  public long inserts() {
+    return inserts;
+  }
+
+  /** Takes another file of this write's inserts, whose ids are higher than all so far. */
+  void append(Reader part, FSDataInputStream bytes) throws IOException {
+    List<StripeStatistics> statistics = part.getStripeStatistics();
+    for (StripeInformation stripe : part.getStripes()) {
+      byte[] content = new byte[Math.toIntExact(stripe.getLength())];
+      bytes.readFully(stripe.getOffset(), content);
+      file.appendStripe(
+          content,
+          0,
+          content.length,
+          stripe,
+          new StripeStatistics[] {statistics.get((int) stripe.getStripeId())});
+    }
+    inserts += part.getNumberOfRows();
+    if (part.hasMetadataValue(KEY_INDEX)) {
+      lastIdsOfStripes.append(UTF_8.decode(part.getMetadataValue(KEY_INDEX)));
     }
   }
 
@@ -122,7 +154,7 @@ public final class BucketWriter implements Closeable {
     public void preFooterWrite(OrcFile.WriterContext context) {
       // ORC calls this before it writes the last stripe.
       preStripeWrite(context);
-      note("hive.acid.key.index", lastIdsOfStripes.toString());
+      note(KEY_INDEX, lastIdsOfStripes.toString());
       note("hive.acid.stats", inserts + ",0," + deletes);
       note("hive.acid.version", ACID_VERSION);
     }

@@ -1,14 +1,21 @@
 package org.hivemerge.spark.orc;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.types.ExactTime;
 import org.hivemerge.spark.types.HiveTypes;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the files of one write, and holds what is the same for all of them. */
 public final class BucketWriters {
@@ -18,8 +25,9 @@ public final class BucketWriters {
   final boolean hasExactTimes;
 
   private final Properties properties = new Properties();
-  private final Configuration ofDeletes;
-  private final Configuration ofInserts;
+
+  private final Configuration conf;
+  private @Nullable Configuration ofInserts;
 
   /**
    * @param hasExactTimes true if the rows hold each TIMESTAMP as an {@link ExactTime}
@@ -32,16 +40,62 @@ public final class BucketWriters {
     // Spark 4's default is ZSTD, which Hive 3 cannot read.
     properties.setProperty("orc.compress", "ZLIB");
     table.properties().forEach(properties::setProperty);
-    ofDeletes = conf;
-    ofInserts = Dictionaries.forInserts(row, table.isBucketed() ? table.buckets() : 1, conf);
+    this.conf = conf;
   }
 
-  public BucketWriter forInserts(Path file) throws IOException {
-    return new BucketWriter(this, file, optionsWith(ofInserts));
+  public BucketWriter forInserts(Path file, long firstRow) throws IOException {
+    if (ofInserts == null) {
+      ofInserts = Dictionaries.forInserts(row, conf);
+    }
+    return new BucketWriter(this, file, optionsWith(ofInserts), firstRow);
   }
 
-  public BucketWriter forDeletes(Path file) throws IOException {
-    return new BucketWriter(this, file, optionsWith(ofDeletes));
+  /** For deletes, for copied stripes, and for a file that stays empty. */
+  public BucketWriter withoutValues(Path file) throws IOException {
+    return new BucketWriter(this, file, optionsWith(conf), 0);
+  }
+
+  /** Copies the stripes as they are. Takes the files in the order of their rows' ids. */
+  public void joinInserts(List<Path> parts, Path joined) throws IOException {
+    try (BucketWriter writer = withoutValues(joined)) {
+      for (Path part : parts) {
+        try (Reader reader =
+                OrcFile.createReader(
+                    part,
+                    OrcFile.readerOptions(conf)
+                        .useUTCTimestamp(true)
+                        .convertToProlepticGregorian(true));
+            FSDataInputStream bytes = part.getFileSystem(conf).open(part)) {
+          writer.append(reader, bytes);
+        }
+      }
+    }
+  }
+
+  /** Sorts them into one, because two tasks may even have deleted the same row. */
+  public void joinDeletes(List<Path> parts, Path joined) throws IOException {
+    List<DeleteEvents> opened = new ArrayList<>();
+    PriorityQueue<DeleteEvents> next = new PriorityQueue<>(Comparator.comparing(DeleteEvents::id));
+    try (BucketWriter writer = withoutValues(joined)) {
+      for (Path part : parts) {
+        DeleteEvents deletes =
+            new DeleteEvents(OrcFile.createReader(part, OrcFile.readerOptions(conf)));
+        opened.add(deletes);
+        if (deletes.next()) {
+          next.add(deletes);
+        }
+      }
+      for (DeleteEvents lowest = next.poll(); lowest != null; lowest = next.poll()) {
+        writer.delete(lowest.id());
+        if (lowest.next()) {
+          next.add(lowest);
+        }
+      }
+    } finally {
+      for (DeleteEvents deletes : opened) {
+        deletes.close();
+      }
+    }
   }
 
   private OrcFile.WriterOptions optionsWith(Configuration conf) {

@@ -18,13 +18,13 @@ final class Dictionaries {
 
   private Dictionaries() {}
 
-  /** The settings for a file of new rows. A task may have one open for each bucket. */
-  static Configuration forInserts(TypeDescription row, int buckets, Configuration given) {
+  /** The settings for a file of new rows. */
+  static Configuration forInserts(TypeDescription row, Configuration given) {
     long texts =
         IntStream.rangeClosed(row.getId(), row.getMaximumId())
             .filter(id -> TEXT.contains(row.findSubtype(id).getCategory()))
             .count();
-    if (texts * buckets > MOST_HASH_TABLES_PER_TASK) {
+    if (texts > MOST_HASH_TABLES_PER_TASK) {
       return given;
     }
     Configuration hashing = new Configuration(given);

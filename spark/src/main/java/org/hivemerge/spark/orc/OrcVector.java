@@ -43,6 +43,7 @@ public class OrcVector extends ColumnVector {
   private final Selection selection;
   private final Column column;
   private final ColumnVector[] children;
+  private final int paddedLength;
 
   /** What a vector and those nested in it share. */
   public static final class Column {
@@ -66,6 +67,8 @@ public class OrcVector extends ColumnVector {
     this.selection = selection;
     this.column = column;
     this.children = childrenOf(type, stored);
+    this.paddedLength =
+        stored.getCategory() == TypeDescription.Category.CHAR ? stored.getMaxLength() : 0;
   }
 
   public static int positionOf(String field, TypeDescription struct) {
@@ -211,9 +214,11 @@ public class OrcVector extends ColumnVector {
     }
     BytesColumnVector texts = (BytesColumnVector) values;
     int at = at(row);
-    return texts.length[at] == 0
-        ? UTF8String.EMPTY_UTF8
-        : UTF8String.fromBytes(texts.vector[at], texts.start[at], texts.length[at]);
+    UTF8String text =
+        texts.length[at] == 0
+            ? UTF8String.EMPTY_UTF8
+            : UTF8String.fromBytes(texts.vector[at], texts.start[at], texts.length[at]);
+    return paddedLength == 0 ? text : HiveTypes.padded(text, paddedLength);
   }
 
   @Override

@@ -99,8 +99,10 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
   }
 
   private List<Split> splits(Transaction transaction, List<Filter> filters) {
-    Snapshot snapshot = transaction.read(settings, plan.table);
+    // The partitions are named only once the table is locked.
+    transaction.read(settings, plan.table);
     List<String> partitions = partitionsFor(filters);
+    Snapshot snapshot = transaction.read(settings, plan.table, partitions);
     List<Split> splits;
     if (plan.versions.isLatest()) {
       Map<String, String> locations =

@@ -8,7 +8,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.TaskCompletionListener;
 import org.hivemerge.core.acid.RowId;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.files.FileErrors;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +114,7 @@ public final class Cursor {
     }
   }
 
-  private Refusal failure(IOException cause) {
+  private RuntimeException failure(IOException cause) {
     return FileErrors.reading(split.slices.get(slice).file.uri, cause);
   }
 }

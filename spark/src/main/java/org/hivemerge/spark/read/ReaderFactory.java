@@ -10,6 +10,7 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.core.acid.ColumnPairing;
 import org.hivemerge.spark.settings.Settings;
 
 /** Carries a scan to the executors. */
@@ -29,6 +30,9 @@ final class ReaderFactory implements PartitionReaderFactory {
     // Hive 3 does not note its calendar in a file. Each Hive takes such files as in its own.
     conf.setIfUnset(
         "orc.proleptic.gregorian.default", String.valueOf(settings.metastore().isHive3()));
+    if (!settings.metastore().isHive3()) {
+      conf.setIfUnset(ColumnPairing.BY_POSITION, "true");
+    }
     return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
         .broadcast(new SerializableConfiguration(conf));
   }

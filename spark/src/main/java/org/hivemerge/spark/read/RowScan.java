@@ -98,10 +98,11 @@ public final class RowScan {
       Predicate<String> isWanted,
       Lister.Purpose purpose,
       Split.Sizes sizes) {
-    Snapshot snapshot = transaction.read(settings, table);
+    transaction.read(settings, table);
     Partitions partitions = settings.metastore().partitions();
     List<String> names =
         partitions.names(table).stream().filter(isWanted).collect(Collectors.toList());
+    Snapshot snapshot = transaction.read(settings, table, names);
     List<PartitionFiles> listing =
         Listing.of(partitions.locations(table, names), settings.hadoopConf(), snapshot, purpose);
     transaction.requireOpen();

@@ -18,6 +18,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.files.DataFile;
 import org.hivemerge.spark.orc.Events;
+import org.hivemerge.spark.orc.FileColumns;
 import org.hivemerge.spark.orc.Selection;
 import org.hivemerge.spark.read.Split.Slice;
 import org.jspecify.annotations.Nullable;
@@ -63,14 +64,14 @@ final class SliceReader implements Closeable {
       numbersRows = needsIds && !holdsEvents;
       batch = holdsEvents ? events.batch() : events.plainRows();
 
-      // By position, because Hive renames a column without touching its files.
       Reader.Options options =
           reader
               .options()
               .range(slice.start, slice.length)
               .schema(holdsEvents ? events.schema() : output.rowType)
               .include(included(output, needsIds))
-              .forcePositionalEvolution(true)
+              .forcePositionalEvolution(
+                  FileColumns.pairByPosition(file.uri, reader.getSchema(), output.rowType, conf))
               .isSchemaEvolutionCaseAware(false)
               .allowSARGToFilter(false)
               .skipCorruptRecords(false);

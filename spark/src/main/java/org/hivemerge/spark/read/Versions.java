@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
@@ -16,6 +17,7 @@ import org.hivemerge.core.acid.WriteHistory;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.files.DataFile;
+import org.hivemerge.spark.files.EmptyWrites;
 import org.hivemerge.spark.files.Lister;
 import org.hivemerge.spark.files.Listing;
 import org.hivemerge.spark.files.PartitionFiles;
@@ -101,7 +103,12 @@ public final class Versions implements Serializable {
     listing.removeIf(files -> !wanted.contains(files.partition));
     listing.forEach(
         files -> history.requireUnmerged(first, files.folders(), !table.isInsertOnly()));
-    history.requireUntruncated(first, folders, table.isPartitioned());
+    if (table.isPartitioned() && !settings.ignoresDroppedPartitions()) {
+      requireTraces(settings, table);
+      history.requireAllPartitions(
+          first, folders, new EmptyWrites(table, settings.hadoopConf()).all());
+    }
+    history.requireUntruncated(first, folders);
     // In an insert-only table, a compaction can have mixed the writes around either version.
     listing.forEach(files -> history.requireUnmerged(last, files.folders(), !table.isInsertOnly()));
     Split.Sizes sizes = Split.Sizes.ofSession();
@@ -130,6 +137,28 @@ public final class Versions implements Serializable {
             Split.Rows.DELETED,
             sizes));
     return splits;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Versions
+        && Objects.equals(from, ((Versions) other).from)
+        && Objects.equals(to, ((Versions) other).to);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(from, to);
+  }
+
+  private static void requireTraces(Settings settings, HiveTable table) {
+    if (settings.metastore().isHive3()) {
+      throw new Refusal(
+          ErrorCode.MERGE_VERSION_GONE,
+          "Hive 3 leaves no trace when it drops or truncates a partition, so a version of "
+              + table
+              + " could lack rows. If that does not matter, set the option dropped_partitions to ignore.");
+    }
   }
 
   private static List<PartitionFiles> only(

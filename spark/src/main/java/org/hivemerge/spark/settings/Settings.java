@@ -19,7 +19,7 @@ import org.hivemerge.spark.metastore.Metastore;
 /** The options of a catalog or a format, and the metastore that they name. */
 public final class Settings {
   private static final List<String> OPTIONS =
-      Arrays.asList("uri", "catalog", "lock_timeout", "nanos");
+      Arrays.asList("uri", "catalog", "lock_timeout", "nanos", "dropped_partitions");
   private static final List<String> SPARKS_OWN =
       Arrays.asList("defaultdatabase", "checkpointlocation", "queryname");
   private static final Pattern DURATION =
@@ -29,13 +29,15 @@ public final class Settings {
   private final Map<String, String> hadoopSettings = new TreeMap<>();
   private final Duration lockTimeout;
   private final boolean truncatesNanos;
+  private final boolean ignoresDroppedPartitions;
   private final Metastore metastore;
 
   /** A name with a dot in it is a setting of Hadoop, Hive or ORC. */
   public Settings(Map<String, String> given) {
     given.forEach(this::take);
     lockTimeout = duration(options.getOrDefault("lock_timeout", "10m"));
-    truncatesNanos = truncates(options.getOrDefault("nanos", "refuse"));
+    truncatesNanos = allows("nanos", "truncate");
+    ignoresDroppedPartitions = allows("dropped_partitions", "ignore");
     Configuration conf = hadoopConf();
     metastore =
         new Metastore(
@@ -66,6 +68,10 @@ public final class Settings {
 
   public boolean truncatesNanos() {
     return truncatesNanos;
+  }
+
+  public boolean ignoresDroppedPartitions() {
+    return ignoresDroppedPartitions;
   }
 
   /** A new copy, with the current session's settings. */
@@ -101,11 +107,13 @@ public final class Settings {
     return Duration.ofSeconds(Long.parseLong(parts.group(1)) * unitSeconds);
   }
 
-  private static boolean truncates(String text) {
-    if (!text.equalsIgnoreCase("refuse") && !text.equalsIgnoreCase("truncate")) {
-      throw bad("nanos", text, "refuse or truncate");
+  /** For an option that is either refuse, as by default, or this word. */
+  private boolean allows(String option, String word) {
+    String text = options.getOrDefault(option, "refuse");
+    if (!text.equalsIgnoreCase("refuse") && !text.equalsIgnoreCase(word)) {
+      throw bad(option, text, "refuse or " + word);
     }
-    return text.equalsIgnoreCase("truncate");
+    return text.equalsIgnoreCase(word);
   }
 
   public static Refusal bad(String option, String value, String expected) {

@@ -30,6 +30,8 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.plans.PlannedTable;
 import org.hivemerge.spark.read.AcidScanBuilder;
 import org.hivemerge.spark.read.Versions;
 import org.hivemerge.spark.settings.Settings;
@@ -47,7 +49,8 @@ public class AcidTable
         SupportsWrite,
         SupportsRowLevelOperations,
         SupportsMetadataColumns,
-        TruncatableTable {
+        TruncatableTable,
+        PlannedTable {
   public static final String PROVIDER = "hive-acid";
 
   final Target target;
@@ -61,6 +64,8 @@ public class AcidTable
    * Spark loads the table anew for each statement, and uses one instance for a MERGE's two sides.
    */
   private volatile boolean isScanned;
+
+  private boolean isForWrite;
 
   AcidTable(Target target, StructType schema) {
     this(target, schema, false, Versions.LATEST);
@@ -97,8 +102,43 @@ public class AcidTable
         new Target(settings, table, false), schema, truncatesOnlyWritten, versions);
   }
 
+  @Override
   public TableName tableName() {
     return table.name();
+  }
+
+  @Override
+  public Metastore metastore() {
+    return target.settings().metastore();
+  }
+
+  /** Keeps Spark's cache from standing in for it, because a MERGE must see the table as it is. */
+  public AcidTable forWrite() {
+    isForWrite = true;
+    return this;
+  }
+
+  public boolean hasPaddedText() {
+    return table.columns().stream()
+        .anyMatch(column -> column.type().toString().matches("(?is).*\\bchar\\(.*"));
+  }
+
+  /** By this, Spark finds a cached table again. */
+  @Override
+  public boolean equals(Object other) {
+    if (!(other instanceof AcidTable) || isForWrite || ((AcidTable) other).isForWrite) {
+      return other == this;
+    }
+    AcidTable that = (AcidTable) other;
+    return tableName().equals(that.tableName())
+        && metastore().sharesTransactionsWith(that.metastore())
+        && schema.equals(that.schema)
+        && versions.equals(that.versions);
+  }
+
+  @Override
+  public int hashCode() {
+    return tableName().hashCode();
   }
 
   static StructType schemaOf(List<HiveColumn> columns) {

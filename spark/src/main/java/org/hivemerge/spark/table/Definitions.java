@@ -1,5 +1,6 @@
 package org.hivemerge.spark.table;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -8,6 +9,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
@@ -22,9 +25,11 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.files.FileErrors;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.NewTable;
+import org.hivemerge.spark.metastore.Tables;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.transaction.Intent;
 import org.hivemerge.spark.transaction.Transaction;
@@ -57,17 +62,49 @@ public final class Definitions {
       TableName name, StructType schema, Transform[] transforms, Map<String, String> properties) {
     NewTable design = design(name, CharVarcharUtils.getRawSchema(schema), transforms);
     setProperties(design, properties);
-    if (!settings.metastore().tables().create(design)) {
+    Tables tables = settings.metastore().tables();
+    String location = properties.get(TableCatalog.PROP_LOCATION);
+    if (location != null && !tables.exists(name)) {
+      requireNoFiles(location);
+    }
+    if (!tables.create(design)) {
       return Optional.empty();
     }
-    return settings.metastore().tables().find(name).map(table -> new Created(table, schema));
+    Optional<HiveTable> created = tables.find(name);
+    try {
+      // Only now is the folder known that the metastore chooses.
+      created.ifPresent(table -> requireNoFiles(table.location()));
+    } catch (RuntimeException e) {
+      tables.drop(name, Tables.Files.KEEP);
+      throw e;
+    }
+    return created.map(
+        table ->
+            new Created(table, schema, location == null ? Tables.Files.PURGE : Tables.Files.KEEP));
+  }
+
+  /** The table would take them for its rows, and its drop would delete them. */
+  private void requireNoFiles(String location) {
+    Path folder = new Path(location);
+    try {
+      FileSystem fs = folder.getFileSystem(settings.hadoopConf());
+      if (fs.exists(folder) && fs.listFiles(folder, true).hasNext()) {
+        throw new Refusal(
+            ErrorCode.MERGE_BAD_TARGET,
+            "The new table's folder "
+                + Messages.quote(location)
+                + " holds files. Move them away, or choose another folder.");
+      }
+    } catch (IOException e) {
+      throw FileErrors.reading(folder, e);
+    }
   }
 
   /** Waits for the table's readers and writers. */
-  public void drop(HiveTable table, boolean skipsTrash) {
-    Transaction transaction = Intent.toReplace(table).begin(settings);
+  public void drop(HiveTable table, Tables.Files files) {
+    Transaction transaction = Intent.toDrop(table).begin(settings);
     try {
-      settings.metastore().tables().drop(table.name(), skipsTrash);
+      settings.metastore().tables().drop(table.name(), files);
     } finally {
       transaction.end();
     }
@@ -165,8 +202,12 @@ public final class Definitions {
 
   /** It has the columns in the order given, because Spark fills a new table by position. */
   private final class Created extends AcidTable implements StagedTable {
-    Created(HiveTable table, StructType given) {
+    /** A folder that the user has named may be another table's, which is empty so far. */
+    private final Tables.Files onFailure;
+
+    Created(HiveTable table, StructType given, Tables.Files onFailure) {
       super(new Target(settings, table, true), schemaOf(inOrder(table, given)));
+      this.onFailure = onFailure;
     }
 
     @Override
@@ -174,7 +215,7 @@ public final class Definitions {
 
     @Override
     public void abortStagedChanges() {
-      drop(table, true);
+      drop(table, onFailure);
     }
 
     /** In Spark 4, two of its interfaces each have a default for this and the next method. */

@@ -3,15 +3,19 @@ package org.hivemerge.spark.transaction;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.acid.Lease;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.files.EmptyWrites;
 import org.hivemerge.spark.metastore.HiveTable;
+import org.hivemerge.spark.metastore.Locks;
 import org.hivemerge.spark.metastore.Locks.Mode;
 import org.hivemerge.spark.metastore.Transactions;
 import org.hivemerge.spark.settings.Settings;
+import org.jspecify.annotations.Nullable;
 
 /** What a write is about to do to a table, which decides its locks. */
 public final class Intent {
@@ -20,13 +24,16 @@ public final class Intent {
 
   private final HiveTable table;
   private final Mode mode;
-  private final Map<TableName, Mode> earlierLocks = new LinkedHashMap<>();
+  private final Map<TableName, Mode> leases = new LinkedHashMap<>();
+  private final Map<TableName, Mode> locks = new LinkedHashMap<>();
+  private boolean writesFiles = true;
 
   private boolean readsByItself;
 
   private Intent(HiveTable table, Mode mode) {
     this.table = table;
     this.mode = mode;
+    locks.put(table.name(), mode);
   }
 
   public static Intent toInsert(HiveTable table) {
@@ -42,23 +49,30 @@ public final class Intent {
     return toUpdate(table).withLease(table.name());
   }
 
-  /** To overwrite, truncate or drop. */
+  public static Intent toDrop(HiveTable table) {
+    Intent intent = toReplace(table);
+    intent.writesFiles = false;
+    return intent;
+  }
+
+  /** To overwrite or truncate. */
   public static Intent toReplace(HiveTable table) {
     return new Intent(table, Mode.EXCLUSIVE);
   }
 
   public Intent withLease(TableName subject) {
-    earlierLocks.put(Lease.on(subject), Mode.EXCLUSIVE);
+    leases.put(Lease.on(subject), Mode.EXCLUSIVE);
     return this;
   }
 
-  public Intent alsoInserting(TableName other) {
-    earlierLocks.put(other, Mode.SHARED);
+  /** For a table that is read, or only gains rows. */
+  public Intent alsoSharing(TableName other) {
+    locks.putIfAbsent(other, Mode.SHARED);
     return this;
   }
 
   public Intent alsoUpdating(TableName other) {
-    earlierLocks.put(other, Mode.UPDATE);
+    locks.put(other, Mode.UPDATE);
     return this;
   }
 
@@ -80,55 +94,97 @@ public final class Intent {
               + table
               + ", which could lose an update. Run the statement without Spark extensions.");
     }
-    Transactions calls = settings.metastore().transactions();
     Deadline deadline = Deadline.after(settings.lockTimeout());
     for (int attempt = 1; ; attempt++) {
-      Map<TableName, CommittedIds> before = writesToChanged(calls);
-      Transaction transaction = statement.open(settings.metastore(), false);
+      Attempt next = new Attempt(settings, statement, deadline);
+      boolean isInTurn = false;
       try {
-        boolean hasWaited = lock(transaction, deadline);
-        transaction.read(settings, table);
-        // The metastore takes any update that committed after the open as a conflict, even one that
-        // the snapshot holds. A new transaction has none.
-        boolean mayRepeat = attempt < ATTEMPTS_WITHOUT_A_WAIT || hasWaited;
-        if (!mayRepeat
-            || before.entrySet().stream()
-                .allMatch(
-                    earlier ->
-                        transaction.seenWrites(earlier.getKey()).commitsSince(earlier.getValue())
-                            == 0)) {
-          return transaction;
+        isInTurn = next.takeTurn(attempt < ATTEMPTS_WITHOUT_A_WAIT);
+      } finally {
+        if (!isInTurn) {
+          statement.forget(next.transaction);
         }
-      } catch (RuntimeException e) {
-        statement.forget(transaction);
-        throw e;
       }
-      statement.forget(transaction);
+      if (isInTurn) {
+        return next.transaction;
+      }
+      if ((next.turn != null && !next.turn.awaitEarlier(deadline))
+          || (attempt > ATTEMPTS_WITHOUT_A_WAIT && !deadline.isAhead())) {
+        throw Locks.timeout(table.toString(), " Other writes kept coming first.");
+      }
     }
   }
 
-  /** The writes so far to each table from which this one may remove rows. */
-  private Map<TableName, CommittedIds> writesToChanged(Transactions calls) {
-    Map<TableName, CommittedIds> writes = new HashMap<>();
-    if (mode != Mode.SHARED) {
-      CommittedIds transactions = calls.committed();
-      writes.put(table.name(), calls.writes(table.name(), transactions));
-      earlierLocks.forEach(
-          (other, lock) -> {
-            if (lock == Mode.UPDATE) {
-              writes.put(other, calls.writes(other, transactions));
-            }
-          });
-    }
-    return writes;
-  }
+  /** One transaction's try. */
+  private final class Attempt {
+    final Transaction transaction;
+    @Nullable WriteOrder turn;
 
-  private boolean lock(Transaction transaction, Deadline deadline) {
-    boolean hasWaited = false;
-    for (Map.Entry<TableName, Mode> lock : earlierLocks.entrySet()) {
-      hasWaited |= transaction.lock(lock.getKey(), lock.getValue(), deadline);
+    private final Settings settings;
+    private final Deadline deadline;
+    private final Transactions calls;
+
+    /** The writes before the open, to each table from which this one may remove rows. */
+    private final Map<TableName, CommittedIds> before = new HashMap<>();
+
+    Attempt(Settings settings, Statement statement, Deadline deadline) {
+      this.settings = settings;
+      this.deadline = deadline;
+      calls = settings.metastore().transactions();
+      if (mode != Mode.SHARED) {
+        CommittedIds transactions = calls.committed();
+        locks.forEach(
+            (name, lock) -> {
+              if (lock != Mode.SHARED) {
+                before.put(name, calls.writes(name, transactions));
+              }
+            });
+      }
+      transaction = statement.open(settings.metastore(), false);
     }
-    hasWaited |= transaction.lock(table.name(), mode, deadline);
-    return hasWaited;
+
+    /** Returns false if the write must begin again. */
+    boolean takeTurn(boolean repeatsWithoutAWait) {
+      if (transaction.lock(leases, deadline)
+          && isOutdated(name -> calls.writes(name, calls.committed()))) {
+        return false;
+      }
+      if (writesFiles) {
+        takeWriteId();
+      }
+      boolean hasWaited = transaction.lockWithPlanned(locks, deadline);
+      CommittedIds writes = transaction.read(settings, table).writes();
+      return (turn == null || turn.isInTurn(writes))
+          && !((hasWaited || repeatsWithoutAWait) && isOutdated(transaction::seenWrites));
+    }
+
+    /** Before the lock, as Hive does, so that whoever waits behind this write has a higher one. */
+    private void takeWriteId() {
+      boolean isHive3 = settings.metastore().isHive3();
+      // Hive 3 takes the base of an aborted write as committed, so a base comes after the commit.
+      if (isHive3 && mode == Mode.EXCLUSIVE) {
+        transaction.outlastCommit();
+      }
+      turn = transaction.turn(table.name(), mode);
+      if (!isHive3 && table.isPartitioned()) {
+        long writeId = turn.writeId();
+        EmptyWrites notes = new EmptyWrites(table, settings.hadoopConf());
+        transaction.afterEnd(
+            hasAborted -> {
+              if (hasAborted || !transaction.hasChanged(table.name())) {
+                notes.add(writeId);
+              }
+            });
+      }
+    }
+
+    /**
+     * The metastore takes any update that committed after the open as a conflict, even one that the
+     * snapshot holds. A new transaction has none.
+     */
+    private boolean isOutdated(Function<TableName, CommittedIds> now) {
+      return before.entrySet().stream()
+          .anyMatch(earlier -> now.apply(earlier.getKey()).commitsSince(earlier.getValue()) > 0);
+    }
   }
 }

@@ -1,8 +1,11 @@
 package org.hivemerge.spark.transaction;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -12,9 +15,12 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.plans.PlannedTable;
 
 /**
  * The transactions of one SQL execution. Spark tells a data source of no statement's start or end,
@@ -35,9 +41,9 @@ public final class Statement {
   /** Plans a scan in the statement's transaction, so that all its scans see one moment. */
   public static <T> T read(Metastore metastore, Function<Transaction, T> planning) {
     // Spark runs parts of a write, such as filling a cache, as executions of their own.
-    Statement root = RUNNING.get(executionIn(SQLExecution.EXECUTION_ROOT_ID_KEY()));
+
     Optional<Transaction> write =
-        Optional.ofNullable(root)
+        root()
             .flatMap(statement -> statement.first(metastore))
             .filter(transaction -> transaction.isOpen() && !transaction.isReadOnly());
     Statement current = current();
@@ -78,9 +84,28 @@ public final class Statement {
   }
 
   Transaction open(Metastore metastore, boolean isReadOnly) {
-    Transaction transaction = new Transaction(metastore, isReadOnly, this::isOver);
+    Transaction transaction = new Transaction(metastore, isReadOnly, this);
     transactions.add(transaction);
     return transaction;
+  }
+
+  /** The transactional tables that Spark's plan names. */
+  Set<TableName> plannedTables(Metastore metastore) {
+    QueryExecution plan =
+        execution == NO_EXECUTION ? null : SQLExecution.getQueryExecution(execution);
+    return plan == null ? Collections.emptySet() : PlannedTable.namesIn(plan.analyzed(), metastore);
+  }
+
+  /**
+   * Ends the reads around a transaction that hold a table for which it waits, such as those of a
+   * stream around its foreachBatch. They could not end before it does.
+   */
+  void endReadsOf(Set<TableName> tables) {
+    List<Transaction> around = new ArrayList<>(transactions);
+    root().ifPresent(root -> around.addAll(root.transactions));
+    around.stream()
+        .filter(other -> other.isReadOnly() && other.holdsAny(tables))
+        .forEach(Transaction::end);
   }
 
   /** A write that begins again has planned no scan yet. */
@@ -94,7 +119,7 @@ public final class Statement {
   }
 
   /** The heartbeat asks this too, because Spark drops events when its bus is full. */
-  private boolean isOver() {
+  boolean isOver() {
     return execution != NO_EXECUTION && SQLExecution.getQueryExecution(execution) == null;
   }
 
@@ -104,6 +129,10 @@ public final class Statement {
 
   private void release() {
     transactions.forEach(transaction -> transaction.keeper().release());
+  }
+
+  private static Optional<Statement> root() {
+    return Optional.ofNullable(RUNNING.get(executionIn(SQLExecution.EXECUTION_ROOT_ID_KEY())));
   }
 
   private static long executionIn(String property) {

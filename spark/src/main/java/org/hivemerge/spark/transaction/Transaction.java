@@ -1,14 +1,17 @@
 package org.hivemerge.spark.transaction;
 
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.acid.Snapshot;
@@ -16,7 +19,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.metastore.Locks;
+import org.hivemerge.spark.metastore.Locks.Mode;
 import org.hivemerge.spark.metastore.Metastore;
 import org.hivemerge.spark.metastore.Transactions;
 import org.hivemerge.spark.settings.Settings;
@@ -34,22 +37,28 @@ public final class Transaction {
   private final long id;
   private final Keeper keeper;
   private final AtomicBoolean isOpen = new AtomicBoolean(true);
+  private final Statement statement;
+  private final Snapshots snapshots;
+  private final List<Runnable> sequels = new CopyOnWriteArrayList<>();
   private final List<Consumer<Boolean>> tidyUps = new CopyOnWriteArrayList<>();
-  private final Set<TableName> locked = new HashSet<>();
-  private final Map<TableName, Snapshot> snapshots = new HashMap<>();
+  private final Map<TableName, Mode> locked = new ConcurrentHashMap<>();
+  private final Map<TableName, WriteOrder> turns = new ConcurrentHashMap<>();
+  private final Set<TableName> changed = ConcurrentHashMap.newKeySet();
   private final Set<HiveTable> checked = new HashSet<>();
-  private @Nullable CommittedIds seen;
+  private volatile @Nullable Transaction lockHolder;
   private volatile boolean hasWriteId;
   private volatile boolean isGivenUp;
 
   /** It ends by itself once its statement is over. */
-  Transaction(Metastore metastore, boolean isReadOnly, BooleanSupplier isStatementOver) {
+  Transaction(Metastore metastore, boolean isReadOnly, Statement statement) {
+    this.statement = statement;
     this.metastore = metastore;
     this.calls = metastore.transactions();
     this.isReadOnly = isReadOnly;
     long timeoutMillis = calls.timeoutMillis();
     this.id = calls.open(isReadOnly);
-    this.keeper = new Keeper(id, timeoutMillis, () -> !isStatementOver.getAsBoolean() && beat());
+    this.snapshots = new Snapshots(metastore, id);
+    this.keeper = new Keeper(id, timeoutMillis, () -> !statement.isOver() && beat());
     keeper.start(this::end);
   }
 
@@ -60,30 +69,28 @@ public final class Transaction {
   /** Locks the table against drops and the cleaner, and returns what the transaction sees of it. */
   public synchronized Snapshot read(Settings settings, HiveTable table) {
     TableName name = table.name();
-    Snapshot snapshot = snapshots.get(name);
-    if (snapshot == null) {
-      boolean isLockedLate = seen != null && !locked.contains(name);
-      lock(name, Locks.Mode.SHARED, Deadline.after(settings.lockTimeout()));
-      if (seen == null) {
-        seen = calls.committed();
-      }
-      CommittedIds writes = calls.writes(name, seen);
-      calls.declareRead(id, name, writes);
-      boolean wasUnguarded =
-          isLockedLate && calls.writes(name, calls.committed()).commitsSince(writes) > 0;
-      snapshot = new Snapshot(writes, seen, wasUnguarded);
-      snapshots.put(name, snapshot);
+    boolean isLockNew = !locked.containsKey(name);
+    if (isLockNew) {
+      lockWithPlanned(
+          Collections.singletonMap(name, Mode.SHARED), Deadline.after(settings.lockTimeout()));
     }
+    Snapshot snapshot = snapshots.of(name, isLockNew);
     if (checked.add(table) && !settings.metastore().tables().stillReadsLike(table)) {
       throw altered(table);
     }
     return snapshot;
   }
 
+  /** The same for a listing of these partitions. */
+  public synchronized Snapshot read(
+      Settings settings, HiveTable table, Collection<String> partitions) {
+    read(settings, table);
+    return snapshots.of(table, partitions);
+  }
+
   /** The writes to any table that the snapshot holds, once a first table has been read. */
   public synchronized CommittedIds seenWrites(TableName table) {
-    Snapshot snapshot = snapshots.get(table);
-    return snapshot == null ? calls.writes(table, Objects.requireNonNull(seen)) : snapshot.writes();
+    return snapshots.writes(table);
   }
 
   /** Proves that the cleaner was held off until now, so that a listing missed no folder. */
@@ -93,13 +100,36 @@ public final class Transaction {
     }
   }
 
-  /** The table must be locked. An overwrite then has a higher id than all that it replaces. */
-  public long allocateWriteId(Settings settings, HiveTable table) {
+  /**
+   * The table must be locked. A side table gets its id only now, because most writes leave it
+   * alone.
+   */
+  public long writeId(Settings settings, HiveTable table) {
     if (!settings.metastore().tables().stillWritesLike(table)) {
       throw altered(table);
     }
-    hasWriteId = true;
-    return calls.allocateWriteId(id, table.name());
+    return turn(table.name(), locked.getOrDefault(table.name(), Mode.SHARED)).writeId();
+  }
+
+  /** Tells the metastore of the partitions that get files, before any of them is put in place. */
+  public void declareWrite(HiveTable table, Set<String> written, Set<String> losingRows) {
+    WriteOrder turn = Objects.requireNonNull(turns.get(table.name()));
+    Set<String> updated = turn.confirm(written);
+    updated.addAll(losingRows);
+    Set<String> onlyGaining = new TreeSet<>(written);
+    onlyGaining.removeAll(updated);
+    calls.declareWrite(id, table, turn.writeId(), updated, true);
+    calls.declareWrite(id, table, turn.writeId(), onlyGaining, false);
+    changed.add(table.name());
+  }
+
+  /** Tells whether the locks are still held while the steps after the commit run. */
+  public boolean outlastsCommit() {
+    return lockHolder != null;
+  }
+
+  public void afterCommit(Runnable sequel) {
+    sequels.add(sequel);
   }
 
   /** Runs when the transaction has ended, and is told whether it has certainly aborted. */
@@ -108,16 +138,21 @@ public final class Transaction {
   }
 
   public void commit() {
+    if (lockHolder != null) {
+      lockHolder.requireOpen();
+    }
     if (!isOpen.compareAndSet(true, false)) {
       throw aborted();
     }
     boolean hasAborted = false;
     try {
-      calls.commit(id);
-    } catch (RuntimeException e) {
-      boolean isConflict = e instanceof Refusal && ((Refusal) e).code() == ErrorCode.MERGE_CONFLICT;
-      hasAborted = isConflict;
-      throw isConflict ? e : inDoubt(e);
+      try {
+        calls.commit(id);
+      } catch (RuntimeException e) {
+        hasAborted = e instanceof Refusal && ((Refusal) e).code() == ErrorCode.MERGE_CONFLICT;
+        throw hasAborted ? e : inDoubt(e);
+      }
+      sequels.forEach(Runnable::run);
     } finally {
       finish(hasAborted);
     }
@@ -165,13 +200,48 @@ public final class Transaction {
     return keeper;
   }
 
+  boolean holdsAny(Set<TableName> tables) {
+    return tables.stream().anyMatch(locked::containsKey);
+  }
+
+  boolean hasChanged(TableName table) {
+    return changed.contains(table);
+  }
+
+  /** Has a second transaction take the locks. */
+  void outlastCommit() {
+    lockHolder = new Transaction(metastore, true, statement);
+  }
+
+  /** Takes the table's write id, unless it has one. */
+  WriteOrder turn(TableName table, Mode mode) {
+    hasWriteId = true;
+    return turns.computeIfAbsent(
+        table, unused -> new WriteOrder(metastore, table, mode, calls.allocateWriteId(id, table)));
+  }
+
+  /** The statement's other tables come with them, because a lock that came later could deadlock. */
+  boolean lockWithPlanned(Map<TableName, Mode> tables, Deadline deadline) {
+    Map<TableName, Mode> all = new LinkedHashMap<>(tables);
+    statement.plannedTables(metastore).forEach(table -> all.putIfAbsent(table, Mode.SHARED));
+    all.keySet().removeAll(locked.keySet());
+    return lock(all, deadline);
+  }
+
   /** Tells whether it had to wait. */
-  synchronized boolean lock(TableName table, Locks.Mode mode, Deadline deadline) {
-    if (locked.contains(table)) {
-      return false;
-    }
-    boolean hasWaited = metastore.locks().acquire(id, table, mode, deadline::isAhead);
-    locked.add(table);
+  boolean lock(Map<TableName, Mode> tables, Deadline deadline) {
+    boolean hasWaited =
+        !tables.isEmpty()
+            && metastore
+                .locks()
+                .acquire(
+                    lockHolder == null ? id : lockHolder.id,
+                    tables,
+                    () -> {
+                      statement.endReadsOf(tables.keySet());
+                      return deadline.isAhead();
+                    });
+    locked.putAll(tables);
     return hasWaited;
   }
 
@@ -186,6 +256,9 @@ public final class Transaction {
 
   private void finish(boolean hasAborted) {
     keeper.release();
+    if (lockHolder != null) {
+      lockHolder.end();
+    }
     tidyUps.forEach(tidyUp -> tidyUp.accept(hasAborted));
   }
 

@@ -15,6 +15,7 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -41,6 +42,16 @@ public final class HiveTypes {
   /** The type of the values in Spark's rows, where CHAR and VARCHAR are strings. */
   public static DataType valueTypeOf(HiveColumn column) {
     return CharVarcharUtils.replaceCharVarcharWithString(sparkTypeOf(orcTypeOf(column)));
+  }
+
+  public static StructType valuesOf(List<HiveColumn> columns) {
+    return CharVarcharUtils.replaceCharVarcharWithStringInSchema(
+        new StructType(columns.stream().map(HiveTypes::fieldOf).toArray(StructField[]::new)));
+  }
+
+  /** Spark compares a CHAR with its spaces, and adds them by itself only in a query. */
+  public static UTF8String padded(UTF8String text, int length) {
+    return text.rpad(length, UTF8String.blankString(1));
   }
 
   /** Each is nullable, because Hive adds NOT NULL to a column without looking at its rows. */

@@ -1,5 +1,6 @@
 package org.hivemerge.spark.types;
 
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,14 +29,15 @@ public final class PartitionValues {
 
   public PartitionValues(HiveTable table) {
     columns = table.partitionColumns();
-    StructType fields = new StructType();
+
     for (int i = 0; i < columns.size(); i++) {
       DataType type = HiveTypes.valueTypeOf(columns.get(i));
-      fields = fields.add(columns.get(i).name(), type);
+
       parsers.add(cast(0, DataTypes.StringType, type));
       printers.add(cast(i, type, DataTypes.StringType));
     }
-    schema = fields;
+    // With the lengths of texts as metadata, by which Spark pads a PARTITION clause's CHAR.
+    schema = HiveTypes.valuesOf(columns);
   }
 
   public StructType schema() {
@@ -63,6 +65,10 @@ public final class PartitionValues {
     if (text.equals(PartitionName.DEFAULT)) {
       return null;
     }
+    ColumnType type = columns.get(column).type();
+    if (type.isPadded()) {
+      return HiveTypes.padded(UTF8String.fromString(text), type.size());
+    }
     try {
       return parsers
           .get(column)
@@ -85,6 +91,12 @@ public final class PartitionValues {
     }
     if (type.kind() == ColumnType.Kind.TEXT) {
       ValueLimits.checkLength(values.getUTF8String(i), type.size(), column);
+      return type.isPadded()
+          ? HiveTypes.padded(values.getUTF8String(i), type.size()).toString()
+          : text;
+    } else if (type.kind() == ColumnType.Kind.DECIMAL) {
+      // Hive names the partition 7.5, and can delete no row from one named 7.50.
+      return new BigDecimal(text).stripTrailingZeros().toPlainString();
     } else if (type.kind() == ColumnType.Kind.DATE) {
       ValueLimits.checkDay(values.getInt(i), column);
     } else if (type.kind() == ColumnType.Kind.TIMESTAMP) {

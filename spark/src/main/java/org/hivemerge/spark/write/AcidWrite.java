@@ -15,6 +15,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.staging.StagedFile;
 import org.hivemerge.spark.transaction.Transaction;
 import org.hivemerge.spark.types.Alignment;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,17 @@
 package org.hivemerge.spark.write;
 
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
+import org.apache.spark.sql.connector.expressions.Expression;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.Literal;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.SupportsDynamicOverwrite;
 import org.apache.spark.sql.connector.write.SupportsOverwrite;
 import org.apache.spark.sql.connector.write.Write;
 import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.internal.connector.PredicateUtils;
 import org.apache.spark.sql.sources.Filter;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +44,22 @@ public final class AcidWriteBuilder implements SupportsOverwrite, SupportsDynami
   }
 
   @Override
+  public boolean canOverwrite(Predicate[] conditions) {
+    return Arrays.stream(conditions)
+        .map(AcidWriteBuilder::withPlainLiterals)
+        .allMatch(AcidWriteBuilder::convertsWhole);
+  }
+
+  @Override
+  public WriteBuilder overwrite(Predicate[] conditions) {
+    return overwrite(
+        PredicateUtils.toV1(
+            Arrays.stream(conditions)
+                .map(AcidWriteBuilder::withPlainLiterals)
+                .toArray(Predicate[]::new)));
+  }
+
+  @Override
   public WriteBuilder overwrite(Filter[] filters) {
     replacement = Replacement.where(target, filters);
     return this;
@@ -54,5 +76,24 @@ public final class AcidWriteBuilder implements SupportsOverwrite, SupportsDynami
     return replacement == null
         ? new AcidWrite(target, Operation.INSERT, info, null, readsTarget)
         : new AcidWrite(target, Operation.OVERWRITE, info, replacement, readsTarget);
+  }
+
+  /** Spark gives a PARTITION clause's BOOLEAN as a predicate, and then cannot convert it. */
+  private static Predicate withPlainLiterals(Predicate condition) {
+    Expression[] parts = condition.children();
+    return condition.name().equals("<=>")
+            && parts[1] instanceof Predicate
+            && parts[1] instanceof Literal
+        ? new Predicate(
+            "<=>",
+            new Expression[] {parts[0], Expressions.literal(((Literal<?>) parts[1]).value())})
+        : condition;
+  }
+
+  /** Spark would drop the side of an OR that it cannot convert. */
+  private static boolean convertsWhole(Predicate condition) {
+    return PredicateUtils.toV1(condition).isDefined()
+        && Arrays.stream(condition.children())
+            .allMatch(part -> !(part instanceof Predicate) || convertsWhole((Predicate) part));
   }
 }

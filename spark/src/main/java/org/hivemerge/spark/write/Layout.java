@@ -13,6 +13,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.types.ColumnNames;
 import org.hivemerge.spark.types.RowIdColumn;
+import org.hivemerge.spark.write.WriterFactory.TaskMark;
 
 /** How Spark must spread and sort a write's rows, so that the files are few and in order. */
 final class Layout {
@@ -26,13 +27,28 @@ final class Layout {
     this.target = target;
   }
 
-  /**
-   * A base is one folder for all tasks, so each of its buckets needs a single task. Without
-   * buckets, each task takes a bucket number of its own, but Hive 3 updates such rows wrongly.
-   */
+  /** Only then is a base's file sorted as the table asks. */
   boolean needsOneTaskPerBucket() {
-    return operation == Operation.OVERWRITE
-        && (table.isBucketed() || (!table.isInsertOnly() && target.metastore().isHive3()));
+    return operation == Operation.OVERWRITE && table.isBucketed();
+  }
+
+  /**
+   * A bucket number for each task saves joining their files, if adaptive execution keeps the tasks
+   * few. But Hive 3 updates such rows wrongly, and a partition would keep a file for each number
+   * that it ever got.
+   */
+  TaskMark taskMark() {
+    if (needsOneTaskPerBucket()) {
+      return TaskMark.NONE;
+    }
+    boolean suitsIds =
+        !target.metastore().isHive3()
+            && (operation == Operation.OVERWRITE || !table.isPartitioned());
+    return !table.isBucketed()
+            && SQLConf.get().adaptiveExecutionEnabled()
+            && (table.isInsertOnly() || suitsIds)
+        ? TaskMark.BUCKET
+        : TaskMark.STATEMENT;
   }
 
   Distribution distribution() {
@@ -64,6 +80,7 @@ final class Layout {
     if (operation.deletes()) {
       Stream.of(
               RowIdColumn.PARTITION,
+              RowIdColumn.BUCKET,
               RowIdColumn.WRITE,
               RowIdColumn.BUCKET_PROPERTY,
               RowIdColumn.ROW)
@@ -72,6 +89,9 @@ final class Layout {
     }
     if (operation.inserts()) {
       table.partitionColumns().forEach(column -> order.add(by(column.name(), true)));
+      if (table.isBucketed() && target.hasBucketFunction()) {
+        order.add(Expressions.sort(BucketFunction.callFor(table), SortDirection.ASCENDING));
+      }
       table.sortColumns().forEach((column, ascends) -> order.add(by(column, ascends)));
     }
     return order.toArray(new SortOrder[0]);

@@ -6,14 +6,17 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.sources.Filter;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.metastore.PartitionName;
+import org.hivemerge.spark.staging.StagedFile;
 import org.hivemerge.spark.transaction.Intent;
 import org.hivemerge.spark.transaction.Transaction;
 import org.hivemerge.spark.types.PartitionFilter;
+import org.hivemerge.spark.types.PartitionValues;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions that an overwrite or a truncation replaces. */
@@ -60,11 +63,13 @@ public final class Replacement {
 
   Set<String> partitions(List<StagedFile> files) {
     Set<String> replaced = files.stream().map(file -> file.partition).collect(Collectors.toSet());
-    if (scope == null) {
-      return replaced;
-    }
+    // By their values, because a partition may also exist under another spelling.
+    PartitionValues values = new PartitionValues(target.table());
+    Set<InternalRow> withRows = replaced.stream().map(values::parse).collect(Collectors.toSet());
+    Predicate<String> isReplaced =
+        scope == null ? name -> withRows.contains(values.parse(name)) : scope;
     for (String written : replaced) {
-      if (!scope.test(written)) {
+      if (!isReplaced.test(written)) {
         throw new Refusal(
             ErrorCode.MERGE_CONSTRAINT,
             "The overwrite has rows for the partition "
@@ -74,7 +79,7 @@ public final class Replacement {
       }
     }
     target.metastore().partitions().names(target.table()).stream()
-        .filter(scope)
+        .filter(isReplaced)
         .map(
             name -> PartitionName.of(target.table().partitionColumns(), PartitionName.values(name)))
         .forEach(replaced::add);

@@ -7,6 +7,7 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
+import org.hivemerge.spark.staging.StagedFile;
 import org.hivemerge.spark.transaction.Intent;
 import org.hivemerge.spark.transaction.Transaction;
 import org.hivemerge.spark.types.Alignment;
@@ -55,7 +56,7 @@ final class StreamAppend implements StreamingWrite {
     private final TableWrite rows = new TableWrite(target, transaction);
 
     void commit(long batch, List<StagedFile> files) {
-      if (!files.isEmpty() && marks.isNew(transaction, batch)) {
+      if (!files.isEmpty() && marks.isNew(transaction, batch, false)) {
         rows.publish(files, Collections.emptySet());
         marks.note(transaction, batch);
       }

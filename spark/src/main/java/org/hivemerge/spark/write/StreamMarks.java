@@ -1,7 +1,17 @@
 package org.hivemerge.spark.write;
 
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.OptionalLong;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.MD5Hash;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -10,15 +20,20 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.spark.files.FileErrors;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.NewTable;
 import org.hivemerge.spark.metastore.PartitionName;
 import org.hivemerge.spark.metastore.Tables;
+import org.hivemerge.spark.plans.Reflection;
 import org.hivemerge.spark.read.NewestRows;
+import org.hivemerge.spark.staging.StagedFile;
 import org.hivemerge.spark.transaction.Intent;
 import org.hivemerge.spark.transaction.Transaction;
 import org.hivemerge.spark.types.Alignment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notes a stream's micro-batches in a side table, each in the transaction that writes it. Hive 3
@@ -27,8 +42,10 @@ import org.hivemerge.spark.types.Alignment;
 public final class StreamMarks {
   private static final String SUFFIX = "__streams";
   private static final String FORMAT_PROPERTY = "hive_merge.streams.format";
-  private static final String FORMAT = "1";
+  private static final String FORMAT_WITHOUT_DIGESTS = "1";
+  private static final String FORMAT = "2";
   private static final String BATCH = "batch_id";
+  private static final String DIGEST = "batch_digest";
   private static final String QUERY = "query_id";
 
   private final TableName target;
@@ -48,38 +65,62 @@ public final class StreamMarks {
   /** The lease keeps out a second driver of this query, such as one that was taken for dead. */
   public Intent addTo(Intent write) {
     TableName name = side.table().name();
-    return write.withLease(name.withSuffix("/" + query)).alsoInserting(name);
+    return write.withLease(name.withSuffix("/" + query)).alsoSharing(name);
   }
 
-  /** Refuses a batch that is older than the last one. */
-  public boolean isNew(Transaction transaction, long batch) {
+  /**
+   * Returns false for a replay, and refuses a batch that is older than the last one.
+   *
+   * @param takesRowsTwice whether the write can take another batch of the last one's number, which
+   *     may have some of that one's rows
+   */
+  public boolean isNew(Transaction transaction, long batch, boolean takesRowsTwice) {
     HiveTable table = side.table();
-    OptionalLong last =
+    List<@Nullable Long[]> notes =
         NewestRows.highest(
             side.settings(),
             table,
             transaction.read(side.settings(), table),
             PartitionName.of(table.partitionColumns(), Collections.singletonList(query)),
-            BATCH);
-    if (last.orElse(batch) > batch) {
-      throw new Refusal(
-          ErrorCode.MERGE_CONFLICT,
-          "The stream is at batch "
-              + batch
-              + ", but "
-              + target
-              + " has its batch "
-              + last.getAsLong()
-              + " already. Its checkpoint was set back, or a second copy of it runs."
-              + " Restore the checkpoint, or start with an empty one.");
+            BATCH,
+            DIGEST);
+    long last = notes.isEmpty() ? -1 : Objects.requireNonNull(notes.get(0)[0]);
+    if (last > batch) {
+      throw setBack(batch, "its batch " + last);
     }
-    return !last.isPresent() || last.getAsLong() < batch;
+    if (last < batch) {
+      return true;
+    }
+    Long digest = digestOf(batch);
+    // A note of the first format has only its number to go by.
+    boolean isReplay = notes.stream().anyMatch(note -> note[1] == null || digest.equals(note[1]));
+    if (!isReplay && !takesRowsTwice) {
+      throw setBack(batch, "another batch " + batch);
+    }
+    return !isReplay;
+  }
+
+  private Refusal setBack(long batch, String held) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        "The stream is at batch "
+            + batch
+            + ", but "
+            + target
+            + " has "
+            + held
+            + " already. Its checkpoint was set back, or a second copy of it runs."
+            + " Restore the checkpoint, or start with an empty one.");
   }
 
   public void note(Transaction transaction, long batch) {
     StructType columns =
-        new StructType().add(BATCH, DataTypes.LongType).add(QUERY, DataTypes.StringType);
-    InternalRow row = new GenericInternalRow(new Object[] {batch, UTF8String.fromString(query)});
+        new StructType()
+            .add(BATCH, DataTypes.LongType)
+            .add(DIGEST, DataTypes.LongType)
+            .add(QUERY, DataTypes.StringType);
+    InternalRow row =
+        new GenericInternalRow(new Object[] {batch, digestOf(batch), UTF8String.fromString(query)});
     TableWrite write = new TableWrite(side, transaction);
     try (TaskWriter writer =
         new TaskWriter(
@@ -89,19 +130,41 @@ public final class StreamMarks {
     }
   }
 
+  /** Spark's record of what the batch reads and when it was planned, which only a replay shares. */
+  private long digestOf(long batch) {
+    Map<UUID, ?> running = SparkSession.active().sharedState().activeStreamingQueries();
+    Object stream = Objects.requireNonNull(running.get(UUID.fromString(query)));
+    Path offsets =
+        new Path(
+            (String) Reflection.call(stream, "checkpointFile", "offsets"), Long.toString(batch));
+    try (FSDataInputStream record =
+        offsets.getFileSystem(side.settings().hadoopConf()).open(offsets)) {
+      return MD5Hash.digest(record).halfDigest();
+    } catch (IOException e) {
+      throw FileErrors.reading(offsets, e);
+    }
+  }
+
   private static HiveTable sideTable(Target target) {
     Tables tables = target.metastore().tables();
     TableName name = target.table().name().withSuffix(SUFFIX);
-    if (!tables.exists(name)) {
+    HiveColumn digest = new HiveColumn(DIGEST, "bigint", null, false, null);
+    Optional<TableSchema> stored = tables.schemaOf(name);
+    if (!stored.isPresent()) {
       NewTable design =
           new NewTable(
               name,
-              Collections.singletonList(new HiveColumn(BATCH, "bigint", null, false, null)),
+              Arrays.asList(new HiveColumn(BATCH, "bigint", null, false, null), digest),
               Collections.singletonList(new HiveColumn(QUERY, "string", null, false, null)));
       design.setProperty(FORMAT_PROPERTY, FORMAT);
       design.setProperty(
           "comment", "The micro-batches that Spark has written to " + target.table());
       tables.create(design);
+    } else if (FORMAT_WITHOUT_DIGESTS.equals(stored.get().properties().get(FORMAT_PROPERTY))) {
+      tables.alter(
+          name,
+          Collections.singletonList(digest),
+          Collections.singletonMap(FORMAT_PROPERTY, FORMAT));
     }
     return tables
         .findIfTransactional(name)

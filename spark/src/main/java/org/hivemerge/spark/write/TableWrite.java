@@ -1,7 +1,6 @@
 package org.hivemerge.spark.write;
 
 import java.io.IOException;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +22,15 @@ import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.files.FileErrors;
+import org.hivemerge.spark.files.Lister;
 import org.hivemerge.spark.files.Parallel;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.plans.CachedPlans;
+import org.hivemerge.spark.staging.CompactorCare;
+import org.hivemerge.spark.staging.Joins;
+import org.hivemerge.spark.staging.StagedFile;
+import org.hivemerge.spark.staging.Staging;
 import org.hivemerge.spark.transaction.Transaction;
 import org.hivemerge.spark.types.Alignment;
 import org.hivemerge.spark.write.WriterFactory.TaskMark;
@@ -37,11 +42,13 @@ public final class TableWrite {
   final long writeId;
   final Staging staging;
 
-  private final Target target;
+  final Target target;
   private final Metastore metastore;
   private final Transaction transaction;
   private final Snapshot snapshot;
   private final Configuration conf;
+  private final CompactorCare compactor;
+  private @Nullable WriterFactory writers;
 
   /** The transaction must hold the table's lock. */
   public TableWrite(Target target, Transaction transaction) {
@@ -50,9 +57,11 @@ public final class TableWrite {
     this.metastore = target.metastore();
     this.transaction = transaction;
     snapshot = transaction.read(target.settings(), table);
-    writeId = transaction.allocateWriteId(target.settings(), table);
+    writeId = transaction.writeId(target.settings(), table);
     conf = target.settings().hadoopConf();
     staging = new Staging(table, transaction.id(), writeId, conf);
+    compactor =
+        new CompactorCare(metastore, table, new Lister(conf, snapshot, Lister.Purpose.ROWS));
     transaction.afterEnd(staging::tidyUp);
     staging.sweep(snapshot.transactions());
   }
@@ -71,12 +80,8 @@ public final class TableWrite {
     publish(StagedFile.in(reports.toArray(new WriterCommitMessage[0])), Collections.emptySet());
   }
 
-  Snapshot snapshot() {
-    return snapshot;
-  }
-
   WriterFactory writers(Operation operation, @Nullable Alignment alignment, int tasks) {
-    TaskMark mark = markFor(operation);
+    TaskMark mark = new Layout(target, operation).taskMark();
     boolean isInIds =
         mark == TaskMark.STATEMENT || (mark == TaskMark.BUCKET && !table.isInsertOnly());
     if (operation.inserts() && isInIds && tasks > RowId.MOST_BUCKETS_OR_STATEMENTS) {
@@ -90,8 +95,10 @@ public final class TableWrite {
               + " spark.sql.shuffle.partitions, or raise"
               + " spark.sql.adaptive.advisoryPartitionSizeInBytes.");
     }
-    return new WriterFactory(
-        this, operation == Operation.OVERWRITE ? Kind.BASE : Kind.DELTA, mark, alignment);
+    writers =
+        new WriterFactory(
+            this, operation == Operation.OVERWRITE ? Kind.BASE : Kind.DELTA, mark, alignment);
+    return writers;
   }
 
   Broadcast<SerializableConfiguration> sharedConf() {
@@ -105,53 +112,66 @@ public final class TableWrite {
    * @param replaced the partitions that get a new base, even if no file is for them
    */
   void publish(List<StagedFile> files, Set<String> replaced) {
+    List<StagedFile> joined =
+        writers == null ? files : Joins.of(files, staging.folder, writers::bucketWriters);
     Map<String, List<StagedFile>> byPartition =
-        files.stream().collect(Collectors.groupingBy(file -> file.partition));
+        joined.stream().collect(Collectors.groupingBy(file -> file.partition));
     Set<String> losingRows = new TreeSet<>(replaced);
-    files.stream()
+    joined.stream()
         .filter(file -> file.holdsDeletes)
         .forEach(file -> losingRows.add(file.partition));
-    Set<String> onlyGaining = new TreeSet<>(byPartition.keySet());
-    onlyGaining.removeAll(losingRows);
-    Set<String> all = new TreeSet<>(losingRows);
-    all.addAll(onlyGaining);
+    Set<String> all = new TreeSet<>(replaced);
+    all.addAll(byPartition.keySet());
     if (all.isEmpty()) {
       return;
     }
 
-    metastore.transactions().declareWrite(transaction.id(), table, writeId, losingRows, true);
-    metastore.transactions().declareWrite(transaction.id(), table, writeId, onlyGaining, false);
+    transaction.declareWrite(table, all, losingRows);
     Map<String, String> locations = metastore.partitions().addMissing(table, all);
     Parallel.forEach(
         all,
         partition ->
             fill(
+                partition,
                 new Path(Objects.requireNonNull(locations.get(partition), partition)),
                 byPartition.getOrDefault(partition, Collections.emptyList()),
                 replaced.contains(partition)));
     metastore.statistics().withdraw(table, all, writeId, snapshot.writes());
+
+    SparkSession spark = SparkSession.active();
+    transaction.afterCommit(
+        () -> {
+          staging.release(base());
+          compactor.requestCompactions();
+        });
+    transaction.afterEnd(
+        hasAborted -> {
+          if (!hasAborted) {
+            CachedPlans.refresh(spark, metastore, table.name());
+          }
+        });
   }
 
-  private void fill(Path partition, Collection<StagedFile> files, boolean isReplaced) {
+  private void fill(String partition, Path folder, List<StagedFile> files, boolean isReplaced) {
     try {
-      if (isReplaced && files.isEmpty()) {
-        staging.makeEmptyBase(new Path(partition, AcidFolder.name(Kind.BASE, writeId, 0)));
+      if (isReplaced) {
+        compactor.beforeBase(partition, folder);
+      } else {
+        compactor.beforeDeltas(partition, folder, files);
       }
-      for (List<StagedFile> forOnePlace :
-          files.stream().collect(Collectors.groupingBy(file -> file.place)).values()) {
-        staging.move(forOnePlace, partition);
+      Path filled = isReplaced && transaction.outlastsCommit() ? staging.holdBack(folder) : folder;
+      if (files.isEmpty()) {
+        staging.makeEmptyBase(new Path(filled, base()));
+      }
+      for (StagedFile file : files) {
+        staging.move(file, filled);
       }
     } catch (IOException e) {
-      throw FileErrors.writing(partition, e);
+      throw FileErrors.writing(folder, e);
     }
   }
 
-  private TaskMark markFor(Operation operation) {
-    if (new Layout(target, operation).needsOneTaskPerBucket()) {
-      return TaskMark.NONE;
-    }
-    return operation == Operation.OVERWRITE || (table.isInsertOnly() && !table.isBucketed())
-        ? TaskMark.BUCKET
-        : TaskMark.STATEMENT;
+  private String base() {
+    return AcidFolder.name(Kind.BASE, writeId, 0);
   }
 }

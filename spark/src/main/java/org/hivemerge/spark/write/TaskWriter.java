@@ -1,8 +1,8 @@
 package org.hivemerge.spark.write;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,13 +23,16 @@ import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.PartitionName;
 import org.hivemerge.spark.orc.BucketWriter;
 import org.hivemerge.spark.orc.BucketWriters;
+import org.hivemerge.spark.staging.BucketSorter;
+import org.hivemerge.spark.staging.StagedFile;
 import org.hivemerge.spark.types.Bucketing;
+import org.hivemerge.spark.types.HiveTypes;
 import org.hivemerge.spark.types.PartitionValues;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one attempt's rows to files of its own in the staging folder. Rows come sorted by
- * partition, so only one partition's files are open.
+ * partition and bucket, so only one file of inserts and one of deletes are open.
  */
 public final class TaskWriter implements DeltaWriter<InternalRow> {
   private final WriterFactory write;
@@ -42,9 +45,10 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
   private final PartitionValues partitionValues;
   private final StructField[] partitionColumns;
   private final StagedFile.Report report = new StagedFile.Report();
-  private final OpenFiles inserts = new OpenFiles(false);
-  private final OpenFiles deletes = new OpenFiles(true);
+  private final OpenFile inserts = new OpenFile(false);
+  private final OpenFile deletes = new OpenFile(true);
   private final @Nullable Bucketing bucketing;
+  private @Nullable BucketSorter unsorted;
   private @Nullable InternalRow partitionOfInserts;
   private UTF8String partitionOfDeletes = UTF8String.EMPTY_UTF8;
 
@@ -67,16 +71,21 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
   public void insert(InternalRow given) {
     InternalRow row = write.alignment == null ? given : write.alignment.apply(given);
     requireValues(row);
-    if (!isInPartitionOfInserts(row)) {
-      InternalRow values = partitionOf(row);
-      inserts.turnTo(partitionValues.nameOf(values));
-      partitionOfInserts = values;
-    }
-    int bucket = bucketing == null ? write.bucketOf(task) : bucketing.bucketOf(row);
-    // The files of an insert-only table hold no ids, so they can have any number.
-    int property = table.isInsertOnly() ? 0 : RowId.bucketProperty(bucket, write.statementOf(task));
     try {
-      inserts.of(bucket).insert(property, row);
+      if (!isInPartitionOfInserts(row)) {
+        drainUnsorted();
+        InternalRow values = partitionOf(row);
+        inserts.turnTo(partitionValues.nameOf(values));
+        partitionOfInserts = values;
+      }
+      if (bucketing == null || write.areSortedByBucket) {
+        add(row);
+      } else {
+        if (unsorted == null) {
+          unsorted = new BucketSorter(HiveTypes.valuesOf(table.columns()));
+        }
+        unsorted.add(bucketing.bucketOf(row), row);
+      }
     } catch (IOException e) {
       throw FileErrors.writing(table.location(), e);
     }
@@ -107,6 +116,11 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
 
   @Override
   public WriterCommitMessage commit() {
+    try {
+      drainUnsorted();
+    } catch (IOException e) {
+      throw FileErrors.writing(table.location(), e);
+    }
     close();
     return report;
   }
@@ -121,6 +135,22 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
       inserts.close();
     } finally {
       deletes.close();
+    }
+  }
+
+  private void add(InternalRow row) throws IOException {
+    int bucket = bucketing == null ? write.bucketOf(task) : bucketing.bucketOf(row);
+    // The files of an insert-only table hold no ids, so they can have any number.
+    int property = table.isInsertOnly() ? 0 : RowId.bucketProperty(bucket, write.statementOf(task));
+    inserts.of(bucket).insert(property, row);
+  }
+
+  private void drainUnsorted() throws IOException {
+    if (unsorted != null) {
+      for (scala.collection.Iterator<InternalRow> rows = unsorted.sorted(); rows.hasNext(); ) {
+        add(rows.next());
+      }
+      unsorted = null;
     }
   }
 
@@ -165,14 +195,22 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
         : row.get(ordinal, partitionColumns[partitionColumn].dataType());
   }
 
-  /** The current partition's files, by bucket. */
-  private final class OpenFiles {
-    private final boolean holdDeletes;
-    private final Map<Integer, BucketWriter> writers = new HashMap<>();
-    private String partition = PartitionName.WHOLE_TABLE;
+  /** The file of the current partition and bucket. */
+  private final class OpenFile {
+    private final boolean holdsDeletes;
 
-    OpenFiles(boolean holdDeletes) {
-      this.holdDeletes = holdDeletes;
+    /**
+     * Two values that Spark sorts as one, such as 0.0 and -0.0, can take turns. Ids must not
+     * repeat.
+     */
+    private final Map<List<Object>, Long> earlierRows = new HashMap<>();
+
+    private String partition = PartitionName.WHOLE_TABLE;
+    private int bucket;
+    private @Nullable BucketWriter writer;
+
+    OpenFile(boolean holdsDeletes) {
+      this.holdsDeletes = holdsDeletes;
     }
 
     void turnTo(String next) {
@@ -180,30 +218,33 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
       partition = next;
     }
 
-    BucketWriter of(int bucket) throws IOException {
-      BucketWriter writer = writers.get(bucket);
-      if (writer == null) {
-        String place =
-            holdDeletes ? write.placeOfDeletes(bucket) : write.placeOfInserts(task, bucket);
-        StagedFile file =
-            new StagedFile(attempt + "-" + report.files.size(), partition, holdDeletes, place);
-        Path path = write.pathOf(file);
-        writer = holdDeletes ? bucketWriters.forDeletes(path) : bucketWriters.forInserts(path);
-        writers.put(bucket, writer);
-        report.files.add(file);
+    BucketWriter of(int wanted) throws IOException {
+      if (writer != null && wanted == bucket) {
+        return writer;
       }
+      close();
+      bucket = wanted;
+      String place = holdsDeletes ? write.placeOfDeletes(bucket) : write.placeOfInserts(bucket);
+      StagedFile file =
+          new StagedFile(attempt + "-" + report.files.size(), partition, holdsDeletes, place);
+      Path path = write.pathOf(file);
+      writer =
+          holdsDeletes
+              ? bucketWriters.withoutValues(path)
+              : bucketWriters.forInserts(
+                  path, earlierRows.getOrDefault(Arrays.<Object>asList(partition, bucket), 0L));
+      report.files.add(file);
       return writer;
     }
 
     void close() {
-      for (Iterator<BucketWriter> open = writers.values().iterator(); open.hasNext(); ) {
-        BucketWriter writer = open.next();
-        open.remove();
-        try {
-          writer.close();
-        } catch (IOException e) {
-          throw FileErrors.writing(table.location(), e);
+      try (BucketWriter closing = writer) {
+        writer = null;
+        if (closing != null) {
+          earlierRows.merge(Arrays.<Object>asList(partition, bucket), closing.inserts(), Long::sum);
         }
+      } catch (IOException e) {
+        throw FileErrors.writing(table.location(), e);
       }
     }
   }

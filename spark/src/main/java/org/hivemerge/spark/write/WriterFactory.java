@@ -12,6 +12,7 @@ import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.orc.BucketWriters;
+import org.hivemerge.spark.staging.StagedFile;
 import org.hivemerge.spark.types.Alignment;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFactory {
   private static final long serialVersionUID = 1L;
 
-  /** What keeps the files of two tasks apart. */
+  /** What keeps the rows of two tasks apart. */
   enum TaskMark {
-    /** The task's number is the statement's, and so each has a folder of its own. */
+    /** The task's number is the statement's in its rows' ids, and the files are then joined. */
     STATEMENT,
     /** It is the bucket's, in a table that has none. */
     BUCKET,
@@ -31,6 +32,9 @@ public final class WriterFactory implements DeltaWriterFactory, StreamingDataWri
 
   final HiveTable table;
   final @Nullable Alignment alignment;
+
+  /** Spark sorts them only if it can call the bucket function. A merge sorts its own. */
+  final boolean areSortedByBucket;
 
   private final long writeId;
   private final Kind kindOfInserts;
@@ -43,6 +47,7 @@ public final class WriterFactory implements DeltaWriterFactory, StreamingDataWri
       TableWrite write, Kind kindOfInserts, TaskMark mark, @Nullable Alignment alignment) {
     this.table = write.table;
     this.alignment = alignment;
+    this.areSortedByBucket = alignment == null || write.target.hasBucketFunction();
     this.writeId = write.writeId;
     this.kindOfInserts = kindOfInserts;
     this.mark = mark;
@@ -69,19 +74,18 @@ public final class WriterFactory implements DeltaWriterFactory, StreamingDataWri
     return mark == TaskMark.BUCKET ? task : 0;
   }
 
-  String placeOfInserts(int task, int bucket) {
-    return AcidFolder.name(kindOfInserts, writeId, statementOf(task))
+  String placeOfInserts(int bucket) {
+    return AcidFolder.name(kindOfInserts, writeId, 0)
         + "/"
         + (table.isInsertOnly() ? BucketFiles.plainFile(bucket) : BucketFiles.eventFile(bucket));
   }
 
-  /** The same for all tasks. The driver merges their files. */
   String placeOfDeletes(int bucket) {
     return AcidFolder.name(Kind.DELETE_DELTA, writeId, 0) + "/" + BucketFiles.eventFile(bucket);
   }
 
   Path pathOf(StagedFile file) {
-    return new Path(staging, file.stagedName);
+    return file.pathIn(staging);
   }
 
   BucketWriters bucketWriters() {

@@ -1,12 +1,8 @@
 package org.hivemerge.embedded;
 
-import java.lang.reflect.Field;
-import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.concurrent.locks.Lock;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.thrift.TProcessor;
 import org.apache.thrift.server.TThreadPoolServer;
@@ -47,32 +43,7 @@ final class ThriftMetastore {
     }
     Method factory = metastore.getDeclaredMethod("newHMSHandler", Configuration.class);
     factory.setAccessible(true);
-    return takingDerbysLockFirst(factory.invoke(null, conf));
-  }
-
-  /**
-   * Hive 4.0.1's check_lock updates a row, and only then takes the lock by which it guards Derby. A
-   * commit that holds this lock can need that row, and both then wait for ten minutes.
-   */
-  private static Object takingDerbysLockFirst(Object handler) throws ReflectiveOperationException {
-    Field field = Class.forName(CLASSES + "DatabaseProduct").getDeclaredField("derbyLock");
-    field.setAccessible(true);
-    Lock derby = (Lock) field.get(null);
-    InvocationHandler stock = Proxy.getInvocationHandler(handler);
-    return Proxy.newProxyInstance(
-        calls().getClassLoader(),
-        new Class<?>[] {calls()},
-        (unused, call, arguments) -> {
-          if (!call.getName().equals("check_lock")) {
-            return stock.invoke(handler, call, arguments);
-          }
-          derby.lock();
-          try {
-            return stock.invoke(handler, call, arguments);
-          } finally {
-            derby.unlock();
-          }
-        });
+    return factory.invoke(null, conf);
   }
 
   private static Class<?> calls() throws ClassNotFoundException {

@@ -14,7 +14,7 @@ import org.apache.hadoop.hive.metastore.txn.TxnUtils;
 
 /** Runs Hive's own worker or cleaner until no request waits for it. */
 final class Compactor {
-  private static final int MOST_ROUNDS = 50;
+  private static final int MOST_ROUNDS = 500;
 
   private Compactor() {}
 
@@ -27,10 +27,14 @@ final class Compactor {
     runWhile("initiated", "Worker", conf);
   }
 
-  static void clean(HiveConf conf)
+  static void clean(HiveConf conf, boolean untilDone)
       throws ReflectiveOperationException, InterruptedException, MetaException {
     conf.set("hive.compactor.cleaner.retention.time.seconds", "0s");
-    runWhile("ready for cleaning", "Cleaner", conf);
+    if (untilDone) {
+      runWhile("ready for cleaning", "Cleaner", conf);
+    } else {
+      runRound("Cleaner", conf);
+    }
   }
 
   private static void runWhile(String state, String type, HiveConf conf)
@@ -43,19 +47,24 @@ final class Compactor {
       if (round == MOST_ROUNDS) {
         throw new IllegalStateException("A compaction stays " + state);
       }
-      Thread thread =
-          Class.forName("org.apache.hadoop.hive.ql.txn.compactor." + type)
-              .asSubclass(Thread.class)
-              .getConstructor()
-              .newInstance();
-      // On a thread of its own, because it closes that thread's metastore client.
-      FutureTask<Boolean> once = new FutureTask<>(() -> runOnce(thread, new HiveConf(conf)));
-      new Thread(once).start();
-      try {
-        once.get();
-      } catch (ExecutionException e) {
-        throw new IllegalStateException(e);
-      }
+      runRound(type, conf);
+    }
+  }
+
+  private static void runRound(String type, HiveConf conf)
+      throws ReflectiveOperationException, InterruptedException {
+    Thread thread =
+        Class.forName("org.apache.hadoop.hive.ql.txn.compactor." + type)
+            .asSubclass(Thread.class)
+            .getConstructor()
+            .newInstance();
+    // On a thread of its own, because it closes that thread's metastore client.
+    FutureTask<Boolean> once = new FutureTask<>(() -> runOnce(thread, new HiveConf(conf)));
+    new Thread(once).start();
+    try {
+      once.get();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
     }
   }
 

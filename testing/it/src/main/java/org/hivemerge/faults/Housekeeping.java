@@ -23,8 +23,8 @@ final class Housekeeping {
       Compactor.work(conf);
       return;
     }
-    if (chore.equals("CLEAN")) {
-      Compactor.clean(conf);
+    if (chore.equals("CLEAN") || chore.equals("CLEAN_ONCE")) {
+      Compactor.clean(conf, chore.equals("CLEAN"));
       return;
     }
     conf.set("metastore.txn.timeout", "1s");

@@ -22,6 +22,8 @@ public enum Fault {
   COMPACT,
   /** Lets Hive's cleaner delete the files that compactions have replaced. */
   CLEAN,
+  /** Gives the cleaner one round, in which it may have to wait for a reader. */
+  CLEAN_ONCE,
   /** Gives the metastore a second catalog, named other. */
   ADD_CATALOG,
   /** Gives the session the authorizer Policies. */

@@ -265,7 +265,7 @@ public abstract class HiveTest {
   public List<Path> targetFiles() throws IOException {
     try (Stream<Path> files =
         Files.walk(hive.folder().resolve("warehouse/" + database + ".db/tgt"))) {
-      return files.sorted().toList();
+      return files.filter(file -> !file.toString().contains("_empty_writes")).sorted().toList();
     }
   }
 }

@@ -94,7 +94,7 @@ public final class SparkBenchmark implements Callable<Integer> {
     launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
     if (scenario == Scenario.MERGE) {
       launch
-          .onClasspath(home.resolve("testing/benchmarks/target/rivals/iceberg.jar"))
+          .onClasspath(home.resolve("testing/runtimes/spark3/target/iceberg.jar"))
           .set("spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog")
           .set("spark.sql.catalog.iceberg.type", "hadoop")
           .set("spark.sql.catalog.iceberg.warehouse", hive.folder().resolve("iceberg").toString());

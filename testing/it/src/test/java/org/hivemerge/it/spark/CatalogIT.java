@@ -2,6 +2,8 @@ package org.hivemerge.it.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
@@ -237,5 +239,32 @@ class CatalogIT extends SparkTest {
         assertThat(jar.getInputStream(entry).readNBytes(8)[7]).isLessThanOrEqualTo((byte) 52);
       }
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aNewTableNeverTakesOrDeletesOtherFiles(SparkRelease release) throws Exception {
+    SparkClient spark = spark(release);
+    spark.run("CREATE TABLE live AS SELECT 1 AS id");
+    Path stray =
+        Files.writeString(Files.createDirectory(folderOf("stray")).resolve("notes"), "kept");
+    Path empty = Files.createDirectory(folderOf("empty"));
+    String failing = " AS SELECT string(raise_error('broken')) AS id FROM range(1)";
+
+    for (String table :
+        List.of(
+            "t LOCATION '" + folderOf("live") + "'",
+            "t LOCATION '" + stray.getParent() + "'",
+            "stray")) {
+      assertFails(
+          () -> spark.run("CREATE TABLE " + table + failing), "MERGE_BAD_TARGET", "holds files");
+    }
+    assertThat(failure(() -> spark.run("CREATE TABLE t LOCATION '" + empty + "'" + failing)))
+        .contains("broken");
+
+    assertThat(sql("SHOW TABLES")).containsExactly("live");
+    assertAllRead("SELECT * FROM live", "1");
+    assertThat(stray).hasContent("kept");
+    assertThat(empty).exists();
   }
 }

@@ -119,13 +119,9 @@ class RacesIT extends SparkTest {
     assertAllRead("SELECT n FROM " + table, "3");
   }
 
-  private boolean aLockWaits() throws SQLException {
-    return sql("SHOW LOCKS").toString().contains("WAITING");
-  }
-
   private void interfere(MetastoreProxy proxy, String table, int times) {
     proxy.arm(
-        "lock",
+        "allocate_table_write_ids",
         "open_txns",
         Mishap.NONE,
         () -> {

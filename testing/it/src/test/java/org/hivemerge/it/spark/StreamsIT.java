@@ -1,12 +1,15 @@
 package org.hivemerge.it.spark;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.Fault;
+import org.hivemerge.it.Paused;
+import org.hivemerge.it.spark.rig.FileStream;
+import org.hivemerge.it.spark.rig.Gate;
 import org.hivemerge.it.spark.rig.MetastoreProxy;
 import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
 import org.hivemerge.it.spark.rig.SparkTest;
@@ -15,15 +18,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamsIT extends SparkTest {
-  private Path input;
-  private Path checkpoint;
+  private FileStream files;
 
   @BeforeEach
   void makeFolders() throws Exception {
-    input = Files.createTempDirectory(hive.folder(), "input");
-    checkpoint = Files.createTempDirectory(hive.folder(), "checkpoint");
+    files = FileStream.in(hive.folder());
     createTarget("id BIGINT, name VARCHAR(3)", "PARTITIONED BY (p INT)");
   }
 
@@ -33,17 +35,98 @@ class StreamsIT extends SparkTest {
   @EnumSource
   void aReplayedBatchIsAppendedOnce(SparkRelease release) throws Exception {
     String sink = "format(\"hive-acid\").option(\"table\", \"tgt\").start()";
-    feed("1,0,a", "2,1,b");
+    files.feed("1,0,a", "2,1,b");
     stream(spark(release), sink);
-    feed("3,1,c");
+    files.feed("3,1,c");
     stream(spark(release), sink);
 
-    forgetCommit(1);
-    feed("4,0,d");
+    files.forgetCommit(1);
+    files.feed("4,0,d");
     stream(spark(release), "toTable(\"tgt\")");
 
     assertAllRead("SELECT * FROM tgt", "1|a|0", "2|b|1", "3|c|1", "4|d|0");
     assertAllRead("SELECT batch_id FROM tgt__streams", "0", "1", "2");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anotherBatchOfTheSameNumberIsRefused(SparkRelease release) throws Exception {
+    String sink = "toTable(\"tgt\")";
+    for (String row : List.of("1,0,a", "2,0,b")) {
+      files.feed(row);
+      stream(spark(release), sink);
+    }
+    files.forgetBatch(1);
+    files.feed("3,0,c");
+
+    assertFails(() -> stream(spark(release), sink), "MERGE_CONFLICT", "batch 1", "set back");
+    assertAllRead("SELECT id FROM tgt", "1", "2");
+  }
+
+  @Test
+  void notesOfTheFirstFormatStillCount() throws Exception {
+    String sink = "toTable(\"tgt\")";
+    files.feed("1,0,a");
+    stream(spark3, sink);
+    String query = sql("SELECT query_id FROM tgt__streams").get(0);
+    sql("DROP TABLE tgt__streams");
+    sql(
+        "CREATE TABLE tgt__streams (batch_id BIGINT) PARTITIONED BY (query_id STRING) STORED AS ORC"
+            + " TBLPROPERTIES ('transactional'='true', 'hive_merge.streams.format'='1')");
+    spark3.run("INSERT INTO tgt__streams VALUES (0, '" + query + "')");
+    files.forgetCommit(0);
+    files.feed("2,0,b");
+
+    stream(spark4, sink);
+
+    assertAllRead("SELECT id FROM tgt", "1", "2");
+    assertAllRead("SELECT batch_id, batch_digest IS NULL FROM tgt__streams", "0|true", "1|false");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"toTable(\"tgt\")", "format(\"hive-merge\").start()"})
+  void aStopIsNoFailure(String sink) throws Exception {
+    String stops =
+        """
+        for (int i = 0; i < 12; i++) {
+          StreamingQuery query = spark.readStream().format("rate-micro-batch").option("rowsPerBatch", 20).load()
+              .selectExpr("value AS id", "'a' AS name", "int(value %% 4) AS p").writeStream()
+              .option("checkpointLocation", "%s")%s.%s;
+          Thread.sleep(500 + 83 * i);
+          query.stop();
+          if (query.exception().isDefined()) throw query.exception().get();
+        }
+        """;
+    String options =
+        ".option(\"target\", \"tgt\").option(\"key\", \"id\").option(\"scd\", 1).option(\"hash\", \"none\")";
+    for (SparkClient spark : List.of(spark3, spark4)) {
+      spark.runJava(
+          stops.formatted(
+              FileStream.in(hive.folder()).checkpoint(),
+              sink.contains("merge") ? options : "",
+              sink));
+    }
+    assertThat(sql(spark3, "SELECT count(*) % 20 FROM tgt")).containsExactly("0");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStopEndsTheWaitForALock(SparkRelease release) throws Exception {
+    Gate gate = Gate.in(hive.folder());
+    var holder =
+        spark3.start("INSERT OVERWRITE tgt SELECT 1, 'a', 0 FROM range(1) WHERE " + gate.passed());
+    Paused.await(gate::isReached);
+    files.feed("2,0,b");
+    SparkClient spark = newSpark(release);
+    var waiting = spark.startJava(files.code("id INT, p INT, name STRING", "", "toTable(\"tgt\")"));
+    Paused.await(this::aLockWaits);
+
+    spark.runJava("spark.streams().active()[0].stop();");
+
+    SparkClient.await(waiting);
+    gate.open();
+    SparkClient.await(holder);
+    assertAllRead("SELECT id FROM tgt", "1");
   }
 
   @Test
@@ -52,7 +135,7 @@ class StreamsIT extends SparkTest {
     try (MetastoreProxy proxy = new MetastoreProxy(hive.metastoreUri())) {
       SparkClient spark = newSpark(SparkRelease.SPARK4, "uri=" + proxy.uri());
       for (Mishap mishap : List.of(Mishap.OUTAGE_BEFORE, Mishap.OUTAGE_AFTER)) {
-        feed(mishap == Mishap.OUTAGE_BEFORE ? "2,0,a" : "3,0,a");
+        files.feed(mishap == Mishap.OUTAGE_BEFORE ? "2,0,a" : "3,0,a");
         proxy.arm("commit_txn", "add_dynamic_partitions", mishap, () -> {});
         assertFails(() -> stream(spark, sink), "MERGE_COMMIT_IN_DOUBT", "Transaction");
         proxy.setDown(false);
@@ -63,10 +146,8 @@ class StreamsIT extends SparkTest {
     }
     assertAllRead("SELECT id FROM tgt", "2", "3");
 
-    forgetCommit(0);
-    forgetCommit(1);
-    Files.delete(checkpoint.resolve("offsets/1"));
-    Files.delete(checkpoint.resolve("offsets/.1.crc"));
+    files.forgetCommit(0);
+    files.forgetBatch(1);
     assertFails(() -> stream(spark4, sink), "MERGE_CONFLICT", "at batch 0", "batch 1 already");
   }
 
@@ -76,7 +157,7 @@ class StreamsIT extends SparkTest {
     SparkClient spark = spark(release);
     sql("CREATE TABLE narrow (id INT, name STRING)" + ACID);
     sql("CREATE TABLE numbers (id INT, name INT, p INT)" + ACID);
-    feed("1,0,long");
+    files.feed("1,0,long");
 
     assertFails(
         () -> stream(spark, "toTable(\"tgt\")"), "MERGE_LOSSY_VALUE", "name", "3 characters");
@@ -89,7 +170,7 @@ class StreamsIT extends SparkTest {
   @ParameterizedTest
   @EnumSource
   void eachStatementInForeachBatchSeesTheOneBefore(SparkRelease release) throws Exception {
-    feed("1,0,a");
+    files.feed("1,0,a");
     String table = "acid." + database + ".tgt";
 
     stream(
@@ -109,23 +190,8 @@ class StreamsIT extends SparkTest {
     assertAllRead("SELECT * FROM tgt", "1|two|0");
   }
 
-  private void feed(String... lines) throws Exception {
-    Files.write(Files.createTempFile(input, "rows", ".csv"), List.of(lines));
-  }
-
   /** The columns have another order than the table's, and the id is narrower. */
   private void stream(SparkClient spark, String sink) throws SQLException {
-    spark.runJava(
-        """
-        spark.readStream().schema("id INT, p INT, NAME STRING").csv("%s").writeStream()
-            .option("checkpointLocation", "%s").trigger(Trigger.AvailableNow()).%s.awaitTermination();
-        """
-            .formatted(input, checkpoint, sink));
-  }
-
-  /** As if the driver had died between the table's commit and the checkpoint's. */
-  private void forgetCommit(int batch) throws Exception {
-    Files.delete(checkpoint.resolve("commits/" + batch));
-    Files.deleteIfExists(checkpoint.resolve("commits/." + batch + ".crc"));
+    spark.runJava(files.code("id INT, p INT, NAME STRING", "", sink));
   }
 }

@@ -1,6 +1,7 @@
 package org.hivemerge.it.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.spark.rig.Gate;
@@ -68,6 +70,10 @@ class VersionsIT extends SparkTest {
   void everyVersionAndEveryDifferenceIsWhatTheTableWas(String layout) throws Exception {
     boolean isPartitioned = layout.startsWith("PART");
     createTarget(isPartitioned ? "id INT" : ID_NAME, layout);
+    if (IS_HIVE3) {
+      spark3 = newSpark(SparkRelease.SPARK3, "dropped_partitions=ignore");
+      spark4 = newSpark(SparkRelease.SPARK4, "dropped_partitions=ignore");
+    }
     Random random = new Random(layout.length());
     Map<Long, List<String>> states = new LinkedHashMap<>(Map.of(0L, List.of()));
     for (int i = 0; i < 7; i++) {
@@ -142,12 +148,27 @@ class VersionsIT extends SparkTest {
 
     spark3.run("INSERT INTO parted VALUES (1, 1), (2, 2)");
     sql("ALTER TABLE parted DROP PARTITION (p = 1)");
-    if (!IS_HIVE3) {
-      assertFails(
-          () -> spark4.run("SELECT * FROM parted VERSION AS OF 1"),
-          "MERGE_VERSION_GONE",
-          "partition");
-    }
+    assertFails(
+        () -> spark4.run("SELECT * FROM parted VERSION AS OF 1"),
+        "MERGE_VERSION_GONE",
+        "partition");
+  }
+
+  @Test
+  void aWriteOfSparksThatChangesNothingCostsNoVersion() throws Exception {
+    assumeFalse(IS_HIVE3);
+    createTarget("id INT", "PARTITIONED BY (p INT)");
+    spark3.run("INSERT INTO tgt VALUES (1, 1)");
+    spark3.run("DELETE FROM tgt WHERE id = 7");
+    assertThat(
+            failure(
+                () -> spark3.run("INSERT INTO tgt SELECT 2, raise_error('aborted') FROM range(1)")))
+        .contains("aborted");
+    awaitNoTransaction();
+    Fault.FORGET.happen(hive);
+    spark3.run("INSERT INTO tgt VALUES (3, 1)");
+
+    assertThat(sql(spark4, "SELECT id FROM tgt VERSION AS OF 1")).containsExactly("1");
   }
 
   @Test

@@ -2,14 +2,13 @@ package org.hivemerge.it.spark.merges;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
+import org.hivemerge.it.spark.rig.FileStream;
 import org.hivemerge.it.spark.rig.MetastoreProxy;
 import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,13 +17,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class MergeStreamsIT extends BothEnginesTest {
-  private Path input;
-  private Path checkpoint;
+  private FileStream files;
 
   @BeforeEach
   void makeFolders() throws Exception {
-    input = Files.createTempDirectory(hive.folder(), "input");
-    checkpoint = Files.createTempDirectory(hive.folder(), "checkpoint");
+    files = FileStream.in(hive.folder());
     createTarget("id INT, n INT, row_hash BIGINT");
     sql(
         "ALTER TABLE tgt SET TBLPROPERTIES ('merge.key'='id', 'merge.scd'='1', 'merge.ledger'='%s')"
@@ -36,13 +33,13 @@ class MergeStreamsIT extends BothEnginesTest {
   @ParameterizedTest
   @EnumSource
   void aReplayedBatchIsMergedOnce(SparkRelease release) throws Exception {
-    feed("1,1", "2,1");
+    files.feed("1,1", "2,1");
     assertThat(stream(spark(release), "", "")).containsExactly("2|0|2|0|0|0|0|0|false");
-    feed("1,2");
+    files.feed("1,2");
     stream(spark(release), "", "");
     sql("UPDATE tgt SET n = 7, row_hash = row_hash(id, 7) WHERE id = 1");
 
-    forgetCommit(1);
+    files.forgetCommit(1);
     assertThat(stream(spark(release), "", "")).containsExactly("1|0|0|1|0|0|0|0|true");
 
     assertThat(target("id, n")).containsExactlyInAnyOrder("1|7", "2|1");
@@ -51,9 +48,28 @@ class MergeStreamsIT extends BothEnginesTest {
 
   @ParameterizedTest
   @EnumSource
+  void anotherBatchOfTheSameNumberIsMergedUnlessALedgerHasTheFirst(SparkRelease release)
+      throws Exception {
+    for (String row : List.of("1,1", "2,2")) {
+      files.feed(row);
+      stream(spark(release), "", "");
+    }
+    files.forgetBatch(1);
+    files.feed("3,3");
+
+    assertFails(() -> stream(spark(release), "", ""), "MERGE_CONFLICT", "another batch 1");
+    sql("ALTER TABLE tgt UNSET TBLPROPERTIES ('merge.ledger')");
+    assertThat(stream(spark(release), "", "")).containsExactly("2|0|1|0|1|0|0|0|false");
+    files.forgetCommit(1);
+    assertThat(stream(spark(release), "", "")).singleElement().asString().endsWith("|true");
+    assertAllRead("SELECT id, n FROM tgt", "1|1", "2|2", "3|3");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aRefusalStopsTheStreamAndLosesNothing(SparkRelease release) throws Exception {
     SparkClient spark = spark(release);
-    feed("1,1", "2,oops");
+    files.feed("1,1", "2,oops");
     assertFails(() -> stream(spark, "", ""), "MERGE_LOSSY_CAST", "'oops' at key 2");
     for (String unsuitable : List.of("as_of", "run", "dry_run")) {
       String option =
@@ -79,7 +95,7 @@ class MergeStreamsIT extends BothEnginesTest {
     try (MetastoreProxy proxy = new MetastoreProxy(hive.metastoreUri())) {
       SparkClient spark = newSpark(release, "uri=" + proxy.uri());
       for (Mishap mishap : List.of(Mishap.OUTAGE_BEFORE, Mishap.OUTAGE_AFTER)) {
-        feed("1,x", "1,x");
+        files.feed("1,x", "1,x");
         proxy.arm("commit_txn", "allocate_table_write_ids", mishap, () -> {});
         assertFails(() -> stream(spark, counts, update), "MERGE_COMMIT_IN_DOUBT", "Transaction");
         proxy.setDown(false);
@@ -88,7 +104,7 @@ class MergeStreamsIT extends BothEnginesTest {
       }
       compact("tgt", "major");
       compact("tgt__streams", "major");
-      feed("1,x", "2,x");
+      files.feed("1,x", "2,x");
       stream(spark, counts, update);
     }
 
@@ -103,36 +119,22 @@ class MergeStreamsIT extends BothEnginesTest {
     spark3.run("INSERT INTO known VALUES (1), (2)");
     String join = ".join(spark.table(\"known\"), \"id\")";
     String snapshot = ".option(\"snapshot\", true).option(\"max_delete\", 1)";
-    feed("1,1", "2,1", "3,1");
+    files.feed("1,1", "2,1", "3,1");
     stream(spark(release), join, snapshot);
-    feed("2,2");
+    files.feed("2,2");
     stream(spark(release), join, snapshot);
-    feed("3,3");
+    files.feed("3,3");
 
     assertThat(stream(spark(release), join, snapshot)).containsExactly("0|0|0|0|0|0|0|0|false");
     assertThat(target("id, n")).containsExactly("2|2");
   }
 
-  private void feed(String... lines) throws Exception {
-    Files.write(Files.createTempFile(input, "rows", ".csv"), List.of(lines));
-  }
-
   /** Runs all that has been fed, and returns the counts of the last micro-batch. */
   private List<String> stream(SparkClient spark, String steps, String more) throws SQLException {
+    String sink = "format(\"hive-merge\").option(\"target\", \"acid.%s.tgt\")%s.start()";
     return joined(
         spark.runJava(
-            """
-            spark.readStream().schema("id INT, n STRING").csv("%s")%s
-              .writeStream().format("hive-merge").option("target", "acid.%s.tgt")%s
-              .option("checkpointLocation", "%s").trigger(Trigger.AvailableNow()).start().awaitTermination();
-            return spark.read().format("hive-merge").option("target", "tgt").load().drop("write_id");
-            """
-                .formatted(input, steps, database, more, checkpoint)));
-  }
-
-  /** As if the driver had died between the table's commit and the checkpoint's. */
-  private void forgetCommit(int batch) throws Exception {
-    Files.delete(checkpoint.resolve("commits/" + batch));
-    Files.deleteIfExists(checkpoint.resolve("commits/." + batch + ".crc"));
+            files.code("id INT, n STRING", steps, sink.formatted(database, more))
+                + "return spark.read().format(\"hive-merge\").option(\"target\", \"tgt\").load().drop(\"write_id\");"));
   }
 }

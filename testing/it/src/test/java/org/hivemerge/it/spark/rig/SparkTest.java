@@ -143,13 +143,32 @@ public abstract class SparkTest extends HiveTest {
                 <= (IS_HIVE3 ? 1 : 0));
   }
 
+  public boolean aLockWaits() throws SQLException {
+    return waitingLocks() > 0;
+  }
+
+  /** Any lock waits for an instant, so only those that name their blocker count. */
+  public long waitingLocks() throws SQLException {
+    return sql("SHOW LOCKS").stream().filter(lock -> lock.matches(".*\\|WAITING\\|\\d.*")).count();
+  }
+
+  /** The table's bases and deltas. */
+  public List<String> folders(String table) throws IOException {
+    return files(table).stream()
+        .filter(name -> name.matches("(.*/)?(base|delta|delete_delta)_[\\d_v]+"))
+        .toList();
+  }
+
   public Path folderOf(String table) {
     return hive.folder().resolve("warehouse/" + database + ".db").resolve(table);
   }
 
   /** The paths below a table's folder, without checksums. */
   public List<String> files(String table) throws IOException {
-    Path root = folderOf(table);
+    return filesBelow(folderOf(table));
+  }
+
+  public static List<String> filesBelow(Path root) throws IOException {
     while (Files.exists(root)) {
       try (Stream<Path> files = Files.walk(root)) {
         return files

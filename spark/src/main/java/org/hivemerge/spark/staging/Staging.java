@@ -1,26 +1,26 @@
-package org.hivemerge.spark.write;
+package org.hivemerge.spark.staging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
+import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.orc.OrcFile;
 import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.spark.files.FileErrors;
+import org.hivemerge.spark.files.Parallel;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.orc.BucketWriter;
 import org.hivemerge.spark.orc.BucketWriters;
-import org.hivemerge.spark.orc.DeleteEvents;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,18 +28,19 @@ import org.slf4j.LoggerFactory;
  * A hidden folder in the table's own, where tasks write. A file leaves it only once the metastore
  * knows of its partition. Until then the metastore could forget an abort, and the file would count.
  */
-final class Staging {
+public final class Staging {
   private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
   private static final String PREFIX = "_spark_staging_";
 
-  final Path folder;
+  public final Path folder;
 
   private final HiveTable table;
   private final BucketWriters writers;
   private final Configuration conf;
   private final Set<Path> madeFolders = ConcurrentHashMap.newKeySet();
+  private final Map<Path, Path> heldBack = new ConcurrentHashMap<>();
 
-  Staging(HiveTable table, long transaction, long writeId, Configuration conf) {
+  public Staging(HiveTable table, long transaction, long writeId, Configuration conf) {
     this.folder = new Path(table.location(), PREFIX + transaction);
     this.table = table;
     this.writers = new BucketWriters(table, writeId, conf, false);
@@ -47,23 +48,50 @@ final class Staging {
   }
 
   /** Hive 4 overlooks a folder without any file, and would go on reading the rows before it. */
-  void makeEmptyBase(Path base) throws IOException {
+  public void makeEmptyBase(Path base) throws IOException {
     makeFolder(base);
     if (table.isInsertOnly()) {
-      writers.forInserts(new Path(base, BucketFiles.plainFile(0))).close();
+      writers.withoutValues(new Path(base, BucketFiles.plainFile(0))).close();
+    }
+  }
+
+  /** A place to fill instead of the partition's folder, until {@link #release}. */
+  public Path holdBack(Path partition) {
+    return heldBack.computeIfAbsent(
+        partition, unused -> new Path(folder, UUID.randomUUID().toString()));
+  }
+
+  /** Moves each base that was held back into its partition, or else none. */
+  public void release(String base) {
+    Set<Path> moved = ConcurrentHashMap.newKeySet();
+    try {
+      Parallel.forEach(
+          heldBack.entrySet(),
+          held -> {
+            Path place = new Path(held.getKey(), base);
+            try {
+              requireFree(place);
+              place.getFileSystem(conf).mkdirs(held.getKey());
+              rename(new Path(held.getValue(), base), place);
+              moved.add(place);
+            } catch (IOException e) {
+              throw FileErrors.writing(place, e);
+            }
+          });
+    } catch (RuntimeException e) {
+      moved.forEach(this::delete);
+      throw e;
     }
   }
 
   /** Makes a base or a delta, unless this write has made it already. */
   private void makeFolder(Path acidFolder) throws IOException {
-    if (!madeFolders.add(acidFolder)) {
+    if (madeFolders.contains(acidFolder)) {
       return;
     }
+    requireFree(acidFolder);
+    madeFolders.add(acidFolder);
     FileSystem fs = acidFolder.getFileSystem(conf);
-    if (fs.exists(acidFolder)) {
-      madeFolders.remove(acidFolder);
-      throw new IOException(acidFolder + " exists already, perhaps from a dropped table");
-    }
     if (!fs.mkdirs(acidFolder)) {
       throw new IOException("The file system did not make " + acidFolder);
     }
@@ -74,18 +102,14 @@ final class Staging {
     }
   }
 
-  /** Takes the files that are meant for one place. */
-  void move(List<StagedFile> files, Path partition) throws IOException {
-    Path place = new Path(partition, files.get(0).place);
+  public void move(StagedFile file, Path partition) throws IOException {
+    Path place = new Path(partition, file.place);
     makeFolder(place.getParent());
-    Path staged = files.size() == 1 ? pathOf(files.get(0)) : merge(files);
-    if (!place.getFileSystem(conf).rename(staged, place)) {
-      throw new IOException("The file system did not move " + staged + " to " + place);
-    }
+    rename(file.pathIn(folder), place);
   }
 
   /** Whatever stays behind is invisible, so a failure here fails no statement. */
-  void tidyUp(boolean hasAborted) {
+  public void tidyUp(boolean hasAborted) {
     List<Path> leftovers = new ArrayList<>();
     leftovers.add(folder);
     if (hasAborted) {
@@ -95,7 +119,7 @@ final class Staging {
   }
 
   /** Deletes the staging folders of killed jobs. */
-  void sweep(CommittedIds transactions) {
+  public void sweep(CommittedIds transactions) {
     try {
       for (FileStatus entry : folder.getFileSystem(conf).listStatus(folder.getParent())) {
         String name = entry.getPath().getName();
@@ -120,38 +144,15 @@ final class Staging {
     }
   }
 
-  /** One file for a bucket's deletes, because two tasks may have deleted the same row. */
-  private Path merge(List<StagedFile> files) throws IOException {
-    if (!files.get(0).holdsDeletes) {
-      throw new IllegalStateException("Spark split the rows of " + files.get(0).place);
+  private void requireFree(Path acidFolder) throws IOException {
+    if (acidFolder.getFileSystem(conf).exists(acidFolder)) {
+      throw new IOException(acidFolder + " exists already, perhaps from a dropped table");
     }
-    Path merged = pathOf(files.get(0)).suffix("-merged");
-    List<DeleteEvents> opened = new ArrayList<>();
-    PriorityQueue<DeleteEvents> next = new PriorityQueue<>(Comparator.comparing(DeleteEvents::id));
-    try (BucketWriter writer = writers.forDeletes(merged)) {
-      for (StagedFile file : files) {
-        DeleteEvents deletes =
-            new DeleteEvents(OrcFile.createReader(pathOf(file), OrcFile.readerOptions(conf)));
-        opened.add(deletes);
-        if (deletes.next()) {
-          next.add(deletes);
-        }
-      }
-      for (DeleteEvents lowest = next.poll(); lowest != null; lowest = next.poll()) {
-        writer.delete(lowest.id());
-        if (lowest.next()) {
-          next.add(lowest);
-        }
-      }
-    } finally {
-      for (DeleteEvents deletes : opened) {
-        deletes.close();
-      }
-    }
-    return merged;
   }
 
-  private Path pathOf(StagedFile file) {
-    return new Path(folder, file.stagedName);
+  private void rename(Path staged, Path place) throws IOException {
+    if (!place.getFileSystem(conf).rename(staged, place)) {
+      throw new IOException("The file system did not move " + staged + " to " + place);
+    }
   }
 }

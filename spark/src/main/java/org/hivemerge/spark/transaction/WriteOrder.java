@@ -1,0 +1,111 @@
+package org.hivemerge.spark.transaction;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.metastore.Locks.Mode;
+import org.hivemerge.spark.metastore.Locks.Waiter;
+import org.hivemerge.spark.metastore.Metastore;
+import org.hivemerge.spark.metastore.Pause;
+import org.hivemerge.spark.metastore.Transactions;
+
+/**
+ * Keeps the order of a table's write ids that of its writes. A base hides all lower ids, and a
+ * delete cannot reach a higher one. Hive takes its id before it waits for its lock, and keeps it.
+ */
+final class WriteOrder {
+  private static final long PAUSE_MILLIS = 200;
+
+  private final Metastore metastore;
+  private final TableName table;
+  private final Mode mode;
+  private final long writeId;
+
+  WriteOrder(Metastore metastore, TableName table, Mode mode, long writeId) {
+    this.metastore = metastore;
+    this.table = table;
+    this.mode = mode;
+    this.writeId = writeId;
+  }
+
+  long writeId() {
+    return writeId;
+  }
+
+  /** Takes the writes as they were once the lock had come. */
+  boolean isInTurn(CommittedIds writes) {
+    return writes.commitsBetween(writeId + 1, Long.MAX_VALUE) == 0
+        && !(writes.hasOpenBefore(writeId) && anyIsEarlier(waiters()));
+  }
+
+  /** For a write that has given its turn up. Tells whether the earlier ones have got theirs. */
+  boolean awaitEarlier(Deadline deadline) {
+    while (anyIsEarlier(waiters())) {
+      if (!deadline.isAhead()) {
+        return false;
+      }
+      Pause.forMillis(PAUSE_MILLIS);
+    }
+    return true;
+  }
+
+  /**
+   * Refuses a write whose turn an earlier one has claimed since. Otherwise it gives the partitions
+   * in which Hive 4 must find an update, because only then does a statement that has waited look at
+   * the table again.
+   */
+  Set<String> confirm(Set<String> written) {
+    List<Waiter> waiters = waiters();
+    if (anyIsEarlier(waiters)) {
+      throw new Refusal(
+          ErrorCode.MERGE_CONFLICT,
+          "A statement of Hive's waits for "
+              + table
+              + ", and would count as earlier than this one. Nothing was written. Run the statement again.");
+    }
+    if (!waiters.isEmpty()) {
+      metastore.transactions().supersedeWaiters();
+    }
+    Set<String> updated = new TreeSet<>();
+    if (!metastore.isHive3()) {
+      if (mode != Mode.SHARED) {
+        updated.addAll(written);
+      }
+      waiters.stream()
+          .filter(waiter -> waiter.mode != Mode.SHARED)
+          .forEach(
+              waiter ->
+                  updated.addAll(
+                      waiter.partition == null
+                          ? written
+                          : Collections.singleton(waiter.partition)));
+    }
+    return updated;
+  }
+
+  /** Hive 3's update sees even the inserts that ran beside its wait. */
+  private List<Waiter> waiters() {
+    return metastore.locks().waitersOfHive(table).stream()
+        .filter(
+            waiter ->
+                mode.keepsOut(waiter.mode) || (waiter.mode == Mode.UPDATE && metastore.isHive3()))
+        .collect(Collectors.toList());
+  }
+
+  private boolean anyIsEarlier(List<Waiter> waiters) {
+    if (waiters.isEmpty()) {
+      return false;
+    }
+    // The metastore tells a transaction's write id only as one that a snapshot lacks.
+    Set<Long> waiting =
+        waiters.stream().map(waiter -> waiter.transaction).collect(Collectors.toSet());
+    Transactions calls = metastore.transactions();
+    return calls.writes(table, calls.committed().withOnlyOpen(waiting)).hasOpenBefore(writeId);
+  }
+}

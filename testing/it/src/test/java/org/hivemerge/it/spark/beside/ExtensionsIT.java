@@ -1,0 +1,61 @@
+package org.hivemerge.it.spark.beside;
+
+import org.hivemerge.embedded.spark.EmbeddedSpark;
+import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.it.Servers;
+import org.hivemerge.it.spark.rig.SparkTest;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The statements that need the jar's own rule in Spark's analyzer. */
+class ExtensionsIT extends SparkTest {
+  private static final String ICEBERG =
+      "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
+
+  @BeforeEach
+  void createRows() throws Exception {
+    spark3.run("CREATE TABLE tgt AS SELECT id, 0L AS n FROM range(3)");
+    spark3.run("CREATE TABLE src AS SELECT id % 2 AS id, id AS n FROM range(6)");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aNewValueComesFromACorrelatedSubquery(SparkRelease release) throws Exception {
+    spark(release)
+        .run("UPDATE tgt t SET n = 1 + (SELECT sum(n) FROM src s WHERE s.id = t.id) WHERE id > 0");
+    assertAllRead("SELECT * FROM tgt", "0|0", "1|10", "2|NULL");
+
+    spark(release)
+        .run(
+            "MERGE INTO tgt t USING (SELECT * FROM range(2, 4)) s ON t.id = s.id"
+                + " WHEN MATCHED THEN UPDATE SET n = (SELECT 2 + count(*) FROM src WHERE src.n = t.id)"
+                + " WHEN NOT MATCHED THEN INSERT (id, n) VALUES (s.id, (SELECT max(n) FROM src WHERE src.n = s.id))");
+    assertAllRead("SELECT * FROM tgt", "0|0", "1|10", "2|3", "3|3");
+  }
+
+  @Test
+  void besideIcebergsExtensions() throws Exception {
+    EmbeddedSpark.Launch launch =
+        launch()
+            .onClasspath(Servers.HOME.resolve("testing/runtimes/spark3/target/iceberg.jar"))
+            .set("spark.sql.extensions", ICEBERG);
+    try (EmbeddedSpark withIceberg = start(launch, SparkRelease.SPARK3)) {
+      SparkClient spark = connect(withIceberg);
+      spark.run("UPDATE tgt SET n = 1 WHERE id >= 0");
+      spark.run(
+          "MERGE INTO tgt t USING (SELECT 0 AS id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 2");
+      // PySpark 3.5 makes its session in this way, which loads only the extensions that are named.
+      spark.runJava(
+          """
+          org.apache.spark.SparkContext context = spark.sparkContext();
+          context.conf().set("spark.sql.extensions", "%s,org.hivemerge.spark.HiveMergeExtensions");
+          new SparkSession(context).sql("UPDATE acid.%s.tgt SET n = 3 WHERE id = 2");
+          """
+              .formatted(ICEBERG, database));
+    }
+    assertAllRead("SELECT * FROM tgt", "0|2", "1|1", "2|3");
+  }
+}
