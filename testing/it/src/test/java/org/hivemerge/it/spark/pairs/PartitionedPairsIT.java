@@ -1,0 +1,7 @@
+package org.hivemerge.it.spark.pairs;
+
+class PartitionedPairsIT extends WriterPairs {
+  PartitionedPairsIT() {
+    super(true);
+  }
+}
