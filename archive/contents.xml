@@ -17,6 +17,7 @@
       <fileMode>0755</fileMode>
     </file>
     <file><source>../README.md</source></file>
+    <file><source>../CHANGELOG.md</source></file>
     <file><source>../LICENSE</source></file>
     <file><source>../NOTICE</source></file>
   </files>
