@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,9 +55,10 @@ public final class CommittedIds implements Serializable {
     return open.stream().anyMatch(other -> other < id);
   }
 
-  /** The same ids, as if just these were still open. */
-  public CommittedIds withOnlyOpen(Set<Long> ids) {
-    return new CommittedIds(highest, ids, Collections.emptySet());
+  /** The same ids, as if the other open ones had committed. */
+  public CommittedIds keepingOpen(Predicate<Long> staysOpen) {
+    return new CommittedIds(
+        highest, open.stream().filter(staysOpen).collect(Collectors.toSet()), aborted);
   }
 
   public long lowestUnended() {

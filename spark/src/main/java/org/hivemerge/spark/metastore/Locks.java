@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
@@ -109,6 +110,11 @@ public final class Locks {
       }
       request(transaction, table.toString(), components);
     }
+  }
+
+  /** Those that hold a lock on the table or wait for one. */
+  public Set<Long> transactionsOn(TableName table) {
+    return all(table).stream().map(ShowLocksResponseElement::getTxnid).collect(Collectors.toSet());
   }
 
   /** Without those of this jar, whose statements look after their own order. */

@@ -1,9 +1,11 @@
 package org.hivemerge.spark.transaction;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.error.ErrorCode;
@@ -20,7 +22,10 @@ import org.hivemerge.spark.metastore.Transactions;
  * delete cannot reach a higher one. Hive takes its id before it waits for its lock, and keeps it.
  */
 final class WriteOrder {
-  private static final long PAUSE_MILLIS = 200;
+  private static final long PAUSE_MILLIS = 50;
+
+  /** Hive's streams hold write ids without locks for long, so there is no waiting for all. */
+  private static final Duration FROM_ID_TO_LOCK = Duration.ofSeconds(2);
 
   private final Metastore metastore;
   private final TableName table;
@@ -40,8 +45,22 @@ final class WriteOrder {
 
   /** Takes the writes as they were once the lock had come. */
   boolean isInTurn(CommittedIds writes) {
-    return writes.commitsBetween(writeId + 1, Long.MAX_VALUE) == 0
-        && !(writes.hasOpenBefore(writeId) && anyIsEarlier(waiters()));
+    if (writes.commitsBetween(writeId + 1, Long.MAX_VALUE) > 0) {
+      return false;
+    }
+    if (!writes.hasOpenBefore(writeId)) {
+      return true;
+    }
+    // An earlier write may be just about to ask for its lock.
+    for (Deadline grace = Deadline.after(FROM_ID_TO_LOCK);
+        grace.isAhead();
+        Pause.forMillis(PAUSE_MILLIS)) {
+      Set<Long> locking = metastore.locks().transactionsOn(table);
+      if (!anyIsEarlier(transaction -> !locking.contains(transaction))) {
+        break;
+      }
+    }
+    return !anyIsEarlier(waiters());
   }
 
   /** For a write that has given its turn up. Tells whether the earlier ones have got theirs. */
@@ -99,13 +118,14 @@ final class WriteOrder {
   }
 
   private boolean anyIsEarlier(List<Waiter> waiters) {
-    if (waiters.isEmpty()) {
-      return false;
-    }
-    // The metastore tells a transaction's write id only as one that a snapshot lacks.
-    Set<Long> waiting =
-        waiters.stream().map(waiter -> waiter.transaction).collect(Collectors.toSet());
+    return !waiters.isEmpty()
+        && anyIsEarlier(
+            transaction -> waiters.stream().anyMatch(waiter -> waiter.transaction == transaction));
+  }
+
+  /** The metastore tells a transaction's write id only as one that a snapshot lacks. */
+  private boolean anyIsEarlier(Predicate<Long> transactions) {
     Transactions calls = metastore.transactions();
-    return calls.writes(table, calls.committed().withOnlyOpen(waiting)).hasOpenBefore(writeId);
+    return calls.writes(table, calls.committed().keepingOpen(transactions)).hasOpenBefore(writeId);
   }
 }
