@@ -1,10 +1,11 @@
 # shellcheck shell=bash
 # The steps that .ci/run and .ci/full are made of. They run in the project's root.
 
-export JAVA8_HOME=${JAVA8_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk8}
-export JAVA21_HOME=${JAVA21_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/jdk21}
-export TRINO_HOME=${TRINO_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/trino/opt/trino-server}
-export PYSPARK_PREFIX=${PYSPARK_PREFIX:-${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge/pyspark}
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/hive-merge
+export JAVA8_HOME=${JAVA8_HOME:-$tools/jdk8}
+export JAVA21_HOME=${JAVA21_HOME:-$tools/jdk21}
+export TRINO_HOME=${TRINO_HOME:-$tools/trino/opt/trino-server}
+export PYSPARK_PREFIX=${PYSPARK_PREFIX:-$tools/pyspark}
 all_profiles=hive3,oozie,engines,cluster
 
 announce() {
@@ -24,11 +25,16 @@ need_packages() {
   fi
 }
 
+# need_conda PREFIX FILE PACKAGE...: installs the packages in the prefix, unless it has the file.
+need_conda() {
+  if [[ ! -e $1/$2 ]]; then
+    micromamba create --yes --quiet --prefix "$1" --channel conda-forge "${@:3}"
+  fi
+}
+
 # need_jdk VERSION FOLDER
 need_jdk() {
-  if [[ ! -x $2/bin/java ]]; then
-    micromamba create --yes --quiet --prefix "$2" --channel conda-forge "openjdk=$1"
-  fi
+  need_conda "$2" bin/java "openjdk=$1"
 }
 
 # verify_module MODULE PROFILES [TAG [OPTION...]]: runs a module's tests, or those with the tag.
@@ -53,14 +59,15 @@ in_fresh_clone() (
 
 suite_lint() {
   announce "Shell and Python: format, lint and types"
-  need_packages black flake8 mypy python3-xxhash shellcheck shfmt
+  need_packages mypy python3-xxhash shellcheck shfmt
+  need_conda "$tools/ruff" bin/ruff ruff
   # Debian's own Python is the one that sees Debian's modules.
   local python=/usr/bin/python3
   local shell_scripts=(.ci/* benchmarks/run testing/it-cluster/src/test/bin/java scripts/hive-merge scripts/*.sh)
   shfmt --diff --indent 2 "${shell_scripts[@]}"
   shellcheck --external-sources "${shell_scripts[@]}"
-  "$python" -m black --check --line-length 100 test-data
-  "$python" -m flake8 --max-line-length 100 test-data
+  "$tools/ruff/bin/ruff" format --check --no-cache --line-length 100 test-data
+  "$tools/ruff/bin/ruff" check --no-cache --line-length 100 test-data
   "$python" -m mypy --strict --cache-dir /dev/null test-data
 
   announce "The golden vectors, from the written encoding alone"
@@ -114,18 +121,14 @@ suite_spark-hive3() {
 
 suite_pyspark() {
   announce "The manual's merge in PySpark 3.5"
-  if [[ ! -x $PYSPARK_PREFIX/bin/python ]]; then
-    micromamba create --yes --quiet --prefix "$PYSPARK_PREFIX" --channel conda-forge pyspark=3.5 python=3.11
-  fi
+  need_conda "$PYSPARK_PREFIX" bin/python pyspark=3.5 python=3.11
   verify_module it spark "" -Dit.test=PySparkIT
 }
 
 suite_trino() {
   announce "Trino 434 reads what Spark has written"
   need_jdk 8 "$JAVA8_HOME"
-  if [[ ! -d $TRINO_HOME/lib ]]; then
-    micromamba create --yes --quiet --prefix "${TRINO_HOME%/opt/trino-server}" --channel conda-forge trino-server=434
-  fi
+  need_conda "${TRINO_HOME%/opt/trino-server}" opt/trino-server/lib trino-server=434
   verify_module it spark,hive3 "" -Dit.test=TrinoIT
 }
 

@@ -4,7 +4,7 @@ import json
 import math
 import struct
 import sys
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ def span(seconds: Fraction) -> bytes:
 
 def since_epoch(time: str) -> bytes:
     clock, _, fraction = time.removesuffix("Z").partition(".")
-    elapsed = datetime.fromisoformat(clock) - datetime(1970, 1, 1)
+    elapsed = datetime.fromisoformat(clock).replace(tzinfo=UTC) - datetime(1970, 1, 1, tzinfo=UTC)
     return span(elapsed // timedelta(seconds=1) + Fraction(f"0.{fraction or 0}"))
 
 
