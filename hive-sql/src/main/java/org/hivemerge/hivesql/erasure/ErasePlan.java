@@ -55,6 +55,9 @@ public final class ErasePlan {
     erased = erasure.erased();
     memory = erasure.memory();
     settings = Settings.ofRewrite(erasure.targetSchema(), erasure.key(), key.columns(), server);
+    if (erasure.where().isPresent()) {
+      settings.searching(erasure.targetSchema(), server);
+    }
   }
 
   /** Copies the keys in the target's types. */

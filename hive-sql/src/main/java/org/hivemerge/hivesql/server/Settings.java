@@ -20,6 +20,8 @@ import org.hivemerge.core.schema.TableSchema;
 public final class Settings {
   private static final String SEMIJOIN = "hive.tez.dynamic.semijoin.reduction";
   private static final String BUCKET_MAP_JOIN = "hive.convert.join.bucket.mapjoin.tez";
+  private static final String NATIVE_SHUFFLE = "hive.vectorized.execution.reducesink.new.enabled";
+  private static final String PUSHDOWN = "hive.optimize.ppd";
   private static final String MULTICOLUMN = SEMIJOIN + ".multicolumn";
 
   /**
@@ -65,6 +67,10 @@ public final class Settings {
       boolean earlyConstraints,
       HiveServer server) {
     reading(table, server);
+    // Hive 4 can label such a row with a stale value in place of its bucket's number.
+    if (table.isBucketed() && !table.partitionColumns().isEmpty()) {
+      requireOff(NATIVE_SHUFFLE, table + " has partitions and buckets", server);
+    }
     this.earlyConstraints = earlyConstraints;
     swallowsErrors = isLockedOn(SWALLOWS_ERRORS, server);
     filtersTimesExactly = server.filtersTimesExactly();
@@ -136,12 +142,22 @@ public final class Settings {
     }
   }
 
+  /** The same for a table that is searched with a user's predicate. */
+  public void searching(TableSchema table, HiveServer server) {
+    // Hive 3 prunes the partition 'N' of a CHAR(3) away for z = 'N'.
+    if (!server.optimizesMerge()
+        && table.partitionColumns().stream()
+            .anyMatch(column -> column.type().isPadded() && column.type().size() > 1)) {
+      requireOff(PUSHDOWN, table + " is partitioned by a CHAR", server);
+    }
+  }
+
   private void requireOff(String setting, String reason, HiveServer server) {
     if (isLockedOn(setting, server)) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_SERVER,
           reason
-              + ", so Hive can misread it unless "
+              + ", so Hive can miss or misplace its rows unless "
               + setting
               + " is false. Ask an administrator to unlock that setting, or use Spark.");
     }
@@ -172,7 +188,7 @@ public final class Settings {
   public Map<String, String> forTarget() {
     Map<String, String> settings = forAll();
     if (earlyConstraints) {
-      settings.put("hive.optimize.ppd", "false");
+      settings.put(PUSHDOWN, "false");
     }
     return settings;
   }

@@ -37,6 +37,9 @@ public final class MergeSettings {
     this.takesShortcuts = takesShortcuts;
     settings = Settings.ofMerge(merge.target(), server);
     settings.reading(merge.batch().source(), server);
+    if (merge.options().scope() != null) {
+      settings.searching(merge.target().table(), server);
+    }
     if (!server.optimizesMerge()
         && (merge.carried().exist() || merge.target().convertsBoundaries())) {
       settings.distrustVectors();
