@@ -192,6 +192,7 @@ public class StoredValuesIT extends HiveTest {
   void aDecimalPartitionKeepsItsValue() throws Exception {
     createTarget(ID_NAME + HISTORY, "PARTITIONED BY (p DECIMAL(4,2))");
     Path rows = stage(ID_NAME + ", p DECIMAL(4,2)", "1|old|7.50", "2|old|20");
+    options.put("scd", "2");
     merge("as_of=2026-01-01");
     write(rows, "1|new|7.50", "2|new|20");
     merge("as_of=2026-01-02");

@@ -69,7 +69,7 @@ class EveryTypeIT extends BothEnginesTest {
             new Type("TIMESTAMP", "2026-03-08 02:30:00", "2026-01-01 01:02:03.45")),
         List.of(
             new Type("DECIMAL(4,2)", "7.50", "20"),
-            new Type("DECIMAL(38,10)", "0.00000001", "1234567890123456789012.5")),
+            new Type("DECIMAL(38,10)", "0.00000001", "123456789012345678.0123456789")),
         List.of(
             new Type("CHAR(6)", "N", "closed"),
             new Type("STRING", "a/b=c%d", "Zoe 7"),
@@ -84,7 +84,9 @@ class EveryTypeIT extends BothEnginesTest {
     List<Runner> runners = List.of(Runner.values());
     for (Runner runner : runners) {
       int n = 10 * runners.indexOf(runner);
-      run(runner, "INSERT INTO tgt " + rows(runner, "new", n, n + 1, n + 2, n + 3));
+      // With VALUES, Hive 3 would name a CHAR partition otherwise than in its other statements.
+      fillSource("new", n, n + 1, n + 2, n + 3);
+      run(runner, "INSERT INTO tgt SELECT * FROM src");
       IntStream.range(n, n + 4).forEach(added -> model.put(added, "new"));
     }
     check("the inserts");
@@ -207,9 +209,13 @@ class EveryTypeIT extends BothEnginesTest {
         + ")";
   }
 
-  /** Takes a condition on a column and the value that it has in this row. */
+  /**
+   * Takes a condition on a column and the value that it has in this row. Hive 3 fails on BINARY
+   * constants.
+   */
   private String compare(Runner runner, String condition, int n) {
     return all.stream()
+        .filter(column -> !(IS_HIVE3 && runner == Runner.HIVE && column.type.name.equals("BINARY")))
         .map(column -> condition.formatted(column.name, column.type.literal(runner, n)))
         .collect(Collectors.joining(" AND "));
   }
@@ -218,16 +224,17 @@ class EveryTypeIT extends BothEnginesTest {
     return columns.stream().map(text).collect(Collectors.joining(", "));
   }
 
-  /**
-   * Hive's own vectorized statements misread a DECIMAL partition. The jobs see to that themselves.
-   */
+  /** Hive's own statements misread a DECIMAL or CHAR partition. The jobs see to that themselves. */
   private List<String> run(Runner runner, String statement) throws SQLException {
     if (runner != Runner.HIVE) {
       return sql(spark(SparkRelease.valueOf(runner.name())), statement);
     }
-    sql("SET hive.vectorized.execution.enabled=" + !keys.get(0).type.name.startsWith("DECIMAL"));
+    String type = keys.get(0).type.name;
+    sql("SET hive.vectorized.execution.enabled=" + !type.startsWith("DECIMAL"));
+    sql("SET hive.optimize.ppd=" + !(IS_HIVE3 && type.startsWith("CHAR")));
     List<String> rows = sql(statement);
     sql("SET hive.vectorized.execution.enabled=true");
+    sql("SET hive.optimize.ppd=true");
     return rows;
   }
 

@@ -225,6 +225,6 @@ class MergeFormatIT extends BothEnginesTest {
           "id = 7");
     }
     stage(ID_NAME + ", seq INT", "7|x|4000000");
-    assertRefused("MERGE_UNSUPPORTED", List.of("500000", "id = 7"), "sequence=seq");
+    assertRefused("MERGE_UNSUPPORTED", List.of("500000", "id = 7"), "source=src", "sequence=seq");
   }
 }
