@@ -272,6 +272,9 @@ public final class EmbeddedHive implements AutoCloseable {
       // Its metastore has Derby generate a class for nearly every query, and leaves statements open
       // on old connections.
       java.add("-Xverify:none");
+      // Java 8 keeps all of those classes in one hash table, which never grows.
+      java.add("-XX:+UnlockExperimentalVMOptions");
+      java.add("-XX:PredictedLoadedClassCount=1000000");
       site.put("hikari.maxLifetime", "30000");
     }
   }
