@@ -37,18 +37,16 @@ public class SnapshotsIT extends HiveTest {
   }
 
   @Test
-  void aScopeAndAnErasureFindTheShortValueOfACharPartition() throws Exception {
+  void aScopeFindsTheShortValueOfACharPartition() throws Exception {
     createTarget("id INT, row_hash BIGINT", "PARTITIONED BY (zone CHAR(3))");
     options.put("scd", "1");
-    Path rows = stage("id INT, zone CHAR(3)", "1|N", "2|N", "3|S", "4|W");
+    Path rows = stage("id INT, zone CHAR(3)", "1|N", "2|N", "3|S");
     merge();
 
     write(rows, "1|N");
     merge("snapshot=true", "scope=zone = 'N'", "max_delete=1");
-    options.remove("source");
-    run("erase.hql", "where=zone = 'S'");
 
-    assertThat(target("id")).containsExactlyInAnyOrder("1", "4");
+    assertThat(target("id")).containsExactlyInAnyOrder("1", "3");
   }
 
   @Test

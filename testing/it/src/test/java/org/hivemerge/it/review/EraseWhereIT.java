@@ -16,6 +16,17 @@ class EraseWhereIT extends HiveTest {
   }
 
   @Test
+  void aPredicateFindsTheShortValueOfACharPartition() throws Exception {
+    sql("CREATE TABLE zoned (id INT) PARTITIONED BY (zone CHAR(3))" + ACID);
+    sql("INSERT INTO zoned PARTITION (zone = 'N') VALUES (1)");
+    sql("INSERT INTO zoned PARTITION (zone = 'S') VALUES (2)");
+
+    run("erase.hql", "target=zoned", "where=zone = 'N'");
+
+    assertThat(sql("SELECT id FROM zoned")).containsExactly("2");
+  }
+
+  @Test
   void aPredicateThatCannotMeanAPersonIsRefused() throws Exception {
     assertThat(refusal("where='email' = 'email'")).contains("MERGE_BAD_OPTION", "names no column");
     assertThat(refusal("where=emial = 'a'")).contains("The nearest name is email");

@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever fails at whichever step of a commit, the table has all of the statement or none. */
 class CommitFaultsIT extends SparkTest {
-  private static final String FIRST_STEP = "allocate_table_write_ids";
+  /** A commit begins with a look at who waits. */
+  private static final String FIRST_STEP = "show_locks";
 
   private int committed;
   private int partitions;
