@@ -114,7 +114,11 @@ public final class Transaction {
   /** Tells the metastore of the partitions that get files, before any of them is put in place. */
   public void declareWrite(HiveTable table, Set<String> written, Set<String> losingRows) {
     WriteOrder turn = Objects.requireNonNull(turns.get(table.name()));
-    Set<String> updated = turn.confirm(written);
+    Set<String> updated =
+        turn.confirm(
+            written,
+            !losingRows.isEmpty(),
+            () -> !metastore.partitions().locations(table, written).keySet().containsAll(written));
     updated.addAll(losingRows);
     Set<String> onlyGaining = new TreeSet<>(written);
     onlyGaining.removeAll(updated);

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.hivemerge.core.acid.CommittedIds;
@@ -56,7 +57,7 @@ final class WriteOrder {
         grace.isAhead();
         Pause.forMillis(PAUSE_MILLIS)) {
       Set<Long> locking = metastore.locks().transactionsOn(table);
-      if (!anyIsEarlier(transaction -> !locking.contains(transaction))) {
+      if (!writesOf(transaction -> !locking.contains(transaction)).hasOpenBefore(writeId)) {
         break;
       }
     }
@@ -79,33 +80,57 @@ final class WriteOrder {
    * in which Hive 4 must find an update, because only then does a statement that has waited look at
    * the table again.
    */
-  Set<String> confirm(Set<String> written) {
+  Set<String> confirm(Set<String> written, boolean removesRows, BooleanSupplier addsPartitions) {
     List<Waiter> waiters = waiters();
     if (anyIsEarlier(waiters)) {
-      throw new Refusal(
-          ErrorCode.MERGE_CONFLICT,
-          "A statement of Hive's waits for "
-              + table
-              + ", and would count as earlier than this one. Nothing was written. Run the statement again.");
+      throw conflict("would count as earlier than this one");
     }
+    List<Waiter> rewriters =
+        waiters.stream().filter(waiter -> waiter.mode != Mode.SHARED).collect(Collectors.toList());
     if (!waiters.isEmpty()) {
       metastore.transactions().supersedeWaiters();
     }
     Set<String> updated = new TreeSet<>();
-    if (!metastore.isHive3()) {
-      if (mode != Mode.SHARED) {
-        updated.addAll(written);
-      }
-      waiters.stream()
-          .filter(waiter -> waiter.mode != Mode.SHARED)
-          .forEach(
-              waiter ->
-                  updated.addAll(
-                      waiter.partition == null
-                          ? written
-                          : Collections.singleton(waiter.partition)));
+    if (metastore.isHive3()) {
+      requireUnharmed(rewriters, removesRows, addsPartitions);
+      return updated;
+    }
+    if (mode != Mode.SHARED) {
+      updated.addAll(written);
+    }
+    for (Waiter waiter : rewriters) {
+      updated.addAll(waiter.partition == null ? written : Collections.singleton(waiter.partition));
     }
     return updated;
+  }
+
+  /**
+   * After its wait, Hive 3 keeps its transaction and its list of partitions. An overwrite that then
+   * fails for a conflict leaves its base, which later counts as committed.
+   */
+  private void requireUnharmed(
+      List<Waiter> rewriters, boolean removesRows, BooleanSupplier addsPartitions) {
+    if (removesRows
+        && anyWrites(
+            rewriters.stream()
+                .filter(waiter -> waiter.mode == Mode.EXCLUSIVE)
+                .collect(Collectors.toList()),
+            Long.MAX_VALUE)) {
+      throw conflict("could not replace the rows that this one changes");
+    }
+    if (anyWrites(rewriters, Long.MAX_VALUE) && addsPartitions.getAsBoolean()) {
+      throw conflict("would miss the partitions that this one adds");
+    }
+  }
+
+  private Refusal conflict(String harm) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        "A statement of Hive's waits for "
+            + table
+            + ", and "
+            + harm
+            + ". Nothing was written. Run the statement again.");
   }
 
   /** Hive 3's update sees even the inserts that ran beside its wait. */
@@ -118,14 +143,20 @@ final class WriteOrder {
   }
 
   private boolean anyIsEarlier(List<Waiter> waiters) {
+    return anyWrites(waiters, writeId);
+  }
+
+  private boolean anyWrites(List<Waiter> waiters, long belowId) {
     return !waiters.isEmpty()
-        && anyIsEarlier(
-            transaction -> waiters.stream().anyMatch(waiter -> waiter.transaction == transaction));
+        && writesOf(
+                transaction ->
+                    waiters.stream().anyMatch(waiter -> waiter.transaction == transaction))
+            .hasOpenBefore(belowId);
   }
 
   /** The metastore tells a transaction's write id only as one that a snapshot lacks. */
-  private boolean anyIsEarlier(Predicate<Long> transactions) {
+  private CommittedIds writesOf(Predicate<Long> transactions) {
     Transactions calls = metastore.transactions();
-    return calls.writes(table, calls.committed().keepingOpen(transactions)).hasOpenBefore(writeId);
+    return calls.writes(table, calls.committed().keepingOpen(transactions));
   }
 }

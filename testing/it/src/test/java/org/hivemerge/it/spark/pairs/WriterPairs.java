@@ -168,13 +168,17 @@ abstract class WriterPairs extends BothEnginesTest {
                 : spark.run(writer.sql.replace("INSERT VALUES", "INSERT (id, name, p) VALUES")));
   }
 
-  /** A statement may fail for a conflict, and must then have changed nothing. */
+  /**
+   * A statement may fail for a conflict, and must then have changed nothing. So does a query of
+   * Hive 3's that has waited for a table's first overwrite.
+   */
   private static boolean writes(Callable<?> statement) throws Exception {
     try {
       statement.call();
       return true;
     } catch (SQLException e) {
-      assertThat(e.getMessage()).containsAnyOf("MERGE_CONFLICT", "write conflict");
+      assertThat(e.getMessage())
+          .containsAnyOf("MERGE_CONFLICT", "write conflict", "Not enough history");
       return false;
     }
   }
