@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
@@ -16,7 +17,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -26,7 +26,6 @@ import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.options.BatchKind;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rows.NarrowRow;
-import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.read.Place;
@@ -181,13 +180,15 @@ final class Verdicts {
             return Pull.map(rows, row -> pack(reader.narrow(row, keys)));
           });
     }
-    // The scope sees its columns in Spark's own types.
+    // The scope sees its columns as a query does, with the metadata by which Spark compares a CHAR.
     int first = columns.fields().length;
     StructType scoped = new StructType().add(NARROW, DataTypes.BinaryType);
-    for (Column column : merge.scopeColumns()) {
-      DataType type = HiveTypes.valueTypeOf(HiveColumn.of(column));
-      columns = columns.add(column.name(), type);
-      scoped = scoped.add(column.name(), type);
+    for (StructField field :
+        HiveTypes.valuesOf(
+                merge.scopeColumns().stream().map(HiveColumn::of).collect(Collectors.toList()))
+            .fields()) {
+      columns = columns.add(field);
+      scoped = scoped.add(field);
     }
     StructField[] fields = columns.fields();
     JavaRDD<InternalRow> rows =

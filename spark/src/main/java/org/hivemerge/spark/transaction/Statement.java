@@ -41,7 +41,6 @@ public final class Statement {
   /** Plans a scan in the statement's transaction, so that all its scans see one moment. */
   public static <T> T read(Metastore metastore, Function<Transaction, T> planning) {
     // Spark runs parts of a write, such as filling a cache, as executions of their own.
-
     Optional<Transaction> write =
         root()
             .flatMap(statement -> statement.first(metastore))

@@ -40,6 +40,29 @@ class SameValuesIT extends BothEnginesTest {
     assertAllRead("SELECT trim(k), n FROM tgt", "a|11", "b|100");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aCharEqualsItsTextInTheOptionsOfAMerge(SparkRelease release) throws Exception {
+    SparkClient spark = spark(release);
+    createTarget("id INT, zone CHAR(3)");
+    spark.run("INSERT INTO tgt VALUES (1, 'N'), (2, 'N'), (3, 'N'), (4, 'N'), (5, 'S')");
+    spark.run("CREATE TABLE src (id INT, zone CHAR(3), op CHAR(3))");
+    spark.run("INSERT INTO src VALUES (1, 'N', 'D'), (2, 'N', 'D'), (3, 'N', 'U')");
+    options.putAll(parse("scd=1", "hash=none"));
+
+    mergeQuery(spark, "SELECT * FROM src WHERE id = 1", "delete_when=op = 'D'");
+    mergeQuery(spark, "SELECT * FROM src WHERE id = 2", "delete_when=op = 'D'", "trim=true");
+    assertAllRead("SELECT id FROM tgt", "3", "4", "5");
+
+    mergeQuery(
+        spark,
+        "SELECT id, zone FROM src WHERE id = 3",
+        "snapshot=true",
+        "scope=zone IN ('N', 'E')",
+        "max_delete=1");
+    assertAllRead("SELECT id FROM tgt", "3", "5");
+  }
+
   @Test
   void aDecimalPartitionHasHivesName() throws Exception {
     createTarget("id INT", "PARTITIONED BY (p DECIMAL(12,8))");
