@@ -128,7 +128,12 @@ public abstract class SparkTest extends HiveTest {
     boolean isPartitioned = sql("DESCRIBE " + table).toString().contains("# Partition");
     for (String partition : isPartitioned ? sql("SHOW PARTITIONS " + table) : List.of("")) {
       String which = isPartitioned ? " PARTITION (" + partition.replace("=", "='") + "')" : "";
-      sql("ALTER TABLE " + table + which + " COMPACT '" + kind + "'");
+      try {
+        sql("ALTER TABLE " + table + which + " COMPACT '" + kind + "'");
+      } catch (SQLException e) {
+        // Spark asks for one by itself after an overwrite, and Hive 4 refuses a second request.
+        assertThat(e.getMessage()).contains("already scheduled");
+      }
     }
   }
 
