@@ -2,23 +2,31 @@ package org.hivemerge.embedded;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 
-/** Hive's own worker, cleaner and initiator, which only a metastore of its own would start. */
+/**
+ * Hive's own worker, cleaner, initiator and housekeeper, which only a metastore of its own would
+ * start.
+ */
 public final class CompactorThreads {
-  /** The setting that asks for the worker and the cleaner. */
+  /** The setting that asks for all but the initiator. */
   public static final String ASKED = "hive_merge.embedded.compactor";
 
   /** The same for the initiator, without which nothing is compacted unless it is requested. */
   public static final String WITH_INITIATOR = "hive_merge.embedded.initiator";
 
+  private static final long HOUSEKEEPING_MILLIS = 10_000;
+
   private CompactorThreads() {}
 
   /** Runs in the server's process. Each thread gets settings of its own, which it changes. */
-  static void startIfAsked(Class<?> confType) throws ReflectiveOperationException {
+  static void startIfAsked(HiveRelease release, Class<?> confType)
+      throws ReflectiveOperationException {
     for (String name : Arrays.asList("Worker", "Cleaner", "Initiator")) {
       Configuration conf = (Configuration) confType.getConstructor().newInstance();
       if (conf.getBoolean(name.equals("Initiator") ? WITH_INITIATOR : ASKED, false)) {
@@ -40,6 +48,35 @@ public final class CompactorThreads {
         thread.start();
       }
     }
+    Configuration conf = (Configuration) confType.getConstructor().newInstance();
+    if (conf.getBoolean(ASKED, false)) {
+      startHousekeeper(release, conf);
+    }
+  }
+
+  /**
+   * On Derby, the commit of Hive 4's worker can lose a deadlock with the cleaner. Its transaction
+   * then stays open, and holds the cleaner off until the housekeeper aborts it.
+   */
+  private static void startHousekeeper(HiveRelease release, Configuration conf)
+      throws ReflectiveOperationException {
+    Runnable housekeeper =
+        Class.forName(
+                "org.apache.hadoop.hive.metastore.txn."
+                    + (release == HiveRelease.HIVE3 ? "" : "service.")
+                    + "AcidHouseKeeperService")
+            .asSubclass(Runnable.class)
+            .getConstructor()
+            .newInstance();
+    ((Configurable) housekeeper).setConf(conf);
+    TimerTask round =
+        new TimerTask() {
+          @Override
+          public void run() {
+            housekeeper.run();
+          }
+        };
+    new Timer("housekeeper").schedule(round, HOUSEKEEPING_MILLIS, HOUSEKEEPING_MILLIS);
   }
 
   /** Each acts within seconds instead of minutes. */

@@ -137,6 +137,8 @@ public final class EmbeddedHive implements AutoCloseable {
         java.add("-Dderby.system.durability=test");
       }
       java.add("-Dderby.language.statementCacheSize=2000");
+      // Hive's cleaner causes deadlocks, for which Derby would look only after 20 seconds.
+      java.add("-Dderby.locks.deadlockTimeout=1");
       folder.useQuickLocalFiles();
       startTasksQuickly(site);
     } else {

@@ -45,7 +45,7 @@ public final class ServerMain {
           release, (Configuration) confType.getConstructor().newInstance(), metastorePort);
     }
     serverType.getMethod("start").invoke(server);
-    CompactorThreads.startIfAsked(confType);
+    CompactorThreads.startIfAsked(release, confType);
   }
 
   /** The parent holds our standard input open, so no server outlives even a killed parent. */

@@ -50,7 +50,13 @@ class LongStreamIT extends HiveTest {
         Servers.HOME,
         Servers.RELEASE,
         Tuning.SMALL_DATA,
-        Map.of(CompactorThreads.ASKED, "true", CompactorThreads.WITH_INITIATOR, "true"));
+        Map.of(
+            CompactorThreads.ASKED,
+            "true",
+            CompactorThreads.WITH_INITIATOR,
+            "true",
+            "hive.txn.timeout",
+            "30s"));
   }
 
   @Test
@@ -80,16 +86,14 @@ class LongStreamIT extends HiveTest {
 
       SparkClient reader = spark.connect();
       reader.run("USE acid." + database);
-      long mostFiles = 0;
       for (long seen = 0; !appends.isDone() || !merges.isDone(); Thread.sleep(5000)) {
         seen = wholeBatches(reader, seen);
         assertThat(sql("SELECT n FROM appended").size()).isGreaterThanOrEqualTo((int) seen);
-        mostFiles = Math.max(mostFiles, mostFilesOfATable());
+        assertThat(mostFilesOfATable()).isLessThan(MOST_FILES);
       }
 
       assertLevel(SparkClient.await(appends));
       assertLevel(SparkClient.await(merges));
-      assertThat(mostFiles).isLessThan(MOST_FILES);
       assertThat(wholeBatches(reader, 0)).isEqualTo(BATCHES * ROWS);
       assertThat(sql("SELECT n FROM appended")).hasSize(BATCHES * ROWS).doesNotHaveDuplicates();
       assertThat(target("n, valid_from, valid_to"))
