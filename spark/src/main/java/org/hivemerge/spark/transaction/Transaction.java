@@ -20,6 +20,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.metastore.Locks.Mode;
+import org.hivemerge.spark.metastore.Locks.Waiter;
 import org.hivemerge.spark.metastore.Metastore;
 import org.hivemerge.spark.metastore.Transactions;
 import org.hivemerge.spark.settings.Settings;
@@ -114,12 +115,16 @@ public final class Transaction {
   /** Tells the metastore of the partitions that get files, before any of them is put in place. */
   public void declareWrite(HiveTable table, Set<String> written, Set<String> losingRows) {
     WriteOrder turn = Objects.requireNonNull(turns.get(table.name()));
-    Set<String> updated =
-        turn.confirm(
-            written,
-            !losingRows.isEmpty(),
-            () -> !metastore.partitions().locations(table, written).keySet().containsAll(written));
-    updated.addAll(losingRows);
+    List<Waiter> rewriters = turn.confirm();
+    Set<String> updated = new TreeSet<>(losingRows);
+    if (metastore.isHive3()) {
+      turn.requireUnharmed(
+          rewriters,
+          !losingRows.isEmpty(),
+          () -> !metastore.partitions().locations(table, written).keySet().containsAll(written));
+    } else {
+      updated.addAll(turn.partitionsToReread(rewriters, written));
+    }
     Set<String> onlyGaining = new TreeSet<>(written);
     onlyGaining.removeAll(updated);
     calls.declareWrite(id, table, turn.writeId(), updated, true);

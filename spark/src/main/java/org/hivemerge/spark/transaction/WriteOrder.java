@@ -76,39 +76,40 @@ final class WriteOrder {
   }
 
   /**
-   * Refuses a write whose turn an earlier one has claimed since. Otherwise it gives the partitions
-   * in which Hive 4 must find an update, because only then does a statement that has waited look at
-   * the table again.
+   * Refuses a write whose turn an earlier one has claimed since. Otherwise it gives the later
+   * statements that wait to change the table's rows.
    */
-  Set<String> confirm(Set<String> written, boolean removesRows, BooleanSupplier addsPartitions) {
+  List<Waiter> confirm() {
     List<Waiter> waiters = waiters();
     if (anyIsEarlier(waiters)) {
       throw conflict("would count as earlier than this one");
     }
-    List<Waiter> rewriters =
-        waiters.stream().filter(waiter -> waiter.mode != Mode.SHARED).collect(Collectors.toList());
     if (!waiters.isEmpty()) {
       metastore.transactions().supersedeWaiters();
     }
-    Set<String> updated = new TreeSet<>();
-    if (metastore.isHive3()) {
-      requireUnharmed(rewriters, removesRows, addsPartitions);
-      return updated;
-    }
-    if (mode != Mode.SHARED) {
-      updated.addAll(written);
-    }
+    return waiters.stream()
+        .filter(waiter -> waiter.mode != Mode.SHARED)
+        .collect(Collectors.toList());
+  }
+
+  /**
+   * The partitions in which Hive 4 must find an update, because only then does a statement that has
+   * waited look at the table again.
+   */
+  Set<String> partitionsToReread(List<Waiter> rewriters, Set<String> written) {
+    Set<String> partitions = new TreeSet<>(mode == Mode.SHARED ? Collections.emptySet() : written);
     for (Waiter waiter : rewriters) {
-      updated.addAll(waiter.partition == null ? written : Collections.singleton(waiter.partition));
+      partitions.addAll(
+          waiter.partition == null ? written : Collections.singleton(waiter.partition));
     }
-    return updated;
+    return partitions;
   }
 
   /**
    * After its wait, Hive 3 keeps its transaction and its list of partitions. An overwrite that then
    * fails for a conflict leaves its base, which later counts as committed.
    */
-  private void requireUnharmed(
+  void requireUnharmed(
       List<Waiter> rewriters, boolean removesRows, BooleanSupplier addsPartitions) {
     if (removesRows
         && anyWrites(
