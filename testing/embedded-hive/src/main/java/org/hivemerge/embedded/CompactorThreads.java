@@ -2,8 +2,8 @@ package org.hivemerge.embedded;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.Timer;
-import java.util.TimerTask;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configurable;
@@ -20,7 +20,7 @@ public final class CompactorThreads {
   /** The same for the initiator, without which nothing is compacted unless it is requested. */
   public static final String WITH_INITIATOR = "hive_merge.embedded.initiator";
 
-  private static final long HOUSEKEEPING_MILLIS = 10_000;
+  private static final long HOUSEKEEPING_SECONDS = 10;
 
   private CompactorThreads() {}
 
@@ -58,6 +58,7 @@ public final class CompactorThreads {
    * On Derby, the commit of Hive 4's worker can lose a deadlock with the cleaner. Its transaction
    * then stays open, and holds the cleaner off until the housekeeper aborts it.
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // The housekeeper logs its own errors.
   private static void startHousekeeper(HiveRelease release, Configuration conf)
       throws ReflectiveOperationException {
     Runnable housekeeper =
@@ -69,14 +70,9 @@ public final class CompactorThreads {
             .getConstructor()
             .newInstance();
     ((Configurable) housekeeper).setConf(conf);
-    TimerTask round =
-        new TimerTask() {
-          @Override
-          public void run() {
-            housekeeper.run();
-          }
-        };
-    new Timer("housekeeper").schedule(round, HOUSEKEEPING_MILLIS, HOUSEKEEPING_MILLIS);
+    Executors.newSingleThreadScheduledExecutor()
+        .scheduleWithFixedDelay(
+            housekeeper, HOUSEKEEPING_SECONDS, HOUSEKEEPING_SECONDS, TimeUnit.SECONDS);
   }
 
   /** Each acts within seconds instead of minutes. */
