@@ -157,11 +157,12 @@ abstract class WriterPairs extends BothEnginesTest {
   }
 
   private boolean inHive(Writer writer) throws Exception {
-    return writes(() -> writer == Writer.JOB ? merge(other) : other.run(writer.sql));
+    return writes(IS_HIVE3, () -> writer == Writer.JOB ? merge(other) : other.run(writer.sql));
   }
 
   private boolean inSpark(SparkClient spark, Writer writer) throws Exception {
     return writes(
+        false,
         () ->
             writer == Writer.JOB
                 ? mergeQuery(spark, "SELECT * FROM changes")
@@ -172,13 +173,14 @@ abstract class WriterPairs extends BothEnginesTest {
    * A statement may fail for a conflict, and must then have changed nothing. So does a query of
    * Hive 3's that has waited for a table's first overwrite.
    */
-  private static boolean writes(Callable<?> statement) throws Exception {
+  private static boolean writes(boolean isInHive3, Callable<?> statement) throws Exception {
     try {
       statement.call();
       return true;
     } catch (SQLException e) {
       assertThat(e.getMessage())
-          .containsAnyOf("MERGE_CONFLICT", "write conflict", "Not enough history");
+          .containsPattern(
+              "MERGE_CONFLICT|write conflict" + (isInHive3 ? "|Not enough history" : ""));
       return false;
     }
   }
