@@ -172,7 +172,6 @@
         <module>testing/runtimes/hive42</module>
         <module>testing/runtimes/spark4</module>
         <module>testing/it-engines</module>
-        <module>it-engines</module>
       </modules>
       <properties>
         <hive41.version>4.1.0</hive41.version>
