@@ -5,7 +5,7 @@
 --   merge.limit  the number of keys whose values are shown, 100 by default
 -- docs/diff.md explains the rows.
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 -- Compare each version that starts or ends in that time with its neighbour.
 SELECT merge_phase('changes') AS progress;

@@ -3,7 +3,7 @@
 --   merge.limit  the number of keys whose values are shown, 100 by default
 -- docs/diff.md explains the rows.
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 -- Go through a merge, up to its first write.
 SELECT merge_phase('diff') AS progress;

@@ -2,7 +2,7 @@
 -- Run install.hql first.
 --   merge.target  the table
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 SELECT merge_phase('audit') AS progress;
 ${hivevar:hive_merge.copy_digests};

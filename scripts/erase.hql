@@ -7,7 +7,7 @@
 --   merge.dry_run  true only counts
 -- After any failure, run it again. docs/erasure.md says when the rows have left the disk.
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 -- Copy the keys, and count their rows.
 SELECT merge_phase('list') AS progress;

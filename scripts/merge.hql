@@ -8,7 +8,7 @@
 -- Each phase checks what is known so far, and writes the statements of the lines below it. A line
 -- enter_* calls merge_phase too, unless the phase before had nothing to run and has done so itself.
 
-SET hivevar:hive_merge.phase=chained;
+SET hivevar:hive_merge.phase=version 1;
 
 -- Check the options and the columns. Copy a source that is a view, needs casts, or holds events.
 -- With merge.fixed_partitions, list its partitions.

@@ -1,7 +1,7 @@
 -- Lets erased keys in again, by deleting their digests. It takes the options of erase.hql.
 -- Run install.hql first.
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 SELECT merge_phase('list') AS progress;
 ${hivevar:hive_merge.copy};

@@ -2,7 +2,7 @@
 -- It takes the options of the merges to come, but needs no source. Run install.hql first.
 -- After any failure, run it again.
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 SELECT merge_phase('compare') AS progress;
 ${hivevar:hive_merge.create_summary};

@@ -4,7 +4,7 @@
 --   merge.dry_run  true only counts
 -- After any failure, run it again. docs/rollback.md says what stays.
 
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 -- Find the keys and the events from that time on, and count them.
 SELECT merge_phase('rollback') AS progress;

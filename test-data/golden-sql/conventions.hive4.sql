@@ -189,17 +189,6 @@ WHEN NOT MATCHED AND merge_guard(
     IF(e.edit = 'move', `new_note`, 'new'), `new_tags`,
     coalesce(e.next_to, CAST(999L AS BIGINT)), `new_extra`, (e.next_to IS NULL));
 
--- report
-SELECT 6L AS source_rows,
-  3L AS copies_collapsed,
-  1L AS inserted,
-  1L AS updated,
-  0L AS unchanged,
-  1L AS deleted,
-  0L AS suppressed,
-  0L AS rejected
-WHERE merge_phase('report') = 'finished';
-
 -- verify: Another writer changed db.tgt at the same time. Looking for duplicates
 SET hive.stats.column.autogather=false;
 SET hive.vectorized.execution.ptf.enabled=false;

@@ -277,17 +277,6 @@ WHEN NOT MATCHED AND merge_guard(
     CAST(IF(e.next_to IS NULL, 'Y', 'N') AS CHAR(1)),
     CAST('1970-01-01 00:00:00.000' AS TIMESTAMP));
 
--- report
-SELECT 6L AS source_rows,
-  3L AS copies_collapsed,
-  1L AS inserted,
-  1L AS updated,
-  0L AS unchanged,
-  1L AS deleted,
-  0L AS suppressed,
-  0L AS rejected
-WHERE merge_phase('report') = 'finished';
-
 -- verify: Another writer changed db.tgt at the same time. Looking for duplicates
 RESET hive.optimize.sort.dynamic.partition.threshold;
 SET hive.vectorized.execution.ptf.enabled=false;

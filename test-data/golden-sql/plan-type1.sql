@@ -7,7 +7,7 @@ SET hivevar:merge.key=id;
 SET hivevar:merge.scd=1;
 SET hivevar:merge.ignore=note;
 SET hivevar:hive_merge_plan.fingerprint=e715f1fc802bc89b4005036ed4e81501;
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 -- Check the options and the columns.
 SELECT merge_phase('prepare') AS progress;
@@ -139,6 +139,16 @@ INSERT INTO `hive_merge_plan_summary`
 
 -- Refuse a source that changed between its two reads.
 SELECT merge_phase('remember') AS progress;
+
+-- Note the highest of any new version ids, so that none is given twice.
+SELECT merge_phase('reserve') AS progress;
+${hivevar:hive_merge.create_ids};
+${hivevar:hive_merge.reserve};
+
+-- Set any bad rows aside.
+SELECT merge_phase('reject') AS progress;
+${hivevar:hive_merge.create_rejected};
+${hivevar:hive_merge.reject};
 
 -- The only write to the target. merge_guard fails it unless each row is as it was when it was compared.
 -- merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.

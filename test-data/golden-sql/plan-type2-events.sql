@@ -9,7 +9,7 @@ SET hivevar:merge.snapshot=true;
 SET hivevar:merge.sequence=changed;
 SET hivevar:merge.oldest_event=1969-01-01;
 SET hivevar:hive_merge_plan.fingerprint=6c5c0436a10132f61deeac5b68cb3ee7;
-SET hivevar:hive_merge.phase=new;
+SET hivevar:hive_merge.phase=version 1;
 
 -- Check the options and the columns.
 SELECT merge_phase('prepare') AS progress;
@@ -220,6 +220,16 @@ SELECT merge_phase('remember') AS progress;
 -- WHERE merge_phase('write') = 'finished'
 ${hivevar:hive_merge.create_memory};
 ${hivevar:hive_merge.remember};
+
+-- Note the highest of any new version ids, so that none is given twice.
+SELECT merge_phase('reserve') AS progress;
+${hivevar:hive_merge.create_ids};
+${hivevar:hive_merge.reserve};
+
+-- Set any bad rows aside.
+SELECT merge_phase('reject') AS progress;
+${hivevar:hive_merge.create_rejected};
+${hivevar:hive_merge.reject};
 
 -- The only write to the target. merge_guard fails it unless each row is as it was when it was compared.
 -- merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.

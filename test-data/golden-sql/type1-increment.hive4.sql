@@ -187,17 +187,6 @@ WHEN NOT MATCHED AND merge_guard(
   THEN INSERT VALUES (
     `new_id`, `new_name`, `new_changed`, e.version_hash, `new_city`);
 
--- report
-SELECT 6L AS source_rows,
-  3L AS copies_collapsed,
-  1L AS inserted,
-  1L AS updated,
-  0L AS unchanged,
-  1L AS deleted,
-  0L AS suppressed,
-  0L AS rejected
-WHERE merge_phase('report') = 'finished';
-
 -- verify: Another writer changed db.tgt at the same time. Looking for duplicates
 RESET hive.optimize.sort.dynamic.partition.threshold;
 SET hive.stats.column.autogather=false;

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** A session on a HiveServer2, which reports its progress. */
 public final class Server implements AutoCloseable {
   private static final long HEARTBEAT_MILLIS = 10_000;
-  private static final String ENTER_APPLY = "hivevar:hive_merge.enter_apply";
   private static final String APPLY = "hivevar:hive_merge.apply";
   private static final String ADD_COLUMNS = "hivevar:hive_merge.add_columns";
 
@@ -110,7 +109,7 @@ public final class Server implements AutoCloseable {
       if (result != null && result.columns.contains("progress")) {
         String line = result.text(0, "progress");
         progress.println(Messages.oneLine(prefix + line));
-        skipped |= statement.contains(ENTER_APPLY) && line.startsWith("Step '");
+        skipped |= line.startsWith("Step '");
       } else if (result != null) {
         results.add(result);
       }

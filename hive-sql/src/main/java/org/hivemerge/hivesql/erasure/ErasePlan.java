@@ -137,7 +137,7 @@ public final class ErasePlan {
   }
 
   public PhasePlan discard(Findings findings) {
-    if (!discards(findings)) {
+    if (!erasure.writes(findings) || !erasure.rejected().exists()) {
       return PhasePlan.idle("No rejected rows to delete");
     }
     return delete(
@@ -145,11 +145,6 @@ public final class ErasePlan {
         erasure.rejected().name(),
         sameDigest("t.key_digest"),
         findings.keys(Erasable.REJECTS));
-  }
-
-  /** Tells whether only an erase.hql with the phase discard can carry the plan out. */
-  public boolean discards(Findings findings) {
-    return erasure.writes(findings) && erasure.rejected().exists();
   }
 
   /** Even if the count found no rows, because a merge may have added some since. */

@@ -12,14 +12,12 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Receipts;
-import org.hivemerge.hivesql.script.Report;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
@@ -108,11 +106,6 @@ public final class MergePlan {
           Settings.SWALLOWS_ERRORS
               + " is locked at true, so a merge could not stop when another writer changes the same rows. Ask the administrator to unlock it.");
     }
-    if (new ScriptNeeds(merge).laterFunctions() && !server.hasFunction("merge_pack")) {
-      throw new Refusal(
-          ErrorCode.MERGE_BAD_OPTION,
-          "These options need the functions of the install.hql that came with this jar.");
-    }
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.putAll(copy());
     if (takesShortcuts && !work.areOfWrittenPlan()) {
@@ -121,7 +114,7 @@ public final class MergePlan {
     return new PhasePlan("Merging " + merge.describe(), statements, settings.forCasts());
   }
 
-  /** Copies the narrow rows that need joins of their own. Earlier scripts lack this phase. */
+  /** Copies the narrow rows that need joins of their own. */
   public PhasePlan gather() {
     FoldedSql nothing = new FoldedSql(merge, target, batch, Collections.emptySet());
     Map<Slot, String> statements = evidence(nothing).gather(shufflesAllKeys(), work);
@@ -181,9 +174,8 @@ public final class MergePlan {
         settings.forSample());
   }
 
-  /** Refuses the same, and otherwise fetches the rows to write. */
+  /** Fetches the rows to write. */
   public PhasePlan fetch(Findings findings) {
-    merge.requireNoProblem(findings);
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     if (StoredHash.needsSearch(findings)) {
       statements.put(Slot.SEARCH_HASHES, new HashCheckSql(target, work).search());
@@ -221,22 +213,20 @@ public final class MergePlan {
 
   /** Writes the target. */
   public PhasePlan apply(Findings findings) {
-    merge.requireFetched(findings);
     if (!options.dryRun() && merge.target().gainsColumns()) {
       throw Receipts.missing(Slot.ADD_COLUMNS);
     }
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    statements.put(Slot.REPORT, Report.select(findings.countInto(StepRecord.EMPTY)));
     if (!merge.writes(findings)) {
       String why = options.dryRun() ? "Dry run" : "Nothing changed";
       return new PhasePlan(
-          why + ": " + options.target() + " is not written", statements, settings.forTarget());
+          why + ": " + options.target() + " is not written",
+          Collections.emptyMap(),
+          settings.forTarget());
     }
     Shortcuts shortcuts = tuned.shortcuts(findings, work.edits());
-    statements.put(Slot.APPLY, applySql.apply(findings, shortcuts));
     return new PhasePlan(
             "Writing " + Messages.count(findings.changedKeys(), "key") + " to " + options.target(),
-            statements,
+            Collections.singletonMap(Slot.APPLY, applySql.apply(findings, shortcuts)),
             tuned.forWrite(findings, shortcuts))
         .writing(Slot.APPLY, options.target());
   }
@@ -274,8 +264,7 @@ public final class MergePlan {
   private Set<Slot> tinySides() {
     Set<Slot> sides = EnumSet.noneOf(Slot.class);
     if (takesShortcuts && !work.areOfWrittenPlan()) {
-      // An earlier install.hql did not create the function.
-      if (tuned.isTinyBatch() && server.hasFunction("merge_pack")) {
+      if (tuned.isTinyBatch()) {
         sides.add(Slot.GATHER_SOURCE);
       }
       if (tuned.isTinyTarget()) {

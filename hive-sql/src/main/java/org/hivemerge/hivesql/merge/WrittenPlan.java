@@ -29,6 +29,7 @@ import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Report;
+import org.hivemerge.hivesql.script.ScriptVersion;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.server.HiveServer;
@@ -108,7 +109,7 @@ public final class WrittenPlan {
         "Each merge_phase checks what is known so far, and sets the hive_merge variables below it.");
     options.given().explicit().forEach(this::setOption);
     line("SET hivevar:" + VARIABLE + "=" + plan.merge().fingerprint());
-    line("SET hivevar:hive_merge.phase=new");
+    line(ScriptVersion.FIRST_LINE);
     phase(Phase.PREPARE, "Check the options and the columns.");
     if (copy != null) {
       comment("Copy the source in the target's types, and note what the casts would lose.");
@@ -146,12 +147,10 @@ public final class WrittenPlan {
       }
       leaveToRun(Slot.CREATE_MEMORY, Slot.REMEMBER);
     }
-    if (new ScriptNeeds(plan.merge()).laterSideTables()) {
-      phase(Phase.RESERVE, "Note the highest of any new version ids, so that none is given twice.");
-      leaveToRun(Slot.CREATE_IDS, Slot.RESERVE);
-      phase(Phase.REJECT, "Set any bad rows aside.");
-      leaveToRun(Slot.CREATE_REJECTED, Slot.REJECT);
-    }
+    phase(Phase.RESERVE, "Note the highest of any new version ids, so that none is given twice.");
+    leaveToRun(Slot.CREATE_IDS, Slot.RESERVE);
+    phase(Phase.REJECT, "Set any bad rows aside.");
+    leaveToRun(Slot.CREATE_REJECTED, Slot.REJECT);
     phase(
         Phase.APPLY,
         "The only write to the target. merge_guard fails it unless each row is as it was when it was compared.",

@@ -5,7 +5,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.core.columns.Target;
-import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
@@ -33,18 +32,13 @@ public final class ReviewPlan {
   private final int limit;
   private final Map<String, String> settings;
 
-  /** Throws a {@link Refusal} if the options or the session's functions do not suit. */
+  /** Throws a {@link Refusal} if the options do not suit. */
   public ReviewPlan(
       MergeOptions options, Target roles, Catalog catalog, HiveServer server, WorkTables work) {
     this.work = work;
     limit = Review.limit(options);
     target = new TargetSql(roles, catalog, server, new RunValues(false));
     settings = Settings.ofMerge(roles, server).forCasts();
-    if (!server.hasFunction("merge_changes")) {
-      throw new Refusal(
-          ErrorCode.MERGE_BAD_OPTION,
-          "This script needs the functions of the install.hql that came with this jar.");
-    }
   }
 
   /** Follows a merge's fetch, and refuses what the merge would refuse before its first write. */

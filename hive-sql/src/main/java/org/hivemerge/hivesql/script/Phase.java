@@ -7,28 +7,27 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls of merge_phase, each with the phases that it may follow. */
 public enum Phase implements Labelled {
-  // merge.hql. Earlier releases lack GATHER, RESERVE and REJECT, and the first also SAMPLE,
-  // REMEMBER and VERIFY.
+  // merge.hql
   PREPARE,
   /** Starts diff.hql, which shares the phases up to FETCH. */
   DIFF,
   GATHER(PREPARE, DIFF),
-  JUDGE(PREPARE, GATHER),
+  JUDGE(GATHER),
   SAMPLE(JUDGE),
-  FETCH(JUDGE, SAMPLE),
+  FETCH(SAMPLE),
   REMEMBER(FETCH),
   RESERVE(REMEMBER),
   REJECT(RESERVE),
-  APPLY(FETCH, REMEMBER, REJECT),
+  APPLY(REJECT),
   VERIFY(APPLY),
 
-  // erase.hql, readmit.hql and erase-status.hql. Earlier releases lack DISCARD.
+  // erase.hql, readmit.hql and erase-status.hql
   LIST,
   COUNT(LIST),
   SUPPRESS(COUNT),
   FORGET(SUPPRESS),
   DISCARD(FORGET),
-  DELETE(FORGET, DISCARD),
+  DELETE(DISCARD),
   SEARCH(DELETE),
   COMPACT(SEARCH),
   READMIT(COUNT),
@@ -75,7 +74,7 @@ public enum Phase implements Labelled {
   /** Called by the merge's write, to ask whether another has committed since the verdicts. */
   RIVALS(APPLY),
   /** Called by the statement that prints the result. */
-  REPORT(APPLY, VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN, SHOW, ROLLBACK_FORGET),
+  REPORT(VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN, SHOW, ROLLBACK_FORGET),
   /** Clears up at any time. */
   FINISH,
   /** Clears up, and ends the session's run. */
@@ -83,9 +82,6 @@ public enum Phase implements Labelled {
 
   public static final String FINISHED = "finished";
   public static final String FOUND = "found";
-
-  /** What a script begins with if its calls from GATHER to APPLY are variables. */
-  public static final String CHAINED = "chained";
 
   @SuppressWarnings("ImmutableEnumChecker") // It never leaves this class.
   private final List<Phase> predecessors;
@@ -145,9 +141,10 @@ public enum Phase implements Labelled {
     return compareTo(ROLLBACK) >= 0 && compareTo(ROLLBACK_FORGET) <= 0;
   }
 
+  /** Takes the last phase's name, or what the script's first line has put in its place. */
   public boolean follows(String reached) {
     return startsScript()
-        ? reached.equals("new") || reached.equals(CHAINED)
+        ? !reached.isEmpty() && named(reached) == null
         : predecessors.contains(named(reached));
   }
 }

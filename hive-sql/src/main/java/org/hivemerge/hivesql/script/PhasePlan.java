@@ -1,6 +1,7 @@
 package org.hivemerge.hivesql.script;
 
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.Map;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.schema.TableName;
@@ -42,8 +43,7 @@ public final class PhasePlan {
 
   /** A phase that only prints a result. */
   public static PhasePlan reporting(String progress, String report) {
-    return new PhasePlan(
-        progress, Collections.singletonMap(Slot.REPORT, report), Collections.emptyMap());
+    return idle(progress).withReport(report);
   }
 
   /** The same phase, of which one statement holds its caller's claim and writes a lasting table. */
@@ -59,6 +59,14 @@ public final class PhasePlan {
         isIdle,
         slot,
         new Write(slot.kindOfWrite(), table, changesRows));
+  }
+
+  /** The same phase, which also prints a result. */
+  public PhasePlan withReport(String report) {
+    Map<Slot, String> all = new EnumMap<>(Slot.class);
+    all.putAll(statements);
+    all.put(Slot.REPORT, report);
+    return new PhasePlan(progress, all, settings, false, writeSlot, write);
   }
 
   /** The same phase with another line for the user. */

@@ -24,8 +24,6 @@ public enum Slot implements Labelled {
   FETCH,
   FETCH_STORED,
   ADD_COLUMNS,
-  /** Always idle. Earlier scripts and written plans have its line. */
-  DROP_MEMORY,
   UPGRADE_MEMORY,
   CREATE_MEMORY,
   REMEMBER,

@@ -12,7 +12,7 @@ import org.hivemerge.hivesql.text.Sql;
  * The work table of {@link Findings}. Statements add rows to it, and the next phase adds those up.
  */
 public final class Summary {
-  /** The table's columns, in their order. Written plans hold them. */
+  /** The table's columns, in their order. */
   public enum Field implements Labelled {
     FINDING("STRING"),
     KEY_COUNT("BIGINT"),

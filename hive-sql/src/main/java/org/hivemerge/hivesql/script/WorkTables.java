@@ -70,9 +70,7 @@ public final class WorkTables {
     return named(side.label().replace("gather_", ""));
   }
 
-  /**
-   * Tells whether a written plan is running, whose statements may be those of an earlier release.
-   */
+  /** Tells whether a written plan is running, whose statements suit any batch. */
   public boolean areOfWrittenPlan() {
     return prefix.equals(PLAN_PREFIX);
   }

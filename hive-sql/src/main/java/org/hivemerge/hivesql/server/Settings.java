@@ -57,7 +57,7 @@ public final class Settings {
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
   private final Set<String> unsafe = new TreeSet<>();
-  private boolean filtersByKey;
+  private final boolean filtersByKey;
 
   /** Takes the columns that the statements carry. */
   private Settings(
@@ -162,11 +162,6 @@ public final class Settings {
               + " is false. Ask an administrator to unlock that setting, or use Spark.");
     }
     unsafe.add(setting);
-  }
-
-  /** A plan that an earlier release wrote lets ORC see the range of a key of text. */
-  public void distrustJoinsOf(Key key) {
-    filtersByKey &= key.columns().get(0).type().kind() != Kind.TEXT;
   }
 
   /**

@@ -61,8 +61,7 @@ public final class CastSql {
   }
 
   String apply(Cast cast, String value) {
-    // An earlier install.hql did not create the function, and some values are then refused.
-    if (cast.followsOwnRules() && server.hasFunction("merge_cast")) {
+    if (cast.followsOwnRules()) {
       return "merge_cast(" + value + ", " + Sql.text(cast.target().type().toString()) + ")";
     }
     return cast.converts()

@@ -19,7 +19,6 @@ public final class TargetSql {
   private final VersionsSql versions;
   private final PartitionsSql partitions;
   private final String nullPartition;
-  private final boolean vectorizesHash;
 
   public TargetSql(Target target, Catalog catalog, HiveServer server, RunValues values) {
     this.target = target;
@@ -27,8 +26,6 @@ public final class TargetSql {
     versions = VersionsSql.of(target, values);
     nullPartition = catalog.nullPartition();
     partitions = new PartitionsSql(target, nullPartition);
-    // An earlier install.hql did not create it.
-    vectorizesHash = server.hasFunction("merge_vectorized");
   }
 
   /** The parts that its columns play. */
@@ -106,7 +103,8 @@ public final class TargetSql {
   }
 
   private String hashOf(List<Column> columns, Function<Column, String> value) {
-    String call = "row_hash(" + Sql.list(Sql.each(columns, column -> plain(column, value))) + ")";
-    return vectorizesHash ? "merge_vectorized(" + call + ")" : call;
+    return "merge_vectorized(row_hash("
+        + Sql.list(Sql.each(columns, column -> plain(column, value)))
+        + "))";
   }
 }

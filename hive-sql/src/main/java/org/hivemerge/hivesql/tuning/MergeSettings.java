@@ -44,9 +44,6 @@ public final class MergeSettings {
         && (merge.carried().exist() || merge.target().convertsBoundaries())) {
       settings.distrustVectors();
     }
-    if (isWrittenPlan) {
-      settings.distrustJoinsOf(merge.target().key());
-    }
   }
 
   /** Those that depend on neither the batch nor its findings. */

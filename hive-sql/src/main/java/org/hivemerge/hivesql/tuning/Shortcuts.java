@@ -50,7 +50,6 @@ public final class Shortcuts {
       if (target.roles().hash() != null
           && !findings.updatesRows()
           && findings.stagedRows() <= MOST_FILTERED_EDITS
-          && server.hasFunction("merge_is_edited")
           && !isTinyTarget.getAsBoolean()) {
         asJudged.add(
             "merge_is_edited(" + Sql.text(edits.table()) + ", " + target.storedHash() + ")");

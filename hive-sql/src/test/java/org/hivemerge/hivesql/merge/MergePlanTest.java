@@ -48,11 +48,11 @@ class MergePlanTest {
 
     for (MergePlan plan : List.of(plan(TARGET, SOURCE, ""), plan(TARGET, SOURCE, "dry_run=true"))) {
       assertThat(plan.fetch(unchanged).statements()).isEmpty();
-      assertThat(plan.apply(unchanged).statements()).containsOnlyKeys(Slot.REPORT);
+      assertThat(plan.apply(unchanged).statements()).isEmpty();
     }
     MergePlan dryRun = plan(TARGET, SOURCE, "dry_run=true");
     assertThat(dryRun.fetch(twoNewKeys()).statements()).isEmpty();
-    assertThat(dryRun.apply(twoNewKeys()).statements()).containsOnlyKeys(Slot.REPORT);
+    assertThat(dryRun.apply(twoNewKeys()).statements()).isEmpty();
   }
 
   @ParameterizedTest
@@ -61,17 +61,16 @@ class MergePlanTest {
     Findings findings = twoNewKeys();
     add(findings, Tally.FETCHED, rows, rows, hashSum);
 
-    assertThatThrownBy(() -> plan(TARGET, SOURCE, "").apply(findings))
+    assertThatThrownBy(() -> plan(TARGET, SOURCE, "").sideTables().remember(findings, "monday"))
         .hasMessageStartingWith("MERGE_CONFLICT: db.src changed");
   }
 
   @Test
-  void neitherSamplesNorFetchesForABadBatch() {
+  void refusesABadBatchBeforeItsSample() {
     MergePlan plan = plan(TARGET, SOURCE, "");
     Findings findings = add(twoNewKeys(), Problem.DUPLICATE_KEY, 1, 2, 0, "7");
 
     assertThatThrownBy(() -> plan.sample(findings)).hasMessageStartingWith("MERGE_DUPLICATE_KEY");
-    assertThatThrownBy(() -> plan.fetch(findings)).hasMessageStartingWith("MERGE_DUPLICATE_KEY");
   }
 
   private static Findings twoNewKeys() {

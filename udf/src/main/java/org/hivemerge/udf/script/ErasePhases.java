@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.jobs.ErasureSearch;
@@ -53,11 +51,6 @@ final class ErasePhases {
       case DISCARD:
         return plan().discard(state.findings());
       case DELETE:
-        if (!state.isAt(Phase.DISCARD) && plan().discards(state.findings())) {
-          throw new Refusal(
-              ErrorCode.MERGE_BAD_OPTION,
-              RejectedRows.nameFor(target()) + " needs the erase.hql that came with this jar.");
-        }
         return plan().delete(state.findings());
       case SEARCH:
         return options().dryRun()

@@ -16,7 +16,6 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.hivesql.merge.ExtractsSql;
 import org.hivemerge.hivesql.merge.MergePlan;
-import org.hivemerge.hivesql.merge.ScriptNeeds;
 import org.hivemerge.hivesql.merge.WrittenPlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
@@ -61,7 +60,9 @@ final class MergePhases {
           ErrorCode.MERGE_BAD_OPTION, "A diff writes nothing. Run merge.hql from its first line.");
     }
     if (phase == Phase.VERIFY) {
-      return verify();
+      StepRecord counts =
+          commit.isSkipped() ? commit.record() : state.findings().countInto(StepRecord.EMPTY);
+      return verify().withReport(Report.select(counts));
     }
     if (commit.isSkipped()) {
       return skipped();
@@ -93,14 +94,7 @@ final class MergePhases {
   }
 
   void complete() {
-    commit.finish(
-        options().target(),
-        () -> {
-          // The first release's script has no second look.
-          if (state.isAt(Phase.VERIFY)) {
-            plan().merge().requireNoDuplicates(state.findings());
-          }
-        });
+    commit.finish(options().target(), () -> plan().merge().requireNoDuplicates(state.findings()));
   }
 
   /** Runs while the delete of old events compiles. */
@@ -172,46 +166,34 @@ final class MergePhases {
   private PhasePlan resume(Phase phase) {
     MergePlan plan = plan();
     Merge merge = plan.merge();
-    ScriptNeeds needs = new ScriptNeeds(merge);
     merge.requireFingerprint(state.variables.get(SCHEMAS));
-    if (state.isAt(Phase.PREPARE) || state.isAt(Phase.DIFF)) {
+    if (phase == Phase.GATHER) {
       commit.watch(options().target(), merge.watched(), merge::reads);
       bindWrittenPlan();
-    }
-    if (phase == Phase.GATHER) {
       return plan.gather();
     }
     if (phase == Phase.JUDGE) {
-      requireScript(state.isAt(Phase.GATHER) || !needs.laterLines());
-      return plan.judge(
-          state.isAt(Phase.GATHER) ? state.handedOut() : Collections.emptySet(), extracts(merge));
+      return plan.judge(state.handedOut(), extracts(merge));
     }
     Findings findings = state.findings();
-    if (state.isAt(Phase.JUDGE)) {
-      commit.judged(options(), findings, HookLists.areOnFor(state.session, commit.record().run()));
+    switch (phase) {
+      case SAMPLE:
+        commit.judged(
+            options(), findings, HookLists.areOnFor(state.session, commit.record().run()));
+        return commit.isSkipped() ? skipped() : plan.sample(findings);
+      case FETCH:
+        return plan.fetch(findings);
+      case REMEMBER:
+        return remember(plan, findings);
+      case RESERVE:
+        return plan.sideTables().reserve(findings);
+      case REJECT:
+        return plan.sideTables().reject(findings);
+      case APPLY:
+        return plan.apply(findings);
+      default:
+        throw new AssertionError(phase);
     }
-
-    if (commit.isSkipped()) {
-      return skipped();
-    }
-    if (phase == Phase.SAMPLE) {
-      return plan.sample(findings);
-    }
-    if (phase == Phase.FETCH) {
-      return plan.fetch(findings);
-    }
-    if (phase == Phase.REMEMBER) {
-      return remember(plan, findings);
-    }
-    if (phase == Phase.RESERVE) {
-      return plan.sideTables().reserve(findings);
-    }
-    if (phase == Phase.REJECT) {
-      return plan.sideTables().reject(findings);
-    }
-    requireScript(!state.isAt(Phase.FETCH) || !needs.remembering());
-    requireScript(state.isAt(Phase.REJECT) || !needs.laterSideTables());
-    return plan.apply(findings);
   }
 
   private PhasePlan remember(MergePlan plan, Findings findings) {
@@ -243,13 +225,6 @@ final class MergePhases {
     return extracts;
   }
 
-  private static void requireScript(boolean isRecentEnough) {
-    if (!isRecentEnough) {
-      throw new Refusal(
-          ErrorCode.MERGE_BAD_OPTION, "These options need the merge.hql that came with this jar.");
-    }
-  }
-
   private void bindWrittenPlan() {
     if (!state.writtenPlan().isEmpty()) {
       new WrittenPlan(options(), catalog, state.server)
@@ -263,8 +238,7 @@ final class MergePhases {
   }
 
   private PhasePlan skipped() {
-    StepRecord done = commit.record();
-    return PhasePlan.reporting(Resumption.skipped(done), Report.select(done));
+    return PhasePlan.idle(Resumption.skipped(commit.record()));
   }
 
   private boolean overlapped() {
@@ -286,7 +260,7 @@ final class MergePhases {
     return plan;
   }
 
-  /** Null if the script has made no list, as an earlier one never does, or if that is too long. */
+  /** Null if the script has made no list, or if that is too long. */
   private @Nullable Set<String> listedPartitions() {
     TableName list = state.workTables().partitions();
     return state.contents().exists(list) && state.contents().rows(list) <= Findings.MOST_PARTITIONS

@@ -13,6 +13,7 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Receipts;
+import org.hivemerge.hivesql.script.ScriptVersion;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.session.HookLists;
 import org.hivemerge.session.SessionException;
@@ -103,22 +104,13 @@ public final class ScriptRun {
       return claim();
     }
     if (phase.startsScript()) {
-      boolean chainsPhases = phase == Phase.PREPARE && state.reached().equals(Phase.CHAINED);
-      cleanUp();
-      state.begin(phase, chainsPhases);
-      if (phase == Phase.PREPARE) {
-        PhaseChain.bindCalls(state);
-        new MergePhases(state).announce();
-      }
-      if (phase != Phase.PLAN) {
-        ServerDemands.require(state.session, state.workTables());
-      }
+      begin(phase);
     }
     new SessionWorkTables(state.session).grantToCreator();
     commit.confirm();
     new Receipts(state.workTables(), state.contents()).require(state.handedOut());
     if (phase == Phase.REPORT) {
-      if (state.isAt(Phase.APPLY) || state.isAt(Phase.VERIFY)) {
+      if (state.isAt(Phase.VERIFY)) {
         new MergePhases(state).complete();
       } else if (state.isAt(Phase.REHASH)) {
         new UpkeepPhases(state).complete();
@@ -133,6 +125,20 @@ public final class ScriptRun {
     PhaseChain chain = new PhaseChain(state, phase);
     PhasePlan plan = chain.follow();
     return bind(chain.end(), plan);
+  }
+
+  private void begin(Phase first) {
+    String version = state.reached();
+    cleanUp();
+    state.begin(first);
+    if (first == Phase.PREPARE) {
+      PhaseChain.bindCalls(state);
+      new MergePhases(state).announce();
+    }
+    ScriptVersion.require(version, !state.writtenPlan().isEmpty(), state.server);
+    if (first != Phase.PLAN) {
+      ServerDemands.require(state.session, state.workTables());
+    }
   }
 
   private PhasePlan planOf(Phase phase) {
@@ -177,10 +183,9 @@ public final class ScriptRun {
             + (write == null ? "" : LockHolder.notice(write.table(), state.session.getConf()));
     String nothing = state.idleStatement();
     for (Slot slot : Slot.values()) {
-      // The report is bound one phase early, for scripts that leave this one out.
-      if (phase != Phase.VERIFY || slot != Slot.REPORT) {
-        variables.put(slot.label(), plan.statements().getOrDefault(slot, nothing));
-      }
+      // Beeline's --force exits by the last line, so that one must fail until it has a result.
+      String idle = slot == Slot.REPORT ? "SELECT " + Phase.REPORT.call() : nothing;
+      variables.put(slot.label(), plan.statements().getOrDefault(slot, idle));
     }
     if (write != null) {
       commit.expect(write);

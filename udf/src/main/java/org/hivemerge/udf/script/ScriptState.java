@@ -40,7 +40,6 @@ final class ScriptState {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final String PHASE = "phase";
   private static final String FIRST_PHASE = "first_phase";
-  private static final String CHAINS = "chains";
   private static final String HANDED_OUT = "handed_out";
   private static final String ID = "id";
   private static final String START = "start";
@@ -63,9 +62,8 @@ final class ScriptState {
   }
 
   /** Takes the user's options out of the session. */
-  void begin(Phase first, boolean chainsPhases) {
+  void begin(Phase first) {
     variables.put(FIRST_PHASE, first.label());
-    variables.put(CHAINS, Boolean.toString(chainsPhases));
     String fingerprint = session.getHiveVariables().remove(WrittenPlan.VARIABLE);
     variables.put(WRITTEN_PLAN, fingerprint == null ? "" : fingerprint);
     variables.putAll(
@@ -87,9 +85,9 @@ final class ScriptState {
     return Phase.named(reached()) == phase;
   }
 
-  /** Tells whether the script lets a {@link PhaseChain} pass its phases. */
+  /** Only merge.hql lets a {@link PhaseChain} pass its phases. */
   boolean chainsPhases() {
-    return Boolean.parseBoolean(variables.get(CHAINS));
+    return Phase.named(variables.get(FIRST_PHASE)) == Phase.PREPARE && writtenPlan().isEmpty();
   }
 
   /** Hive has no empty statement. */

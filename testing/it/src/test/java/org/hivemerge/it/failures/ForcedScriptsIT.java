@@ -45,6 +45,21 @@ class ForcedScriptsIT extends RerunTest {
   }
 
   @Test
+  void theLastLineFailsUnlessAllPhasesRan() throws Exception {
+    createTarget(ID_NAME + ", row_hash BIGINT");
+    stage(ID_NAME, "1|a");
+
+    assertThat(runForced("merge.hql", "merge_phase('verify')", "scd=1"))
+        .last()
+        .asString()
+        .contains("out of turn");
+    assertThat(runForced("erase.hql", "merge_phase('compact')", "scd=1", "dry_run=true"))
+        .last()
+        .asString()
+        .contains("out of turn");
+  }
+
+  @Test
   void anAbortThatHiveHasForgottenIsNoCommit() throws Exception {
     Change change = new Change(this, 1);
     useLedger(session, "night");

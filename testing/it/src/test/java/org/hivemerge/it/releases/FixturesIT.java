@@ -12,16 +12,14 @@ import org.hivemerge.it.Servers;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Users hold copies of what a release shipped or wrote, so its fixtures never change. */
+/** Users hold what a release stored, so its fixtures never change. */
 class FixturesIT {
   @ParameterizedTest(name = "{0}")
   @CsvSource({
-    "first-scripts, ab8e9fa2b0217656a2d1a57b4002d767",
     "ledger/format-1, 088d3b02b24f70eaddc15b99662b9eb7",
     "ledger/format-1.txt, d012f158212cb8b8749379e5eeaccb08",
-    "release-b7be772/plans, 19fa4ff09b9559b59c5ba20c545e95d5",
-    "release-b7be772/scripts, ab6ab5dc5cf3b929a7ecc931b8af5487",
-    "release-b7be772/tables, 05027e186736409f521f8aa19db275e7"
+    "releases/b7be772, 05027e186736409f521f8aa19db275e7",
+    "releases/7c37b04, 74f7d9278f0eb95e87ab35e8ec05b6a5"
   })
   void staysAsItWasReleased(String fixture, String checksum) throws Exception {
     assertThat(checksumOf(Servers.HOME.resolve("test-data").resolve(fixture)))

@@ -3,49 +3,36 @@ package org.hivemerge.it.releases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import org.hivemerge.embedded.HiveSession;
+import java.util.stream.Stream;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 
-/** Gives tests what release b7be772 shipped and wrote. The jar is always today's. */
+/** Gives tests what earlier releases stored. The jar and the scripts are always today's. */
 abstract class ReleasedTest extends RerunTest {
-  static final Path RELEASE = Servers.HOME.resolve("test-data/release-b7be772");
+  static final Path RELEASES = Servers.HOME.resolve("test-data/releases");
 
-  /** Takes a session that has only the functions that the release installed. */
-  void installAsReleased() throws IOException, SQLException {
-    connectWithoutFunctions();
-    runReleased("install.hql", "jar=" + Servers.JAR.toUri());
-  }
-
-  void connectWithoutFunctions() throws SQLException {
-    HiveSession bare = hive.connect("tester");
-    session.close();
-    session = bare;
-    sql("USE " + database);
-  }
-
-  /** Runs a released script with the test's options, and returns the rows of its last statement. */
-  List<String> runReleased(String script, String... overrides) throws IOException, SQLException {
-    setOptions(overrides);
-    return joined(session.runScript(releasedScript(script)));
-  }
-
-  static Path releasedScript(String name) {
-    return RELEASE.resolve("scripts").resolve(name);
+  /** Makes a recorded ledger the test's own. */
+  void copyLedger(Path recorded) throws IOException {
+    try (Stream<Path> files = Files.walk(recorded)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, Path.of(ledger).resolve(recorded.relativize(file)));
+      }
+    }
   }
 
   /** Loads a dump. Its memory of events, if any, is still that of the target that was dumped. */
-  void load(String dump) throws IOException, SQLException {
-    session.runScript(RELEASE.resolve("tables/" + dump + ".hql"));
+  void load(String release, String dump) throws IOException, SQLException {
+    session.runScript(RELEASES.resolve(release).resolve(dump + ".hql"));
   }
 
-  /** Loads the target with a sequence, and makes the memory name that copy's time of creation. */
-  void loadWithMemory(int type) throws IOException, SQLException {
-    load("type" + type + "_sequence");
+  /** Loads a dump, and makes its memory name the copy's time of creation. */
+  void loadWithMemory(String release, String dump) throws IOException, SQLException {
+    load(release, dump);
     String created =
         sql("DESCRIBE EXTENDED tgt").toString().replaceFirst("(?s).*?createTime:(\\d+).*", "$1");
     sql(

@@ -92,7 +92,7 @@ class DebeziumIT extends HiveTest {
 
   @Test
   @Tag("exhaustive")
-  void continuesATableThatTheReleasedExampleLoaded() throws Exception {
+  void continuesATableThatWasLoadedWithoutPatches() throws Exception {
     String created = event("c", null, row(2, "Al"), TIME, 2);
     Path topic =
         stage(
@@ -101,8 +101,8 @@ class DebeziumIT extends HiveTest {
             created,
             event("u", null, row(3, "Cy"), LATER, 5));
     sql("CREATE VIEW customer_topic AS SELECT * FROM src");
-    session.runScript(
-        Servers.HOME.resolve("test-data/release-b7be772/scripts/examples/debezium.hql"));
+    session.runScript(Servers.script("examples/debezium.hql"));
+    session.setVariables("merge.", parse("patch=", "omitted="));
     session.runScript(Servers.script("merge.hql"));
 
     write(

@@ -2,12 +2,14 @@ package org.hivemerge.it.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Paused;
+import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.FileStream;
 import org.hivemerge.it.spark.rig.Gate;
 import org.hivemerge.it.spark.rig.MetastoreProxy;
@@ -65,19 +67,17 @@ class StreamsIT extends SparkTest {
 
   @Test
   void notesOfTheFirstFormatStillCount() throws Exception {
-    String sink = "toTable(\"tgt\")";
-    files.feed("1,0,a");
-    stream(spark3, sink);
-    String query = sql("SELECT query_id FROM tgt__streams").get(0);
-    sql("DROP TABLE tgt__streams");
-    sql(
-        "CREATE TABLE tgt__streams (batch_id BIGINT) PARTITIONED BY (query_id STRING) STORED AS ORC"
-            + " TBLPROPERTIES ('transactional'='true', 'hive_merge.streams.format'='1')");
-    spark3.run("INSERT INTO tgt__streams VALUES (0, '" + query + "')");
-    files.forgetCommit(0);
-    files.feed("2,0,b");
+    sql("DROP TABLE tgt");
+    session.runScript(Servers.HOME.resolve("test-data/releases/7c37b04/stream.hql"));
+    // The checkpoint lacks batch 0, as if the driver had died before it could note that one.
+    Files.writeString(
+        files.checkpoint().resolve("metadata"),
+        "{\"id\":\"" + sql("SELECT query_id FROM tgt__streams").get(0) + "\"}");
 
-    stream(spark4, sink);
+    for (String row : List.of("1,0", "2,0")) {
+      files.feed(row);
+      spark3.runJava(files.code("id INT, row_hash BIGINT", "", "toTable(\"tgt\")"));
+    }
 
     assertAllRead("SELECT id FROM tgt", "1", "2");
     assertAllRead("SELECT batch_id, batch_digest IS NULL FROM tgt__streams", "0|true", "1|false");

@@ -2,6 +2,7 @@ package org.hivemerge.it.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.embedded.HiveRelease;
@@ -75,6 +76,20 @@ class OrcFilterIT extends HiveTest {
           .as("a key of text keeps its bloom filter")
           .anyMatch(line -> line.contains("in_bloom_filter(concat("));
     }
+  }
+
+  @Test
+  void aWrittenPlanFindsAKeyOfAnyScript() throws Exception {
+    String columns = "id STRING, name STRING";
+    createTarget(columns + ", row_hash BIGINT");
+    Path rows = stage(columns, HALF_WIDTH + "|a", ASTRAL + "|a");
+    Merging plan = writtenPlan();
+    plan.run();
+
+    write(rows, ASTRAL + "|b");
+    plan.run();
+
+    assertThat(target("id, name")).containsExactlyInAnyOrder(HALF_WIDTH + "|a", ASTRAL + "|b");
   }
 
   @Test
