@@ -60,6 +60,9 @@ public final class BatchJudge {
     if (problem != null && isRejected) {
       findings.add(Tally.REJECTED, new Total(1, key.sourceRows, 0, 0, BigDecimal.ZERO));
       staged.add(StagedEdit.rejection(problem));
+      if (key.unfitKey) {
+        findings.add(Tally.REJECTED_NULL_KEY, Total.ofKeys(1));
+      }
     }
     for (StagedEdit<T> edit : staged) {
       count(edit);

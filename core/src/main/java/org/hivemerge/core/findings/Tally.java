@@ -22,6 +22,8 @@ public enum Tally implements Finding {
    * Keys that are set aside for a bad row, with all their rows. They count under their problem too.
    */
   REJECTED,
+  /** Those of them with a NULL, whose problem may be another. */
+  REJECTED_NULL_KEY,
   /** The keys that one of stacked extracts covers and deletes. Its example names the extract. */
   EXTRACT,
   /** Added rows that continue no stored one. */

@@ -65,6 +65,7 @@ final class ProblemReport {
                         share.toPlainString()));
       }
     }
+    refuseDeletesBesideUnreadableKeys();
     if (!options.isStack()) {
       refuseTooManyDeletes(
           "The snapshot" + nameOfSource(), findings.keys(Tally.ABSENT), findings.coveredKeys());
@@ -80,6 +81,26 @@ final class ProblemReport {
                     "In " + source + ", " + worst.getKey(),
                     worst.getValue().keys(),
                     worst.getValue().covered()));
+  }
+
+  /** A row that is set aside spares its key, but only if the merge can tell which key that is. */
+  private void refuseDeletesBesideUnreadableKeys() {
+    boolean deletes =
+        findings.keys(Tally.ABSENT) > 0
+            || findings.extracts().values().stream().anyMatch(extract -> extract.keys() > 0);
+    if (deletes && (findings.keys(Tally.REJECTED_NULL_KEY) > 0 || hasLossyKey())) {
+      throw refusal(findings.keys(Problem.NULL_KEY) > 0 ? Problem.NULL_KEY : Problem.LOSSY_CAST)
+          .followedBy(
+              Option.MAX_REJECTED
+                  + " does not cover a row whose key is unreadable here, because the snapshot would delete keys, and the row may belong to one of them.");
+    }
+  }
+
+  private boolean hasLossyKey() {
+    return merge.batch().casts().stream()
+        .filter(cast -> target.key().columns().contains(cast.target()))
+        .anyMatch(
+            cast -> findings.examples(Tally.LOSSY_COLUMN).contains(Messages.oneLine(cast.label())));
   }
 
   private void refuseTooManyDeletes(String snapshot, long absent, long covered) {

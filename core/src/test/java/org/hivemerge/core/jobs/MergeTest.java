@@ -175,6 +175,21 @@ class MergeTest {
   }
 
   @Test
+  void aSnapshotSetsAnUnreadableKeyAsideOnlyIfItDeletesNothing() {
+    Merge merge =
+        merge(TARGET, "id string; name string", "snapshot=true max_delete=1 max_rejected=1");
+    Findings findings = new Findings();
+    add(findings, Problem.LOSSY_CAST, 1, 1, 0, "column id INT cannot hold '5.01' at key 5");
+    add(findings, Tally.REJECTED, 1, 1, 0);
+    findings.addExample(Tally.LOSSY_COLUMN, "column id INT");
+    assertThatNoException().isThrownBy(() -> merge.requireNoProblem(findings));
+
+    findings.add(Tally.ABSENT, new Total(1, 0, 0, 1, BigDecimal.ZERO));
+    assertThatThrownBy(() -> merge.requireNoProblem(findings))
+        .hasMessageContainingAll("MERGE_LOSSY_CAST", "'5.01'", "key is unreadable");
+  }
+
+  @Test
   void reportsACauseBeforeTheProblemThatItBringsAbout() {
     Findings findings = new Findings();
     add(findings, Problem.DUPLICATE_KEY, 3, 6, 0, "7", "9");

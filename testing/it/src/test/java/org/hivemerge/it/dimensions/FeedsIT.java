@@ -178,6 +178,40 @@ public class FeedsIT extends HiveTest {
   }
 
   @Test
+  void aSnapshotWithAnUnreadableKeyDeletesNobody() throws Exception {
+    createTarget("id INT, n INT, row_hash BIGINT");
+    options.putAll(parse("scd=1", "snapshot=true", "max_delete=1", "max_rejected=50%"));
+    Path rows = stage("id STRING, n STRING", "1|1", "2|1", "50|1");
+    merge();
+
+    // The letter O, a key that its cast would change, and no key beside another bad value.
+    for (String row : List.of("5O|1", "5.01|1", "\\N|oops")) {
+      write(rows, "1|1", "2|1", row);
+      assertRefused("MERGE_LOSSY_CAST", List.of("key is unreadable"));
+    }
+    write(rows, "1|1", "2|1", "\\N|1");
+    assertRefused("MERGE_NULL_KEY", List.of("key is unreadable"));
+
+    write(rows, "1|1", "50|oops");
+    assertThat(merge()).as("a readable key spares only itself").isEqualTo("2|0|0|0|1|1|0|1");
+    assertThat(target("id")).containsExactlyInAnyOrder("1", "50");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void anExtractWithAnUnreadableKeyDeletesNobody() throws Exception {
+    createTarget("id INT, row_hash BIGINT, valid_from INT, valid_to INT");
+    stage("id STRING, night INT", "50|1", "5O|2", "1|2", "50|3", "1|3");
+
+    assertRefused(
+        "MERGE_LOSSY_CAST",
+        List.of("key is unreadable"),
+        "snapshot_by=night",
+        "max_delete=1",
+        "max_rejected=50%");
+  }
+
+  @Test
   @Tag("exhaustive")
   void aRerunSetsNoRowAsideTwiceAndASkippedMergeKnowsItsCount() throws Exception {
     createTarget("id INT, n INT, row_hash BIGINT");
