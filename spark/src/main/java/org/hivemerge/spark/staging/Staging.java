@@ -32,6 +32,9 @@ public final class Staging {
   private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
   private static final String PREFIX = "_spark_staging_";
 
+  /** The file by which tasks know that the driver has yet to tidy up. */
+  private static final String IN_USE = "_in_use";
+
   public final Path folder;
 
   private final HiveTable table;
@@ -45,6 +48,30 @@ public final class Staging {
     this.table = table;
     this.writers = new BucketWriters(table, writeId, conf, false);
     this.conf = conf;
+  }
+
+  /** Comes before the first task. */
+  public void open() {
+    try {
+      folder.getFileSystem(conf).create(new Path(folder, IN_USE)).close();
+    } catch (IOException e) {
+      throw FileErrors.writing(folder, e);
+    }
+  }
+
+  /**
+   * A task's last step. Spark does not wait for the tasks of a job that has failed or was
+   * cancelled, so one of them can make the folder anew after the driver has deleted it.
+   */
+  public static void deleteIfAbandoned(Path folder, Configuration conf) {
+    try {
+      FileSystem fs = folder.getFileSystem(conf);
+      if (!fs.exists(new Path(folder, IN_USE))) {
+        fs.delete(folder, true);
+      }
+    } catch (IOException e) {
+      LOG.warn("Could not tidy up {}: {}", folder, e.toString());
+    }
   }
 
   /** Hive 4 overlooks a folder without any file, and would go on reading the rows before it. */
@@ -111,6 +138,8 @@ public final class Staging {
   /** Whatever stays behind is invisible, so a failure here fails no statement. */
   public void tidyUp(boolean hasAborted) {
     List<Path> leftovers = new ArrayList<>();
+    // First, because a task may add a file while the folder is being deleted.
+    leftovers.add(new Path(folder, IN_USE));
     leftovers.add(folder);
     if (hasAborted) {
       leftovers.addAll(madeFolders);

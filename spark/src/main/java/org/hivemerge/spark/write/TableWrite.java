@@ -95,6 +95,7 @@ public final class TableWrite {
               + " spark.sql.shuffle.partitions, or raise"
               + " spark.sql.adaptive.advisoryPartitionSizeInBytes.");
     }
+    staging.open();
     writers =
         new WriterFactory(
             this, operation == Operation.OVERWRITE ? Kind.BASE : Kind.DELTA, mark, alignment);

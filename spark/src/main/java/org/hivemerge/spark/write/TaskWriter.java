@@ -121,7 +121,7 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
     } catch (IOException e) {
       throw FileErrors.writing(table.location(), e);
     }
-    close();
+    closeFiles();
     return report;
   }
 
@@ -131,6 +131,14 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
 
   @Override
   public void close() {
+    try {
+      closeFiles();
+    } finally {
+      write.tidyUpAfterTask();
+    }
+  }
+
+  private void closeFiles() {
     try {
       inserts.close();
     } finally {

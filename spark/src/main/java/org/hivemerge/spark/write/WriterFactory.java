@@ -13,6 +13,7 @@ import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.spark.metastore.HiveTable;
 import org.hivemerge.spark.orc.BucketWriters;
 import org.hivemerge.spark.staging.StagedFile;
+import org.hivemerge.spark.staging.Staging;
 import org.hivemerge.spark.types.Alignment;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,10 @@ public final class WriterFactory implements DeltaWriterFactory, StreamingDataWri
 
   Path pathOf(StagedFile file) {
     return file.pathIn(staging);
+  }
+
+  void tidyUpAfterTask() {
+    Staging.deleteIfAbandoned(staging, conf.value().value());
   }
 
   BucketWriters bucketWriters() {

@@ -12,12 +12,15 @@ import org.hivemerge.embedded.spark.EmbeddedSpark;
 import org.hivemerge.embedded.spark.SparkClient;
 import org.hivemerge.embedded.spark.SparkRelease;
 import org.hivemerge.it.Fault;
+import org.hivemerge.it.Paused;
+import org.hivemerge.it.spark.rig.Gate;
 import org.hivemerge.it.spark.rig.MetastoreProxy;
 import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
 import org.hivemerge.it.spark.rig.SparkTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever fails at whichever step of a commit, the table has all of the statement or none. */
@@ -27,6 +30,31 @@ class CommitFaultsIT extends SparkTest {
 
   private int committed;
   private int partitions;
+
+  @ParameterizedTest
+  @EnumSource
+  void aTaskThatOutlivesItsCancelledJobLeavesNoFile(SparkRelease release) throws Exception {
+    createTarget("id BIGINT");
+    Gate gate = Gate.in(hive.folder());
+    SparkClient spark = newSpark(release);
+    // Without a shuffle, the task at the gate is the one that writes.
+    spark.run("SET spark.sql.adaptive.enabled=false");
+    var insert =
+        spark.start("INSERT INTO tgt SELECT id FROM range(0, 1, 1, 1) WHERE " + gate.passed());
+    Paused.await(gate::isReached);
+    spark.runJava("spark.sparkContext().cancelAllJobs();");
+    assertThat(failure(() -> SparkClient.await(insert))).contains("cancel");
+    awaitNoTransaction();
+
+    gate.open();
+    spark.runJava(
+        """
+        while (spark.sparkContext().statusTracker().getExecutorInfos()[0].numRunningTasks() > 0) {
+          Thread.sleep(20);
+        }""");
+
+    assertThat(files("tgt")).isEmpty();
+  }
 
   @Tag("core")
   @ParameterizedTest
