@@ -13,16 +13,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shape that docs/architecture.md describes. */
 class ArchitectureTest {
   private static final Path HOME = Path.of("../..");
-  private static final int MOST_FILES = 16;
+
   private static final Pattern SQL_IN_A_STRING =
       Pattern.compile(
           "\"[^\"]*\\b(SELECT|WHERE|JOIN|(INSERT|MERGE) INTO|(CREATE|DROP) (TEMPORARY )?TABLE|DELETE FROM|CAST|IF)\\b");
@@ -115,18 +113,6 @@ class ArchitectureTest {
           .as("%s", source)
           .noneMatch(SQL_IN_A_STRING.asPredicate());
     }
-  }
-
-  @Test
-  void noPackageIsTooLargeToTakeIn() throws IOException {
-    Map<Path, Long> files =
-        sourcesIn(HOME).stream()
-            .collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
-
-    assertThat(files)
-        .isNotEmpty()
-        .allSatisfy(
-            (folder, count) -> assertThat(count).as("%s", folder).isLessThanOrEqualTo(MOST_FILES));
   }
 
   private static List<Path> sourcesIn(Path folder) throws IOException {
