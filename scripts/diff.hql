@@ -24,13 +24,12 @@ ${hivevar:hive_merge.create_edits};
 ${hivevar:hive_merge.judge};
 ${hivevar:hive_merge.find_ids};
 
--- Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.
-SELECT merge_phase('sample') AS progress;
-${hivevar:hive_merge.sample_hashes};
+-- Refuse a bad batch. If anything but a merge has written the target, count its wrong hashes.
+SELECT merge_phase('inspect') AS progress;
+${hivevar:hive_merge.count};
 
 -- Read the whole rows of the new and changed keys.
 SELECT merge_phase('fetch') AS progress;
-${hivevar:hive_merge.search_hashes};
 ${hivevar:hive_merge.widen_edits};
 ${hivevar:hive_merge.fetch};
 ${hivevar:hive_merge.fetch_stored};

@@ -2,16 +2,19 @@
 -- Run install.hql first. The options are Hive variables, which the script clears:
 --   merge.target   the table
 --   merge.source   a table or view that lists the keys; only its key columns are read
---   merge.where    instead of a source, a predicate that some version of each key meets
+--   merge.where    instead of a source, a predicate that some version, event or rejected row of each key meets
 --   merge.key      the business key's columns, with commas between them
 --   merge.dry_run  true only counts
 -- After any failure, run it again. docs/erasure.md says when the rows have left the disk.
 
 SET hivevar:hive_merge.phase=version 1;
 
--- Copy the keys, and count their rows.
+-- Copy the keys, take over those that were erased before a rename, and count the rows.
 SELECT merge_phase('list') AS progress;
 ${hivevar:hive_merge.copy};
+SELECT merge_phase('list_inherit') AS progress;
+${hivevar:hive_merge.create_erased};
+${hivevar:hive_merge.suppress};
 SELECT merge_phase('count') AS progress;
 ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.count};

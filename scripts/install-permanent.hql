@@ -46,3 +46,5 @@ DROP FUNCTION IF EXISTS merge_texts;
 CREATE FUNCTION merge_texts AS 'org.hivemerge.udf.review.MergeTexts' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_changes;
 CREATE FUNCTION merge_changes AS 'org.hivemerge.udf.review.MergeChanges' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_field;
+CREATE FUNCTION merge_field AS 'org.hivemerge.udf.conversion.MergeField' USING JAR '${hivevar:merge.jar}';

@@ -26,3 +26,4 @@ CREATE TEMPORARY FUNCTION merge_unpack AS 'org.hivemerge.udf.conversion.MergeUnp
 CREATE TEMPORARY FUNCTION merge_json AS 'org.hivemerge.udf.conversion.MergeJson';
 CREATE TEMPORARY FUNCTION merge_texts AS 'org.hivemerge.udf.review.MergeTexts';
 CREATE TEMPORARY FUNCTION merge_changes AS 'org.hivemerge.udf.review.MergeChanges';
+CREATE TEMPORARY FUNCTION merge_field AS 'org.hivemerge.udf.conversion.MergeField';

@@ -30,13 +30,12 @@ ${hivevar:hive_merge.create_edits};
 ${hivevar:hive_merge.judge};
 ${hivevar:hive_merge.find_ids};
 
--- Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.
-${hivevar:hive_merge.enter_sample};
-${hivevar:hive_merge.sample_hashes};
+-- Refuse a bad batch. If anything but a merge has written the target, count its wrong hashes.
+${hivevar:hive_merge.enter_inspect};
+${hivevar:hive_merge.count};
 
 -- Read the whole rows of the new and changed keys.
 ${hivevar:hive_merge.enter_fetch};
-${hivevar:hive_merge.search_hashes};
 ${hivevar:hive_merge.widen_edits};
 ${hivevar:hive_merge.fetch};
 ${hivevar:hive_merge.fetch_stored};
@@ -58,7 +57,16 @@ ${hivevar:hive_merge.enter_reject};
 ${hivevar:hive_merge.create_rejected};
 ${hivevar:hive_merge.reject};
 
--- The only write to the target.
+-- After a rename, copy the erased keys to the list of the target's new name.
+${hivevar:hive_merge.enter_inherit};
+${hivevar:hive_merge.create_erased};
+${hivevar:hive_merge.suppress};
+
+-- Mend any hashes that others have left wrong.
+${hivevar:hive_merge.enter_mend};
+${hivevar:hive_merge.mend};
+
+-- The only write of the target's values.
 ${hivevar:hive_merge.enter_apply};
 ${hivevar:hive_merge.apply};
 
@@ -69,5 +77,5 @@ ${hivevar:hive_merge.recheck};
 ${hivevar:hive_merge.bound_memory};
 ${hivevar:hive_merge.prune_memory};
 
--- Record the merge if there is a ledger, print the counts, and leave the session as it was.
+-- Record the merge, print the counts, and leave the session as it was.
 ${hivevar:hive_merge.report};

@@ -5,6 +5,9 @@ SET hivevar:hive_merge.phase=version 1;
 
 SELECT merge_phase('list') AS progress;
 ${hivevar:hive_merge.copy};
+SELECT merge_phase('list_inherit') AS progress;
+${hivevar:hive_merge.create_erased};
+${hivevar:hive_merge.suppress};
 SELECT merge_phase('count') AS progress;
 ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.count};

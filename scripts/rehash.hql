@@ -8,11 +8,6 @@ SELECT merge_phase('compare') AS progress;
 ${hivevar:hive_merge.create_summary};
 ${hivevar:hive_merge.count};
 
--- With merge.sequence, the memory of events holds hashes too.
-${hivevar:hive_merge.copy};
-SELECT merge_phase('remap') AS progress;
-${hivevar:hive_merge.remember};
-
 SELECT merge_phase('rehash') AS progress;
 ${hivevar:hive_merge.add_columns};
 ${hivevar:hive_merge.apply};

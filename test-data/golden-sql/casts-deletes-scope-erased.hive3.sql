@@ -54,7 +54,7 @@ SELECT s.`new_id` AS `new_id`,
   x.hive_merge_digest IS NOT NULL AS erased,
   CAST(NULL AS BOOLEAN) AS covered
 FROM `db`.`hive_merge_0000000000000001_batch` s
-LEFT JOIN (SELECT DISTINCT digest AS hive_merge_digest FROM `db`.`tgt__erased`) x
+LEFT JOIN (SELECT DISTINCT digest AS hive_merge_digest FROM `db`.`tgt__erased` erased) x
   ON x.hive_merge_digest = row_hash128(s.`new_id`);
 
 -- gather_stored
@@ -146,33 +146,11 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- sample: The batch passed all checks
-SET tez.grouping.split-count=1;
-
--- sample_hashes
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT CASE WHEN agrees THEN 'right_hash' WHEN NOT agrees THEN 'wrong_hash' ELSE 'missing_hash' END, 1, 0, 0, 0, NULL, NULL, NULL
-FROM (
-  SELECT t.`row_hash` = merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`, t.`changed`)) AS agrees
-  FROM `db`.`tgt` TABLESAMPLE (1000 ROWS) t
-  WHERE t.`city` IN ('oslo')
-) sampled;
+-- inspect: The batch passed all checks
 
 -- fetch: Reading 1 new or changed row
-RESET tez.grouping.split-count;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
-
--- search_hashes
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'needless', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT DISTINCT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_wanted` w ON t.`id` = w.`new_id`
-    AND merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`, t.`changed`)) = w.version_hash
-  WHERE t.`row_hash` <> merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`, t.`changed`))
-) found;
 
 -- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (

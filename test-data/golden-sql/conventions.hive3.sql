@@ -91,22 +91,11 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- sample: The batch passed all checks
+-- inspect: The batch passed all checks
 
 -- fetch: Reading 2 new or changed rows
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
-
--- search_hashes
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'needless', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT DISTINCT concat('(', concat_ws(', ', coalesce(CAST(t.`id` AS STRING), 'NULL'), coalesce(CAST(t.`n` AS STRING), 'NULL')), ')') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_wanted` w ON concat(t.`id`, '') = w.`new_id` AND t.`n` = w.`new_n`
-    AND merge_vectorized(row_hash(t.`id`, t.`n`, t.`tags`)) = w.version_hash
-  WHERE merge_vectorized(row_hash(t.`id`, t.`n`, t.`tags`)) <> merge_vectorized(row_hash(t.`id`, t.`n`, t.`tags`))
-) found;
 
 -- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (

@@ -135,32 +135,11 @@ FROM (
 ) ids
 GROUP BY finding;
 
--- sample: The batch has few enough bad rows
-SET tez.grouping.split-count=1;
-
--- sample_hashes
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT CASE WHEN agrees THEN 'right_hash' WHEN NOT agrees THEN 'wrong_hash' ELSE 'missing_hash' END, 1, 0, 0, 0, NULL, NULL, NULL
-FROM (
-  SELECT t.`row_hash` = merge_vectorized(row_hash(t.`id`)) AS agrees
-  FROM `db`.`tgt` TABLESAMPLE (1000 ROWS) t
-) sampled;
+-- inspect: The batch has few enough bad rows
 
 -- fetch: Reading 2 new or changed rows
-RESET tez.grouping.split-count;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
-
--- search_hashes
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'needless', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT DISTINCT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_wanted` w ON t.`id` = w.`new_id`
-    AND merge_vectorized(row_hash(t.`id`)) = w.version_hash
-  WHERE t.`row_hash` <> merge_vectorized(row_hash(t.`id`))
-) found;
 
 -- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (

@@ -19,7 +19,8 @@ SET orc.dictionary.key.threshold=0;
 
 -- copy
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
-SELECT `new_id`, row_hash128(`new_id`) AS key_digest, min(loss) AS loss
+SELECT `new_id`, row_hash128(`new_id`) AS key_digest,
+  CASE WHEN min(loss) IS NOT NULL THEN 'lossy_cast' WHEN `new_id` IS NULL THEN 'null_key' ELSE 'keys' END AS finding
 FROM (
   SELECT s.`id` AS `new_id`,
     CAST(NULL AS STRING) AS loss
@@ -39,27 +40,29 @@ CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
 SELECT finding, found, 0, 0, 0, NULL, NULL, NULL
 FROM (
-  SELECT stack(7, 'counted', 1L,
-    'lossy_cast', `lossy_cast`, 'null_key', `null_key`, 'keys', `keys`, 'rows', `rows`,
-    'known', `known`, 'events', `events`) AS (finding, found)
+  SELECT stack(8, 'counted', 1L,
+    'lossy_cast', `lossy_cast`, 'null_key', `null_key`, 'keys', `keys`,
+    'keyless_rows', `keyless_rows`, 'rows', `rows`, 'known', `known`, 'events', `events`) AS (finding, found)
   FROM (
     SELECT sum(`lossy_cast`) AS `lossy_cast`, sum(`null_key`) AS `null_key`, sum(`keys`) AS `keys`,
-      sum(`rows`) AS `rows`, sum(`known`) AS `known`, sum(`events`) AS `events`
+      sum(`keyless_rows`) AS `keyless_rows`, sum(`rows`) AS `rows`, sum(`known`) AS `known`,
+      sum(`events`) AS `events`
     FROM (
       SELECT sum(IF(finding = 'lossy_cast', 1, 0)) AS `lossy_cast`,
         sum(IF(finding = 'null_key', 1, 0)) AS `null_key`,
         sum(IF(finding = 'keys', 1, 0)) AS `keys`,
+        sum(IF(finding = 'keyless_rows', 1, 0)) AS `keyless_rows`,
         sum(IF(finding = 'rows', 1, 0)) AS `rows`,
         sum(IF(finding = 'known', 1, 0)) AS `known`,
         sum(IF(finding = 'events', 1, 0)) AS `events`
       FROM (
-        SELECT CASE WHEN loss IS NOT NULL THEN 'lossy_cast' WHEN `new_id` IS NULL THEN 'null_key' ELSE 'keys' END AS finding, key_digest AS digest FROM `db`.`hive_merge_0000000000000001_batch` t
+        SELECT finding AS finding, key_digest AS digest FROM `db`.`hive_merge_0000000000000001_batch` t
         UNION ALL
         SELECT 'rows' AS finding, row_hash128(t.`id`) AS digest FROM `db`.`tgt` t
       ) sides
       GROUP BY digest
     ) by_key
-    WHERE `lossy_cast` + `null_key` + `keys` > 0
+    WHERE `lossy_cast` + `null_key` + `keys` + `keyless_rows` > 0
   ) totals
 ) counted;
 

@@ -140,22 +140,11 @@ FROM (
 ) ids
 GROUP BY finding;
 
--- sample: The batch passed all checks
+-- inspect: The batch passed all checks
 
 -- fetch: Reading 2 new or changed rows
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
-
--- search_hashes
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'needless', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT DISTINCT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_wanted` w ON t.`id` = w.`new_id`
-    AND merge_vectorized(row_hash(t.`id`, t.`name`, t.`city`)) = w.version_hash
-  WHERE t.`row_hash` <> merge_vectorized(row_hash(t.`id`, t.`name`, t.`city`))
-) found;
 
 -- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
@@ -218,6 +207,7 @@ COMMENT 'The memory of events, by which merges place late ones'
 STORED AS ORC TBLPROPERTIES (
   'hive_merge.format'='2',
   'hive_merge.key'='`id` number',
+  'hive_merge.listed'='true',
   'hive_merge.sequence'='type 2 in DATE by number, dated apart',
   'hive_merge.target_created'='0',
   'transactional'='true',

@@ -77,7 +77,7 @@ FROM (
         UNION ALL
         SELECT t.`id` AS `new_id`,
           CAST(NULL AS BIGINT) AS source_hash,
-          t.`row_hash` AS stored_hash,
+          ${hivevar:hive_merge.stored_hash} AS stored_hash,
           CAST(NULL AS BIGINT) AS stored_from,
           CAST(NULL AS BIGINT) AS stored_to,
           CAST(NULL AS STRING) AS loss,
@@ -103,13 +103,12 @@ INSERT INTO `hive_merge_plan_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.
-SELECT merge_phase('sample') AS progress;
-${hivevar:hive_merge.sample_hashes};
+-- Refuse a bad batch. If others have written the target, count its wrong hashes.
+SELECT merge_phase('inspect') AS progress;
+${hivevar:hive_merge.count};
 
 -- Read the whole rows of the new and changed keys.
 SELECT merge_phase('fetch') AS progress;
-${hivevar:hive_merge.search_hashes};
 
 ALTER TABLE `hive_merge_plan_edits` ADD COLUMNS (
   `new_city` STRING, `new_name` STRING, `new_changed` DATE, `new_note` STRING);
@@ -150,7 +149,16 @@ SELECT merge_phase('reject') AS progress;
 ${hivevar:hive_merge.create_rejected};
 ${hivevar:hive_merge.reject};
 
--- The only write to the target. merge_guard fails it unless each row is as it was when it was compared.
+-- After a rename, copy the erased keys to the list of the new name.
+SELECT merge_phase('inherit') AS progress;
+${hivevar:hive_merge.create_erased};
+${hivevar:hive_merge.suppress};
+
+-- Mend any hashes that others have left wrong.
+SELECT merge_phase('mend') AS progress;
+${hivevar:hive_merge.mend};
+
+-- The only write of the target's values. merge_guard fails it unless each row is as it was when it was compared.
 -- merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.
 SELECT merge_phase('apply') AS progress;
 
@@ -160,7 +168,7 @@ ON t.`id` = e.`new_id`
   AND e.joins = 'open'
 WHEN MATCHED AND merge_guard(
     t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
-      AND t.`row_hash` = e.version_hash),
+      AND ${hivevar:hive_merge.stored_hash} = e.version_hash),
     ${hivevar:hive_merge.conflict})
   AND e.edit = 'remove' AND merge_phase('write') = 'finished'
   THEN DELETE
@@ -184,3 +192,4 @@ ${hivevar:hive_merge.report};
 -- default_1: `new_note`
 -- edits: `hive_merge_plan_edits`
 -- erased_keys: (SELECT 'none' AS hive_merge_digest)
+-- stored_hash: t.`row_hash`

@@ -96,7 +96,8 @@ CREATE TEMPORARY TABLE `hive_merge_plan_edits` (
 FROM (
   SELECT merge_verdict(named_struct(
       'scd', 2, 'as_of', ${hivevar:hive_merge.as_of}, 'absence', ${hivevar:hive_merge.absence},
-      'oldest', ${hivevar:hive_merge.oldest}, 'source_rows', source_rows,
+      'oldest', ${hivevar:hive_merge.oldest}, 'edited', ${hivevar:hive_merge.edited},
+      'unfinished', ${hivevar:hive_merge.unfinished}, 'source_rows', source_rows,
       'least_hash', least_hash, 'greatest_hash', greatest_hash, 'loss', loss,
       'lossy_columns', lossy_columns, 'versions', versions, 'events', events,
       'new_partitions', new_partitions, 'erased', erased, 'covered', covered),
@@ -124,7 +125,7 @@ FROM (
         UNION ALL
         SELECT t.`id` AS `new_id`,
           CAST(NULL AS BIGINT) AS source_hash,
-          t.`row_hash` AS stored_hash,
+          ${hivevar:hive_merge.stored_hash} AS stored_hash,
           t.`valid_from` AS stored_from,
           t.`valid_to` AS stored_to,
           CAST(NULL AS STRING) AS loss,
@@ -154,13 +155,12 @@ INSERT INTO `hive_merge_plan_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.
-SELECT merge_phase('sample') AS progress;
-${hivevar:hive_merge.sample_hashes};
+-- Refuse a bad batch. If others have written the target, count its wrong hashes.
+SELECT merge_phase('inspect') AS progress;
+${hivevar:hive_merge.count};
 
 -- Read the whole rows of the new and changed keys.
 SELECT merge_phase('fetch') AS progress;
-${hivevar:hive_merge.search_hashes};
 
 ALTER TABLE `hive_merge_plan_edits` ADD COLUMNS (
   `new_city` STRING, `new_name` STRING, `new_changed` DATE);
@@ -191,7 +191,7 @@ INSERT INTO `hive_merge_plan_summary`
 
 FROM (
   SELECT IF(w.version_from = w.next_from, 'move', 'add') AS edit, w.joins, w.next_from, w.next_to,
-    t.`row_hash` AS found_hash,
+    ${hivevar:hive_merge.stored_hash} AS found_hash,
     t.`id` AS `new_id`, t.`city` AS `new_city`, t.`name` AS `new_name`,
       t.`changed` AS `new_changed`
   FROM `db`.`tgt` t
@@ -231,7 +231,16 @@ SELECT merge_phase('reject') AS progress;
 ${hivevar:hive_merge.create_rejected};
 ${hivevar:hive_merge.reject};
 
--- The only write to the target. merge_guard fails it unless each row is as it was when it was compared.
+-- After a rename, copy the erased keys to the list of the new name.
+SELECT merge_phase('inherit') AS progress;
+${hivevar:hive_merge.create_erased};
+${hivevar:hive_merge.suppress};
+
+-- Mend any hashes that others have left wrong.
+SELECT merge_phase('mend') AS progress;
+${hivevar:hive_merge.mend};
+
+-- The only write of the target's values. merge_guard fails it unless each row is as it was when it was compared.
 -- merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.
 SELECT merge_phase('apply') AS progress;
 
@@ -241,7 +250,7 @@ ON t.`id` = e.`new_id`
   AND IF(t.`valid_to` <= t.`valid_from`, NULL, t.`valid_from`) = IF(e.joins = 'start', e.version_from, NULL)
 WHEN MATCHED AND merge_guard(
     t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
-      AND t.`row_hash` = e.version_hash
+      AND ${hivevar:hive_merge.stored_hash} = e.version_hash
       AND t.`valid_from` <=> e.version_from
       AND t.`valid_to` <=> e.version_to),
     ${hivevar:hive_merge.conflict})
@@ -266,6 +275,9 @@ ${hivevar:hive_merge.report};
 -- absence: 'O.~'
 -- as_of: DATE '1970-01-01'
 -- conflict: 'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`
+-- edited: false
 -- erased_keys: (SELECT 'none' AS hive_merge_digest)
 -- events: `db`.`tgt__events`
 -- oldest: 'N499168463:.'
+-- stored_hash: t.`row_hash`
+-- unfinished: ''

@@ -13,14 +13,6 @@ SET hive.tez.dynamic.semijoin.reduction.threshold=-1000000;
 SET hive.vectorized.adaptor.suppress.evaluate.exceptions=false;
 SET hive.vectorized.execution.ptf.enabled=false;
 
--- copy
-CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
-SELECT m.key_digest, m.event_order, m.event_time, min(merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`))) AS event_hash
-FROM `db`.`tgt` t
-JOIN `db`.`tgt__events` m ON m.key_digest = row_hash128(t.`id`) AND m.event_hash = t.`row_hash`
-WHERE m.event_time >= t.`valid_from` AND (t.`valid_to` IS NULL OR m.event_time < t.`valid_to`)
-GROUP BY m.key_digest, m.event_order, m.event_time;
-
 -- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
@@ -34,20 +26,12 @@ FROM (
   SELECT '' AS example FROM `db`.`tgt` t WHERE t.`row_hash` IS NULL OR t.`row_hash` <> merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`))
 ) found;
 
--- remap: Rehashing the events in db.tgt__events
+-- rehash: Writing 3 rows
 RESET hive.stats.column.autogather;
 RESET hive.vectorized.execution.ptf.enabled;
 SET hive.exec.dynamic.partition.mode=nonstrict;
 SET hive.optimize.index.filter=false;
 SET hive.vectorized.execution.mapjoin.native.enabled=false;
-
--- remember may write db.tgt__events
-MERGE INTO `db`.`tgt__events` m
-USING `db`.`hive_merge_0000000000000001_batch` e
-ON m.key_digest = e.key_digest AND m.event_order = e.event_order AND m.event_time = e.event_time
-WHEN MATCHED AND merge_phase('write') = 'finished' THEN UPDATE SET event_hash = e.event_hash;
-
--- rehash: Writing 3 rows
 
 -- apply writes db.tgt
 UPDATE `db`.`tgt` SET `row_hash` = merge_vectorized(row_hash(IF(`city` = '__HIVE_DEFAULT_PARTITION__', NULL, `city`), `id`, `name`))

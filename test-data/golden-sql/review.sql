@@ -53,11 +53,14 @@ LATERAL VIEW merge_changes(versions, CAST(NULL AS STRING), CAST(NULL AS STRING),
 SELECT merge_phase('report') AS progress;
 
 -- count_changes
-SELECT action, column_name, count(*) AS `keys`
-FROM `db`.`hive_merge_0000000000000001_changes`
-WHERE is_count
-GROUP BY place, action, column_name
-ORDER BY place;
+SELECT action, column_name, `keys`
+FROM (
+  SELECT place, action, column_name, count(*) AS `keys`
+  FROM `db`.`hive_merge_0000000000000001_changes`
+  WHERE is_count
+  GROUP BY place, action, column_name
+) counts
+ORDER BY place, column_name;
 
 -- show_changes
 SELECT c.action, c.key_text AS `key`, c.column_name,

@@ -40,7 +40,7 @@ FROM (
       'scd', 1, 'source_rows', source_rows, 'least_hash', least_hash,
       'greatest_hash', greatest_hash, 'loss', loss, 'lossy_columns', lossy_columns,
       'versions', versions, 'partitions', partitions, 'new_partitions', new_partitions,
-      'wide_rows', wide_rows, 'hashes_agree', hashes_agree),
+      'wide_rows', wide_rows),
       `new_id`)
     AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
       key_count, source_rows, event_count, covered_keys, hash_sum, example,
@@ -56,8 +56,7 @@ FROM (
         struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
       collect_set(stored_in) AS partitions,
       collect_set(goes_to) AS new_partitions,
-      collect_list(IF(source_row IS NULL, NULL, struct('', source_row))) AS wide_rows,
-      min(hash_agrees) AS hashes_agree
+      collect_list(IF(source_row IS NULL, NULL, struct('', source_row))) AS wide_rows
     FROM (
       SELECT * FROM (
         SELECT s.`id` AS `new_id`,
@@ -70,8 +69,7 @@ FROM (
             'column changed DATE', s.`changed`, s.`changed`) AS loss,
           CAST(NULL AS STRING) AS stored_in,
           concat_ws('\001', coalesce(CAST(s.`city` AS STRING), '')) AS goes_to,
-          merge_pack('...', s.`city`, s.`name`, s.`changed`) AS source_row,
-          CAST(NULL AS BOOLEAN) AS hash_agrees
+          merge_pack('...', s.`city`, s.`name`, s.`changed`) AS source_row
         FROM `db`.`src` s
         UNION ALL
         SELECT t.`id` AS `new_id`,
@@ -82,8 +80,7 @@ FROM (
           CAST(NULL AS STRING) AS loss,
           coalesce(CAST(t.`city` AS STRING), '') AS stored_in,
           CAST(NULL AS STRING) AS goes_to,
-          CAST(NULL AS BINARY) AS source_row,
-          t.`row_hash` = merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`, t.`changed`)) AS hash_agrees
+          CAST(NULL AS BINARY) AS source_row
         FROM `db`.`tgt` t
         LEFT SEMI JOIN (
           SELECT s.`id` AS `new_id` FROM `db`.`src` s

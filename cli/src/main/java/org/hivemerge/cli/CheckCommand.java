@@ -12,6 +12,7 @@ import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
+import org.hivemerge.hivesql.upkeep.CheckPlan;
 import picocli.CommandLine.Command;
 
 /** Runs check.hql. */
@@ -44,8 +45,10 @@ final class CheckCommand extends TablesCommand {
         .filter(row -> "blocks".equals(row.get("verdict")))
         .forEach(row -> found.add("a setting blocks merges"));
     Map<String, String> brief = Collections.singletonMap("faults", String.join(", ", found));
+    boolean hasLeftOvers =
+        settings.rows.stream().anyMatch(row -> CheckPlan.LEFT_OVER.equals(row.get("verdict")));
     return found.isEmpty()
-        ? new Answer(Exit.OK, "sound", text, fields, brief, "")
+        ? new Answer(Exit.OK, "sound", text, fields, brief, hasLeftOvers ? text : "")
         : new Answer(Exit.FAULTS_FOUND, "faulty", text, fields, brief, text);
   }
 }

@@ -2,9 +2,15 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
+import org.hivemerge.cli.warehouse.ErasureChoice;
+import org.hivemerge.cli.warehouse.Warehouse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -17,29 +23,54 @@ import picocli.CommandLine.Option;
     footer = {
       "  hive-merge erase --target dw.customer --source stg.to_erase --key id",
       "  hive-merge erase --target dw.customer --where \"email = 'ann@example.org'\" --dry-run",
-      "  hive-merge erase --target dw.customer --status"
+      "  hive-merge erase --all dw --where \"email = 'ann@example.org'\"",
+      "  hive-merge erase --target dw.customer --status --where \"id = 4711\""
     })
-final class EraseCommand extends ServerCommand {
+final class EraseCommand extends TablesCommand {
   @Option(
       names = "--status",
-      order = 10,
+      order = 12,
       description =
-          "Only say whether all erased rows have left the disk. If not, the exit code is 4.")
+          "Only say whether the erased keys, or the listed ones, have left the disk. If not, the exit code is 4.")
   boolean status;
 
-  @Option(names = "--readmit", order = 11, description = "Let the listed keys in again.")
+  @Option(names = "--readmit", order = 13, description = "Let the listed keys in again.")
   boolean readmit;
 
   @Override
-  int run(Server server) throws IOException, SQLException {
+  void checkFlags() {
+    super.checkFlags();
     if (status && readmit) {
       throw usage("Give either --status or --readmit.");
     }
-    if (status) {
-      Result found = printCounts(server.runScript("erase-status.hql", options()));
-      return Boolean.parseBoolean(found.text(0, "left_the_disk")) ? Exit.OK : Exit.FAULTS_FOUND;
+    if (database != null && !status && !isGiven("--source") && !isGiven("--where")) {
+      throw usage("With --all, give --source or --where.");
     }
-    printCounts(server.runScript(readmit ? "readmit.hql" : "erase.hql", options()));
-    return Exit.OK;
+  }
+
+  @Override
+  List<String> flagsOfOneTable() {
+    return Collections.singletonList("--target");
+  }
+
+  @Override
+  Warehouse warehouse(Server server, String name) throws IOException, SQLException {
+    return new Warehouse(
+        server,
+        name,
+        options(),
+        new ErasureChoice(server, options()),
+        "is a full ACID table with the columns that name the keys.");
+  }
+
+  @Override
+  Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
+    String script = status ? "erase-status.hql" : readmit ? "readmit.hql" : "erase.hql";
+    Result counts = server.runScript(script, variables).get(0);
+    boolean isLeft = status && !Boolean.parseBoolean(counts.text(0, "left_the_disk"));
+    String state = isLeft ? "pending" : "done";
+    Map<String, ?> fields = counts.rows.get(0);
+    return new Answer(
+        isLeft ? Exit.FAULTS_FOUND : Exit.OK, state, counts.asTable(), fields, fields, "");
   }
 }

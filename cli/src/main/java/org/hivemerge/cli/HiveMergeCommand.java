@@ -44,6 +44,7 @@ import picocli.CommandLine.ScopeType;
       ChangesCommand.class,
       RollbackCommand.class,
       StatusCommand.class,
+      HistoryCommand.class,
       PlanCommand.class,
       CheckCommand.class,
       RehashCommand.class,
@@ -74,8 +75,12 @@ public final class HiveMergeCommand {
         Option.SHOW_KEYS);
     addFlags(command, "rollback", MergeFlags.OF_TARGET, Option.SINCE, Option.DRY_RUN);
     addFlags(command, "status", EnumSet.of(Option.TARGET, Option.LEDGER));
-    addFlags(command, "plan", allBut(Option.DRY_RUN, Option.RUN));
-    addFlags(command, "init", allBut(Option.AS_OF, Option.DRY_RUN, Option.RUN, Option.STEP));
+    addFlags(command, "history", EnumSet.of(Option.TARGET, Option.LIMIT));
+    addFlags(command, "plan", allBut(Option.DRY_RUN, Option.RUN, Option.REDEFINE));
+    addFlags(
+        command,
+        "init",
+        allBut(Option.AS_OF, Option.DRY_RUN, Option.RUN, Option.STEP, Option.REDEFINE));
     addFlags(command, "check", MergeFlags.OF_TARGET, Option.SHOW_KEYS);
     addFlags(command, "rehash", MergeFlags.OF_TARGET, Option.DRY_RUN);
     addFlags(

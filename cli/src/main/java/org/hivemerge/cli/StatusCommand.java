@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -16,6 +17,7 @@ import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.LedgerTable;
 import org.hivemerge.cli.server.Server;
 import org.hivemerge.cli.server.Tables;
+import org.hivemerge.cli.warehouse.RecordedMerges;
 import org.hivemerge.cli.warehouse.StatusBoard;
 import org.hivemerge.cli.warehouse.Warehouse;
 import org.hivemerge.core.columns.Lookup;
@@ -37,7 +39,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "status",
     description =
-        "Shows each table's last merge or refusal, from the ledger. Without --target or --all, it shows every table that the ledger knows.",
+        "Shows each table's last merge or refusal, from its record and any ledger. Without --target or --all, it shows every table that the ledger knows.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge status --ledger hdfs:///apps/ledger",
@@ -49,7 +51,7 @@ final class StatusCommand extends ServerCommand {
       paramLabel = "DATABASE",
       order = 10,
       description =
-          "Show each table there whose properties name a source, even if it has never been merged.")
+          "Show each table there that has had a merge, or whose properties name a source.")
   @Nullable String database;
 
   @CommandLine.Option(
@@ -59,6 +61,8 @@ final class StatusCommand extends ServerCommand {
       description =
           "Exit with 4 if a table is refused, or if no merge has completed within this time, such as 26h or 90m.")
   @Nullable String maxAge;
+
+  private final List<StepRecord> records = new ArrayList<>();
 
   @Override
   void checkFlags() {
@@ -75,9 +79,8 @@ final class StatusCommand extends ServerCommand {
 
   @Override
   int run(Server server) throws IOException, SQLException {
-    List<Outline> merges = merges(server);
     server.loadJar();
-    List<StepRecord> records = new ArrayList<>();
+    List<Outline> merges = merges(server);
     for (String ledger : ledgersOf(merges)) {
       records.addAll(LedgerTable.merges(server, ledger));
     }
@@ -94,10 +97,23 @@ final class StatusCommand extends ServerCommand {
     return board.raisesAlarm() ? Exit.FAULTS_FOUND : Exit.OK;
   }
 
-  /** Those into the tables that the flags name. */
-  private List<Outline> merges(Server server) throws SQLException {
+  /** Tells whether the table's record has a merge. */
+  private boolean readRecord(Server server, TableName table, Map<String, String> properties)
+      throws IOException, SQLException {
+    return Warehouse.canBeTarget(properties) && records.addAll(RecordedMerges.of(server, table));
+  }
+
+  /** Those into the tables that the flags name, whose records it reads. */
+  private List<Outline> merges(Server server) throws IOException, SQLException {
     if (database != null) {
-      return new Warehouse(server, database, options()).merges();
+      return new Warehouse(
+              server,
+              database,
+              options(),
+              (table, properties) ->
+                  readRecord(server, table, properties) || Warehouse.namesSource(properties),
+              "has had a merge, or has the property " + Option.SOURCE + ".")
+          .merges();
     }
     if (!isGiven("--target")) {
       return Collections.emptyList();
@@ -109,19 +125,15 @@ final class StatusCommand extends ServerCommand {
     if (target == null) {
       throw Lookup.noSuchTable(Option.TARGET, name);
     }
+    readRecord(server, name, target.properties());
     return Collections.singletonList(new Outline(options(), current, name, target.properties()));
   }
 
   private Set<String> ledgersOf(List<Outline> merges) {
-    Set<String> ledgers =
-        Stream.concat(
-                Stream.of(Option.LEDGER.valueIn(options())),
-                merges.stream().map(merge -> merge.get(Option.LEDGER)))
-            .filter(Objects::nonNull)
-            .collect(Collectors.toSet());
-    if (ledgers.isEmpty()) {
-      throw Option.LEDGER.refuse("is not set, and no table's properties name one. Give --ledger.");
-    }
-    return ledgers;
+    return Stream.concat(
+            Stream.of(Option.LEDGER.valueIn(options())),
+            merges.stream().map(merge -> merge.get(Option.LEDGER)))
+        .filter(Objects::nonNull)
+        .collect(Collectors.toSet());
   }
 }

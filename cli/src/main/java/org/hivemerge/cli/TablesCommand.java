@@ -25,7 +25,7 @@ abstract class TablesCommand extends ServerCommand {
       paramLabel = "DATABASE",
       order = 10,
       description =
-          "Instead of --target, take each table there whose properties name a source. Other flags hold for all of them.")
+          "Instead of --target, take each table there that the command concerns. Other flags hold for all of them.")
   @Nullable String database;
 
   @Option(
@@ -38,6 +38,16 @@ abstract class TablesCommand extends ServerCommand {
   /** Does the work on one table. */
   abstract Answer answer(Server server, Map<String, String> variables)
       throws IOException, SQLException;
+
+  /** The tables that --all takes. */
+  Warehouse warehouse(Server server, String name) throws IOException, SQLException {
+    return Warehouse.withSources(server, name, options());
+  }
+
+  /** The flags that concern one table. */
+  List<String> flagsOfOneTable() {
+    return Arrays.asList("--target", "--source", "--step");
+  }
 
   /** Tells whether a table must wait for those that its source reads. */
   boolean writes() {
@@ -52,7 +62,7 @@ abstract class TablesCommand extends ServerCommand {
       }
       return;
     }
-    for (String flag : Arrays.asList("--target", "--source", "--step")) {
+    for (String flag : flagsOfOneTable()) {
       if (isGiven(flag)) {
         throw usage(flag + " concerns one table, and cannot go with --all.");
       }
@@ -67,8 +77,7 @@ abstract class TablesCommand extends ServerCommand {
     if (database == null) {
       return print(answer(server, options()));
     }
-    Map<TableName, List<TableName>> order =
-        new Warehouse(server, database, options()).order(writes());
+    Map<TableName, List<TableName>> order = warehouse(server, database).order(writes());
     Round round = new Round(server, this::connect, this::answerFor, spec.commandLine().getErr());
     Overview overview = new Overview(round.run(order, parallel == null ? 1 : parallel));
 

@@ -117,6 +117,11 @@ public final class MergeFlags {
         Option.FIXED_PARTITIONS,
         SWITCH,
         "No key ever changes its partition, so look only in those of the batch.");
+    help(
+        Option.LATE,
+        "RULE",
+        "For a batch that is older than an earlier merge's: refuse, or by_key.");
+    help(Option.REDEFINE, SWITCH, "These options replace those of the earlier merges.");
     help(Option.DRY_RUN, SWITCH, "Check and count, but write nothing.");
     help(Option.SHOW_KEYS, SWITCH, "With false, messages name no keys or values.");
     help(Option.RUN, "TOKEN", "The token that only this run and its reruns have.");
@@ -124,11 +129,11 @@ public final class MergeFlags {
     help(Option.LEDGER, "FOLDER", "The ledger's folder.");
     help(Option.SINCE, "TIME", "The first time in the history that counts.");
     help(Option.UNTIL, "TIME", "The first time that is left out. Default: none is.");
-    help(Option.LIMIT, "KEYS", "Show the values of this many keys. Default: 100.");
+    help(Option.LIMIT, "N", "Show this many keys or jobs. Default: 100.");
     help(
         Option.WHERE,
         "SQL",
-        "Instead of --source, a predicate that some version of each key meets.");
+        "Instead of --source, a predicate that finds the keys by any of their rows.");
   }
 
   private MergeFlags() {}

@@ -13,6 +13,7 @@ import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.output.TextTable;
 import org.hivemerge.core.review.Change;
+import org.hivemerge.hivesql.review.ReviewPlan;
 import org.jspecify.annotations.Nullable;
 
 /** The two results of diff.hql or changes.hql. */
@@ -34,7 +35,9 @@ public final class Changes {
     String details =
         counts.rows.isEmpty()
             ? ""
-            : counts.asTable() + (rows.rows.isEmpty() ? "" : "\n\n" + quotedRows() + noteOfLimit());
+            : counts.asTable()
+                + (rows.rows.isEmpty() ? "" : "\n\n" + quotedRows() + noteOfLimit())
+                + noteOfUnknown();
     return new Answer(
         Exit.OK,
         details.isEmpty() ? "unchanged" : "changed",
@@ -54,6 +57,12 @@ public final class Changes {
       }
     }
     return keys;
+  }
+
+  private String noteOfUnknown() {
+    return counts.rows.stream().anyMatch(row -> ReviewPlan.UNKNOWN.equals(row.get("action")))
+        ? "\nA column with the action unknown is overwritten. A key that changed only there is not shown."
+        : "";
   }
 
   private String noteOfLimit() {

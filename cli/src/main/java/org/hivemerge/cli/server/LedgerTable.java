@@ -40,7 +40,8 @@ public final class LedgerTable {
         .replace("'${hivevar:merge.ledger}'", Sql.text(folder.trim()));
   }
 
-  private static StepRecord recordOf(Map<String, @Nullable Object> row) {
+  /** Takes a row whose columns are named as a record's fields. It leaves out any others. */
+  public static StepRecord recordOf(Map<String, @Nullable Object> row) {
     StepRecord record = StepRecord.EMPTY;
     for (StepField field : StepField.values()) {
       Object value = row.get(field.toString());

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.embedded.HqlScript;
@@ -98,6 +99,13 @@ public final class Server implements AutoCloseable {
   /** Runs a shipped script, prints its progress, and returns its other results. */
   public List<Result> runScript(String name, Map<String, String> variables)
       throws IOException, SQLException {
+    return runScript(name, variables, progress::println);
+  }
+
+  /** Takes what to do with each line of progress. */
+  public List<Result> runScript(
+      String name, Map<String, String> variables, Consumer<String> onProgress)
+      throws IOException, SQLException {
     for (String assignment : Variables.assignments(variables)) {
       run(assignment);
     }
@@ -108,7 +116,7 @@ public final class Server implements AutoCloseable {
       noteCommit(effect);
       if (result != null && result.columns.contains("progress")) {
         String line = result.text(0, "progress");
-        progress.println(Messages.oneLine(prefix + line));
+        onProgress.accept(Messages.oneLine(prefix + line));
         skipped |= line.startsWith("Step '");
       } else if (result != null) {
         results.add(result);

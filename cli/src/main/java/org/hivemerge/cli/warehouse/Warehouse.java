@@ -1,5 +1,6 @@
 package org.hivemerge.cli.warehouse;
 
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,19 +19,27 @@ import org.hivemerge.core.jobs.LoadOrder;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.SideTableNames;
 
-/** The tables of a database whose properties name a source. */
+/** Some of a database's tables, such as those whose properties name a source. */
 public final class Warehouse {
   private final Tables tables;
   private final List<Outline> merges = new ArrayList<>();
 
+  /** Says whether a job concerns a table. */
+  public interface Choice {
+    boolean takes(TableName table, Map<String, String> properties) throws IOException, SQLException;
+  }
+
   /**
-   * Throws a {@link Refusal} if the database has none.
+   * Throws a {@link Refusal} if the choice takes none.
    *
    * @param variables the options that hold for all of them
+   * @param lack ends the sentence "no table there ..."
    */
-  public Warehouse(Server server, String database, Map<String, String> variables)
-      throws SQLException {
+  public Warehouse(
+      Server server, String database, Map<String, String> variables, Choice choice, String lack)
+      throws IOException, SQLException {
     tables = new Tables(server);
     // Hive cannot describe a table merge_steps without it.
     server.loadJar();
@@ -38,7 +47,7 @@ public final class Warehouse {
     for (TableName table : tables.in(MergeFlags.ALL, database)) {
       try {
         Map<String, String> properties = tables.properties(table);
-        if (properties.entrySet().stream().anyMatch(Warehouse::namesSource)) {
+        if (choice.takes(table, properties)) {
           merges.add(new Outline(variables, current, table, properties));
         }
       } catch (SQLException unreadable) {
@@ -50,9 +59,33 @@ public final class Warehouse {
       throw new Refusal(
           ErrorCode.MERGE_BAD_OPTION,
           String.format(
-              "%s is %s, but no table there has the property %s. Give each its options with init.",
-              MergeFlags.ALL, Messages.quote(database), Option.SOURCE));
+              "%s is %s, but no table there %s", MergeFlags.ALL, Messages.quote(database), lack));
     }
+  }
+
+  public static Warehouse withSources(Server server, String database, Map<String, String> variables)
+      throws IOException, SQLException {
+    return new Warehouse(
+        server,
+        database,
+        variables,
+        (table, properties) -> namesSource(properties),
+        "has the property " + Option.SOURCE + ". Give each its options with init.");
+  }
+
+  public static boolean namesSource(Map<String, String> properties) {
+    return properties.entrySet().stream()
+        .anyMatch(
+            property ->
+                Option.find(property.getKey()) == Option.SOURCE
+                    && !property.getValue().trim().isEmpty());
+  }
+
+  /** Tells whether it is a full ACID table, and none of Hive Merge's own. */
+  public static boolean canBeTarget(Map<String, String> properties) {
+    return Boolean.parseBoolean(properties.get("transactional"))
+        && !"insert_only".equalsIgnoreCase(properties.get("transactional_properties"))
+        && !SideTableNames.isSideTable(properties);
   }
 
   /** By the names of their targets. */
@@ -79,9 +112,5 @@ public final class Warehouse {
     } catch (SQLException | Refusal alsoMetByItsMerge) {
       return Collections.emptySet();
     }
-  }
-
-  private static boolean namesSource(Map.Entry<String, String> property) {
-    return Option.find(property.getKey()) == Option.SOURCE && !property.getValue().trim().isEmpty();
   }
 }

@@ -102,6 +102,16 @@ public final class CommittedIds implements Serializable {
         + earlier.open.stream().filter(this::isCommitted).count();
   }
 
+  /** Tells whether these are a later look at the same table, with at most so many new commits. */
+  public boolean follow(CommittedIds earlier, long commits) {
+    return highest >= earlier.highest && commitsSince(earlier) <= commits;
+  }
+
+  /** All that a later moment needs, to be compared with this one. */
+  public CommittedIds asStartingPoint() {
+    return new CommittedIds(highest, open, Collections.emptySet());
+  }
+
   /** The text that the metastore's calls take. */
   public String asHiveSpellsThem() {
     long lowestOpen = open.stream().reduce(Long.MAX_VALUE, Math::min);

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.values.Cells;
 
 /**
  * The columns whose values the verdicts see, as {@link Cells}. Most merges have none. Without a
@@ -30,7 +31,7 @@ public final class Carried {
     batch.casts().forEach(cast -> wanted.add(cast.target()));
     target.key().columns().forEach(wanted::remove);
     // The memory knows a value by its column's place, which a renamed or added column leaves alone.
-    places = target.inLastingOrder();
+    places = target.table().inLastingOrder();
     if (!isWhole) {
       wanted.removeIf(
           column ->

@@ -91,6 +91,11 @@ public final class Sequence {
         + (dating == null ? "" : DATED_APART);
   }
 
+  /** Whether the first column holds a time, a number or a text. */
+  public String family() {
+    return family(first());
+  }
+
   /** The part of a {@link #signature} that says how the events' times are kept. */
   public static String signatureStart(boolean splices, Target target) {
     return (splices ? "type 2 in " + target.timeType() : "type 1") + " by ";

@@ -3,11 +3,14 @@ package org.hivemerge.core.columns;
 import static org.hivemerge.core.error.ErrorCode.MERGE_BAD_TARGET;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.options.DimensionOptions;
 import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
@@ -36,9 +39,17 @@ public final class Target {
   private final List<Column> overwrite = new ArrayList<>();
   private final List<Column> overwriteAll = new ArrayList<>();
   private final boolean takesBatchesInTurn;
+  private final Trust trust;
+  private final boolean hasCurrentHashes;
+
+  /** For a job that adds no column, and takes the stored hashes as they are. */
+  public Target(TableSchema stored, MergeOptions options) {
+    this(stored, Collections.emptyList(), options, Trust.FULL);
+  }
 
   /** Takes the columns that are yet to be added, and treats the table as if it had them. */
-  public Target(TableSchema stored, List<Column> added, MergeOptions options) {
+  public Target(TableSchema stored, List<Column> added, MergeOptions options, Trust trust) {
+    this.trust = trust;
     mode = options.mode();
     this.table = stored.with(added);
     this.added = added;
@@ -98,6 +109,7 @@ public final class Target {
                 + " as a variable. Rename it.");
       }
     }
+    hasCurrentHashes = areOfTodaysColumns(trust.hashes());
   }
 
   public Mode mode() {
@@ -115,6 +127,25 @@ public final class Target {
   /** Null if the target stores none. */
   public @Nullable Column hash() {
     return hash;
+  }
+
+  /** The same, or null if the rows must be judged by their values. */
+  public @Nullable Column trustedHash() {
+    return hasCurrentHashes ? hash : null;
+  }
+
+  /** Tells whether the stored rows may differ from what their remembered events say. */
+  public boolean wasEdited() {
+    return trust.wasEdited() || !hasCurrentHashes;
+  }
+
+  public Trust trust() {
+    return trust;
+  }
+
+  /** Says where the hashes are and what they cover. It stays true when the table gains columns. */
+  public String hashSignature() {
+    return hashSignature(table.columns().size());
   }
 
   public List<Column> added() {
@@ -197,18 +228,10 @@ public final class Target {
   }
 
   /**
-   * All columns, with the partition columns first. So a column that is added to the table comes
-   * last, and its NULLs leave the hashes alone.
+   * The columns that the merge does not fill in itself. A new one's NULLs leave the hashes alone.
    */
-  public List<Column> inLastingOrder() {
-    List<Column> columns = new ArrayList<>(table.partitionColumns());
-    table.columns().stream().filter(column -> !column.isPartition()).forEach(columns::add);
-    return columns;
-  }
-
-  /** Those of them that the merge does not fill in itself. */
   public List<Column> values() {
-    List<Column> values = inLastingOrder();
+    List<Column> values = table.inLastingOrder();
     values.removeIf(this::isBookkeeping);
     return values;
   }
@@ -226,6 +249,22 @@ public final class Target {
     tracked.removeIf(
         column -> roleOf(column) == CellRoles.IGNORED || key.columns().contains(column));
     return tracked;
+  }
+
+  private boolean areOfTodaysColumns(String signature) {
+    String width = signature.split(" ", -1)[0];
+    return signature.equals(Trust.ANY_HASHES)
+        || (width.matches("\\d{1,9}") && signature.equals(hashSignature(Integer.parseInt(width))));
+  }
+
+  private String hashSignature(int width) {
+    List<Column> columns = table.inLastingOrder();
+    String hashed =
+        columns.stream()
+            .limit(width)
+            .map(column -> isCompared(column) ? column.type().toString() : "")
+            .collect(Collectors.joining(";"));
+    return width + " " + Digest.of(columns.indexOf(hash) + ";" + hashed);
   }
 
   private boolean isCompared(Column column) {

@@ -198,7 +198,7 @@ public final class CommitProtocol {
    * column.
    */
   public void expectAlter(TableName table) {
-    require(State.READY);
+    require(State.NEW, State.READY);
     others.countOwnWrite(table);
   }
 
@@ -321,6 +321,11 @@ public final class CommitProtocol {
    */
   public boolean hasConcurrentWrite() {
     return !isWriting() || others.followedVerdicts(write().table());
+  }
+
+  /** How many of the table's write ids the script has used so far. */
+  public long ownWrites(TableName table) {
+    return others.ownWrites(table);
   }
 
   /** Tells whether a write that ours could not see has committed as well. */

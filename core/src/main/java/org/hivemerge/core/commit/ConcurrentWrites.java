@@ -62,7 +62,7 @@ final class ConcurrentWrites {
     return !notes.get(OVERLAPPED + table).isEmpty();
   }
 
-  private long ownWrites(TableName table) {
+  long ownWrites(TableName table) {
     return Long.parseLong("0" + notes.get(OWN + table));
   }
 }

@@ -7,6 +7,7 @@ public final class Write {
   /** What is written decides how the write is guarded. */
   public enum Kind {
     TARGET,
+    /** Or the target's hashes alone, which no record of a step waits for. */
     SIDE_TABLE,
     /** Deletes events that are out of bounds, which concern no other writer. */
     PRUNING

@@ -53,9 +53,7 @@ public final class BatchJudge {
       return Collections.emptyList();
     }
     addExamples(key, verdict);
-    if (key.hashesAgree && findingOf(key, verdict) == Outcome.UPDATE) {
-      findings.add(StoredHash.CONFIRMED, Total.ofKeys(1));
-    }
+
     List<StagedEdit<T>> staged = StagedEdit.of(verdict, judge.editsAnyVersion(), rewrites);
     if (problem != null && isRejected) {
       findings.add(Tally.REJECTED, new Total(1, key.sourceRows, 0, 0, BigDecimal.ZERO));

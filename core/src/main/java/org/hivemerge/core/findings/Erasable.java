@@ -6,7 +6,9 @@ import org.hivemerge.core.timeline.Finding;
 public enum Erasable implements Finding {
   /** The listed keys themselves. */
   KEYS,
-  /** Their rows in the target. */
+  /** Rejected rows that a predicate finds, and whose key is missing or unreadable. */
+  KEYLESS_ROWS,
+  /** The keys' rows in the target. */
   ROWS,
   /** Those that were erased before. */
   KNOWN,

@@ -1,6 +1,5 @@
 package org.hivemerge.core.jobs;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import org.hivemerge.core.columns.Lookup;
@@ -35,7 +34,6 @@ public final class Audit {
   }
 
   public static Target target(MergeOptions options, Catalog catalog) {
-    return new Target(
-        Lookup.table(catalog, Option.TARGET, options.target()), Collections.emptyList(), options);
+    return new Target(Lookup.table(catalog, Option.TARGET, options.target()), options);
   }
 }

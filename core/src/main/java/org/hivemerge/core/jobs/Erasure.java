@@ -1,12 +1,15 @@
 package org.hivemerge.core.jobs;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.columns.Batch;
@@ -19,16 +22,24 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Erasable;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Limits;
+import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.Meaning;
+import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.SideTable;
+import org.hivemerge.core.text.PredicateLiterals;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.values.Cleaning;
 import org.jspecify.annotations.Nullable;
@@ -44,24 +55,26 @@ public final class Erasure {
   private final ErasedKeys erased;
   private final SideTable memory;
   private final SideTable rejected;
+  private final List<Column> searched;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public Erasure(GivenOptions options, Catalog catalog) {
     this.options = options;
     target = Lookup.fullAcidTarget(catalog, options.target());
     where = options.predicate(Option.WHERE);
+    searched = Lookup.columnsOf(catalog, target, Option.WHERE, where);
     source =
-        where == null ? Lookup.table(catalog, Option.SOURCE, options.source()) : searched(catalog);
+        where == null ? Lookup.table(catalog, Option.SOURCE, options.source()) : searchedTable();
     key = new Key(target, options.key());
     casts = Pairing.keyCasts(Batch.cleaned(source, cleaning()), target, key);
-    erased = new ErasedKeys(catalog, options.target()).requireKey(key);
-    memory = EventMemory.of(catalog, options.target());
+    erased = new ErasedKeys(catalog, target).requireKey(key);
+    memory = EventMemory.of(catalog, target);
     if (memory.exists()) {
       memory.requireKey(key, "Erase by the key that the merges use.");
-    } else if (!erased.exists()) {
+    } else if (!erased.hasLists()) {
       requireKeyOfMerges();
     }
-    rejected = RejectedRows.of(catalog, options.target());
+    rejected = RejectedRows.of(catalog, target);
     if (rejected.exists()) {
       rejected.requireKey(key, "Erase by the key that the merges use.");
     }
@@ -70,11 +83,29 @@ public final class Erasure {
   }
 
   /** Only these have defaults. The merges' source must never pass for a list of keys to erase. */
-  public static Map<String, String> defaultsAmong(Map<String, String> properties) {
-    return Stream.of(Option.KEY, Option.TRIM, Option.BLANK_IS_NULL)
-        .collect(
-            Collectors.toMap(
-                Option::toString, option -> Objects.toString(option.valueIn(properties), "")));
+  public static Map<String, String> defaultsAmong(Map<String, String> properties, Meaning meaning) {
+    Map<String, String> defaults = new HashMap<>();
+    defaults.put(
+        Option.KEY.toString(),
+        meaning.columns(Option.KEY).stream().map(Names::quoted).collect(Collectors.joining(",")));
+    for (Option option : EnumSet.of(Option.KEY, Option.TRIM, Option.BLANK_IS_NULL)) {
+      Optional.ofNullable(option.valueIn(properties))
+          .ifPresent(value -> defaults.put(option.toString(), value));
+    }
+    return defaults;
+  }
+
+  /** Comes after the last write of an erasure or a readmission. */
+  public static void finish(RecordedJob job, Findings findings, long ownWrites) {
+    job.describe(
+        line -> {
+          Job counted = line.withCount(StepField.SOURCE_ROWS, findings.keys(Erasable.KEYS));
+          return line.is(Job.Kind.ERASE)
+              ? counted.withCount(StepField.DELETED, findings.keys(Erasable.ROWS))
+              : counted;
+        });
+    job.listSideTables(false, true);
+    job.finish(ownWrites, record -> {});
   }
 
   /** Takes the number of compactions that were requested. */
@@ -87,8 +118,8 @@ public final class Erasure {
     return counts;
   }
 
-  public static Map<String, Object> countsOfReadmission(Findings findings) {
-    return Collections.singletonMap("readmitted_keys", findings.keys(Erasable.KNOWN));
+  public static Map<String, Object> countsOfReadmission(long keys) {
+    return Collections.singletonMap("readmitted_keys", keys);
   }
 
   public TableName target() {
@@ -107,6 +138,71 @@ public final class Erasure {
   /** The predicate that some version of each key to erase meets, unless a source lists them. */
   public Optional<String> where() {
     return Optional.ofNullable(where);
+  }
+
+  /** The columns that the predicate names. */
+  public List<Column> searched() {
+    return Collections.unmodifiableList(searched);
+  }
+
+  /** Tells whether the predicate must also find those who have only events or rejected rows. */
+  public boolean searchesSideTables() {
+    return where != null && (memory.exists() || rejected.exists());
+  }
+
+  /**
+   * The keys that the predicate may mean, as texts in quotes. A side table has only a key's digest,
+   * so only a key that the predicate spells out can be looked up there.
+   */
+  public List<List<String>> speltKeys() {
+    if (where == null
+        || !searched.containsAll(key.columns())
+        || !key.columns().stream().allMatch(Erasure::comesFromText)) {
+      return Collections.emptyList();
+    }
+    Set<String> literals = PredicateLiterals.in(where);
+    if (Math.pow(literals.size(), key.columns().size()) > Limits.SPELT_KEYS) {
+      throw Option.WHERE.refuse(
+          "has too many values to try them as keys. List the keys in " + Option.SOURCE + ".");
+    }
+    List<List<String>> keys = Collections.singletonList(Collections.emptyList());
+    for (int part = 0; part < key.columns().size(); part++) {
+      List<List<String>> longer = new ArrayList<>();
+      for (List<String> start : keys) {
+        literals.forEach(
+            literal ->
+                longer.add(
+                    Stream.concat(start.stream(), Stream.of(literal))
+                        .collect(Collectors.toList())));
+      }
+      keys = longer;
+    }
+    return keys;
+  }
+
+  /** The digests would be of a key that no merge looks for. */
+  public void requireFitting(Meaning meaning) {
+    meaning.requireColumns(
+        Option.KEY, options.key(), "Erase by that key, through a view that finds it.");
+    if (rejected.exists()
+        && where != null
+        && !Stream.concat(searched.stream(), key.columns().stream())
+            .allMatch(Erasure::comesFromText)) {
+      throw Option.WHERE.refuse(
+          String.format(
+              "needs a nested column or a time with a zone, which cannot be searched in %s. List the keys in %s.",
+              rejected.name(), Option.SOURCE));
+    }
+  }
+
+  /** For a receipt, which comes after the keys' rows are gone. */
+  public void requireSpeltKeys() {
+    if (where != null && (speltKeys().isEmpty() || !key.columns().containsAll(searched))) {
+      throw Option.WHERE.refuse(
+          String.format(
+              "must give the values of the key (%s) and of nothing else, because the other values of an erased key are gone.",
+              Messages.list(key.columns())));
+    }
   }
 
   public boolean isDryRun() {
@@ -165,15 +261,20 @@ public final class Erasure {
   }
 
   public boolean writes(Findings findings) {
-    return !options.dryRun() && findings.keys(Erasable.KEYS) > 0;
+    return !options.dryRun()
+        && findings.keys(Erasable.KEYS) + findings.keys(Erasable.KEYLESS_ROWS) > 0;
   }
 
-  private TableSchema searched(Catalog catalog) {
+  private static boolean comesFromText(Column column) {
+    return new Cast(ColumnType.STRING, column).isPossible();
+  }
+
+  private TableSchema searchedTable() {
     if (options.get(Option.SOURCE) != null) {
       throw Option.WHERE.refuse(
           "and " + Option.SOURCE + " both say which keys to erase. Set one of them.");
     }
-    if (Lookup.columnsOf(catalog, target, Option.WHERE, where).isEmpty()) {
+    if (searched.isEmpty()) {
       throw Option.WHERE.refuse(
           "names no column of "
               + target

@@ -12,6 +12,7 @@ import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Pairing;
 import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
@@ -30,8 +31,9 @@ import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.ReservedIds;
+import org.hivemerge.core.sidetables.SideTableNames;
+import org.hivemerge.core.sidetables.SideTableNames.Kind;
 import org.hivemerge.core.timeline.Edit;
-import org.hivemerge.core.timeline.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /** One merge's options and tables, checked against each other, and what its findings allow. */
@@ -49,7 +51,7 @@ public final class Merge {
   private final Carried carried;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
-  public Merge(MergeOptions options, Catalog catalog) {
+  public Merge(MergeOptions options, Catalog catalog, Trust trust) {
     this.options = options;
     this.catalog = catalog;
     TableSchema stored = Lookup.table(catalog, Option.TARGET, options.target());
@@ -58,12 +60,12 @@ public final class Merge {
     Set<String> named = new HashSet<>(options.timing());
     Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, options.deleteWhen())
         .forEach(column -> named.add(column.name()));
-    target = new Target(stored, Pairing.newColumns(source, stored, options, named), options);
+    target = new Target(stored, Pairing.newColumns(source, stored, options, named), options, trust);
     batch = new Batch(options, source, target, named);
     Lookup.requireUnmasked(
         catalog, source.name(), name -> batch.read().contains(source.column(name)));
     scopeColumns = Lookup.columnsOf(catalog, stored, Option.SCOPE, options.scope());
-    erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
+    erased = new ErasedKeys(catalog, stored).requireKey(target.key());
     memory =
         options.mode().hasSequence()
             ? new EventMemory(catalog, target, batch.sequence(), options)
@@ -71,24 +73,30 @@ public final class Merge {
     carried =
         new Carried(
             target, batch, memory == null ? options.feed().patches() : memory.holdsValues());
-    ids = target.versionId() == null ? null : new ReservedIds(catalog, options.target());
-    rejected =
-        options.feed().rejects() ? new RejectedRows(catalog, options.target(), target.key()) : null;
+    ids = target.versionId() == null ? null : new ReservedIds(catalog, stored);
+    rejected = options.feed().rejects() ? new RejectedRows(catalog, stored, target.key()) : null;
   }
 
   /** The side tables that a merge with these options may write. */
-  public static List<TableName> sideTablesOf(MergeOptions options) {
+  public static List<TableName> sideTablesOf(MergeOptions options, SideTableNames names) {
     List<TableName> tables = new ArrayList<>();
     if (options.mode().hasSequence()) {
-      tables.add(EventMemory.nameFor(options.target()));
+      tables.add(names.of(Kind.EVENTS));
     }
     if (options.dimension().versionId() != null) {
-      tables.add(ReservedIds.nameFor(options.target()));
+      tables.add(names.of(Kind.IDS));
     }
     if (options.feed().rejects()) {
-      tables.add(RejectedRows.nameFor(options.target()));
+      tables.add(names.of(Kind.REJECTED));
+    }
+    if (!names.of(Kind.ERASED).equals(names.usual(Kind.ERASED))) {
+      tables.add(names.usual(Kind.ERASED));
     }
     return tables;
+  }
+
+  SideTableNames sideTables() {
+    return new SideTableNames(catalog, target.table());
   }
 
   public MergeOptions options() {
@@ -207,18 +215,18 @@ public final class Merge {
     return new ProblemReport(this, findings).warning();
   }
 
-  public boolean reliesOnStoredHashes() {
-    return target.hash() != null && !carried.isWhole();
+  /**
+   * Tells whether the target has hashes that may be wrong, so that the verdicts go by its values.
+   */
+  public boolean distrustsHashes() {
+    return target.hash() != null && target.trustedHash() == null;
   }
 
-  /** Tells whether stored hashes make some key look changed, so that they are worth a look. */
-  public boolean doubtsStoredHashes(Findings findings) {
-    return reliesOnStoredHashes()
-        && findings.keys(Outcome.UPDATE) > findings.keys(StoredHash.CONFIRMED);
-  }
-
-  public void requireCurrentHashes(Findings findings) {
-    new ProblemReport(this, findings).refuseOutdatedHashes();
+  /** No update may change a partition or bucket column, so such hashes stay distrusted. */
+  public boolean mendsHashes(Findings findings) {
+    return !options.dryRun()
+        && StoredHash.outdated(findings) > 0
+        && Objects.requireNonNull(target.hash()).layout() == Column.Layout.PLAIN;
   }
 
   public boolean writes(Findings findings) {

@@ -1,6 +1,5 @@
 package org.hivemerge.core.jobs;
 
-import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import org.hivemerge.core.columns.Lookup;
@@ -33,7 +32,7 @@ public final class Period {
               "%s is of type 1, and keeps no history. %s If it does keep one, set %s to 2 and name its %s.",
               table, instead, Option.SCD, Option.VALID_TO));
     }
-    target = new Target(table, Collections.emptyList(), options);
+    target = new Target(table, options);
     since =
         target
             .history()

@@ -20,16 +20,16 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.BatchJudge;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.judge.Evidence;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.values.Losses;
 
 /** Words the problems that the verdicts found in the data. */
 final class ProblemReport {
@@ -99,8 +99,7 @@ final class ProblemReport {
   private boolean hasLossyKey() {
     return merge.batch().casts().stream()
         .filter(cast -> target.key().columns().contains(cast.target()))
-        .anyMatch(
-            cast -> findings.examples(Tally.LOSSY_COLUMN).contains(Messages.oneLine(cast.label())));
+        .anyMatch(cast -> Losses.concern(findings.examples(Tally.LOSSY_COLUMN), cast.label()));
   }
 
   private void refuseTooManyDeletes(String snapshot, long absent, long covered) {
@@ -141,21 +140,6 @@ final class ProblemReport {
             String.format(
                 "Warning: the snapshot%s does not delete %s that it lacks, because %s has later changes than %s. Check that %4$s and the rows' times are in one time zone.",
                 nameOfSource(), Messages.count(outlived, "key"), target.table(), Option.AS_OF));
-  }
-
-  void refuseOutdatedHashes() {
-    boolean needless = findings.keys(StoredHash.NEEDLESS) > 0;
-    if (needless || StoredHash.mostAreWrong(findings)) {
-      throw new Refusal(
-          MERGE_BAD_TARGET,
-          String.format(
-              "The hashes in %s's column %s are not those of today's columns, so %s would be written again unchanged. If you changed %s, %s or a column's type on purpose, run rehash.hql with the new options.",
-              target.table(),
-              target.hash(),
-              needless ? keys(StoredHash.NEEDLESS) + "," : "most rows",
-              Option.IGNORE,
-              Option.SEQUENCE));
-    }
   }
 
   void reportDoubledKeys() {
@@ -211,7 +195,7 @@ final class ProblemReport {
 
   private Refusal refusalOfEvents(Problem problem) {
     String sequence = Messages.list(options.timing());
-    TableName memory = EventMemory.nameFor(options.target());
+    TableName memory = merge.sideTables().of(SideTableNames.Kind.EVENTS);
     switch (problem) {
       case NULL_SEQUENCE:
         return new Refusal(
@@ -262,7 +246,7 @@ final class ProblemReport {
         return new Refusal(
             ErrorCode.MERGE_CONFLICT,
             String.format(
-                "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one. If the table was changed or emptied on purpose, drop %s instead.",
+                "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one.  If that batch is lost, drop %s instead.",
                 target.table(), keys(problem), memory));
       default:
         throw new AssertionError(problem);

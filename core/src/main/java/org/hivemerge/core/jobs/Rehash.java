@@ -1,21 +1,23 @@
 package org.hivemerge.core.jobs;
 
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.columns.Trust;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Meaning;
+import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.core.sidetables.EventMemory;
-import org.hivemerge.core.sidetables.SideTable;
 
 /**
  * Fills the target's hash column from today's columns, and adds that column if it is missing. It
@@ -24,10 +26,9 @@ import org.hivemerge.core.sidetables.SideTable;
 public final class Rehash {
   private final MergeOptions options;
   private final Target target;
-  private final SideTable memory;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
-  public Rehash(MergeOptions options, Catalog catalog) {
+  public Rehash(MergeOptions options, Catalog catalog, Trust trust) {
     this.options = options;
 
     TableSchema stored = Lookup.fullAcidTarget(catalog, options.target());
@@ -43,7 +44,7 @@ public final class Rehash {
         stored.column(name) == null
             ? Collections.singletonList(new Column(name, ColumnType.BIGINT))
             : Collections.emptyList();
-    target = new Target(stored, added, options);
+    target = new Target(stored, added, options, trust);
 
     if (!options.mode().keepsHistory()
         && stored.column("valid_to") != null
@@ -51,34 +52,42 @@ public final class Rehash {
       throw Option.SCD.refuse(
           "is 1, but " + stored + " has a column valid_to. Set it to 2, or ignore that column.");
     }
-    memory = EventMemory.of(catalog, options.target());
-    if (memory.exists() && !options.mode().hasSequence()) {
+  }
+
+  /** Refuses options that the merges have not had, apart from those that a rehash is for. */
+  public void requireFitting(RecordedJob job) {
+    Meaning meaning = job.record().meaning();
+    meaning.require(
+        options,
+        EnumSet.of(Option.SCD, Option.KEY, Option.VALID_FROM, Option.VALID_TO),
+        RecordedMerge.HOW_TO_REDEFINE);
+    TableSchema memory = job.sideTables().memory();
+    if (memory != null && !options.mode().hasSequence()) {
       throw Option.SEQUENCE.refuse(
-          "is not set, but "
-              + memory.name()
-              + " holds hashes too. Set it as the merges do, or drop that table.");
+          "is not set, but " + memory + " shows that the merges have one. Set it as they do.");
     }
+  }
+
+  /** Later merges must have the rehash's options. */
+  public void finish(RecordedJob job, Findings findings, long ownWrites) {
+    job.verify(target, true);
+    job.describe(line -> line.withCount(StepField.UPDATED, findings.keys(Tally.COUNTED)));
+    job.listSideTables(false, false);
+    job.finish(
+        ownWrites,
+        record -> {
+          if (record.meaning().isKnown()) {
+            record.setMeaning(record.meaning().with(options, Meaning.OF_HASHES));
+          }
+        });
   }
 
   public Target target() {
     return target;
   }
 
-  public Column hash() {
-    return Objects.requireNonNull(target.hash());
-  }
-
-  public TableName memory() {
-    return memory.name();
-  }
-
   public boolean addsColumn() {
     return target.gainsColumns() && !options.dryRun();
-  }
-
-  /** Tells whether the memory of events has old hashes that lead to the target's rows. */
-  public boolean remapsEvents() {
-    return memory.exists() && !target.gainsColumns() && !options.dryRun();
   }
 
   public boolean writes(Findings findings) {

@@ -1,11 +1,17 @@
 package org.hivemerge.core.jobs;
 
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Meaning;
+import org.jspecify.annotations.Nullable;
 
 /** How much of a table's changes a diff shows. */
 public final class Review {
@@ -16,22 +22,33 @@ public final class Review {
   /** The number of keys whose values are shown. */
   public static int limit(MergeOptions options) {
     String text = options.given().get(Option.LIMIT);
-    if (text == null) {
-      return options.showKeys() ? USUAL_LIMIT : 0;
-    }
-    if (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Limits.KEYS_SHOWN) {
-      throw Option.LIMIT.refuse(
-          "is "
-              + Messages.quote(text)
-              + ", but must be a number of keys from 0 to "
-              + Limits.KEYS_SHOWN
-              + ".");
-    }
-    if (!options.showKeys() && Integer.parseInt(text) > 0) {
+    int limit = text == null && !options.showKeys() ? 0 : limit(text, "keys");
+    if (!options.showKeys() && limit > 0) {
       throw Option.LIMIT.refuse(
           "has no effect unless " + Option.SHOW_KEYS + " is true. Set that, or leave it out.");
     }
-    return Integer.parseInt(text);
+    return limit;
+  }
+
+  /** Takes the option's text, and the word for what it counts. */
+  public static int limit(@Nullable String text, String things) {
+    if (text != null && (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Limits.KEYS_SHOWN)) {
+      throw Option.LIMIT.refuse(
+          String.format(
+              "is %s, but must be a number of %s from 0 to %s.",
+              Messages.quote(text), things, Limits.KEYS_SHOWN));
+    }
+    return text == null ? USUAL_LIMIT : Integer.parseInt(text);
+  }
+
+  /** The columns that a table's merges overwrite, by the options or by its record. */
+  public static Set<String> overwritten(MergeOptions options, Optional<Meaning> recorded) {
+    Set<String> columns = new TreeSet<>(options.dimension().overwrite());
+    columns.addAll(options.dimension().overwriteAll());
+    for (Option role : EnumSet.of(Option.OVERWRITE, Option.OVERWRITE_ALL)) {
+      recorded.ifPresent(meaning -> columns.addAll(meaning.columns(role)));
+    }
+    return columns;
   }
 
   /** The variables of a diff as those of a merge that gets as far as fetching its rows. */

@@ -3,9 +3,12 @@ package org.hivemerge.core.jobs;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Target;
@@ -15,9 +18,13 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Undoable;
 import org.hivemerge.core.ledger.Rollbacks;
+import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.BatchTime;
+import org.hivemerge.core.record.Meaning;
+import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ErasedKeys;
@@ -48,9 +55,9 @@ public final class Rollback {
             Lookup.fullAcidTarget(catalog, options.target()),
             "Merge the right rows over the bad ones instead, as a snapshot if keys must go.");
     target = period.target();
-    erased = new ErasedKeys(catalog, options.target()).requireKey(target.key());
+    erased = new ErasedKeys(catalog, target.table()).requireKey(target.key());
     events = new PastEvents(catalog, target);
-    ids = target.versionId() == null ? null : new ReservedIds(catalog, options.target());
+    ids = target.versionId() == null ? null : new ReservedIds(catalog, target.table());
     events.requireReloadable(period.since());
     requireKnownArrivals();
   }
@@ -155,8 +162,40 @@ public final class Rollback {
         : Collections.emptyMap();
   }
 
+  /**
+   * Refuses options that are not those of the merges. Leaving first_from out takes a clear none.
+   */
+  public void requireFitting(Meaning meaning) {
+    Set<Option> compared = EnumSet.copyOf(Meaning.OF_HISTORY);
+    if (options.given().explicit().containsKey(Option.FIRST_FROM) && !backdatesKeys()) {
+      compared.remove(Option.FIRST_FROM);
+    }
+    meaning.require(options, compared, "Give the rollback the options of the merges.");
+  }
+
+  /** From now on, merges wait until this rollback or another has finished. */
+  public void start(RecordedJob job, Findings findings) {
+    job.describe(
+        line ->
+            time()
+                .markOn(line)
+                .withCount(StepField.UPDATED, findings.keys(Undoable.REOPENED_ROWS))
+                .withCount(StepField.DELETED, findings.keys(Undoable.REMOVED_ROWS)));
+    job.start(UnaryOperator.identity());
+  }
+
+  /** The merges from its time on hinder no batch any more. */
+  public void finish(RecordedJob job, long ownWrites) {
+    job.listSideTables(false, false);
+    job.finish(ownWrites, record -> record.replaceJobs(time()::undoing));
+  }
+
   public String sinceText() {
     return period.textOf(period.since());
+  }
+
+  private BatchTime time() {
+    return BatchTime.at(target.history().plain(period.since()), options);
   }
 
   /** A key that came since must go, and some tables do not say when a key came. */

@@ -41,7 +41,13 @@ public final class TargetDesign {
   private static final Set<Option> PASSING =
       Collections.unmodifiableSet(
           EnumSet.of(
-              Option.TARGET, Option.AS_OF, Option.DRY_RUN, Option.RUN, Option.STEP, Option.JAR));
+              Option.TARGET,
+              Option.AS_OF,
+              Option.REDEFINE,
+              Option.DRY_RUN,
+              Option.RUN,
+              Option.STEP,
+              Option.JAR));
 
   private final MergeOptions options;
   private final TableSchema source;

@@ -31,9 +31,6 @@ public final class Evidence<T> {
   /** A snapshot covers the key, so it is deleted if the source lacks it. */
   public boolean covered;
 
-  /** Its stored rows have been hashed anew, and agree with their hashes. */
-  public boolean hashesAgree;
-
   /** Null if one of them lacks its hash. */
   public @Nullable List<Version<T>> versions = Collections.emptyList();
 

@@ -1,5 +1,9 @@
 package org.hivemerge.core.judge;
 
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
 import org.hivemerge.core.timeline.CellRoles;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,17 @@ public final class Features<T> {
   /** The target has a column for version ids. */
   public boolean numbersVersions;
 
+  /** Something else than a merge may have changed the rows, so they need {@link Corrections}. */
+  public boolean wasEdited;
+
+  /** The names of the batches whose remembered events may not have reached the rows. */
+  public Set<String> unfinishedBatches = Collections.emptySet();
+
   /** Keys with bad rows are set aside, as long as they are few. */
   public boolean rejects;
+
+  /** Takes names, each on a line. */
+  public void setUnfinishedBatches(String names) {
+    unfinishedBatches = new HashSet<>(Arrays.asList(names.split("\n", -1)));
+  }
 }

@@ -124,11 +124,17 @@ public final class Judge<T> {
 
   private Judgement<T> manyEvents(Evidence<T> key) {
     List<Version<T>> stored = orNone(key.versions);
+    Corrections<T> corrections =
+        features.wasEdited
+            ? new Corrections<>(orNone(key.events), stored, features, timeOrder)
+            : null;
+    List<Event<T>> events =
+        corrections == null ? orNone(key.events) : corrections.withStoredHashes();
     Replay<T> replay =
         features.cells.areWhole()
-            ? new Replay<>(stored, orNone(key.events), features.cells, timeOrder)
+            ? new Replay<>(stored, events, corrections, features.cells, timeOrder)
             : null;
-    EventLog<T> log = log(key, replay == null ? orNone(key.events) : replay.events());
+    EventLog<T> log = log(key, replay == null ? events : replay.events());
     Problem problem = problem(key, key.events == null ? Problem.NULL_SEQUENCE : null);
     problem = problem == null ? log.problem() : problem;
     Verdict<T> verdict;

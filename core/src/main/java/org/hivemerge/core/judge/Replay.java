@@ -38,15 +38,19 @@ final class Replay<T> {
   private final List<Version<T>> rows;
   private final StoredHistory<T> stored;
   private final Recall<T> recall;
+  private final @Nullable Corrections<T> corrections;
   private final CellRoles roles;
   private final Comparator<? super T> order;
   private final List<Event<T>> toRemember = new ArrayList<>();
 
+  /** Takes no corrections for a table that only merges have written. */
   Replay(
       List<Version<T>> versions,
       List<Event<T>> events,
+      @Nullable Corrections<T> corrections,
       CellRoles roles,
       Comparator<? super T> order) {
+    this.corrections = corrections;
     this.roles = roles;
     this.order = order;
     rows = versions.stream().map(roles::identified).collect(Collectors.toList());
@@ -62,8 +66,8 @@ final class Replay<T> {
   /** Type 1. The memory keeps only the events that a value of the row comes from. */
   Verdict<T> overwrite(EventLog<T> log) {
     Cells values = rows.isEmpty() ? null : rows.get(0).values();
-    for (Event<T> event : log.events().values()) {
-      values = after(event, values);
+    for (Event<T> event : corrected(new ArrayList<>(log.events().values()), values)) {
+      values = roles.after(event, values);
     }
     Verdict<T> plain = Timeline.overwrite(rows, identity(values));
     if (plain.problem() != null) {
@@ -103,7 +107,7 @@ final class Replay<T> {
     events.addAll(real);
     // The sort is stable, so an implied event comes before the real ones of its time.
     events.sort(Comparator.comparing(Event::time, order));
-    List<Version<T>> wanted = versions(events, firstStart);
+    List<Version<T>> wanted = versions(corrected(events, null), firstStart);
     List<Edit<T>> edits = editsTowards(wanted);
     toRemember.addAll(firstStart.toRemember());
     boolean isOpen = !wanted.isEmpty() && wanted.get(wanted.size() - 1).isOpen();
@@ -146,9 +150,12 @@ final class Replay<T> {
     for (Event<T> boundary : boundaries) {
       T time = Objects.requireNonNull(boundary.time());
       Event<T> known = implied.get(time);
-      if (recall.isBeforeValues(time)
-          && !explained.contains(time)
-          && (known == null || !Objects.equals(identity(after(known, null)), boundary.hash()))) {
+      boolean isUnexplained =
+          (recall.isBeforeValues(time) && !explained.contains(time))
+              || (corrections != null && corrections.isByHand(time));
+      if (isUnexplained
+          && (known == null
+              || !Objects.equals(identity(roles.after(known, null)), boundary.hash()))) {
         implied.put(time, boundary);
       }
     }
@@ -163,7 +170,7 @@ final class Replay<T> {
     Cells latest = Cells.NONE;
     for (int i = 0; i < events.size(); i++) {
       Event<T> event = events.get(i);
-      values = after(event, values);
+      values = roles.after(event, values);
       latest = values == null ? latest : values;
       if (i + 1 < events.size() && order.compare(events.get(i + 1).time(), event.time()) == 0) {
         continue;
@@ -211,9 +218,11 @@ final class Replay<T> {
     return edits;
   }
 
-  /** The key's values after an event, or null if it has none. */
-  private @Nullable Cells after(Event<T> event, @Nullable Cells previous) {
-    return event.hash() == null ? null : roles.patched(event.values(), previous);
+  private List<Event<T>> corrected(List<Event<T>> events, @Nullable Cells start) {
+    return corrections == null
+        ? events
+        : corrections.withStoredValues(
+            events, event -> event.time() == null ? null : recall.timeOf(event), start);
   }
 
   private @Nullable Long identity(@Nullable Cells values) {

@@ -1,10 +1,5 @@
 package org.hivemerge.core.ledger;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.UnsupportedEncodingException;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -16,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.text.Form;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a step at one moment. It is immutable, and any field may be missing. */
@@ -41,7 +37,7 @@ public final class StepRecord {
       if (sign > 0) {
         values.put(
             Objects.requireNonNull(StepField.named(assignment.substring(0, sign))),
-            decode(assignment.substring(sign + 1)));
+            Form.decode(assignment.substring(sign + 1)));
       }
     }
     return new StepRecord(values);
@@ -123,23 +119,7 @@ public final class StepRecord {
   @Override
   public String toString() {
     StringJoiner text = new StringJoiner("&");
-    values.forEach((field, value) -> text.add(field + "=" + encode(value)));
+    values.forEach((field, value) -> text.add(field + "=" + Form.encode(value)));
     return text.toString();
-  }
-
-  private static String encode(String value) {
-    try {
-      return URLEncoder.encode(value, UTF_8.name());
-    } catch (UnsupportedEncodingException e) {
-      throw new AssertionError(e);
-    }
-  }
-
-  private static String decode(String value) {
-    try {
-      return URLDecoder.decode(value, UTF_8.name());
-    } catch (UnsupportedEncodingException e) {
-      throw new AssertionError(e);
-    }
   }
 }

@@ -85,6 +85,11 @@ public final class AsOf {
     return new BigDecimal(integer);
   }
 
+  /** The exact value, where no column gives it a type. */
+  public Object value() {
+    return time == null ? new BigDecimal(Objects.requireNonNull(integer)) : time;
+  }
+
   /** The value for a DATE, TIMESTAMP or integer column. A DATE takes the day. */
   public String textFor(Column column) {
     Object value = valueFor(column);

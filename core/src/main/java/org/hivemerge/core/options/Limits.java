@@ -12,6 +12,9 @@ public final class Limits {
   /** Hive compiles a predicate by recursion, and each operator in a chain is one level more. */
   public static final int PREDICATE_LEVELS = 2_000;
 
+  /** That an erasure's predicate could mean by its values. They stand in a statement. */
+  public static final int SPELT_KEYS = 10_000;
+
   /** Whose changes a diff shows. A client holds them all. */
   public static final int KEYS_SHOWN = 100_000;
 

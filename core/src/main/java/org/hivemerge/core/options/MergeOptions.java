@@ -37,6 +37,8 @@ public final class MergeOptions {
   private final NewColumns newColumns;
   private final boolean showKeys;
   private final boolean fixedPartitions;
+  private final boolean refusesLateBatch;
+  private final boolean redefines;
   private final DimensionOptions dimension;
   private final FeedOptions feed;
   private final Instant start;
@@ -65,6 +67,10 @@ public final class MergeOptions {
     newColumns = NewColumns.valueOf(newColumnsText.toUpperCase(Locale.ROOT));
     showKeys = given.flag(Option.SHOW_KEYS, true);
     fixedPartitions = given.flag(Option.FIXED_PARTITIONS, false);
+    refusesLateBatch =
+        GivenOptions.choice(Option.LATE, given.get(Option.LATE, "refuse"), "refuse", "by_key")
+            .equals("refuse");
+    redefines = given.flag(Option.REDEFINE, false);
     maxDelete = given.share(Option.MAX_DELETE, "0.1");
     sequence = given.columns(Option.SEQUENCE);
     mode = Mode.of(keepsHistory, !sequence.isEmpty());
@@ -174,6 +180,16 @@ public final class MergeOptions {
   /** False for a snapshot, which must also see the keys that it lacks. */
   public boolean fixedPartitions() {
     return fixedPartitions && !isSnapshot();
+  }
+
+  /** False if only a key's own stored history can refuse a batch as too old. */
+  public boolean refusesLateBatch() {
+    return refusesLateBatch;
+  }
+
+  /** Tells whether these options are to replace those of the earlier merges. */
+  public boolean redefines() {
+    return redefines;
   }
 
   public @Nullable String deleteWhen() {

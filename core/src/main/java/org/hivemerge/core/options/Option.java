@@ -46,6 +46,8 @@ public enum Option implements Labelled {
   MAX_REJECTED,
   NEW_COLUMNS,
   FIXED_PARTITIONS,
+  LATE,
+  REDEFINE,
   DRY_RUN,
   SHOW_KEYS,
   JAR,
@@ -77,7 +79,12 @@ public enum Option implements Labelled {
 
   /** Tells whether a property of the target may give this option's default. */
   public boolean suitsTable() {
-    return suitsMerge() && this != TARGET && this != JAR && this != RUN && this != STEP;
+    return suitsMerge()
+        && this != TARGET
+        && this != JAR
+        && this != RUN
+        && this != STEP
+        && this != REDEFINE;
   }
 
   /** False for an option that only other scripts take. */

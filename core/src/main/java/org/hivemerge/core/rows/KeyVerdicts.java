@@ -83,6 +83,8 @@ public final class KeyVerdicts<P> {
     features.storesStarts = target.takesStartsInTurn();
     features.numbersVersions = merge.ids().isPresent();
     features.rejects = merge.rejected().isPresent();
+    features.wasEdited = target.wasEdited();
+    features.setUnfinishedBatches(target.trust().unfinishedBatches());
     return features;
   }
 

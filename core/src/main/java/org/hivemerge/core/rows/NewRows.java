@@ -83,6 +83,9 @@ public final class NewRows {
   }
 
   private Origin ofEnded(Column column) {
+    if (column.equals(target.hash()) && merge.distrustsHashes()) {
+      return Origin.HASH;
+    }
     return stamps.containsKey(column) || column.equals(target.history().validTo()) || isFlag(column)
         ? Origin.FILLED
         : Origin.STORED;

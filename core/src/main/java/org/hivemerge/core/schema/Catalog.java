@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a session can see. */
-public interface Catalog {
+public interface Catalog extends Directory {
 
   /** Returns null if there is no such table or view. */
   @Nullable TableSchema find(TableName name);

@@ -56,6 +56,16 @@ public final class TableSchema implements Serializable {
     return columns.values().stream().filter(Column::isPartition).collect(Collectors.toList());
   }
 
+  /**
+   * All columns, with the partition columns first. A column keeps its place when it is renamed, and
+   * one that is added comes last.
+   */
+  public List<Column> inLastingOrder() {
+    List<Column> ordered = new ArrayList<>(partitionColumns());
+    columns.values().stream().filter(column -> !column.isPartition()).forEach(ordered::add);
+    return ordered;
+  }
+
   public boolean isBucketed() {
     return columns.values().stream().anyMatch(column -> column.layout() == Column.Layout.BUCKET);
   }

@@ -1,27 +1,51 @@
 package org.hivemerge.core.sidetables;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames.Kind;
 
 /**
  * The table {@code <target>__erased}. It outlives its target, so that no reload brings a key back.
  */
 public final class ErasedKeys {
   private final SideTable side;
+  private final List<SideTable> lists = new ArrayList<>();
 
-  public ErasedKeys(Catalog catalog, TableName target) {
-    side = new SideTable(catalog, nameFor(target));
+  public ErasedKeys(Catalog catalog, TableSchema target) {
+    SideTableNames names = new SideTableNames(catalog, target);
+    side = new SideTable(catalog, names.usual(Kind.ERASED));
+    names.erasedLists().forEach(name -> lists.add(new SideTable(catalog, name)));
   }
 
-  public static TableName nameFor(TableName target) {
-    return target.withSuffix("__erased");
+  /** The columns whose row_hash128 is a digest in such a list. */
+  public static List<Column> digested(TableSchema target, TableSchema list) {
+    return new Key(target, Key.namesIn(list.properties().getOrDefault(SideTable.KEY, ""))).sorted();
   }
 
+  /** Those that hold the target's erased keys. After a rename, one has its former name. */
+  public List<TableName> lists() {
+    return lists.stream().map(SideTable::name).collect(Collectors.toList());
+  }
+
+  public boolean hasLists() {
+    return !lists.isEmpty();
+  }
+
+  /** The list under the target's former name, whose keys the next merge or erasure copies. */
+  public Optional<TableName> former() {
+    return lists().stream().filter(list -> !list.equals(name())).findAny();
+  }
+
+  /** The list under its present name. */
   public TableName name() {
     return side.name();
   }
@@ -31,8 +55,8 @@ public final class ErasedKeys {
   }
 
   public ErasedKeys requireKey(Key key) {
-    if (exists()) {
-      side.requireKey(
+    for (SideTable list : lists) {
+      list.requireKey(
           key,
           "Erased keys would come back. Use the key that they were erased by, or drop that table and erase them by this one.");
     }
@@ -45,7 +69,7 @@ public final class ErasedKeys {
 
   /** The names of the columns by which the keys were erased. */
   public List<String> keyNames() {
-    return Key.namesIn(side.property(SideTable.KEY));
+    return Key.namesIn(lists.get(0).property(SideTable.KEY));
   }
 
   public Definition definition(Key key) {

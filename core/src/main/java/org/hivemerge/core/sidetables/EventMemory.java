@@ -18,13 +18,14 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** The table {@code <target>__events}: all events for type 2, and each key's latest for type 1. */
 public final class EventMemory {
 
   static final String SEQUENCE = "hive_merge.sequence";
-  private static final String TARGET_CREATED = "hive_merge.target_created";
+
   static final String OLDEST_EVENT = "hive_merge.oldest_event";
   private static final String WITH_VALUES = "2";
 
@@ -44,8 +45,8 @@ public final class EventMemory {
     String oldestEvent = options.oldestEvent();
     this.target = target;
     this.sequence = sequence;
-    side = of(catalog, target.table().name());
-    usable = isOf(target, side);
+    side = of(catalog, target.table());
+    usable = new SideTableNames(catalog, target.table()).memory() != null;
 
     holdsValues =
         target.overwrites()
@@ -66,10 +67,6 @@ public final class EventMemory {
             : null;
   }
 
-  public static TableName nameFor(TableName target) {
-    return target.withSuffix("__events");
-  }
-
   /** The name by which a later merge can ask for a batch. */
   public static String batchName(MergeOptions options, @Nullable String token) {
     return options.source()
@@ -79,24 +76,17 @@ public final class EventMemory {
   }
 
   /** The table alone, for a script that does not order events. */
-  public static SideTable of(Catalog catalog, TableName target) {
-    return new SideTable(catalog, nameFor(target), WITH_VALUES);
-  }
-
-  /** False if there is no memory, or it is that of an earlier table of the target's name. */
-  static boolean isOf(Target target, SideTable side) {
-    long created = target.table().createdAt();
-    // The metastore counts whole seconds, so a tie needs the property.
-    return side.exists()
-        && (side.createdAt() > created
-            || side.property(TARGET_CREATED).equals(Long.toString(created)));
+  public static SideTable of(Catalog catalog, TableSchema target) {
+    return new SideTable(catalog, new SideTableNames(catalog, target).of(Kind.EVENTS), WITH_VALUES);
   }
 
   /** Tells whether a table of the memory's name is still the one that was looked at earlier. */
   public static boolean isSameTable(
       TableSchema earlier, long createdAt, Map<String, String> properties) {
     return createdAt == earlier.createdAt()
-        && Objects.equals(properties.get(TARGET_CREATED), earlier.properties().get(TARGET_CREATED));
+        && Objects.equals(
+            properties.get(SideTableNames.TARGET_CREATED),
+            earlier.properties().get(SideTableNames.TARGET_CREATED));
   }
 
   public TableName name() {
@@ -167,7 +157,8 @@ public final class EventMemory {
     Map<String, String> properties = new HashMap<>();
     properties.put(SideTable.KEY, target.key().signature());
     properties.put(SEQUENCE, sequence.signature());
-    properties.put(TARGET_CREATED, Long.toString(target.table().createdAt()));
+    properties.put(SideTableNames.IS_LISTED, "true");
+    properties.put(SideTableNames.TARGET_CREATED, Long.toString(target.table().createdAt()));
     List<Column> columns =
         new ArrayList<>(
             Arrays.asList(

@@ -15,8 +15,8 @@ public final class PastEvents {
   private final boolean exist;
 
   public PastEvents(Catalog catalog, Target target) {
-    side = EventMemory.of(catalog, target.table().name());
-    exist = EventMemory.isOf(target, side);
+    side = EventMemory.of(catalog, target.table());
+    exist = new SideTableNames(catalog, target.table()).memory() != null;
     if (!exist) {
       return;
     }

@@ -1,33 +1,54 @@
 package org.hivemerge.core.sidetables;
 
+import java.util.Base64;
 import java.util.Collections;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames.Kind;
+import org.hivemerge.core.values.Losses;
+import org.hivemerge.core.values.PlainCasts;
+import org.jspecify.annotations.Nullable;
 
 /** The table {@code <target>__rejected}, with the source rows that merges have set aside. */
 public final class RejectedRows {
   private final SideTable side;
   private final Key key;
 
-  public RejectedRows(Catalog catalog, TableName target, Key key) {
+  public RejectedRows(Catalog catalog, TableSchema target, Key key) {
     this.key = key;
-    side = new SideTable(catalog, nameFor(target));
+    side = new SideTable(catalog, new SideTableNames(catalog, target).of(Kind.REJECTED));
     side.requireUsableName();
     if (side.exists()) {
       side.requireKey(key, "An erasure would miss its rows. Keep the key, or drop that table.");
     }
   }
 
-  public static TableName nameFor(TableName target) {
-    return target.withSuffix("__rejected");
+  /** The table alone, for an erasure. */
+  public static SideTable of(Catalog catalog, TableSchema target) {
+    return SideTable.ifOurs(catalog, new SideTableNames(catalog, target).of(Kind.REJECTED));
   }
 
-  /** The table alone, for an erasure. */
-  public static SideTable of(Catalog catalog, TableName target) {
-    return SideTable.ifOurs(catalog, nameFor(target));
+  /**
+   * Takes a field of source_row, and gives it the column's type. Returns null if that would lose
+   * something.
+   */
+  public static @Nullable Object valueOf(@Nullable String field, ColumnType type) {
+    if (field == null) {
+      return null;
+    }
+    if (type.kind() == ColumnType.Kind.BINARY) {
+      try {
+        return Base64.getMimeDecoder().decode(field);
+      } catch (IllegalArgumentException wasText) {
+        return null;
+      }
+    }
+    Object value = PlainCasts.apply(field, type);
+    return Losses.isSpoiltByCast(field, value, type.isPadded()) ? null : value;
   }
 
   public TableName name() {

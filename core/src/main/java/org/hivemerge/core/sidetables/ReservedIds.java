@@ -8,6 +8,8 @@ import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames.Kind;
 
 /**
  * The table {@code <target>__ids}. A merge reserves version ids there before it writes them, so
@@ -16,13 +18,9 @@ import org.hivemerge.core.schema.TableName;
 public final class ReservedIds {
   private final SideTable side;
 
-  public ReservedIds(Catalog catalog, TableName target) {
-    side = new SideTable(catalog, nameFor(target));
+  public ReservedIds(Catalog catalog, TableSchema target) {
+    side = new SideTable(catalog, new SideTableNames(catalog, target).of(Kind.IDS));
     side.requireUsableName();
-  }
-
-  public static TableName nameFor(TableName target) {
-    return target.withSuffix("__ids");
   }
 
   public TableName name() {

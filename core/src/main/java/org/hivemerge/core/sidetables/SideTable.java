@@ -71,12 +71,7 @@ public final class SideTable {
     return table != null;
   }
 
-  /** In seconds since 1970, or 0 if it does not exist. */
-  long createdAt() {
-    return table == null ? 0 : table.createdAt();
-  }
-
-  boolean has(Column column) {
+  public boolean has(Column column) {
     return table != null && table.column(column.name()) != null;
   }
 

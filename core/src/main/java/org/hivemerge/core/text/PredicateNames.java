@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  */
 public final class PredicateNames {
   private static final String NAME = "(?:`[^`]*+`|\\w++)";
-  private static final String STRING = "'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"";
+  static final String STRING = "'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"";
   private static final Pattern TOKEN =
       Pattern.compile(
           String.join(

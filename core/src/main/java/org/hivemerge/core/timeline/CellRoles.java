@@ -68,6 +68,41 @@ public final class CellRoles {
     return mixed(values, previous, position -> values.is(position, Cells.OMITTED));
   }
 
+  /** The key's values after an event, or null if it has none. */
+  public @Nullable Cells after(Event<?> event, @Nullable Cells previous) {
+    return event.hash() == null ? null : patched(event.values(), previous);
+  }
+
+  /**
+   * Gives an event the stored values wherever playing it gives others.
+   *
+   * @param shownRoles the letters of those in which the stored row shows this event
+   * @param keepsOwn true if only the values that the event omits may change
+   */
+  public Cells corrected(
+      Cells event, Cells played, Cells stored, String shownRoles, boolean keepsOwn) {
+    return mixed(
+        event,
+        stored,
+        position ->
+            shownRoles.indexOf(letters.charAt(position)) >= 0
+                && !played.cell(position).equals(stored.cell(position))
+                && (!keepsOwn || event.is(position, Cells.OMITTED)));
+  }
+
+  /** The stored values, with the played ones wherever one of the events sets the stored value. */
+  public Cells apartFrom(List<? extends Event<?>> events, Cells stored, Cells played) {
+    return mixed(
+        stored,
+        played,
+        position ->
+            events.stream()
+                .map(
+                    event ->
+                        event.hash() == null ? Cells.holding(null) : event.values().cell(position))
+                .anyMatch(stored.cell(position)::equals));
+  }
+
   /** Tells whether values were not kept, because of the columns or options of their time. */
   public boolean lacksValues(Cells values) {
     return positions().anyMatch(position -> isLacking(values, position));

@@ -48,10 +48,10 @@ public final class Cells {
   /** One value of such a text, without the cost of the others. */
   public static @Nullable String valueIn(String text, int position) {
     int start = 0;
-    for (int i = 0; i < position; i++) {
+    for (int i = 0; i < position && start < text.length(); i++) {
       start = endOfCell(text, start);
     }
-    return valueOf(text.substring(start, endOfCell(text, start)));
+    return start < text.length() ? valueOf(text.substring(start, endOfCell(text, start))) : null;
   }
 
   public int size() {

@@ -2,6 +2,7 @@ package org.hivemerge.core.values;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.hivemerge.core.error.Messages;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,11 @@ public final class Losses {
   /** The start of such a text, which shows no value. */
   public static String columnIn(String loss) {
     return loss.substring(0, loss.indexOf(CANNOT_HOLD));
+  }
+
+  /** Takes results of {@link #columnIn}. */
+  public static boolean concern(Set<String> columns, String column) {
+    return columns.contains(Messages.oneLine(column));
   }
 
   /** One text for all the losses of a row. */

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
@@ -23,6 +25,8 @@ public class Warehouse implements Catalog {
   public final Map<String, TableSchema> tables = new HashMap<>();
   public final Map<String, String> variables = new HashMap<>();
   public final List<List<String>> partitions = new ArrayList<>();
+
+  public Trust trust = Trust.FULL;
 
   public Warehouse(String target, String source, String options) {
     add("tgt", TableSchema.Kind.FULL_ACID, target, Map.of());
@@ -58,12 +62,22 @@ public class Warehouse implements Catalog {
   }
 
   public Merge merge() {
-    return new Merge(options(), this);
+    return new Merge(options(), this, trust);
   }
 
   @Override
   public TableSchema find(TableName name) {
     return tables.get(name.table());
+  }
+
+  @Override
+  public TableSchema peek(TableName name) {
+    return find(name);
+  }
+
+  @Override
+  public boolean anyNear(TableName target, Predicate<TableSchema> test) {
+    return tables.values().stream().anyMatch(test);
   }
 
   /** The tests' predicates start with their only column. */

@@ -11,6 +11,7 @@ import org.hivemerge.core.timeline.CellRoles;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.SequenceOrder;
+import org.hivemerge.core.timeline.StoredHistory;
 import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Cells;
@@ -37,7 +38,23 @@ final class KeptKey {
     this.mode = mode;
     features.cells = new CellRoles(mode.keepsHistory() ? "ccoa" : "cccc", true);
     features.numbersVersions = true;
+    features.setUnfinishedBatches("unfinished");
     features.storesStarts = mode.keepsHistory();
+  }
+
+  /** Changes the letters of the version that holds at a time, or deletes it. */
+  void editByHand(Integer time, String row) {
+    features.wasEdited = true;
+    Version<Integer> stored =
+        time == null ? table.get(0) : new StoredHistory<>(table, TIME).holdingAt(time);
+    table.remove(stored);
+    if (row != null) {
+      Event<Integer> values = event(0, time, row);
+      table.add(
+          new Version<>(values.hash(), stored.from(), stored.to())
+              .withValues(values.values())
+              .withId(stored.id()));
+    }
   }
 
   /** Takes null for a delete. */
@@ -67,7 +84,12 @@ final class KeptKey {
     key.leastHash = batch.isEmpty() ? null : 0L;
     key.covered = true;
     key.versions = List.copyOf(table);
-    key.events = Stream.concat(batch.stream(), memory.stream()).toList();
+    key.events =
+        Stream.concat(
+                batch.stream(),
+                memory.stream()
+                    .map(event -> features.cells.areWhole() ? event : event.withValues(Cells.NONE)))
+            .toList();
     Verdict<Integer> verdict =
         new Judge<Integer>(mode, TIME, null, "", oldest, features)
             .judge(key, (extract, isAbsent) -> coverage.add(extract + " " + isAbsent))
@@ -76,7 +98,13 @@ final class KeptKey {
         .toForget()
         .forEach(gone -> memory.removeIf(event -> event.order().equals(gone.order())));
     for (Event<Integer> event : verdict.toRemember()) {
-      memory.add(new Event<>(event.order(), event.time(), event.hash(), "earlier", event.values()));
+      memory.add(
+          new Event<>(
+              event.order(),
+              event.time(),
+              event.hash(),
+              reachesTarget ? "earlier" : "unfinished",
+              event.values()));
     }
     if (reachesTarget) {
       verdict.edits().stream().sorted(Comparator.comparing(Edit::addsRow)).forEach(this::apply);

@@ -32,7 +32,7 @@ class ReplayPropertiesTest {
   void historyDependsOnlyOnTheSetOfEvents(
       @ForAll long seed, @ForAll boolean timesRunBackwards, @ForAll boolean startsEarly) {
     Random random = new Random(seed);
-    KeptKey key = new KeptKey(Mode.TYPE_2_EVENTS);
+    KeptKey key = keyOf(Mode.TYPE_2_EVENTS, random);
     key.features.firstFrom = startsEarly ? FIRST_FROM : null;
     List<Event<Integer>> seen = new ArrayList<>();
     for (List<Event<Integer>> batch : batches(random, timesRunBackwards)) {
@@ -50,7 +50,7 @@ class ReplayPropertiesTest {
   @Property(seed = "2", tries = 5_000)
   void aType1RowDependsOnlyOnTheSetOfEventsAndNeedsFewOfThem(@ForAll long seed) {
     Random random = new Random(seed);
-    KeptKey key = new KeptKey(Mode.TYPE_1_EVENTS);
+    KeptKey key = keyOf(Mode.TYPE_1_EVENTS, random);
     List<Event<Integer>> seen = new ArrayList<>();
     for (List<Event<Integer>> timed : batches(random, false)) {
       List<Event<Integer>> batch = timed.stream().map(event -> event.at(null)).toList();
@@ -67,7 +67,7 @@ class ReplayPropertiesTest {
   @Property(seed = "3", tries = 5_000)
   void historyWithoutMemoryCountsAsWholeEventsAtItsBoundaries(@ForAll long seed) {
     Random random = new Random(seed);
-    KeptKey key = new KeptKey(Mode.TYPE_2_EVENTS);
+    KeptKey key = keyOf(Mode.TYPE_2_EVENTS, random);
     batches(random, false).forEach(key::merge);
     key.memory.clear();
     List<Event<Integer>> seen = new StoredHistory<>(key.table, KeptKey.TIME).boundaries();
@@ -83,7 +83,7 @@ class ReplayPropertiesTest {
   @Property(seed = "4", tries = 5_000)
   void aMemoryWithoutValuesGetsThemFromTheStoredRows(@ForAll long seed) {
     Random random = new Random(seed);
-    KeptKey key = new KeptKey(Mode.TYPE_2_EVENTS);
+    KeptKey key = keyOf(Mode.TYPE_2_EVENTS, random);
     List<Event<Integer>> seen = new ArrayList<>();
     for (int time : random.ints(4, 0, TICKS).distinct().toArray()) {
       seen.add(
@@ -106,7 +106,7 @@ class ReplayPropertiesTest {
   @Property(seed = "5", tries = 5_000)
   void pruningOldEventsChangesNoComparedValue(@ForAll long seed, @ForAll boolean startsEarly) {
     Random random = new Random(seed);
-    KeptKey key = new KeptKey(Mode.TYPE_2_EVENTS);
+    KeptKey key = keyOf(Mode.TYPE_2_EVENTS, random);
     key.features.firstFrom = startsEarly ? FIRST_FROM : null;
     int bound = random.nextInt(TICKS);
     List<Event<Integer>> seen = new ArrayList<>();
@@ -127,7 +127,7 @@ class ReplayPropertiesTest {
   @Property(seed = "6", tries = 5_000)
   void firstFromDependsOnlyOnTheSetOfEventsWithoutValuesToo(@ForAll long seed) {
     Random random = new Random(seed);
-    KeptKey key = new KeptKey(Mode.TYPE_2_EVENTS);
+    KeptKey key = keyOf(Mode.TYPE_2_EVENTS, random);
     key.features.cells = CellRoles.NONE;
     key.features.firstFrom = FIRST_FROM;
     List<Event<Integer>> seen = new ArrayList<>();
@@ -145,6 +145,13 @@ class ReplayPropertiesTest {
           .isEqualTo(
               model(seen, true).stream().map(row -> row.substring(row.indexOf('['))).toList());
     }
+  }
+
+  /** The rule for edited tables must give the same rows as long as nobody has edited this key. */
+  private static KeptKey keyOf(Mode mode, Random random) {
+    KeptKey key = new KeptKey(mode);
+    key.features.wasEdited = random.nextBoolean();
+    return key;
   }
 
   private static List<String> compared(List<String> rows) {

@@ -11,6 +11,7 @@ import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.sides.ErasedSql;
 import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.KeySql;
 import org.hivemerge.hivesql.text.Sql;
@@ -22,14 +23,17 @@ import org.hivemerge.hivesql.text.Sql;
 final class EraseCountSql {
   private static final List<Finding> OF_LIST =
       Collections.unmodifiableList(
-          Arrays.asList(Problem.LOSSY_CAST, Problem.NULL_KEY, Erasable.KEYS));
+          Arrays.asList(
+              Problem.LOSSY_CAST, Problem.NULL_KEY, Erasable.KEYS, Erasable.KEYLESS_ROWS));
 
   private final Erasure erasure;
   private final KeySql key;
+  private final String digestOfRejectedRow;
   private final WorkTables work;
   private final List<Finding> counted = new ArrayList<>(OF_LIST);
 
-  EraseCountSql(Erasure erasure, KeySql key, WorkTables work) {
+  EraseCountSql(Erasure erasure, KeySql key, String digestOfRejectedRow, WorkTables work) {
+    this.digestOfRejectedRow = digestOfRejectedRow;
     this.erasure = erasure;
     this.key = key;
     this.work = work;
@@ -60,31 +64,29 @@ final class EraseCountSql {
   }
 
   private List<String> sides() {
-    String listed =
-        String.format(
-            "CASE WHEN loss IS NOT NULL THEN %s WHEN %s THEN %s ELSE %s END",
-            Sql.word(Problem.LOSSY_CAST),
-            key.hasNull(ColumnNames::staged),
-            Sql.word(Problem.NULL_KEY),
-            Sql.word(Erasable.KEYS));
+
     List<String> sides = new ArrayList<>();
-    sides.add(digests(listed, "key_digest", work.batch()));
+    sides.add(digests("finding", "key_digest", work.batch()));
     sides.add(digests(Sql.word(Erasable.ROWS), key.digest(ColumnNames::stored), erasure.target()));
-    if (erasure.erased().exists()) {
-      sides.add(digests(Sql.word(Erasable.KNOWN), "digest", erasure.erased().name()));
+    if (erasure.erased().hasLists()) {
+      sides.add(digests(Sql.word(Erasable.KNOWN), "digest", ErasedSql.from(erasure.erased(), "t")));
     }
     if (erasure.memory().exists()) {
       sides.add(digests(Sql.word(Erasable.EVENTS), "key_digest", erasure.memory().name()));
     }
     if (erasure.rejected().exists()) {
-      sides.add(digests(Sql.word(Erasable.REJECTS), "key_digest", erasure.rejected().name()));
+      sides.add(
+          digests(Sql.word(Erasable.REJECTS), digestOfRejectedRow, erasure.rejected().name()));
     }
     return sides;
   }
 
   private static String digests(String finding, String digest, TableName table) {
-    return String.format(
-        "SELECT %s AS finding, %s AS digest FROM %s t", finding, digest, Sql.name(table));
+    return digests(finding, digest, Sql.name(table) + " t");
+  }
+
+  private static String digests(String finding, String digest, String from) {
+    return String.format("SELECT %s AS finding, %s AS digest FROM %s", finding, digest, from);
   }
 
   private static String column(Finding finding) {

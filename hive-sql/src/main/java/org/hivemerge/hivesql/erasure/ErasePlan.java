@@ -1,7 +1,6 @@
 package org.hivemerge.hivesql.erasure;
 
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -24,11 +23,9 @@ import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.server.Settings;
-import org.hivemerge.hivesql.tables.CastSql;
+import org.hivemerge.hivesql.sides.ErasedSql;
 import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.KeySql;
-import org.hivemerge.hivesql.tables.SideTableSql;
-import org.hivemerge.hivesql.tables.SourceSql;
 import org.hivemerge.hivesql.text.Sql;
 
 /**
@@ -45,13 +42,13 @@ public final class ErasePlan {
   private final SideTable memory;
   private final WorkTables work;
   private final Settings settings;
-  private final CastSql casts;
+  private final KeyListSql list;
 
   public ErasePlan(Erasure erasure, HiveServer server, WorkTables work) {
     this.erasure = erasure;
     this.work = work;
     key = new KeySql(erasure.key(), server);
-    casts = new CastSql(server, SourceSql::value);
+    list = new KeyListSql(erasure, key, server);
     erased = erasure.erased();
     memory = erasure.memory();
     settings = Settings.ofRewrite(erasure.targetSchema(), erasure.key(), key.columns(), server);
@@ -62,34 +59,41 @@ public final class ErasePlan {
 
   /** Copies the keys in the target's types. */
   public PhasePlan prepare() {
-    String cast =
-        Sql.lines(
-            Sql.select(
-                Arrays.asList(
-                    casts.select(erasure.casts()), casts.losses(erasure.casts()) + " AS loss")),
-            "FROM " + SourceSql.from(erasure.source(), erasure.listed(), erasure.cleaning()),
-            erasure.where().map(predicate -> "WHERE " + predicate).orElse(""));
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    statements.put(
-        Slot.COPY,
-        Sql.temporaryCopy(
-            work.batch(),
-            Sql.lines(
-                "SELECT "
-                    + key.stagedNames()
-                    + ", "
-                    + key.digest(ColumnNames::staged)
-                    + " AS key_digest, min(loss) AS loss",
-                "FROM " + Sql.subquery(cast, "listed"),
-                "GROUP BY " + key.stagedNames())));
     return new PhasePlan(
-        "Reading the keys of " + erasure.source(), statements, settings.forCasts());
+        "Reading the keys of " + erasure.source(),
+        Collections.singletonMap(Slot.COPY, Sql.temporaryCopy(work.batch(), list.toErase())),
+        settings.forCasts());
+  }
+
+  /**
+   * Starts a receipt instead. It copies each key's digest, with the time of any erasure after it.
+   */
+  public PhasePlan prepareReceipt() {
+    erasure.requireSpeltKeys();
+    String time = erased.hasLists() ? "coalesce(CAST(min(x.erased_at) AS STRING), '')" : "''";
+    String digests =
+        Sql.lines(
+            "SELECT concat(e.key_digest, ' ', " + time + ") AS digest",
+            "FROM " + Sql.subquery(list.toReportOn(), "e"),
+            erased.hasLists()
+                ? "LEFT JOIN " + ErasedSql.from(erased, "x") + " ON " + sameDigest("x.digest")
+                : "",
+            "GROUP BY e.key_digest");
+    return new PhasePlan(
+        "Looking for the listed keys in the files of " + erasure.target(),
+        Collections.singletonMap(Slot.COPY_DIGESTS, Sql.temporaryCopy(work.digests(), digests)),
+        settings.forCasts());
+  }
+
+  public PhasePlan inherit() {
+    return ErasedSql.inherit(erased, key, erasure.isDryRun(), settings);
   }
 
   public PhasePlan count() {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.put(Slot.CREATE_SUMMARY, Summary.create(work));
-    statements.put(Slot.COUNT, new EraseCountSql(erasure, key, work).count());
+    statements.put(
+        Slot.COUNT, new EraseCountSql(erasure, key, list.digestOfRejectedRow(), work).count());
     return new PhasePlan("Looking them up in " + erasure.target(), statements, settings.forCasts());
   }
 
@@ -99,21 +103,12 @@ public final class ErasePlan {
     if (!erasure.writes(findings)) {
       return PhasePlan.idle(erasure.isDryRun() ? "Dry run: nothing is written" : noKeys());
     }
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    if (!erased.exists()) {
-      statements.put(Slot.CREATE_ERASED, SideTableSql.create(erased.definition(erasure.key())));
-    }
+
     Column erasedAt = new Column("erased_at", ColumnType.TIMESTAMP);
     String time = Sql.literal(AsOf.parse(Option.AS_OF, now.toString()), erasedAt);
-    // Not an INSERT, because Hive 3 keeps no trace of one that also reads its own table.
-    statements.put(
-        Slot.SUPPRESS,
-        Sql.lines(
-            "MERGE INTO " + Sql.name(erased.name()) + " x",
-            "USING " + keys(),
-            "ON " + sameDigest("x.digest"),
-            "WHEN NOT MATCHED AND " + Phase.WRITE.call(),
-            "  THEN INSERT VALUES (e.key_digest, " + time + ")"));
+    String isKey =
+        erasure.searchesSideTables() ? "e.finding = " + Sql.word(Erasable.KEYS) + " AND " : "";
+    Map<Slot, String> statements = ErasedSql.add(erased, key, keys(), "e.key_digest", time, isKey);
     return new PhasePlan(
             String.format(
                 "Found %s with %s. Noting the keys in %s, so that merges leave them out",
@@ -143,14 +138,18 @@ public final class ErasePlan {
     return delete(
         Slot.REJECT,
         erasure.rejected().name(),
-        sameDigest("t.key_digest"),
+        sameDigest(list.digestOfRejectedRow()),
         findings.keys(Erasable.REJECTS));
   }
 
   /** Even if the count found no rows, because a merge may have added some since. */
   public PhasePlan delete(Findings findings) {
+    String sameKey =
+        erasure.searchesSideTables()
+            ? sameDigest(key.digest(ColumnNames::stored))
+            : key.joinsStored("e");
     return erasure.writes(findings)
-        ? delete(Slot.APPLY, erasure.target(), key.joinsStored("e"), findings.keys(Erasable.ROWS))
+        ? delete(Slot.APPLY, erasure.target(), sameKey, findings.keys(Erasable.ROWS))
         : PhasePlan.idle("No rows to delete");
   }
 
@@ -163,16 +162,11 @@ public final class ErasePlan {
   public PhasePlan readmit(Findings findings) {
     erasure.requireList();
     erasure.requireSoundList(findings);
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    statements.put(Slot.REPORT, Report.select(Erasure.countsOfReadmission(findings)));
-    if (erasure.isDryRun() || findings.keys(Erasable.KNOWN) == 0) {
-      return new PhasePlan("No keys are let in again", statements, settings.forRewrites());
-    }
-    PhasePlan delete =
-        delete(Slot.FORGET, erased.name(), sameDigest("t.digest"), findings.keys(Erasable.KNOWN));
-    statements.putAll(delete.statements());
-    return new PhasePlan(delete.progress(), statements, delete.settings())
-        .writing(Slot.FORGET, erased.name());
+    String report = Report.select(Erasure.countsOfReadmission(findings.keys(Erasable.KNOWN)));
+    return erasure.isDryRun() || findings.keys(Erasable.KNOWN) == 0
+        ? PhasePlan.reporting("No keys are let in again", report)
+        : delete(Slot.FORGET, erased.name(), sameDigest("t.digest"), findings.keys(Erasable.KNOWN))
+            .withReport(report);
   }
 
   private PhasePlan delete(Slot slot, TableName table, String sameKey, long rows) {

@@ -17,6 +17,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.sides.ErasedSql;
 import org.hivemerge.hivesql.sides.MemorySql;
 import org.hivemerge.hivesql.tables.BatchSql;
 import org.hivemerge.hivesql.tables.CellsSql;
@@ -160,9 +161,9 @@ final class EvidenceSql {
 
   /** Each digest once, under a name that clashes with no column of a user's. */
   private String erasedDigests() {
-    return merge.erased().exists()
+    return merge.erased().hasLists()
         ? "(SELECT DISTINCT digest AS hive_merge_digest FROM "
-            + Sql.name(merge.erased().name())
+            + ErasedSql.from(merge.erased(), "erased")
             + ")"
         : "(SELECT 'none' AS hive_merge_digest)";
   }

@@ -1,6 +1,8 @@
 package org.hivemerge.hivesql.merge;
 
 import java.util.Collection;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hivesql.script.Slot;
@@ -27,6 +29,15 @@ public final class ExtractsSql {
   /** Takes the rows of that table. */
   public static String literal(Collection<String> extracts) {
     return Sql.text(String.join(",", new TreeSet<>(extracts)));
+  }
+
+  /** The same rows as each extract's time by its order. Type 1 has the empty text for a time. */
+  public static SortedMap<String, String> timesByOrder(Collection<String> extracts) {
+    SortedMap<String, String> times = new TreeMap<>();
+    extracts.stream()
+        .map(entry -> entry.split(" ", 2))
+        .forEach(parts -> times.put(parts[0], parts[1]));
+    return times;
   }
 
   static String list(BatchSql batch, WorkTables work) {

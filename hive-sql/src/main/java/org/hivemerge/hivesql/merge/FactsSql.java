@@ -113,7 +113,7 @@ final class FactsSql {
 
   /** A written plan must also honour the erasures that come after it. */
   boolean looksForErased() {
-    return merge.erased().exists() || runValues.areVariables();
+    return merge.erased().hasLists() || runValues.areVariables();
   }
 
   private void addFeatures() {
@@ -191,6 +191,13 @@ final class FactsSql {
               "absence", () -> Sql.text(merge.batch().sequence().absence(merge.options().asOf()))));
     }
     constants.put("oldest", runValues.of("oldest", () -> Sql.text(merge.memory().oldestOrder())));
+    Target roles = merge.target();
+    if (roles.wasEdited() || runValues.areVariables()) {
+      constants.put("edited", runValues.of("edited", () -> Boolean.toString(roles.wasEdited())));
+      constants.put(
+          "unfinished",
+          runValues.of("unfinished", () -> Sql.text(roles.trust().unfinishedBatches())));
+    }
   }
 
   private void addFlag(String name, boolean needed) {

@@ -5,39 +5,34 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.tables.BatchSql;
 import org.hivemerge.hivesql.tables.CellsSql;
-import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.Sql;
 
 /**
- * The work of later jobs that the verdicts' statement does on its way. For a tiny table, starting
- * such a job would cost more than reading all of its columns.
+ * The fetch, as the verdicts' statement does it on its way. For a tiny batch, starting another job
+ * would cost more than reading all of its columns.
  */
 final class FoldedSql {
   private final Merge merge;
-  private final TargetSql target;
+
   private final BatchSql batch;
   private final boolean fetches;
-  private final boolean checksHashes;
 
-  /** Takes the sides that are tiny, and that the statement reads from their own tables. */
-  FoldedSql(Merge merge, TargetSql target, BatchSql batch, Set<Slot> tinySides) {
+  /** Takes whether the source is tiny, and the statement reads it from its own table. */
+  FoldedSql(Merge merge, BatchSql batch, boolean isTiny) {
     this.merge = merge;
-    this.target = target;
     this.batch = batch;
     fetches =
-        tinySides.contains(Slot.GATHER_SOURCE)
+        isTiny
             && !merge.options().dryRun()
             && !JudgeSql.hasIdsAndValues(merge)
             && !merge.batch().carriesStoredValues()
             && arePackedExactly(FetchSql.widening(merge.target()));
-    checksHashes = tinySides.contains(Slot.GATHER_STORED) && merge.reliesOnStoredHashes();
   }
 
   /** Tells whether the verdicts give each added row its values, in {@code source_row}. */
@@ -52,11 +47,7 @@ final class FoldedSql {
       columns.add(
           (side == Slot.GATHER_SOURCE ? packed() : Sql.nullOf("BINARY")) + " AS source_row");
     }
-    if (checksHashes) {
-      String agrees = target.storedHash() + " = " + target.computedHash();
-      columns.add(
-          (side == Slot.GATHER_STORED ? agrees : Sql.nullOf("BOOLEAN")) + " AS hash_agrees");
-    }
+
     return columns;
   }
 
@@ -69,9 +60,7 @@ final class FoldedSql {
           "wide_rows",
           "collect_list(IF(source_row IS NULL, NULL, struct(" + order + ", source_row)))");
     }
-    if (checksHashes) {
-      aggregates.put("hashes_agree", "min(hash_agrees)");
-    }
+
     return aggregates;
   }
 

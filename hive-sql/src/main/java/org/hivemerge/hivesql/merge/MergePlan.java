@@ -1,10 +1,14 @@
 package org.hivemerge.hivesql.merge;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -16,6 +20,7 @@ import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.timeline.Edit.Action;
+import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Receipts;
 import org.hivemerge.hivesql.script.Slot;
@@ -27,8 +32,10 @@ import org.hivemerge.hivesql.sides.IdsSql;
 import org.hivemerge.hivesql.sides.MemorySql;
 import org.hivemerge.hivesql.sides.SideTablePlan;
 import org.hivemerge.hivesql.tables.BatchSql;
+import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.TargetSql;
 import org.hivemerge.hivesql.text.RunValues;
+import org.hivemerge.hivesql.text.Sql;
 import org.hivemerge.hivesql.tuning.MergeSettings;
 import org.hivemerge.hivesql.tuning.Shortcuts;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +45,7 @@ import org.jspecify.annotations.Nullable;
  * the findings so far allow it. A slot that is left out is not needed.
  */
 public final class MergePlan {
+
   private final Merge merge;
   private final MergeOptions options;
   private final HiveServer server;
@@ -61,15 +69,17 @@ public final class MergePlan {
   public MergePlan(
       MergeOptions options,
       Catalog catalog,
+      Trust trust,
       HiveServer server,
       WorkTables work,
       @Nullable Set<String> partitions) {
-    this(options, catalog, server, work, partitions, new RunValues(false));
+    this(options, catalog, trust, server, work, partitions, new RunValues(false));
   }
 
   MergePlan(
       MergeOptions options,
       Catalog catalog,
+      Trust trust,
       HiveServer server,
       WorkTables work,
       @Nullable Set<String> partitions,
@@ -78,7 +88,7 @@ public final class MergePlan {
     this.server = server;
     this.work = work;
     this.values = values;
-    merge = new Merge(options, catalog);
+    merge = new Merge(options, catalog, trust);
     takesShortcuts = !values.areVariables() && server.optimizesMerge();
     target = new TargetSql(merge.target(), catalog, server, values);
     batch = new BatchSql(merge, target, work, server);
@@ -116,7 +126,7 @@ public final class MergePlan {
 
   /** Copies the narrow rows that need joins of their own. */
   public PhasePlan gather() {
-    FoldedSql nothing = new FoldedSql(merge, target, batch, Collections.emptySet());
+    FoldedSql nothing = new FoldedSql(merge, batch, false);
     Map<Slot, String> statements = evidence(nothing).gather(shufflesAllKeys(), work);
     // A written plan has such statements of its own, which need the settings.
     return statements.isEmpty() && !work.areOfWrittenPlan()
@@ -132,9 +142,12 @@ public final class MergePlan {
    * @param extracts for a stack, its {@link ExtractsSql#literal}
    */
   public PhasePlan judge(Set<Slot> gathered, String extracts) {
-    Set<Slot> tinySides = tinySides();
-    tinySides.removeAll(gathered);
-    FoldedSql folded = new FoldedSql(merge, target, batch, tinySides);
+    boolean isTiny =
+        takesShortcuts
+            && !work.areOfWrittenPlan()
+            && !gathered.contains(Slot.GATHER_SOURCE)
+            && tuned.isTinyBatch();
+    FoldedSql folded = new FoldedSql(merge, batch, isTiny);
     JudgeSql sql = new JudgeSql(merge, target, folded, work);
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
     statements.put(Slot.CREATE_SUMMARY, Summary.create(work));
@@ -153,15 +166,13 @@ public final class MergePlan {
         tuned.forNarrowRows());
   }
 
-  /** Refuses the batch if any key has a problem, and otherwise tries some stored hashes. */
-  public PhasePlan sample(Findings findings) {
+  /** Refuses the batch if any key has a problem, and otherwise may look at all stored rows. */
+  public PhasePlan inspect(Findings findings, boolean countsStoredRows) {
     merge.requireNoProblem(findings);
     merge.requireAddablePartitions(findings);
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    if (merge.doubtsStoredHashes(findings)) {
-      statements.put(
-          Slot.SAMPLE_HASHES,
-          new HashCheckSql(target, work).sample(findings.examples(Tally.PARTITION)));
+    if (countsStoredRows) {
+      statements.put(Slot.COUNT, countStoredRows());
     }
     return new PhasePlan(
         merge
@@ -171,15 +182,13 @@ public final class MergePlan {
                     ? "The batch passed all checks"
                     : "The batch has few enough bad rows"),
         statements,
-        settings.forSample());
+        settings.forWorkTables());
   }
 
   /** Fetches the rows to write. */
   public PhasePlan fetch(Findings findings) {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    if (StoredHash.needsSearch(findings)) {
-      statements.put(Slot.SEARCH_HASHES, new HashCheckSql(target, work).search());
-    }
+
     if (!merge.writes(findings)) {
       return new PhasePlan("No rows need to be written", statements, settings.forWorkTables());
     }
@@ -209,6 +218,18 @@ public final class MergePlan {
   /** The phases between the fetch and the write. */
   public SideTablePlan sideTables() {
     return new SideTablePlan(merge, target, batch, work, server, settings);
+  }
+
+  /** Mends the hashes that others have left wrong, so that later merges can go by them again. */
+  public PhasePlan mend(Findings findings) {
+    if (!merge.mendsHashes(findings)) {
+      return PhasePlan.idle("No hashes to mend");
+    }
+    return new PhasePlan(
+            "Mending the hashes of " + Messages.count(StoredHash.outdated(findings), "row"),
+            Collections.singletonMap(Slot.MEND, target.rehash()),
+            settings.forRewrites())
+        .writing(Slot.MEND, options.target());
   }
 
   /** Writes the target. */
@@ -261,17 +282,24 @@ public final class MergePlan {
     return new EvidenceSql(merge, target, batch, keys, fixed, facts, values);
   }
 
-  private Set<Slot> tinySides() {
-    Set<Slot> sides = EnumSet.noneOf(Slot.class);
-    if (takesShortcuts && !work.areOfWrittenPlan()) {
-      if (tuned.isTinyBatch()) {
-        sides.add(Slot.GATHER_SOURCE);
-      }
-      if (tuned.isTinyTarget()) {
-        sides.add(Slot.GATHER_STORED);
-      }
+  private String countStoredRows() {
+    List<String> selected = new ArrayList<>();
+    selected.add("1 AS " + StoredHash.STORED_ROWS.label());
+    List<Finding> counted = Collections.singletonList(StoredHash.STORED_ROWS);
+    if (merge.distrustsHashes()) {
+      String hash = ColumnNames.stored(Objects.requireNonNull(merge.target().hash()));
+      selected.add(
+          String.format(
+              "IF(%s <> %s, 1, 0) AS %s",
+              hash, target.computedHash(), StoredHash.WRONG_HASH.label()));
+      selected.add(
+          String.format("IF(%s IS NULL, 1, 0) AS %s", hash, StoredHash.MISSING_HASH.label()));
+      counted = Arrays.asList(StoredHash.values());
     }
-    return sides;
+    return Summary.addSums(
+        work,
+        counted,
+        Sql.subquery(Sql.lines(Sql.select(selected), "FROM " + target.from()), "hashed"));
   }
 
   /** A written plan must suit a batch of any size. */

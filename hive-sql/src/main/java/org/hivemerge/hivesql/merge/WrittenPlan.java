@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -51,9 +52,10 @@ public final class WrittenPlan {
   private final Map<Slot, String> statements = new EnumMap<>(Slot.class);
   private final StringBuilder text = new StringBuilder();
 
-  public WrittenPlan(MergeOptions options, Catalog catalog, HiveServer server) {
+  public WrittenPlan(MergeOptions options, Catalog catalog, Trust trust, HiveServer server) {
     this.options = options;
-    plan = new MergePlan(options, catalog, server, WorkTables.ofWrittenPlan(""), null, values);
+    plan =
+        new MergePlan(options, catalog, trust, server, WorkTables.ofWrittenPlan(""), null, values);
     if (plan.merge().target().gainsColumns()) {
       throw Option.NEW_COLUMNS.refuse(
           "would add "
@@ -126,11 +128,11 @@ public final class WrittenPlan {
       leaveToRun(Slot.FIND_IDS);
     }
     phase(
-        Phase.SAMPLE,
-        "Refuse a bad batch. If keys look changed, make sure that the stored hashes are of today's columns.");
-    leaveToRun(Slot.SAMPLE_HASHES);
+        Phase.INSPECT,
+        "Refuse a bad batch. If others have written the target, count its wrong hashes.");
+    leaveToRun(Slot.COUNT);
     phase(Phase.FETCH, "Read the whole rows of the new and changed keys.");
-    leaveToRun(Slot.SEARCH_HASHES);
+
     if (hasIds) {
       comment("They go like this, with the highest version id in the place of 0L:");
       show(Slot.FETCH, Slot.FETCH_STORED);
@@ -151,9 +153,13 @@ public final class WrittenPlan {
     leaveToRun(Slot.CREATE_IDS, Slot.RESERVE);
     phase(Phase.REJECT, "Set any bad rows aside.");
     leaveToRun(Slot.CREATE_REJECTED, Slot.REJECT);
+    phase(Phase.INHERIT, "After a rename, copy the erased keys to the list of the new name.");
+    leaveToRun(Slot.CREATE_ERASED, Slot.SUPPRESS);
+    phase(Phase.MEND, "Mend any hashes that others have left wrong.");
+    leaveToRun(Slot.MEND);
     phase(
         Phase.APPLY,
-        "The only write to the target. merge_guard fails it unless each row is as it was when it was compared.",
+        "The only write of the target's values. merge_guard fails it unless each row is as it was when it was compared.",
         "merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.");
     write(Slot.APPLY);
     phase(

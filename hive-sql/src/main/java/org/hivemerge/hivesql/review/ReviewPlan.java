@@ -1,9 +1,11 @@
 package org.hivemerge.hivesql.review;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -13,6 +15,7 @@ import org.hivemerge.core.jobs.Period;
 import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Slot;
@@ -27,6 +30,9 @@ import org.hivemerge.hivesql.text.Sql;
  * The statements that show changes: those that a merge would make, or that a table has recorded.
  */
 public final class ReviewPlan {
+  /** The action of a count that cannot be known. */
+  public static final String UNKNOWN = "unknown";
+
   private final TargetSql target;
   private final WorkTables work;
   private final int limit;
@@ -43,7 +49,7 @@ public final class ReviewPlan {
 
   /** Follows a merge's fetch, and refuses what the merge would refuse before its first write. */
   public PhasePlan listEdits(Merge merge, Findings findings) {
-    merge.requireCurrentHashes(findings);
+
     merge.requireFetched(findings);
     if (!merge.writes(findings)) {
       return PhasePlan.idle("The merge would change nothing");
@@ -67,12 +73,11 @@ public final class ReviewPlan {
    * Prints the counts, and then the first keys' rows.
    *
    * @param found false if the work table of changes is empty or missing
+   * @param overwritten the columns whose changes the rows do not record
    */
-  public PhasePlan show(boolean found, boolean withTimes) {
+  public PhasePlan show(boolean found, boolean withTimes, Set<String> overwritten) {
     Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    statements.put(
-        Slot.COUNT_CHANGES,
-        found ? counts() : noRows("'' AS action, '' AS column_name, 0L AS `keys`"));
+    statements.put(Slot.COUNT_CHANGES, counts(found, overwritten));
     statements.put(
         Slot.SHOW_CHANGES,
         found && limit > 0
@@ -80,12 +85,19 @@ public final class ReviewPlan {
             : noRows(
                 (withTimes ? "'' AS changed_at, " : "")
                     + "'' AS action, '' AS `key`, '' AS column_name, '' AS old_value, '' AS new_value"));
-    statements.put(Slot.REPORT, "SELECT merge_phase(" + Sql.word(Phase.REPORT) + ") AS progress");
+    statements.put(Slot.REPORT, Phase.REPORT.statement());
     String progress =
         limit == 0
             ? "Counting the changes, and showing no keys"
             : "Counting the changes, and showing up to " + Messages.count(limit, "key");
-    return new PhasePlan(found ? progress : "There are no changes", statements, settings);
+    String unknown =
+        overwritten.isEmpty()
+            ? ""
+            : ". Warning: "
+                + Messages.list(overwritten)
+                + " may have changed too, but an overwritten value leaves no trace";
+    return new PhasePlan(
+        (found ? progress : "There are no changes") + unknown, statements, settings);
   }
 
   private PhasePlan listing(String progress, String statement) {
@@ -93,13 +105,31 @@ public final class ReviewPlan {
         progress, Collections.singletonMap(Slot.LIST_CHANGES, statement), settings);
   }
 
-  private String counts() {
-    return Sql.lines(
-        "SELECT action, column_name, count(*) AS `keys`",
-        "FROM " + Sql.name(work.changes()),
-        "WHERE is_count",
-        "GROUP BY place, action, column_name",
-        "ORDER BY place");
+  private String counts(boolean found, Set<String> overwritten) {
+    List<String> parts = new ArrayList<>();
+    if (found) {
+      parts.add(
+          Sql.lines(
+              "SELECT place, action, column_name, count(*) AS `keys`",
+              "FROM " + Sql.name(work.changes()),
+              "WHERE is_count",
+              "GROUP BY place, action, column_name"));
+    }
+    for (String column : overwritten) {
+      parts.add(
+          String.format(
+              "SELECT %s AS place, %s AS action, %s AS column_name, %s AS `keys`",
+              Integer.MAX_VALUE,
+              Sql.text(UNKNOWN),
+              Sql.text(column),
+              Sql.nullOf(ColumnType.BIGINT)));
+    }
+    return parts.isEmpty()
+        ? noRows("'' AS action, '' AS column_name, 0L AS `keys`")
+        : Sql.lines(
+            "SELECT action, column_name, `keys`",
+            "FROM " + Sql.subquery(String.join("\nUNION ALL\n", parts), "counts"),
+            "ORDER BY place, column_name");
   }
 
   private String firstKeys(boolean withTimes) {

@@ -151,7 +151,6 @@ public final class RollbackPlan {
                 + ") AND "
                 + Phase.WRITE.call(),
             "  THEN DELETE"));
-    statements.put(Slot.REPORT, report);
     return new PhasePlan(
             "Forgetting "
                 + Messages.count(findings.keys(Undoable.FORGOTTEN_EVENTS), "event")
@@ -159,7 +158,8 @@ public final class RollbackPlan {
                 + memory,
             statements,
             settings.forRewrites())
-        .writing(Slot.FORGET, memory);
+        .writing(Slot.FORGET, memory)
+        .withReport(report);
   }
 
   private static String report(Findings findings) {

@@ -8,6 +8,7 @@ import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.Summary;
 import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hivesql.sides.ErasedSql;
 import org.hivemerge.hivesql.tables.ColumnNames;
 import org.hivemerge.hivesql.tables.KeySql;
 import org.hivemerge.hivesql.tables.TargetSql;
@@ -55,7 +56,7 @@ final class UndoneSql {
   /** A key is new if its first version only seems to start earlier. */
   String findKeys() {
     String isNew = rollback.backdatesKeys() ? "n.digest IS NOT NULL" : "false";
-    String isErased = rollback.erased().exists() ? "x.digest IS NOT NULL" : "false";
+    String isErased = rollback.erased().hasLists() ? "x.digest IS NOT NULL" : "false";
     String marked =
         Sql.lines(
             "SELECT k.*, " + isNew + " AS is_new, " + isErased + " AS is_erased",
@@ -63,12 +64,12 @@ final class UndoneSql {
             rollback.backdatesKeys()
                 ? joinDigests(
                     "key_digest",
-                    rollback.events().name(),
+                    Sql.name(rollback.events().name()) + " m",
                     " WHERE " + isNote() + " AND " + isLaterEvent(),
                     "n")
                 : "",
-            rollback.erased().exists()
-                ? joinDigests("digest", rollback.erased().name(), "", "x")
+            rollback.erased().hasLists()
+                ? joinDigests("digest", ErasedSql.from(rollback.erased(), "m"), "", "x")
                 : "");
     return Sql.temporaryCopy(
         work.batch(),
@@ -138,13 +139,12 @@ final class UndoneSql {
         "GROUP BY " + Sql.list(Sql.each(key.columns(), ColumnNames::stored)));
   }
 
-  private String joinDigests(String column, TableName table, String where, String alias) {
+  private String joinDigests(String column, String table, String where, String alias) {
     return Sql.lines(
         "LEFT JOIN (SELECT DISTINCT m."
             + column
             + " AS digest FROM "
-            + Sql.name(table)
-            + " m"
+            + table
             + where
             + ") "
             + alias,

@@ -13,17 +13,20 @@ public enum Phase implements Labelled {
   DIFF,
   GATHER(PREPARE, DIFF),
   JUDGE(GATHER),
-  SAMPLE(JUDGE),
-  FETCH(SAMPLE),
+  INSPECT(JUDGE),
+  FETCH(INSPECT),
   REMEMBER(FETCH),
   RESERVE(REMEMBER),
   REJECT(RESERVE),
-  APPLY(REJECT),
+  INHERIT(REJECT),
+  MEND(INHERIT),
+  APPLY(MEND),
   VERIFY(APPLY),
 
   // erase.hql, readmit.hql and erase-status.hql
   LIST,
-  COUNT(LIST),
+  LIST_INHERIT(LIST),
+  COUNT(LIST_INHERIT),
   SUPPRESS(COUNT),
   FORGET(SUPPRESS),
   DISCARD(FORGET),
@@ -47,26 +50,28 @@ public enum Phase implements Labelled {
   ROLLBACK_APPLY(ROLLBACK_NOTE),
   ROLLBACK_FORGET(ROLLBACK_APPLY),
 
-  // rehash.hql, check.hql and plan.hql
+  // rehash.hql, check.hql, plan.hql and history.hql
   COMPARE,
-  REMAP(COMPARE),
-  REHASH(REMAP),
+  REHASH(COMPARE),
   CHECK,
   PLAN,
+  HISTORY,
 
   /** Called by each statement that writes a lasting table. */
   WRITE(
       REMEMBER,
       RESERVE,
       REJECT,
+      INHERIT,
+      MEND,
       APPLY,
       VERIFY,
+      LIST_INHERIT,
       SUPPRESS,
       FORGET,
       DISCARD,
       DELETE,
       READMIT,
-      REMAP,
       REHASH,
       ROLLBACK_RESERVE,
       ROLLBACK_APPLY,
@@ -74,7 +79,7 @@ public enum Phase implements Labelled {
   /** Called by the merge's write, to ask whether another has committed since the verdicts. */
   RIVALS(APPLY),
   /** Called by the statement that prints the result. */
-  REPORT(VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN, SHOW, ROLLBACK_FORGET),
+  REPORT(VERIFY, COMPACT, READMIT, STATUS, REHASH, CHECK, PLAN, HISTORY, SHOW, ROLLBACK_FORGET),
   /** Clears up at any time. */
   FINISH,
   /** Clears up, and ends the session's run. */
@@ -107,6 +112,11 @@ public enum Phase implements Labelled {
   /** A condition that is true, and enters this phase while it compiles. */
   public String call() {
     return answers(FINISHED);
+  }
+
+  /** A statement that enters this phase, for a line that has nothing else to run. */
+  public String bareCall() {
+    return "SELECT " + call();
   }
 
   /**

@@ -5,7 +5,6 @@ import java.util.List;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Finding;
@@ -68,10 +67,7 @@ public final class Receipts {
         return found(Tally.JUDGED) && holds(work.wanted(), WorkTables.WANTED, 0) && editsAreWhole();
       case FIND_IDS:
         return found(Tally.STORED_ID);
-      case SAMPLE_HASHES:
-        return StoredHash.wasSampled(contents.findings());
-      case SEARCH_HASHES:
-        return found(StoredHash.NEEDLESS);
+
       case FETCH:
       case FETCH_STORED:
         return found(Tally.FETCHED) && editsAreWhole();

@@ -16,7 +16,7 @@ public final class ScriptVersion {
   public static final String FIRST_LINE = "SET hivevar:hive_merge.phase=" + PREFIX + NUMBER;
 
   /** The install scripts create it last. A look at each permanent function would fetch the jar. */
-  static final String NEWEST_FUNCTION = "merge_changes";
+  static final String NEWEST_FUNCTION = "merge_field";
 
   private ScriptVersion() {}
 

@@ -216,13 +216,6 @@ public final class Settings {
     return settings;
   }
 
-  public Map<String, String> forSample() {
-    Map<String, String> settings = forWorkTables();
-    // Each task would open a file and decode all its columns, and one finds rows enough.
-    settings.put("tez.grouping.split-count", "1");
-    return settings;
-  }
-
   /** These rows are read once or twice, so a quick write is worth more than a small file. */
   public Map<String, String> forWideWorkTables() {
     Map<String, String> settings = forWorkTables();

@@ -58,7 +58,7 @@ public final class SideTablePlan {
    * @param batchName by which a later merge can ask for this batch
    */
   public PhasePlan remember(Findings findings, String batchName) {
-    merge.requireCurrentHashes(findings);
+
     merge.requireFetched(findings);
     if (options.dryRun()) {
       return PhasePlan.idle("Dry run: nothing is written");
@@ -119,6 +119,11 @@ public final class SideTablePlan {
                 .write(work, findings, options.start(), writer),
             settings.forRewrites())
         .writing(Slot.REJECT, table.name(), false);
+  }
+
+  /** Only has work in the first merge after a rename. */
+  public PhasePlan inherit() {
+    return ErasedSql.inherit(merge.erased(), target.key(), options.dryRun(), settings);
   }
 
   /** Refuses to drop old events unless the memory says that they are out of bounds. */

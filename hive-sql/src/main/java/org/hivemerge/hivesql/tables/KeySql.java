@@ -37,6 +37,10 @@ public final class KeySql {
     return new KeySql(key, true, hidesDigests);
   }
 
+  public Key key() {
+    return key;
+  }
+
   public List<Column> columns() {
     return columns;
   }

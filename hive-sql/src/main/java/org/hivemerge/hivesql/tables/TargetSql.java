@@ -3,11 +3,13 @@ package org.hivemerge.hivesql.tables;
 import static org.hivemerge.hivesql.tables.ColumnNames.stored;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.text.RunValues;
 import org.hivemerge.hivesql.text.Sql;
@@ -19,9 +21,11 @@ public final class TargetSql {
   private final VersionsSql versions;
   private final PartitionsSql partitions;
   private final String nullPartition;
+  private final RunValues values;
 
   public TargetSql(Target target, Catalog catalog, HiveServer server, RunValues values) {
     this.target = target;
+    this.values = values;
     key = new KeySql(target.key(), server);
     versions = VersionsSql.of(target, values);
     nullPartition = catalog.nullPartition();
@@ -54,9 +58,12 @@ public final class TargetSql {
     return name() + " t";
   }
 
+  /** The hash by which a stored row is judged. */
   public String storedHash() {
-    Column hash = target.hash();
-    return hash == null ? computedHash() : stored(hash);
+    Column trusted = target.trustedHash();
+    return target.hash() == null
+        ? computedHash()
+        : values.of("stored_hash", () -> trusted == null ? computedHash() : stored(trusted));
   }
 
   /** The hash that a stored row's values have today. */
@@ -66,8 +73,19 @@ public final class TargetSql {
     return hashOf(present, ColumnNames::stored);
   }
 
+  /** Only for a target with a hash column. */
   public String hasOutdatedHash() {
-    return String.format("%s IS NULL OR %1$s <> %s", storedHash(), computedHash());
+    return isOutdated(stored(Objects.requireNonNull(target.hash())), computedHash());
+  }
+
+  /** Writes the hashes that are wrong or missing. It holds the script's claim. */
+  public String rehash() {
+    // UPDATE takes no alias.
+    String computed = hashOf(Sql::name);
+    String hash = Sql.name(Objects.requireNonNull(target.hash()));
+    return Sql.lines(
+        "UPDATE " + name() + " SET " + hash + " = " + computed,
+        "WHERE (" + isOutdated(hash, computed) + ") AND " + Phase.WRITE.call());
   }
 
   /** The hash of a row with these values. */
@@ -100,6 +118,10 @@ public final class TargetSql {
     return column.isPartition() && column.type().kind() == ColumnType.Kind.TEXT
         ? String.format("IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
         : value.apply(column);
+  }
+
+  private static String isOutdated(String hash, String computed) {
+    return String.format("%s IS NULL OR %1$s <> %s", hash, computed);
   }
 
   private String hashOf(List<Column> columns, Function<Column, String> value) {

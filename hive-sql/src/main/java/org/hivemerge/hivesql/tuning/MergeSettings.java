@@ -59,7 +59,7 @@ public final class MergeSettings {
     return scans().isTinyBatch();
   }
 
-  public boolean isTinyTarget() {
+  private boolean isTinyTarget() {
     return scans().isTinyTarget();
   }
 

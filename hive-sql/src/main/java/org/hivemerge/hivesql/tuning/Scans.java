@@ -96,7 +96,7 @@ final class Scans {
         target.table().columns().size() / (target.key().columns().size() + BOOKKEEPING);
     long wanted = Math.min(largest, TEZ_LEAST_SPLIT * widthRatio);
     Map<String, String> settings = new LinkedHashMap<>();
-    if (target.hash() != null
+    if (target.trustedHash() != null
         && batchBytes > 0
         && batchBytes < least
         && wanted > least

@@ -35,7 +35,7 @@ public final class Shortcuts {
 
     joinsByHash =
         allowed
-            && target.roles().hash() != null
+            && target.roles().trustedHash() != null
             && findings.updatesRows()
             && !Settings.suitsBloomFilter(target.key().columns())
             && Settings.allowsFilterByHash(server);
@@ -47,7 +47,7 @@ public final class Shortcuts {
         asJudged.add(target.storedHash() + " = e.version_hash");
       }
       // A write that updates rows shuffles them, and so has Hive's own filter.
-      if (target.roles().hash() != null
+      if (target.roles().trustedHash() != null
           && !findings.updatesRows()
           && findings.stagedRows() <= MOST_FILTERED_EDITS
           && !isTinyTarget.getAsBoolean()) {

@@ -55,7 +55,7 @@ final class Shuffles {
 
   /** An outer join can broadcast only the target, whose rows are narrow unless it updates them. */
   private long worthwhileBroadcast() {
-    if (findings.updatesRows() || target.hash() == null) {
+    if (findings.updatesRows() || target.trustedHash() == null) {
       return 0;
     }
     long values = findings.rowsToFetch() * target.table().columns().size();

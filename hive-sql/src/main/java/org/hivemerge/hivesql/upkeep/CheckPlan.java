@@ -2,7 +2,7 @@ package org.hivemerge.hivesql.upkeep;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +11,7 @@ import org.hivemerge.core.jobs.Audit;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.server.HiveServer;
@@ -23,6 +24,9 @@ import org.hivemerge.hivesql.text.Sql;
 
 /** Audits a table, whoever filled it, and the server's settings. It writes nothing. */
 public final class CheckPlan {
+  /** The verdict on a side table whose target is gone. */
+  public static final String LEFT_OVER = "left_over";
+
   private static final int KEYS_SHOWN = 100;
 
   private final MergeOptions options;
@@ -39,12 +43,14 @@ public final class CheckPlan {
     settings = Settings.ofMerge(roles, server);
   }
 
-  public PhasePlan audit() {
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    statements.put(Slot.AUDIT, faults());
-    statements.put(Slot.REPORT, new ServerCheck(server, settings, roles.table()).report());
+  /** Takes the side tables in its database that dropped tables have left. */
+  public PhasePlan audit(List<TableName> leftOver) {
     // Hive 3 vectorizes the windows and their nested conditions wrongly.
-    return new PhasePlan("Checking " + roles.table(), statements, settings.forCasts());
+    return new PhasePlan(
+            "Checking " + roles.table(),
+            Collections.singletonMap(Slot.AUDIT, faults()),
+            settings.forCasts())
+        .withReport(new ServerCheck(server, settings, roles.table(), leftOver).report());
   }
 
   private String faults() {

@@ -5,13 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.server.Settings;
 import org.hivemerge.hivesql.text.Sql;
 
-/** Says whether the server's settings suit a merge into one table. */
+/** Says whether the server's settings suit a merge into one table, and what lies around it. */
 final class ServerCheck {
   private static final String BLOCKS = "blocks";
   private static final String RISKS = "risks";
@@ -23,7 +24,7 @@ final class ServerCheck {
 
   private final List<String> rows = new ArrayList<>();
 
-  ServerCheck(HiveServer server, Settings settings, TableSchema table) {
+  ServerCheck(HiveServer server, Settings settings, TableSchema table, List<TableName> leftOver) {
     String manager = String.valueOf(server.setting("hive.txn.manager"));
     if (!manager.endsWith("DbTxnManager")) {
       add(BLOCKS, "hive.txn.manager", "is " + manager + ", but ACID tables need DbTxnManager");
@@ -69,6 +70,12 @@ final class ServerCheck {
     if (rows.isEmpty()) {
       add("suits", "all", "the server's settings suit a merge");
     }
+    leftOver.forEach(
+        side ->
+            add(
+                CheckPlan.LEFT_OVER,
+                side.toString(),
+                "can hold the values of a table that is gone, so drop it"));
   }
 
   String report() {

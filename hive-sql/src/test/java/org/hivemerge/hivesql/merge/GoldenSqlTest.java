@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.schema.TableSchema.Kind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -150,6 +151,34 @@ class GoldenSqlTest {
         Stream.of(plain, warehouse)
             .map(tiny -> new Transcript(tiny).tinyJudge())
             .collect(Collectors.joining()));
+  }
+
+  @Test
+  void aTableThatWasEditedAndRenamed() throws IOException {
+    HiveWarehouse warehouse = withEvents(new HiveWarehouse(TYPE_2 + CITY, SOURCE, ""), false);
+    warehouse.trust = new Trust("", true, "db.src as merged at noon");
+    warehouse.add(
+        "tgt",
+        Kind.FULL_ACID,
+        TYPE_2 + CITY,
+        Map.of("hive_merge.side_tables", "erased=db.old__erased&erased_mark=0&created=0"));
+    warehouse.add(
+        "old__erased",
+        Kind.FULL_ACID,
+        "digest string",
+        Map.of("hive_merge.format", "1", "hive_merge.key", "`id` number"));
+    assertGolden("edited-and-renamed", new Transcript(warehouse).merge());
+  }
+
+  @Test
+  void anErasureByAPredicate() throws IOException {
+    HiveWarehouse warehouse = withEvents(new HiveWarehouse(TYPE_2 + CITY, SOURCE, ""), false);
+    warehouse.add(
+        "tgt__rejected",
+        Kind.FULL_ACID,
+        "source_row string",
+        Map.of("hive_merge.format", "1", "hive_merge.key", "`id` number"));
+    assertGolden("erase-where", new Transcript(warehouse).erasureBy("id IN (7, 8)"));
   }
 
   @Test

@@ -33,7 +33,7 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
   }
 
   public MergePlan plan() {
-    return new MergePlan(options(), this, this, WORK, listedPartitions);
+    return new MergePlan(options(), this, trust, this, WORK, listedPartitions);
   }
 
   @Override

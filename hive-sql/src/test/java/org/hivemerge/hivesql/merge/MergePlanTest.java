@@ -36,7 +36,12 @@ class MergePlanTest {
     HiveWarehouse warehouse = new HiveWarehouse("id int; row_hash bigint", "id int", "scd=1");
     MergePlan running =
         new MergePlan(
-            warehouse.options(), warehouse, warehouse, WorkTables.ofWrittenPlan("db"), null);
+            warehouse.options(),
+            warehouse,
+            warehouse.trust,
+            warehouse,
+            WorkTables.ofWrittenPlan("db"),
+            null);
 
     assertThat(running.gather().settings()).containsEntry("hive.io.sarg.cache.max.weight.mb", "0");
   }
@@ -66,11 +71,12 @@ class MergePlanTest {
   }
 
   @Test
-  void refusesABadBatchBeforeItsSample() {
+  void refusesABadBatchBeforeItCountsTheStoredRows() {
     MergePlan plan = plan(TARGET, SOURCE, "");
     Findings findings = add(twoNewKeys(), Problem.DUPLICATE_KEY, 1, 2, 0, "7");
 
-    assertThatThrownBy(() -> plan.sample(findings)).hasMessageStartingWith("MERGE_DUPLICATE_KEY");
+    assertThatThrownBy(() -> plan.inspect(findings, true))
+        .hasMessageStartingWith("MERGE_DUPLICATE_KEY");
   }
 
   private static Findings twoNewKeys() {

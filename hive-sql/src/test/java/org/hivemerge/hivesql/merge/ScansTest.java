@@ -18,16 +18,16 @@ class ScansTest {
   @CsvSource(
       textBlock =
           """
-          # KB in the batch, KB in the target, its rows, fetches, checks hashes, keys are picked
-          300,  6000, 20000, true,  true,  false
-          300,  6000, 20001, true,  true,  true
-          300,  6000,      , true,  true,  true
-          400,  6000,      , false, true,  true
-          300,  6300, 20000, true,  false, true
-          0,    0,         , false, false, true
+          # KB in the batch, KB in the target, its rows, fetches, keys are picked
+          300,  6000, 20000, true,  false
+          300,  6000, 20001, true,  true
+          300,  6000,      , true,  true
+          400,  6000,      , false, true
+          300,  6300, 20000, true,  true
+          0,    0,         , false, true
           """)
   void foldsTheJobsOfTinyTables(
-      long batch, long target, String rows, boolean fetches, boolean checks, boolean picksKeys) {
+      long batch, long target, String rows, boolean fetches, boolean picksKeys) {
     HiveWarehouse warehouse =
         new HiveWarehouse("id int; name string; row_hash bigint", "id int; name string", "scd=1");
     warehouse.settings.put("hive.mapjoin.smalltable.filesize", "25000000");
@@ -41,8 +41,8 @@ class ScansTest {
 
     String judge = warehouse.plan().judge(Set.of(), "").statements().get(Slot.JUDGE);
 
-    assertThat(Stream.of("merge_pack", "hash_agrees", "LEFT SEMI JOIN").map(judge::contains))
-        .containsExactly(fetches, checks, picksKeys);
+    assertThat(Stream.of("merge_pack", "LEFT SEMI JOIN").map(judge::contains))
+        .containsExactly(fetches, picksKeys);
   }
 
   @ParameterizedTest

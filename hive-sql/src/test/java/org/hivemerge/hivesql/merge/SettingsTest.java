@@ -30,7 +30,7 @@ class SettingsTest {
         List.of(
             plan.prepare(),
             plan.judge(Set.of(), ""),
-            plan.sample(deleting),
+            plan.inspect(deleting, true),
             plan.apply(deleting))) {
       assertThat(phase.settings().keySet()).allMatch(Settings::isChangeable);
     }

@@ -47,21 +47,6 @@ class ShortcutsTest {
     assertThat(writeInto("int", numbers(5_000))).doesNotContain("rivals");
   }
 
-  @Test
-  void samplesHashesInThePartitionsOfTheChangedKeys() {
-    MergePlan plan =
-        new HiveWarehouse(
-                "id int; row_hash bigint; part int PARTITION", "id int; part int", "scd=1")
-            .plan();
-    Findings findings = oneOfEach(Outcome.UPDATE);
-    assertThat(plan.sample(findings).statements().get(Slot.SAMPLE_HASHES)).doesNotContain(" IN (");
-
-    findings.addExample(Tally.PARTITION, "7");
-
-    assertThat(plan.sample(findings).statements().get(Slot.SAMPLE_HASHES))
-        .contains("WHERE t.`part` IN (7)");
-  }
-
   private static String[] numbers(int count) {
     return IntStream.range(0, count).mapToObj(Integer::toString).toArray(String[]::new);
   }

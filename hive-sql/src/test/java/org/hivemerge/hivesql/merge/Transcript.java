@@ -9,6 +9,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.hivemerge.core.findings.Erasable;
 import org.hivemerge.core.findings.Findings;
@@ -21,6 +22,7 @@ import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.jobs.Period;
+import org.hivemerge.core.jobs.Rehash;
 import org.hivemerge.core.jobs.Rollback;
 import org.hivemerge.core.jobs.TargetDesign;
 import org.hivemerge.core.ledger.Rollbacks;
@@ -72,7 +74,7 @@ final class Transcript {
     show("prepare", plan.prepare());
     show("gather", plan.gather());
     show("judge", plan.judge(plan.gather().statements().keySet(), "'P50011. 1970-01-01'"));
-    show("sample", plan.sample(findings));
+    show("inspect", plan.inspect(findings, merge.distrustsHashes()));
     show("fetch", plan.fetch(findings));
     show("remember", plan.sideTables().remember(findings, "monday"));
     merge.ids().ifPresent(ids -> show("reserve", plan.sideTables().reserve(findings)));
@@ -80,6 +82,10 @@ final class Transcript {
     // By now, the target has its new columns.
     warehouse.tables.put("tgt", merge.target().table());
     MergePlan later = warehouse.plan();
+    merge.erased().former().ifPresent(list -> show("inherit", later.sideTables().inherit()));
+    if (merge.distrustsHashes()) {
+      show("mend", later.mend(add(findings, StoredHash.WRONG_HASH, 3, 0, 0)));
+    }
     show("apply", later.apply(findings));
     show("verify", later.verify(true));
     return text.toString();
@@ -94,7 +100,7 @@ final class Transcript {
   }
 
   String writtenPlan() {
-    WrittenPlan plan = new WrittenPlan(warehouse.options(), warehouse, warehouse);
+    WrittenPlan plan = new WrittenPlan(warehouse.options(), warehouse, warehouse.trust, warehouse);
     text.append(plan.script()).append("\n-- A run binds:\n");
     new TreeMap<>(plan.bindings(warehouse.merge().fingerprint()))
         .forEach(
@@ -120,15 +126,34 @@ final class Transcript {
         SearchPlan.prepare(new ErasureSearch(warehouse.given().target(), warehouse), WORK));
     show("compact", ErasePlan.report(findings, 2));
     show("readmit", plan.readmit(findings));
-    show("status", SearchPlan.report(4, List.of("db.tgt city=oslo")));
+    show("status", SearchPlan.report(ErasureSearch.status(4, List.of("db.tgt city=oslo"))));
+    return text.toString();
+  }
+
+  String erasureBy(String predicate) {
+    Map<String, String> variables =
+        Map.of("merge.target", "tgt", "merge.key", "id", "merge.where", predicate);
+    Erasure erasure =
+        new Erasure(new GivenOptions(variables, "db", table -> Map.of(), Option.WHERE), warehouse);
+    ErasePlan plan = new ErasePlan(erasure, warehouse, WORK);
+    Findings findings = add(new Findings(), Erasable.KEYS, 1, 0, 0);
+    show("list", plan.prepare());
+    show("suppress", plan.suppress(findings, Instant.EPOCH));
+    show("discard", plan.discard(findings));
+    show("delete", plan.delete(findings));
     return text.toString();
   }
 
   String rehash() {
-    RehashPlan plan = new RehashPlan(warehouse.options(), warehouse, warehouse, WORK);
+    RehashPlan plan =
+        new RehashPlan(
+            new Rehash(warehouse.options(), warehouse, warehouse.trust),
+            warehouse,
+            warehouse,
+            WORK);
     Findings findings = add(new Findings(), Tally.COUNTED, 3, 0, 0);
     show("compare", plan.count());
-    show("remap", plan.remap(findings));
+
     show("rehash", plan.update(findings));
     return text.toString();
   }
@@ -138,9 +163,9 @@ final class Transcript {
     Merge merge = warehouse.merge();
     ReviewPlan plan = new ReviewPlan(merge.options(), merge.target(), warehouse, warehouse, WORK);
     Findings findings = findingsOf(merge);
-    add(findings, StoredHash.NEEDLESS, 0, 0, 0);
+
     show("diff_list", plan.listEdits(merge, findings));
-    show("show", plan.show(true, false));
+    show("show", plan.show(true, false, Set.of()));
     show("changes", plan.listRecorded(Period.ofChanges(sinceFebruary(), warehouse)));
     return text.toString();
   }
@@ -164,7 +189,7 @@ final class Transcript {
   }
 
   String check() {
-    show("check", new CheckPlan(warehouse.options(), warehouse, warehouse).audit());
+    show("check", new CheckPlan(warehouse.options(), warehouse, warehouse).audit(List.of()));
     return text.toString();
   }
 
@@ -214,7 +239,7 @@ final class Transcript {
       found.addAll(List.of(Action.COPY, Tally.FETCHED));
     }
     merge.ids().ifPresent(ids -> found.addAll(List.of(Tally.STORED_ID, Tally.NEW_ID)));
-    found.add(StoredHash.WRONG_HASH);
+
     Findings findings = new Findings();
     found.forEach(finding -> add(findings, finding, 1, 2, 0));
     if (merge.rejected().isPresent()) {

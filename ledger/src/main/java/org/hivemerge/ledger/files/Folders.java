@@ -27,7 +27,7 @@ final class Folders {
 
   private final FileSystem files;
 
-  private Folders(FileSystem given) {
+  Folders(FileSystem given) {
     // The local file system's side files of checksums could not be published with their file.
     files = given instanceof LocalFileSystem ? ((LocalFileSystem) given).getRawFileSystem() : given;
   }

@@ -300,7 +300,7 @@ public final class Ledger implements Records {
   }
 
   /** HDFS puts the name node's whole stack trace into its messages. */
-  private static String reason(Exception cause) {
+  static String reason(Exception cause) {
     return String.valueOf(cause.getMessage()).split("\n", 2)[0];
   }
 }

@@ -31,8 +31,7 @@ public final class Protocol {
   private Protocol() {}
 
   public static CommitProtocol of(SparkSession spark, Settings settings, RunOptions options) {
-    org.hivemerge.core.ledger.Metastore metastore =
-        new Knowledge(settings.metastore().transactions());
+    org.hivemerge.core.ledger.Metastore metastore = knowledgeOf(settings);
     // A merge without a token is a run of its own.
     Map<String, String> passed =
         options.token() == null
@@ -47,6 +46,10 @@ public final class Protocol {
                 metastore,
                 passed,
                 settings.metastore().user()));
+  }
+
+  static org.hivemerge.core.ledger.Metastore knowledgeOf(Settings settings) {
+    return new Knowledge(settings.metastore().transactions());
   }
 
   /** A transaction that has held its leases since before its snapshot. */

@@ -45,9 +45,11 @@ public final class Writes {
 
   /** Makes the records for a table, which then gets a write id. */
   public Records to(HiveTable table) {
-    tables.add(table);
-    writes.put(table.name(), new TableWrite(new Target(settings, table, false), transaction));
-    return new Records(table, tables.size() - 1);
+    if (!writes.containsKey(table.name())) {
+      tables.add(table);
+      writes.put(table.name(), new TableWrite(new Target(settings, table, false), transaction));
+    }
+    return new Records(table, new ArrayList<>(writes.keySet()).indexOf(table.name()));
   }
 
   public void add(JavaRDD<InternalRow> more) {

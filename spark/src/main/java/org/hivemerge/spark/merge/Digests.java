@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -51,17 +50,6 @@ final class Digests implements Serializable {
           RowValues values = new RowValues(target, own).reading(own.columns());
           return row -> values.turnTo(row).key().digest();
         });
-  }
-
-  List<String> all(RowScan table) {
-    return table
-        .read(
-            columns,
-            rows -> {
-              Function<InternalRow, String> digest = reader.inTask();
-              return Pull.map(rows, row -> digest.apply(row.row()));
-            })
-        .collect();
   }
 
   JavaRDD<Place> rowsAmong(Broadcast<Set<String>> sought, RowScan table) {

@@ -1,8 +1,6 @@
 package org.hivemerge.spark.merge;
 
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
@@ -24,17 +22,17 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.core.sidetables.ErasedKeys;
-import org.hivemerge.core.sidetables.EventMemory;
-import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.SideTable;
+import org.hivemerge.core.sidetables.SideTableNames;
+import org.hivemerge.core.sidetables.SideTableNames.Kind;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Problem;
-import org.hivemerge.spark.commit.Records;
-import org.hivemerge.spark.commit.SideTables;
+import org.hivemerge.spark.commit.TargetRecord;
 import org.hivemerge.spark.commit.Writes;
 import org.hivemerge.spark.read.Place;
 import org.hivemerge.spark.read.RowScan;
@@ -65,14 +63,18 @@ public final class EraseJob {
   private final Set<String> listed = new HashSet<>();
   private final Broadcast<Set<String>> sought;
   private final Writes writes;
+  private final RecordedJob job;
 
-  private EraseJob(Request request, Transaction transaction) {
+  private EraseJob(Request request, RecordedJob job, Transaction transaction) {
+    this.job = job;
     this.request = request;
     this.transaction = transaction;
     tables = new KnownTables(request.settings);
-    erasure = new Erasure(request.options(tables, Erasure::defaultsAmong), tables);
+    erasure = new Erasure(optionsOf(request, tables, job), tables);
     scans = request.scans(tables, transaction);
     new Target(request.settings, scans.of(request.target).table(), false).requireRowChanges(false);
+    job.open(transaction.seenWrites(request.target));
+    erasure.requireFitting(job.record().meaning());
     readList();
     erasure.requireSoundList(findings);
     sought = Frames.context().broadcast(new HashSet<>(listed));
@@ -82,23 +84,35 @@ public final class EraseJob {
   /** A stream needs no notes here, because erasing a key again changes nothing. */
   public static Counts run(Request request, boolean readmits, boolean isOfStream) {
     KnownTables tables = new KnownTables(request.settings);
-    GivenOptions options = request.options(tables, Erasure::defaultsAmong);
+    SideTableNames names = request.sideTables(tables);
+    RecordedJob job = TargetRecord.jobOn(request.settings, tables.describe(request.target));
+    GivenOptions options = optionsOf(request, tables, job);
     if (isOfStream) {
       MicroBatch.requireNoDryRun(options);
     }
+    if (!options.dryRun()) {
+      job.announce(
+          new Job(
+              readmits ? Job.Kind.READMIT : Job.Kind.ERASE,
+              UUID.randomUUID().toString(),
+              Instant.now(),
+              null));
+    }
     List<TableName> sideTables =
-        Arrays.asList(
-            ErasedKeys.nameFor(request.target),
-            EventMemory.nameFor(request.target),
-            RejectedRows.nameFor(request.target));
+        Arrays.asList(names.usual(Kind.ERASED), names.of(Kind.EVENTS), names.of(Kind.REJECTED));
     return request.within(
         options.dryRun() ? null : request.intent(tables, sideTables),
         transaction ->
             Request.refusing(
                 () -> {
-                  EraseJob job = new EraseJob(request, transaction);
-                  return readmits ? job.readmit() : job.erase();
+                  EraseJob erasing = new EraseJob(request, job, transaction);
+                  return readmits ? erasing.readmit() : erasing.erase();
                 }));
+  }
+
+  private static GivenOptions optionsOf(Request request, KnownTables tables, RecordedJob job) {
+    return request.options(
+        tables, properties -> Erasure.defaultsAmong(properties, job.record().meaning()));
   }
 
   private Counts erase() {
@@ -112,13 +126,10 @@ public final class EraseJob {
     if (erasure.isDryRun()) {
       return new Counts(Erasure.counts(findings, 0), false, null);
     }
-    Set<String> all =
-        new HashSet<>(
-            erasure.erased().exists()
-                ? Digests.in(DIGEST).all(scans.of(erasure.erased().name()))
-                : Collections.emptyList());
-    suppress(listed.stream().filter(digest -> !all.contains(digest)).collect(Collectors.toList()));
+    ErasedList erased = new ErasedList(request, erasure.erased(), scans);
+    erased.add(listed, Collections.emptySet(), erasure.key(), writes);
     commit();
+    Set<String> all = erased.digests();
     // Earlier keys too, in case their erasure stopped before this step.
     all.addAll(listed);
     long compactions =
@@ -130,13 +141,16 @@ public final class EraseJob {
   }
 
   private Counts readmit() {
+    ErasedList erased = new ErasedList(request, erasure.erased(), scans);
     if (erasure.erased().exists()) {
       delete(erasure.erased().name(), Erasable.KNOWN, Digests.in(DIGEST));
     }
     if (!erasure.isDryRun()) {
+      erased.add(Collections.emptySet(), listed, erasure.key(), writes);
       commit();
     }
-    return new Counts(Erasure.countsOfReadmission(findings), false, null);
+    long known = erased.digests().stream().filter(listed::contains).count();
+    return new Counts(Erasure.countsOfReadmission(known), false, null);
   }
 
   private void readList() {
@@ -187,24 +201,12 @@ public final class EraseJob {
     }
   }
 
-  private void suppress(List<String> digests) {
-    if (digests.isEmpty()) {
-      return;
-    }
-    if (!erasure.erased().exists()) {
-      new SideTables(request.settings).create(erasure.erased().definition(erasure.key()));
-    }
-    Records erased = writes.to(tables.describe(erasure.erased().name()));
-    LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
-    writes.add(
-        Frames.context().parallelize(digests, 1).map(digest -> erased.insertPlain(digest, now)));
-  }
-
   private void commit() {
     if (!writes.isEmpty()) {
       writes.publish(() -> {});
     }
     transaction.commit();
+    Erasure.finish(job, findings, Request.OWN_WRITES);
   }
 
   /**

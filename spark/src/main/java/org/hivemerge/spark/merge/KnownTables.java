@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.hivemerge.core.acid.Lease;
 import org.hivemerge.core.error.ErrorCode;
@@ -33,6 +34,8 @@ final class KnownTables implements Catalog, Serializable {
   private final HashMap<TableName, @Nullable TableSchema> schemas = new HashMap<>();
   private final HashMap<String, Set<String>> predicates = new HashMap<>();
 
+  private final HashMap<TableName, Boolean> searches = new HashMap<>();
+
   KnownTables(Settings settings) {
     this.settings = settings;
   }
@@ -45,9 +48,21 @@ final class KnownTables implements Catalog, Serializable {
   @Override
   public @Nullable TableSchema find(TableName name) {
     if (!schemas.containsKey(name)) {
-      schemas.put(name, metastore().tables().schemaOf(name).orElse(null));
+      schemas.put(name, metastore().tables().peek(name));
     }
     return schemas.get(name);
+  }
+
+  /** Spark goes by file rights alone. */
+  @Override
+  public @Nullable TableSchema peek(TableName name) {
+    return find(name);
+  }
+
+  /** A merge asks only whether another table lists the memory that has its target's name. */
+  @Override
+  public boolean anyNear(TableName target, Predicate<TableSchema> test) {
+    return searches.computeIfAbsent(target, unused -> metastore().tables().anyNear(target, test));
   }
 
   /** Empty if there is no such table. */
@@ -73,7 +88,6 @@ final class KnownTables implements Catalog, Serializable {
     return predicates.computeIfAbsent(predicate, SqlText::columnsOf);
   }
 
-  /** Spark goes by file rights alone. */
   @Override
   public List<Mask> masks(TableName name) {
     return Collections.emptyList();

@@ -15,10 +15,12 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.RecordedMerge;
 import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.spark.commit.Attempt;
@@ -44,8 +46,10 @@ public final class MergeJob {
   private final MergeOptions options;
   private final RunOptions run;
   private final MergeSpec spec;
+  private final RecordedJob job;
   private final CommitProtocol commit;
   private final String ownToken;
+  private final HiveTable target;
   private final Scans scans;
 
   /** The tables and the time are those after any wait for the locks. */
@@ -59,7 +63,11 @@ public final class MergeJob {
     run = attempt.run;
     commit = attempt.commit;
     ownToken = attempt.ownToken;
-    spec = new MergeSpec(request, tables, options.start(), run.token());
+    job = attempt.job();
+    target = tables.describe(request.target);
+    transaction.read(request.settings, target);
+    job.open(transaction.seenWrites(request.target));
+    spec = new MergeSpec(request, tables, options.start(), run.token(), job.trust());
     scans = request.scans(tables, transaction);
   }
 
@@ -72,7 +80,7 @@ public final class MergeJob {
             request.settings,
             request.target,
             request.variables,
-            tables.properties(request.target),
+            tables.find(request.target),
             query == null ? null : MicroBatch.token(query, batch));
     try {
       return Request.refusing(() -> lockAndMerge(request, tables, attempt, query, batch));
@@ -87,7 +95,10 @@ public final class MergeJob {
     if (query != null) {
       MicroBatch.requireSuitable(options);
     }
-    Intent intent = options.dryRun() ? null : request.intent(tables, Merge.sideTablesOf(options));
+    Intent intent =
+        options.dryRun()
+            ? null
+            : request.intent(tables, Merge.sideTablesOf(options, request.sideTables(tables)));
     MicroBatch microBatch =
         query == null || intent == null
             ? null
@@ -120,9 +131,10 @@ public final class MergeJob {
       commit.skip();
       return skipped();
     }
+    if (!commit.wasDone()) {
+      RecordedMerge.requireFitting(options, job);
+    }
     Merge merge = spec.merge();
-    HiveTable target = spec.tables.describe(request.target);
-    transaction.read(request.settings, target);
     MergeWrites.requireWritable(request, merge, target);
     Set<TableName> watched = merge.watched();
     // Deletes by row id guard no key against another writer's insert.
@@ -149,8 +161,10 @@ public final class MergeJob {
     if (commit.isSkipped()) {
       return skipped();
     }
-    requireSound(merge, verdicts);
-    Long writeId = options.dryRun() ? null : write(merge, verdicts, source);
+    RecordedMerge recorded = new RecordedMerge(merge, job, verdicts.findings, verdicts.extracts);
+    requireSound(merge, verdicts.findings, recorded);
+    Long writeId = options.dryRun() ? null : write(merge, verdicts, source, recorded);
+    RecordedMerge.finish(options, job, Request.OWN_WRITES);
     commit.finish(request.target, () -> requireNoDuplicates(narrow));
     return new Counts(verdicts.findings.countInto(StepRecord.EMPTY).counts(), false, writeId);
   }
@@ -168,14 +182,13 @@ public final class MergeJob {
     }
   }
 
-  private void requireSound(Merge merge, Verdicts verdicts) {
-    Findings findings = verdicts.findings;
+  private void requireSound(Merge merge, Findings findings, RecordedMerge recorded) {
     merge.requireNoProblem(findings);
     merge.requireAddablePartitions(findings);
-    if (merge.doubtsStoredHashes(findings)) {
-      StoredHashes.check(spec, scans.of(request.target), verdicts);
-      merge.requireCurrentHashes(findings);
+    if (recorded.countsStoredRows()) {
+      findings.addAll(StoredHashes.count(spec, scans.ofAllPartitions(request.target)));
     }
+    recorded.accept();
     if (merge.ids().isPresent()) {
       VersionNumbers.findHighest(merge, scans, findings);
     }
@@ -185,10 +198,12 @@ public final class MergeJob {
   }
 
   /** Returns the target's write id, if it got one. */
-  private @Nullable Long write(Merge merge, Verdicts verdicts, Source.Rows source) {
+  private @Nullable Long write(
+      Merge merge, Verdicts verdicts, Source.Rows source, RecordedMerge recorded) {
     Findings findings = verdicts.findings;
     Writes writes = new Writes(request.spark, request.settings, transaction);
     new MergeWrites(request, spec, findings, source, scans, writes).plan(verdicts.changes);
+    recorded.start(null);
     if (!writes.isEmpty()) {
       boolean writesTarget = merge.writes(findings);
       commit.expect(
@@ -221,7 +236,7 @@ public final class MergeJob {
               request.options(tables, UnaryOperator.identity());
               return new Verdicts(
                       request,
-                      new MergeSpec(request, tables, options.start(), run.token()),
+                      new MergeSpec(request, tables, options.start(), run.token(), job.trust()),
                       narrow,
                       request.scans(tables, later))
                   .findings;
@@ -236,6 +251,7 @@ public final class MergeJob {
 
   private Counts skipped() {
     LOG.warn("{}", Resumption.skipped(commit.record()));
+    job.skip(commit.record());
     commit.finish(request.target, () -> {});
     return new Counts(commit.record().counts(), true, null);
   }

@@ -3,6 +3,7 @@ package org.hivemerge.spark.merge;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.HashMap;
+import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.options.GivenOptions;
@@ -20,9 +21,12 @@ final class MergeSpec implements Serializable {
   private final HashMap<String, String> variables;
   private final TableName target;
   private final Instant start;
+  private final Trust trust;
   private transient @Nullable Merge merge;
 
-  MergeSpec(Request request, KnownTables tables, Instant start, @Nullable String token) {
+  MergeSpec(
+      Request request, KnownTables tables, Instant start, @Nullable String token, Trust trust) {
+    this.trust = trust;
     this.variables = request.variables;
     this.target = request.target;
     this.tables = tables;
@@ -37,7 +41,8 @@ final class MergeSpec implements Serializable {
           new Merge(
               new MergeOptions(
                   GivenOptions.forRows(variables, target.database(), tables::properties), start),
-              tables);
+              tables,
+              trust);
     }
     return merge;
   }

@@ -73,7 +73,8 @@ final class MergeWrites {
 
   void plan(JavaRDD<byte[]> changes) {
     // The scan has the columns from before the new ones.
-    RowScan stored = merge.writes(findings) ? scans.of(request.target) : null;
+    boolean mends = merge.mendsHashes(findings);
+    RowScan stored = merge.writes(findings) || mends ? scans.of(request.target) : null;
     Cells defaults =
         stored == null
             ? Cells.NONE
@@ -101,6 +102,13 @@ final class MergeWrites {
       writes.add(
           new TargetRows(spec, source.layout, target, defaults)
               .of(numbered, findings, stored, source.bytes));
+      if (mends) {
+        writes.add(StoredHashes.mend(spec, scans.ofAllPartitions(request.target), changes, target));
+      }
+    }
+    if (merge.erased().former().isPresent()) {
+      new ErasedList(request, merge.erased(), scans)
+          .add(Collections.emptySet(), Collections.emptySet(), merge.target().key(), writes);
     }
     if (merge.mode().hasSequence()) {
       remember(changes);

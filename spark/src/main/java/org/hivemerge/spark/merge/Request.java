@@ -14,6 +14,7 @@ import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.spark.read.Scans;
 import org.hivemerge.spark.settings.Settings;
 import org.hivemerge.spark.transaction.Intent;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a program asks of the format: its options, and the rows of the source. */
 public final class Request {
+  /** A job takes one write id of its target, whether it changes a row or not. */
+  static final long OWN_WRITES = 1;
+
   final SparkSession spark;
   final Settings settings;
   final TableName target;
@@ -54,6 +58,10 @@ public final class Request {
             variables, target.database(), name -> defaults.apply(tables.properties(name)));
     tables.add(source.schema(given.source(), Lookup.fullAcidTarget(tables, target)));
     return given;
+  }
+
+  SideTableNames sideTables(KnownTables tables) {
+    return new SideTableNames(tables, Lookup.fullAcidTarget(tables, target));
   }
 
   /** Locks the target and its side tables against every other merge and erasure. */

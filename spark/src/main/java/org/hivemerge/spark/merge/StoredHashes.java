@@ -1,125 +1,132 @@
 package org.hivemerge.spark.merge;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
-import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.StoredHash;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.rows.RowEdit;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.values.PlainValues;
+import org.hivemerge.spark.commit.Records;
+import org.hivemerge.spark.read.Place;
 import org.hivemerge.spark.read.RowScan;
 import org.hivemerge.spark.rows.KeyedChange;
 import org.hivemerge.spark.rows.Pull;
 import org.hivemerge.spark.rows.RowValues;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/** Looks at a few stored hashes, and searches for harm if one of them is wrong. */
+/** Counts and mends the hashes of a target that something else than a merge has written. */
 final class StoredHashes {
-  private static final int SAMPLED_FILES = 4;
-  private static final int SAMPLED_ROWS = 1000;
-
   private StoredHashes() {}
 
-  /** Adds what it finds to the verdicts' findings. */
-  static void check(MergeSpec spec, RowScan target, Verdicts verdicts) {
-    Findings findings = verdicts.findings;
-    StructType schema = RowValues.schemaOf(columns(spec.merge()));
+  /** The findings of {@link StoredHash}. */
+  static Findings count(MergeSpec spec, RowScan target) {
+    Findings findings = new Findings().add(StoredHash.STORED_ROWS, Total.ofKeys(0));
     target
-        .sample(findings.examples(Tally.PARTITION), SAMPLED_FILES)
         .read(
-            schema,
+            RowValues.schemaOf(hashedColumns(spec.merge())),
             rows -> {
-              Hashes hashes = new Hashes(spec.merge());
-              Findings sampled = new Findings();
-              for (int i = 0; i < SAMPLED_ROWS && rows.next(); i++) {
-                sampled.add(hashes.of(rows.row()), Total.ofKeys(1));
+              Hashes hashes = new Hashes(spec.merge(), hashedColumns(spec.merge()));
+              Findings counted = new Findings();
+              long all = 0;
+              for (; rows.next(); all++) {
+                hashes.faultOf(rows.row()).ifPresent(fault -> counted.add(fault, Total.ofKeys(1)));
               }
-              return Collections.singleton(sampled).iterator();
+              return Collections.singleton(counted.add(StoredHash.STORED_ROWS, Total.ofKeys(all)))
+                  .iterator();
             })
         .collect()
         .forEach(findings::addAll);
-    if (StoredHash.needsSearch(findings)) {
-      search(spec, target, verdicts, schema);
-    }
+    return findings;
   }
 
-  /** Finds the keys whose new row has the very values of a stored one with another hash. */
-  private static void search(MergeSpec spec, RowScan target, Verdicts verdicts, StructType schema) {
-    JavaRDD<Tuple2<Long, String>> outdated =
+  /** Writes each row with a wrong hash anew, unless one of the changes deletes it. */
+  static JavaRDD<InternalRow> mend(
+      MergeSpec spec, RowScan target, JavaRDD<byte[]> changes, Records records) {
+    JavaRDD<Tuple2<String, List<InternalRow>>> mended =
         target.read(
-            schema,
+            RowValues.schemaOf(storedColumns(spec.merge())),
             rows -> {
-              Hashes hashes = new Hashes(spec.merge());
+              Hashes hashes = new Hashes(spec.merge(), storedColumns(spec.merge()));
               return Pull.map(
                   rows,
                   row ->
-                      hashes.of(row.row()) == StoredHash.WRONG_HASH
-                          ? new Tuple2<>(hashes.computed, hashes.shownKey())
+                      hashes.faultOf(row.row()).isPresent()
+                          ? new Tuple2<>(
+                              nameOf(row.place()),
+                              Arrays.asList(
+                                  records.delete(row.place()), records.insert(hashes.mended())))
                           : null);
             });
-    JavaPairRDD<Long, Boolean> wanted =
-        verdicts
-            .changes
+    JavaPairRDD<String, Boolean> deleted =
+        changes
             .map(packed -> KeyedChange.unpack(packed).change)
-            .filter(change -> change.hash != null && change.kind != RowEdit.Kind.END)
-            .mapToPair(change -> new Tuple2<>(change.hash, true));
-    JavaPairRDD.fromJavaRDD(outdated)
-        .join(wanted)
-        .map(match -> match._2()._1())
-        .distinct()
-        .mapPartitions(
-            keys -> {
-              Findings needless = new Findings();
-              keys.forEachRemaining(
-                  key ->
-                      needless
-                          .add(StoredHash.NEEDLESS, Total.ofKeys(1))
-                          .addExample(StoredHash.NEEDLESS, key));
-              return Collections.singleton(needless).iterator();
-            })
-        .collect()
-        .forEach(verdicts.findings::addAll);
+            .filter(change -> change.kind == RowEdit.Kind.DELETE)
+            .mapToPair(change -> new Tuple2<>(nameOf(Objects.requireNonNull(change.stored)), true));
+    return JavaPairRDD.fromJavaRDD(mended)
+        .subtractByKey(deleted)
+        .flatMap(row -> row._2().iterator());
   }
 
-  /** The stored hash, and then the columns that it stands for. */
-  private static List<Column> columns(Merge merge) {
-    List<Column> columns = merge.target().compared();
+  /** The changes' addresses may be those of a scan of fewer partitions. */
+  private static String nameOf(Place row) {
+    return row.id + " " + row.partition;
+  }
+
+  private static List<Column> hashedColumns(Merge merge) {
+    List<Column> compared = merge.target().compared();
+    List<Column> columns = storedColumns(merge);
+    columns.removeIf(
+        column ->
+            !merge.distrustsHashes()
+                || !(compared.contains(column) || column.equals(merge.target().hash())));
+    return columns;
+  }
+
+  private static List<Column> storedColumns(Merge merge) {
+    List<Column> columns = new ArrayList<>(merge.target().table().columns());
     columns.removeAll(merge.target().added());
-    columns.add(0, Objects.requireNonNull(merge.target().hash()));
     return columns;
   }
 
   private static final class Hashes {
-    long computed;
-    private final Key key;
     private final RowValues values;
     private final List<Column> compared;
+    private final @Nullable Column hash;
 
-    Hashes(Merge merge) {
-      key = merge.target().key();
-      values = new RowValues(merge.target().table(), key).reading(columns(merge));
-      compared = merge.target().compared();
+    Hashes(Merge merge, List<Column> read) {
+      Target target = merge.target();
+      values = new RowValues(target.table(), target.key()).reading(read);
+      compared = target.compared();
+      hash = merge.distrustsHashes() ? target.hash() : null;
     }
 
-    StoredHash of(InternalRow row) {
-      computed = values.turnTo(row).hash(compared);
-      if (row.isNullAt(0)) {
-        return StoredHash.MISSING_HASH;
+    Optional<StoredHash> faultOf(InternalRow row) {
+      if (hash == null) {
+        return Optional.empty();
       }
-      return row.getLong(0) == computed ? StoredHash.RIGHT_HASH : StoredHash.WRONG_HASH;
+      Long stored = values.turnTo(row).number(hash);
+      if (stored == null) {
+        return Optional.of(StoredHash.MISSING_HASH);
+      }
+      return stored == values.hash(compared)
+          ? Optional.empty()
+          : Optional.of(StoredHash.WRONG_HASH);
     }
 
-    String shownKey() {
-      return PlainValues.showKey(values.key().values(key));
+    /** The last row, with its right hash. */
+    InternalRow mended() {
+      return values.with(Objects.requireNonNull(hash), values.hash(compared));
     }
   }
 }

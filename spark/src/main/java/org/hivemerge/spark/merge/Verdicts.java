@@ -26,7 +26,9 @@ import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.options.BatchKind;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rows.NarrowRow;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.values.CellText;
+import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.read.Place;
 import org.hivemerge.spark.read.RowScan;
@@ -70,6 +72,9 @@ final class Verdicts {
   /** Packed {@link KeyedChange}s. */
   final JavaRDD<byte[]> changes;
 
+  /** For a stack, the text of each extract's time by its order. */
+  final SortedMap<String, String> extracts = new TreeMap<>();
+
   /** Takes the narrow source rows, which are packed {@link KeyedRow}s. */
   Verdicts(Request request, MergeSpec spec, JavaRDD<byte[]> source, Scans scans) {
     Merge merge = spec.merge();
@@ -94,11 +99,11 @@ final class Verdicts {
                         return Pull.map(events, event -> pack(reader.event(event, keys)));
                       }));
     }
-    if (merge.erased().exists()) {
+    for (TableName list : merge.erased().lists()) {
       sides =
           sides.union(
               scans
-                  .of(merge.erased().name())
+                  .of(list)
                   .read(
                       new StructType().add("digest", DataTypes.StringType),
                       digests ->
@@ -107,7 +112,8 @@ final class Verdicts {
                               digest ->
                                   pack(SideReader.narrow(NarrowRow.Side.ERASED, digest, keys)))));
     }
-    SortedMap<String, @Nullable Object> extracts = extracts(merge, source);
+    SortedMap<String, @Nullable Object> times = extracts(merge, source);
+    times.forEach((order, time) -> extracts.put(order, time == null ? "" : PlainCasts.print(time)));
     // A side table's rows have no key but its digest, and so come first.
     Dataset<Row> byKey =
         Frames.of(request.spark, sides.map(Verdicts::shuffled), SHUFFLED)
@@ -119,7 +125,7 @@ final class Verdicts {
                 .mapPartitions(
                     sorted ->
                         new KeyGroups(
-                                spec.merge(), extracts, Pull.map(sorted, row -> row.getBinary(3)))
+                                spec.merge(), times, Pull.map(sorted, row -> row.getBinary(3)))
                             .judged()));
     verdicts
         .filter(verdict -> verdict instanceof Findings)

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.CheckConstraintsRequest;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
@@ -31,11 +33,16 @@ import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
 import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames;
+import org.jspecify.annotations.Nullable;
 
 /** The metastore's calls about tables. */
-public final class Tables {
+public final class Tables implements Directory {
+  private static final String MANAGED = "MANAGED_TABLE";
+
   private final Metastore metastore;
 
   Tables(Metastore metastore) {
@@ -74,19 +81,38 @@ public final class Tables {
     return findIfTransactional(planned.name()).filter(now -> now.writesLike(planned)).isPresent();
   }
 
-  /** What the rules need to know of a table of any kind. */
-  public Optional<TableSchema> schemaOf(TableName name) {
-    return stored(name).map(table -> schemaOf(name, table));
+  @Override
+  public @Nullable TableSchema peek(TableName name) {
+    return stored(name).map(Tables::schemaOf).orElse(null);
+  }
+
+  @Override
+  public boolean anyNear(TableName target, Predicate<TableSchema> test) {
+    Map<String, List<String>> near = new HashMap<>();
+    Directory.patternsNear(target)
+        .forEach(
+            (databases, tables) ->
+                metastore
+                    .connections
+                    .ask(
+                        "list the tables around " + target,
+                        client ->
+                            client.get_table_meta(
+                                metastore.inCatalog(databases),
+                                tables,
+                                Collections.singletonList(MANAGED)))
+                    .forEach(
+                        found ->
+                            near.computeIfAbsent(found.getDbName(), unused -> new ArrayList<>())
+                                .add(found.getTableName())));
+    return near.entrySet().stream()
+        .flatMap(database -> stored(database.getKey(), database.getValue()))
+        .anyMatch(table -> test.test(schemaOf(table)));
   }
 
   /** The partitions get the columns too. */
   public void alter(TableName name, List<HiveColumn> added, Map<String, String> properties) {
-    Table table =
-        stored(name)
-            .orElseThrow(
-                () ->
-                    new Refusal(
-                        ErrorCode.MERGE_CONFLICT, name + " was dropped, and nothing was written."));
+    Table table = stored(name).orElseThrow(() -> dropped(name));
     // Another job may have added one meanwhile.
     NewTable.fields(added).stream()
         .filter(field -> !table.getSd().getCols().contains(field))
@@ -106,32 +132,28 @@ public final class Tables {
         });
   }
 
+  public SideTableNames sideTablesOf(TableName target) {
+    TableSchema table = peek(target);
+    if (table == null) {
+      throw dropped(target);
+    }
+    return new SideTableNames(this, table);
+  }
+
   public boolean exists(TableName name) {
     return stored(name).isPresent();
   }
 
   public List<String> transactionalNames(String database) {
-    String purpose = "list the tables of " + database;
     List<String> managed =
         metastore.connections.ask(
-            purpose,
-            client ->
-                client.get_tables_by_type(metastore.inCatalog(database), "*", "MANAGED_TABLE"));
-    List<String> names = new ArrayList<>();
-    for (List<String> batch : Partitions.inBatches(managed)) {
-      GetTablesRequest request = new GetTablesRequest(database);
-      request.setTblNames(batch);
-      request.setCatName(metastore.catalog);
-      request.setCapabilities(readsInsertOnlyTables());
-      metastore
-          .connections
-          .ask(purpose, client -> client.get_table_objects_by_name_req(request).getTables())
-          .stream()
-          .filter(Tables::isTransactional)
-          .forEach(table -> names.add(table.getTableName()));
-    }
-    Collections.sort(names);
-    return names;
+            "list the tables of " + database,
+            client -> client.get_tables_by_type(metastore.inCatalog(database), "*", MANAGED));
+    return stored(database, managed)
+        .filter(Tables::isTransactional)
+        .map(Table::getTableName)
+        .sorted()
+        .collect(Collectors.toList());
   }
 
   /** Returns false if the name is taken. */
@@ -190,6 +212,21 @@ public final class Tables {
             return Optional.empty();
           }
         });
+  }
+
+  private Stream<Table> stored(String database, List<String> names) {
+    List<Table> tables = new ArrayList<>();
+    for (List<String> batch : Partitions.inBatches(names)) {
+      GetTablesRequest request = new GetTablesRequest(database);
+      request.setTblNames(batch);
+      request.setCatName(metastore.catalog);
+      request.setCapabilities(readsInsertOnlyTables());
+      tables.addAll(
+          metastore.connections.ask(
+              "list the tables of " + database,
+              client -> client.get_table_objects_by_name_req(request).getTables()));
+    }
+    return tables.stream();
   }
 
   private HiveTable describe(Table table) {
@@ -253,14 +290,19 @@ public final class Tables {
         checks);
   }
 
-  private static TableSchema schemaOf(TableName name, Table stored) {
+  private static TableSchema schemaOf(Table stored) {
     HiveTable table =
         describe(stored, Collections.emptySet(), Collections.emptyMap(), Collections.emptyList());
     TableSchema.Kind kind =
         isTransactional(stored) && !table.isInsertOnly() && !table.isView()
             ? TableSchema.Kind.FULL_ACID
             : TableSchema.Kind.OTHER_TABLE;
-    return new TableSchema(name, kind, table.layout(), table.properties(), stored.getCreateTime());
+    return new TableSchema(
+        table.name(), kind, table.layout(), table.properties(), stored.getCreateTime());
+  }
+
+  private static Refusal dropped(TableName name) {
+    return new Refusal(ErrorCode.MERGE_CONFLICT, name + " was dropped, and nothing was written.");
   }
 
   private static String lowerCase(String name) {

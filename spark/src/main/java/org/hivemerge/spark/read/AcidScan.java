@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
   private final Settings settings;
   private final ReadPlan plan;
+  private final @Nullable Erasures erasures;
 
   /** Copies of a plan share a scan. Each gives its filters just before it asks for splits. */
   @SuppressWarnings("ThreadLocalUsage")
@@ -39,6 +40,7 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
   AcidScan(Settings settings, ReadPlan plan) {
     this.settings = settings;
     this.plan = plan;
+    erasures = Erasures.of(settings, plan);
   }
 
   @Override
@@ -59,7 +61,7 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
   /** Otherwise Spark would plan the splits to find out, before the statement's write has begun. */
   @Override
   public ColumnarSupportMode columnarSupportMode() {
-    return ColumnarSupportMode.SUPPORTED;
+    return erasures == null ? ColumnarSupportMode.SUPPORTED : ColumnarSupportMode.UNSUPPORTED;
   }
 
   @Override
@@ -95,7 +97,9 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    return new ReaderFactory(plan, ReaderFactory.sharedConf(settings));
+    return erasures == null
+        ? new ReaderFactory(plan, ReaderFactory.sharedConf(settings))
+        : erasures.readers();
   }
 
   private List<Split> splits(Transaction transaction, List<Filter> filters) {

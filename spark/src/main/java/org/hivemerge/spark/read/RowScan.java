@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -115,21 +114,6 @@ public final class RowScan {
 
   public HiveTable table() {
     return table;
-  }
-
-  /** The starts of the largest few files of these partitions, each in a task of its own. */
-  public RowScan sample(Set<String> partitions, int files) {
-    List<Split> sampled = new ArrayList<>();
-    for (Split split : splits) {
-      for (Split.Slice slice : split.slices) {
-        if (sampled.size() < files && slice.start == 0 && partitions.contains(slice.partition)) {
-          Split alone = new Split(split.writes, split.earlierWrites);
-          alone.slices.add(slice);
-          sampled.add(alone);
-        }
-      }
-    }
-    return new RowScan(table, sampled, conf, hasIds);
   }
 
   /**

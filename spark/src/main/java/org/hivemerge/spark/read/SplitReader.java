@@ -22,6 +22,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   private @Nullable SliceReader reader;
   private @Nullable ColumnarBatch batch;
   private String file = "";
+  private Split.Rows rows = Split.Rows.ALL;
 
   SplitReader(ReadPlan plan, Split split, Configuration conf) {
     this.conf = conf;
@@ -41,6 +42,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
         }
         Slice slice = slices.next();
         file = slice.file.uri;
+        rows = slice.rows;
         reader = new SliceReader(slice, split, output, filter, conf);
         batch = output.batchOf(slice, split);
       }
@@ -54,6 +56,11 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   @Override
   public ColumnarBatch get() {
     return Objects.requireNonNull(batch);
+  }
+
+  /** Those of the present batch. */
+  Split.Rows rows() {
+    return rows;
   }
 
   @Override

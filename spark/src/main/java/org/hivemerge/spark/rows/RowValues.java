@@ -175,7 +175,16 @@ public final class RowValues {
     return texts;
   }
 
-  @Nullable Long number(Column column) {
+  /** All of the table's columns, with another value in one. */
+  public InternalRow with(Column column, Object value) {
+    GenericInternalRow all = new GenericInternalRow(types.length);
+    for (int position = 0; position < types.length; position++) {
+      all.update(position, position == positionOf(column) ? value : get(position));
+    }
+    return all;
+  }
+
+  public @Nullable Long number(Column column) {
     return (Long) get(column);
   }
 

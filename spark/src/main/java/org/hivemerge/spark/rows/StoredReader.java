@@ -41,10 +41,10 @@ public final class StoredReader {
   public static List<Column> columns(Merge merge) {
     Target target = merge.target();
     Set<Column> columns = new LinkedHashSet<>(target.key().columns());
-    Stream.of(target.hash(), target.versionId(), startOf(target), endOf(target))
+    Stream.of(target.trustedHash(), target.versionId(), startOf(target), endOf(target))
         .filter(Objects::nonNull)
         .forEach(columns::add);
-    if (target.hash() == null) {
+    if (target.trustedHash() == null) {
       columns.addAll(target.compared());
     }
     columns.addAll(merge.carried().columns());
@@ -68,7 +68,7 @@ public final class StoredReader {
         row, start == null ? null : values.plain(start), end == null ? null : values.plain(end))) {
       return null;
     }
-    Column hash = target.hash();
+    Column hash = target.trustedHash();
     Column id = target.versionId();
     row.hash = hash == null ? Long.valueOf(values.hash(compared)) : values.number(hash);
     row.id = id == null ? null : values.number(id);

@@ -100,8 +100,16 @@ public final class Definitions {
     }
   }
 
-  /** Waits for the table's readers and writers. */
+  /** Takes the side tables with its values too. They go last, so that no table lacks its memory. */
   public void drop(HiveTable table, Tables.Files files) {
+    Tables tables = settings.metastore().tables();
+    List<TableName> sideTables = tables.sideTablesOf(table.name()).droppedWithTarget();
+    dropAlone(table, files);
+    sideTables.forEach(side -> tables.find(side).ifPresent(found -> dropAlone(found, files)));
+  }
+
+  /** Waits for the table's readers and writers. */
+  private void dropAlone(HiveTable table, Tables.Files files) {
     Transaction transaction = Intent.toDrop(table).begin(settings);
     try {
       settings.metastore().tables().drop(table.name(), files);
@@ -215,7 +223,7 @@ public final class Definitions {
 
     @Override
     public void abortStagedChanges() {
-      drop(table, onFailure);
+      dropAlone(table, onFailure);
     }
 
     /** In Spark 4, two of its interfaces each have a default for this and the next method. */

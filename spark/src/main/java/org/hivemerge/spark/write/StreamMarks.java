@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
@@ -21,6 +20,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.spark.files.FileErrors;
 import org.hivemerge.spark.metastore.HiveColumn;
 import org.hivemerge.spark.metastore.HiveTable;
@@ -40,8 +40,7 @@ import org.jspecify.annotations.Nullable;
  * ignores the note that a commit can carry.
  */
 public final class StreamMarks {
-  private static final String SUFFIX = "__streams";
-  private static final String FORMAT_PROPERTY = "hive_merge.streams.format";
+
   private static final String FORMAT_WITHOUT_DIGESTS = "1";
   private static final String FORMAT = "2";
   private static final String BATCH = "batch_id";
@@ -147,28 +146,33 @@ public final class StreamMarks {
 
   private static HiveTable sideTable(Target target) {
     Tables tables = target.metastore().tables();
-    TableName name = target.table().name().withSuffix(SUFFIX);
+    SideTableNames names = tables.sideTablesOf(target.table().name());
+    TableName name = names.of(SideTableNames.Kind.STREAMS);
     HiveColumn digest = new HiveColumn(DIGEST, "bigint", null, false, null);
-    Optional<TableSchema> stored = tables.schemaOf(name);
-    if (!stored.isPresent()) {
+    TableSchema stored = tables.peek(name);
+    if (stored == null) {
       NewTable design =
           new NewTable(
               name,
               Arrays.asList(new HiveColumn(BATCH, "bigint", null, false, null), digest),
               Collections.singletonList(new HiveColumn(QUERY, "string", null, false, null)));
-      design.setProperty(FORMAT_PROPERTY, FORMAT);
+      design.setProperty(SideTableNames.STREAMS_FORMAT, FORMAT);
       design.setProperty(
           "comment", "The micro-batches that Spark has written to " + target.table());
       tables.create(design);
-    } else if (FORMAT_WITHOUT_DIGESTS.equals(stored.get().properties().get(FORMAT_PROPERTY))) {
+    } else if (FORMAT_WITHOUT_DIGESTS.equals(
+        stored.properties().get(SideTableNames.STREAMS_FORMAT))) {
       tables.alter(
           name,
           Collections.singletonList(digest),
-          Collections.singletonMap(FORMAT_PROPERTY, FORMAT));
+          Collections.singletonMap(SideTableNames.STREAMS_FORMAT, FORMAT));
+    }
+    if (!names.isListed(SideTableNames.Kind.STREAMS)) {
+      tables.alter(target.table().name(), Collections.emptyList(), names.missingNote(false, false));
     }
     return tables
         .findIfTransactional(name)
-        .filter(table -> FORMAT.equals(table.properties().get(FORMAT_PROPERTY)))
+        .filter(table -> FORMAT.equals(table.properties().get(SideTableNames.STREAMS_FORMAT)))
         .orElseThrow(
             () ->
                 new Refusal(

@@ -47,8 +47,8 @@ record PartitionRaces(Bench bench, double scale, int runs) {
                 digest),
             Contender.of(
                 bench, "two steps, unsorted", target, () -> bench.unsorted(twoSteps), digest),
-            Contender.of(bench, LoadRaces.OURS, target, merge(target, source, false), digest),
-            Contender.of(bench, "merge.hql, fixed", target, merge(target, source, true), digest)));
+            merge(LoadRaces.OURS, target, source, false, digest),
+            merge("merge.hql, fixed", target, source, true, digest)));
     race.report(OVERWRITE);
   }
 
@@ -79,18 +79,18 @@ record PartitionRaces(Bench bench, double scale, int runs) {
     String target = tables.target();
     String digest = tables.digest("part < 10");
 
-    return Contender.of(
-        bench, name, target, merge(target, tables.first(5).changes(5), areFixed), digest);
+    return merge(name, target, tables.first(5).changes(5), areFixed, digest);
   }
 
-  private Bench.Work merge(String target, String source, boolean hasFixedPartitions) {
-    return () ->
-        bench.merge(
-            Map.ofEntries(
-                Map.entry("target", target),
-                Map.entry("source", source),
-                Map.entry("key", "id"),
-                Map.entry("scd", "1"),
-                Map.entry("fixed_partitions", Boolean.toString(hasFixedPartitions))));
+  private Contender merge(
+      String name, String target, String source, boolean hasFixedPartitions, String digest) {
+    Map<String, String> options =
+        Map.ofEntries(
+            Map.entry("target", target),
+            Map.entry("source", source),
+            Map.entry("key", "id"),
+            Map.entry("scd", "1"),
+            Map.entry("fixed_partitions", Boolean.toString(hasFixedPartitions)));
+    return Contender.ofMerge(bench, name, options, () -> bench.merge(options), digest);
   }
 }

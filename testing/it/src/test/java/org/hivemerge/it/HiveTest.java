@@ -265,7 +265,10 @@ public abstract class HiveTest {
   public List<Path> targetFiles() throws IOException {
     try (Stream<Path> files =
         Files.walk(hive.folder().resolve("warehouse/" + database + ".db/tgt"))) {
-      return files.filter(file -> !file.toString().contains("_empty_writes")).sorted().toList();
+      return files
+          .filter(file -> !file.toString().matches(".*(_empty_writes|_hive_merge).*"))
+          .sorted()
+          .toList();
     }
   }
 }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,7 +26,9 @@ import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.thrift.TException;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.session.SessionException;
+import org.hivemerge.udf.conversion.MergeField;
 
 /**
  * Finds the places whose files hold one of some keys. No query could: a row that was deleted, or
@@ -47,14 +50,33 @@ public final class FileSearch {
 
   /** Takes the columns whose row_hash128 is a row's digest. */
   public List<Place> byKey(TableName table, List<Column> key) {
-    return search(table, key.stream().map(Column::name).collect(Collectors.toList()), true);
+    return search(
+        table,
+        key.stream().map(Column::name).collect(Collectors.toList()),
+        true,
+        digests::contains);
   }
 
   public List<Place> byDigest(TableName sideTable) {
-    return search(sideTable, Collections.singletonList("key_digest"), false);
+    return search(sideTable, Collections.singletonList("key_digest"), false, digests::contains);
   }
 
-  private List<Place> search(TableName name, List<String> columns, boolean hashed) {
+  /** The places of the rejected rows whose key is missing or unreadable, and could be any. */
+  public List<Place> withoutKey(TableName rejected, List<Column> key) {
+    return search(
+        rejected,
+        Collections.singletonList("source_row"),
+        false,
+        row ->
+            key.stream()
+                .anyMatch(
+                    part ->
+                        RejectedRows.valueOf(MergeField.fieldOf(row, part.name()), part.type())
+                            == null));
+  }
+
+  private List<Place> search(
+      TableName name, List<String> columns, boolean hashed, Predicate<String> isSought) {
     List<Place> found = new ArrayList<>();
     try {
       Table table = Hive.get().getTable(name.database(), name.table());
@@ -63,7 +85,7 @@ public final class FileSearch {
         if (holds(
             table.getPath(),
             committed,
-            new KeyReader(table, Collections.emptyMap(), columns, hashed))) {
+            new KeyReader(table, Collections.emptyMap(), columns, hashed, isSought))) {
           found.add(new Place(name, null));
         }
         return found;
@@ -72,7 +94,7 @@ public final class FileSearch {
         if (holds(
             partition.getDataLocation(),
             committed,
-            new KeyReader(table, partition.getSpec(), columns, hashed))) {
+            new KeyReader(table, partition.getSpec(), columns, hashed, isSought))) {
           found.add(new Place(name, partition.getName()));
         }
       }
@@ -136,7 +158,7 @@ public final class FileSearch {
       return true;
     }
     try (Reader open = reader) {
-      return keys.findsAny(open, digests);
+      return keys.findsAny(open);
     }
   }
 

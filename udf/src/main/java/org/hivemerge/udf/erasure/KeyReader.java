@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -37,11 +37,19 @@ final class KeyReader {
   private final int[] positions;
   private final ObjectInspector[] types;
   private final boolean hashed;
+  private final Predicate<String> isSought;
 
   /**
-   * Takes the partition's values, and whether the key is yet to be hashed or is a digest already.
+   * Takes the partition's values, and whether the key is yet to be hashed or is a text to test as
+   * it is.
    */
-  KeyReader(Table table, Map<String, String> partition, List<String> key, boolean hashed) {
+  KeyReader(
+      Table table,
+      Map<String, String> partition,
+      List<String> key,
+      boolean hashed,
+      Predicate<String> isSought) {
+    this.isSought = isSought;
     this.partition = partition;
     this.key = key;
     this.hashed = hashed;
@@ -57,7 +65,7 @@ final class KeyReader {
             .toArray(ObjectInspector[]::new);
   }
 
-  boolean findsAny(Reader file, Set<String> digests) throws IOException, HiveException {
+  boolean findsAny(Reader file) throws IOException, HiveException {
     RowEncoder encoder = new RowEncoder();
     ValueWriter[] writers = Arrays.stream(types).map(ValueWriter::new).toArray(ValueWriter[]::new);
 
@@ -88,7 +96,7 @@ final class KeyReader {
       while (rows.hasNext()) {
         read = rows.next(read);
         Object fields = wrapped ? outer.getStructFieldData(read, wrappedRow) : read;
-        if (digests.contains(
+        if (isSought.test(
             hashed
                 ? digest(fields, parts, writers, encoder)
                 : String.valueOf(parts.get(0).apply(fields)))) {

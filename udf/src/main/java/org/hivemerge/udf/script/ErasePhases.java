@@ -1,32 +1,38 @@
 package org.hivemerge.udf.script;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.core.sidetables.EventMemory;
-import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.hivesql.erasure.ErasePlan;
 import org.hivemerge.hivesql.erasure.SearchPlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hivesql.text.Sql;
 import org.hivemerge.udf.erasure.FileSearch;
 import org.hivemerge.udf.erasure.Place;
+import org.hivemerge.udf.erasure.StrayFolders;
 import org.hivemerge.udf.hazards.RewriteHazards;
 
 /** The work of the phases of erase.hql and erase-status.hql. */
 final class ErasePhases {
   private static final String DIGESTS = "search.digests";
   private static final String PLACES = "search.place.";
+  private static final String DOUBTS = "search.doubt.";
 
   private final ScriptState state;
 
@@ -39,9 +45,12 @@ final class ErasePhases {
     switch (phase) {
       case LIST:
         return prepare();
+      case LIST_INHERIT:
+        return plan().inherit();
       case COUNT:
         return plan().count();
       case READMIT:
+        state.job().describe(job -> job.with(Job.Field.JOB, Job.Kind.READMIT.label()));
         return plan().readmit(state.findings());
       case SUPPRESS:
         requireRights();
@@ -53,20 +62,27 @@ final class ErasePhases {
       case DELETE:
         return plan().delete(state.findings());
       case SEARCH:
+        complete();
         return options().dryRun()
             ? PhasePlan.idle("Dry run: no files are read")
             : SearchPlan.prepare(erasureSearch(), state.workTables());
       case COMPACT:
         return ErasePlan.report(state.findings(), options().dryRun() ? 0 : compact());
       case AUDIT:
-        return SearchPlan.prepare(erasureSearch(), state.workTables());
+        ErasureSearch sought = erasureSearch();
+        return isReceipt()
+            ? plan().prepareReceipt()
+            : SearchPlan.prepare(sought, state.workTables());
       case STATUS:
-        search();
-        List<String> places = places().stream().map(Place::toString).collect(Collectors.toList());
-        return SearchPlan.report(Long.parseLong(state.variables.get(DIGESTS)), places);
+        return status();
       default:
         throw new AssertionError(phase);
     }
+  }
+
+  /** Comes after the last write. */
+  void complete() {
+    Erasure.finish(state.job(), state.findings(), state.commit.ownWrites(state.target()));
   }
 
   /** Finds the places whose files hold an erased key, unless that is done. */
@@ -74,27 +90,76 @@ final class ErasePhases {
     if (state.variables.get(DIGESTS).isEmpty()) {
       ErasureSearch sought = erasureSearch();
       boolean audit = state.isAt(Phase.AUDIT);
-      Set<String> digests =
-          sought.isNeeded() && (audit || !options().dryRun())
-              ? state.contents().texts(state.workTables().digests())
-              : Collections.emptySet();
-      if (!digests.isEmpty()) {
+      Set<String> digests = Collections.emptySet();
+      if (sought.isNeeded() && (audit || !options().dryRun())) {
+        digests = copiedDigests().keySet();
         // After an erasure's own delete, no erased key is in a row that queries can see.
-        FileSearch search = new FileSearch(state.session.getConf(), digests, audit);
-        List<Place> found = new ArrayList<>(search.byKey(target(), sought.digested()));
-        sought.sideTables().forEach(table -> found.addAll(search.byDigest(table)));
-        found.forEach(
-            place -> state.variables.put(PLACES + Digest.of(place.toString()), place.toString()));
+        search(sought, new FileSearch(state.session.getConf(), digests, audit), audit);
       }
       state.variables.put(DIGESTS, Integer.toString(digests.size()));
     }
     return "Tables and partitions whose files hold erased keys: " + places().size();
   }
 
+  private void search(ErasureSearch sought, FileSearch files, boolean audit) {
+    List<Column> key = sought.digested();
+    files.byKey(state.target(), key).forEach(place -> note(PLACES, place.toString()));
+    for (TableName side : sought.sideTables()) {
+      files.byDigest(side).forEach(place -> note(PLACES, place.toString()));
+    }
+    for (Place place :
+        sought
+            .rejected()
+            .map(table -> files.withoutKey(table, key))
+            .orElse(Collections.emptyList())) {
+      note(audit ? DOUBTS : PLACES, place + (audit ? " (rows without a readable key)" : ""));
+    }
+    if (audit) {
+      for (TableName table : tables()) {
+        StrayFolders.of(table, state.session.getConf())
+            .forEach(folder -> note(DOUBTS, folder + " (not checked)"));
+      }
+    }
+  }
+
+  private void note(String group, String place) {
+    state.variables.put(group + Digest.of(place), place);
+  }
+
+  /** For a receipt, each has the time of its erasure, if it has had one. */
+  private Map<String, String> copiedDigests() {
+    Map<String, String> times = new HashMap<>();
+    for (String entry : state.contents().texts(state.workTables().digests())) {
+      String[] parts = entry.split(" ", 2);
+      times.put(parts[0], parts.length > 1 ? parts[1] : "");
+    }
+    return times;
+  }
+
+  private PhasePlan status() {
+    search();
+    List<String> places = Sql.each(places(), Place::toString);
+    places.addAll(new TreeSet<>(state.variables.getAll(DOUBTS).values()));
+    return SearchPlan.report(
+        isReceipt()
+            ? erasureSearch()
+                .receipt(new ArrayList<>(copiedDigests().values()), places, state.start())
+            : ErasureSearch.status(Long.parseLong(state.variables.get(DIGESTS)), places));
+  }
+
+  private boolean isReceipt() {
+    return Stream.of(Option.SOURCE, Option.WHERE)
+        .anyMatch(option -> option.valueIn(state.options()) != null);
+  }
+
   private PhasePlan prepare() {
-    PhasePlan prepare = plan().prepare();
-    RewriteHazards.requireNone(state.session, target());
-    return prepare;
+    Erasure erasure = new Erasure(options(), state.catalog);
+    if (!erasure.isDryRun()) {
+      state.announce(Job.Kind.ERASE);
+    }
+    erasure.requireFitting(state.openJob().record().meaning());
+    RewriteHazards.requireNone(state.session, state.target());
+    return new ErasePlan(erasure, state.server, state.workTables()).prepare();
   }
 
   private void requireRights() {
@@ -123,19 +188,15 @@ final class ErasePhases {
 
   private List<TableName> tables() {
     List<TableName> tables =
-        new ArrayList<>(Arrays.asList(target(), EventMemory.nameFor(target())));
-    if (RejectedRows.of(state.catalog, target()).exists()) {
-      tables.add(RejectedRows.nameFor(target()));
-    }
+        new ArrayList<>(new ErasureSearch(state.target(), state.catalog).sideTables());
+    tables.add(0, state.target());
     return tables;
   }
 
-  private TableName target() {
-    return GivenOptions.targetOf(state.options(), state.catalog.currentDatabase());
-  }
-
   private GivenOptions options() {
-    return state.given(target -> Erasure.defaultsAmong(target.properties()), Option.WHERE);
+    return state.given(
+        target -> Erasure.defaultsAmong(target.properties(), state.job().record().meaning()),
+        Option.WHERE);
   }
 
   private ErasePlan plan() {
@@ -143,7 +204,7 @@ final class ErasePhases {
   }
 
   private ErasureSearch erasureSearch() {
-    ErasureSearch sought = new ErasureSearch(target(), state.catalog);
+    ErasureSearch sought = new ErasureSearch(state.target(), state.catalog);
     // Any phase can be reached by setting variables, so each use of the files asks anew.
     tables().forEach(state.catalog::requireSelect);
     return sought;

@@ -2,16 +2,20 @@ package org.hivemerge.udf.script;
 
 import java.util.Collections;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.RecordedMerge;
 import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Job;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.hivesql.merge.ExtractsSql;
@@ -89,11 +93,17 @@ final class MergePhases {
               }
               if (!outline.isDryRun()) {
                 commit.announce(outline.target(), Runs.options(state.session), ownToken());
+                state.jobIfAny().ifPresent(job -> state.announce(Job.Kind.MERGE));
               }
             });
   }
 
   void complete() {
+    if (commit.isSkipped()) {
+      state.jobIfAny().ifPresent(job -> job.skip(commit.record()));
+    } else {
+      RecordedMerge.finish(options(), state.job(), commit.ownWrites(options().target()));
+    }
     commit.finish(options().target(), () -> plan().merge().requireNoDuplicates(state.findings()));
   }
 
@@ -119,8 +129,12 @@ final class MergePhases {
 
   private PhasePlan begin() {
     MergeOptions options = options();
-    bindWrittenPlan();
     commit.open(options, Runs.options(state.session), ownToken());
+    state.jobIfAny().ifPresent(job -> state.openJob());
+    if (!commit.wasDone()) {
+      RecordedMerge.requireFitting(options, state.job());
+    }
+    bindWrittenPlan();
     MergePlan plan = commit.wasDone() ? planToCompareBatches(options) : plan();
     if (plan == null) {
       commit.skip();
@@ -134,6 +148,7 @@ final class MergePhases {
   }
 
   private PhasePlan beginDiff() {
+    RecordedMerge.requireFitting(options(), state.openJob());
     MergePlan plan = plan();
     // Its options are refused now, and not after the costly phases.
     new ReviewPhases(state).plan(plan.merge());
@@ -177,11 +192,14 @@ final class MergePhases {
     }
     Findings findings = state.findings();
     switch (phase) {
-      case SAMPLE:
+      case INSPECT:
         commit.judged(
             options(), findings, HookLists.areOnFor(state.session, commit.record().run()));
-        return commit.isSkipped() ? skipped() : plan.sample(findings);
+        return commit.isSkipped()
+            ? skipped()
+            : plan.inspect(findings, recorded(merge).countsStoredRows());
       case FETCH:
+        recorded(merge).accept();
         return plan.fetch(findings);
       case REMEMBER:
         return remember(plan, findings);
@@ -189,6 +207,10 @@ final class MergePhases {
         return plan.sideTables().reserve(findings);
       case REJECT:
         return plan.sideTables().reject(findings);
+      case INHERIT:
+        return plan.sideTables().inherit();
+      case MEND:
+        return plan.mend(findings);
       case APPLY:
         return plan.apply(findings);
       default:
@@ -210,7 +232,17 @@ final class MergePhases {
         commit.expectAlter(memory.name());
       }
     }
+    recorded(plan.merge()).start(batchName());
     return remember;
+  }
+
+  private RecordedMerge recorded(Merge merge) {
+    SortedMap<String, String> extracts = new TreeMap<>();
+    if (merge.options().isStack()) {
+      extracts =
+          ExtractsSql.timesByOrder(state.contents().texts(ExtractsSql.table(state.workTables())));
+    }
+    return new RecordedMerge(merge, state.job(), state.findings(), extracts);
   }
 
   /** The SQL for the list of a stack's extracts, which a written plan gets as a variable. */
@@ -227,7 +259,7 @@ final class MergePhases {
 
   private void bindWrittenPlan() {
     if (!state.writtenPlan().isEmpty()) {
-      new WrittenPlan(options(), catalog, state.server)
+      new WrittenPlan(options(), catalog, state.job().trust(), state.server)
           .bindings(state.writtenPlan())
           .forEach(state.variables::put);
     }
@@ -255,7 +287,13 @@ final class MergePhases {
   private MergePlan plan() {
     if (plan == null) {
       plan =
-          new MergePlan(options(), catalog, state.server, state.workTables(), listedPartitions());
+          new MergePlan(
+              options(),
+              catalog,
+              state.job().trust(),
+              state.server,
+              state.workTables(),
+              listedPartitions());
     }
     return plan;
   }

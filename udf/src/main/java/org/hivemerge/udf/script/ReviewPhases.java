@@ -1,7 +1,9 @@
 package org.hivemerge.udf.script;
 
+import java.util.Collections;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.jobs.Period;
+import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
@@ -21,22 +23,32 @@ final class ReviewPhases {
 
   PhasePlan enter(Phase phase) {
     if (phase == Phase.DIFF_LIST) {
-      Merge merge = new Merge(state.mergeOptions(), state.catalog);
+      Merge merge = merge();
       return plan(merge).listEdits(merge, state.findings());
     }
     if (state.isAt(Phase.DIFF_LIST)) {
-      return plan(new Merge(state.mergeOptions(), state.catalog)).show(found(), false);
+      return plan(merge()).show(found(), false, Collections.emptySet());
     }
     MergeOptions options = state.historyOptions(Option.SINCE, Option.UNTIL, Option.LIMIT);
     Period period = Period.ofChanges(options, state.catalog);
     ReviewPlan plan =
         new ReviewPlan(options, period.target(), state.catalog, state.server, state.workTables());
-    return phase == Phase.CHANGES ? plan.listRecorded(period) : plan.show(found(), true);
+    if (phase == Phase.CHANGES) {
+      return plan.listRecorded(period);
+    }
+    return plan.show(
+        found(),
+        true,
+        Review.overwritten(options, state.jobIfAny().map(job -> job.record().meaning())));
   }
 
   ReviewPlan plan(Merge merge) {
     return new ReviewPlan(
         merge.options(), merge.target(), state.catalog, state.server, state.workTables());
+  }
+
+  private Merge merge() {
+    return new Merge(state.mergeOptions(), state.catalog, state.job().trust());
   }
 
   private boolean found() {

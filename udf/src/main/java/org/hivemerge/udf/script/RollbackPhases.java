@@ -2,6 +2,7 @@ package org.hivemerge.udf.script;
 
 import org.hivemerge.core.jobs.Rollback;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Job;
 import org.hivemerge.hivesql.rollback.RollbackPlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
@@ -23,6 +24,10 @@ final class RollbackPhases {
     switch (phase) {
       case ROLLBACK:
         RewriteHazards.requireNone(state.session, rollback.options().target());
+        if (!rollback.options().dryRun()) {
+          state.announce(Job.Kind.ROLLBACK);
+        }
+        rollback.requireFitting(state.openJob().record().meaning());
         state.commit.watchOnly(rollback.watched());
         return plan.find();
       case ROLLBACK_COUNT:
@@ -32,11 +37,17 @@ final class RollbackPhases {
       case ROLLBACK_NOTE:
         return plan.note(state.findings());
       case ROLLBACK_APPLY:
-        return plan.apply(state.findings());
+        PhasePlan apply = plan.apply(state.findings());
+        rollback.start(state.job(), state.findings());
+        return apply;
       case ROLLBACK_FORGET:
         return plan.forget(state.findings());
       default:
         throw new AssertionError(phase);
     }
+  }
+
+  void complete() {
+    rollback.finish(state.job(), state.commit.ownWrites(state.target()));
   }
 }

@@ -80,7 +80,7 @@ public final class ScriptRun {
       }
       return work(phase);
     } catch (Refusal e) {
-      throw stop(phase, String.valueOf(commit.refused(e).getMessage()), e);
+      throw stop(phase, String.valueOf(recorded(e).getMessage()), e);
     } catch (SessionException e) {
       throw stop(phase, String.valueOf(e.getMessage()), e);
     } catch (RuntimeException e) {
@@ -110,11 +110,7 @@ public final class ScriptRun {
     commit.confirm();
     new Receipts(state.workTables(), state.contents()).require(state.handedOut());
     if (phase == Phase.REPORT) {
-      if (state.isAt(Phase.VERIFY)) {
-        new MergePhases(state).complete();
-      } else if (state.isAt(Phase.REHASH)) {
-        new UpkeepPhases(state).complete();
-      }
+      complete();
       cleanUp();
       return Phase.FINISHED;
     }
@@ -125,6 +121,29 @@ public final class ScriptRun {
     PhaseChain chain = new PhaseChain(state, phase);
     PhasePlan plan = chain.follow();
     return bind(chain.end(), plan);
+  }
+
+  private void complete() {
+    if (state.isAt(Phase.VERIFY)) {
+      new MergePhases(state).complete();
+    } else if (state.isAt(Phase.REHASH)) {
+      new UpkeepPhases(state).complete();
+    } else if (state.isAt(Phase.ROLLBACK_FORGET)) {
+      new RollbackPhases(state).complete();
+    } else if (state.isAt(Phase.READMIT)) {
+      new ErasePhases(state).complete();
+    }
+  }
+
+  private Refusal recorded(Refusal refusal) {
+    if (state.beganWith(Phase.PREPARE) && commit.committedSoFar().isEmpty()) {
+      try {
+        state.jobIfAny().ifPresent(job -> job.refused(refusal.code()));
+      } catch (Refusal | SessionException unrecorded) {
+        // The options may name no target, or one that the user may not write.
+      }
+    }
+    return commit.refused(refusal);
   }
 
   private void begin(Phase first) {
@@ -184,7 +203,7 @@ public final class ScriptRun {
     String nothing = state.idleStatement();
     for (Slot slot : Slot.values()) {
       // Beeline's --force exits by the last line, so that one must fail until it has a result.
-      String idle = slot == Slot.REPORT ? "SELECT " + Phase.REPORT.call() : nothing;
+      String idle = slot == Slot.REPORT ? Phase.REPORT.bareCall() : nothing;
       variables.put(slot.label(), plan.statements().getOrDefault(slot, idle));
     }
     if (write != null) {
@@ -205,11 +224,11 @@ public final class ScriptRun {
     // the write's tables for that. Hive 4 reads the variable anew, and would fail on the write
     // without CBO.
     if (phase == Phase.WRITE || (phase == Phase.RIVALS && commit.isWriting())) {
-      variables.put(variables.get(WRITE_SLOT), "SELECT " + phase.call());
+      variables.put(variables.get(WRITE_SLOT), phase.bareCall());
     } else {
       cleanUp();
       if (phase == Phase.REPORT) {
-        variables.put(Slot.REPORT.label(), "SELECT " + phase.call());
+        variables.put(Slot.REPORT.label(), phase.bareCall());
       } else if (phase.isOfMerge()) {
         PhaseChain.bindCalls(state);
       }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.findings.Findings;
@@ -21,6 +22,8 @@ import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hivesql.merge.WrittenPlan;
@@ -29,6 +32,8 @@ import org.hivemerge.hivesql.script.Slot;
 import org.hivemerge.hivesql.script.WorkTables;
 import org.hivemerge.hivesql.text.Sql;
 import org.hivemerge.session.Runs;
+import org.hivemerge.session.TargetRecord;
+import org.hivemerge.udf.server.Abilities;
 import org.hivemerge.udf.server.SessionCatalog;
 import org.hivemerge.udf.server.SessionServer;
 import org.hivemerge.udf.server.UsersMetastore;
@@ -52,6 +57,7 @@ final class ScriptState {
   final SessionServer server;
   final CommitProtocol commit;
   private @Nullable WorkTableReader contents;
+  private @Nullable RecordedJob job;
 
   ScriptState(SessionState session) {
     this.session = session;
@@ -85,9 +91,13 @@ final class ScriptState {
     return Phase.named(reached()) == phase;
   }
 
+  boolean beganWith(Phase first) {
+    return Phase.named(variables.get(FIRST_PHASE)) == first;
+  }
+
   /** Only merge.hql lets a {@link PhaseChain} pass its phases. */
   boolean chainsPhases() {
-    return Phase.named(variables.get(FIRST_PHASE)) == Phase.PREPARE && writtenPlan().isEmpty();
+    return beganWith(Phase.PREPARE) && writtenPlan().isEmpty();
   }
 
   /** Hive has no empty statement. */
@@ -128,7 +138,46 @@ final class ScriptState {
 
   /** Tells whether the phases of a merge serve only a diff. */
   boolean isDiff() {
-    return Phase.named(variables.get(FIRST_PHASE)) == Phase.DIFF;
+    return beganWith(Phase.DIFF);
+  }
+
+  TableName target() {
+    return GivenOptions.targetOf(options(), catalog.currentDatabase());
+  }
+
+  /** Refuses a target that can have no record. */
+  RecordedJob job() {
+    if (job == null) {
+      TableName target = Lookup.fullAcidTarget(catalog, target()).name();
+      job =
+          new RecordedJob(
+              variables,
+              new UsersMetastore(catalog),
+              catalog,
+              TargetRecord.of(session, target, Abilities.countsAlterAsWrite()),
+              target);
+    }
+    return job;
+  }
+
+  /** Empty if the options name no table that can have a record. */
+  Optional<RecordedJob> jobIfAny() {
+    return outline()
+        .map(outline -> catalog.find(outline.target()))
+        .filter(table -> table.kind() == TableSchema.Kind.FULL_ACID)
+        .map(table -> job());
+  }
+
+  /** From now on, the script leaves its trace in the record. */
+  void announce(Job.Kind kind) {
+    job().announce(new Job(kind, Long.toHexString(id()), start(), Runs.options(session).token()));
+  }
+
+  /** Comes before the script reads any row. */
+  RecordedJob openJob() {
+    RecordedJob opened = job();
+    opened.open(new UsersMetastore(catalog).writes(target()));
+    return opened;
   }
 
   /** The fingerprint of the written plan that is running, or the empty text. */

@@ -1,15 +1,28 @@
 package org.hivemerge.udf.script;
 
+import java.util.List;
+import java.util.Objects;
+import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.jobs.Audit;
+import org.hivemerge.core.jobs.Rehash;
+import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.TableRecord;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.hivesql.merge.WrittenPlan;
 import org.hivemerge.hivesql.script.Phase;
 import org.hivemerge.hivesql.script.PhasePlan;
 import org.hivemerge.hivesql.upkeep.CheckPlan;
+import org.hivemerge.hivesql.upkeep.HistoryPlan;
 import org.hivemerge.hivesql.upkeep.RehashPlan;
 import org.hivemerge.udf.hazards.RewriteHazards;
+import org.hivemerge.udf.server.Abilities;
 
-/** The work of the phases of rehash.hql, check.hql and plan.hql. */
+/** The work of the phases of rehash.hql, check.hql, plan.hql and history.hql. */
 final class UpkeepPhases {
   private final ScriptState state;
 
@@ -21,31 +34,71 @@ final class UpkeepPhases {
 
     switch (phase) {
       case COMPARE:
-        PhasePlan count = rehash().count();
-        RewriteHazards.requireNone(state.session, state.mergeOptions().target());
-        return count;
-      case REMAP:
-        return rehash().remap(state.findings());
+        return beginRehash();
       case REHASH:
-        return rehash().update(state.findings());
+        return update();
+      case HISTORY:
+        return history();
       case CHECK:
         return new CheckPlan(
                 new MergeOptions(state.given(Audit::defaultsFor), state.start()),
                 state.catalog,
                 state.server)
-            .audit();
+            .audit(leftOver());
       case PLAN:
-        return new WrittenPlan(state.mergeOptions(), state.catalog, state.server).report();
+        return new WrittenPlan(state.mergeOptions(), state.catalog, Trust.FULL, state.server)
+            .report();
       default:
         throw new AssertionError(phase);
     }
   }
 
   void complete() {
-    rehash().requireColumnAdded();
+    Rehash rehash = rehash();
+    plan(rehash).requireColumnAdded();
+    rehash.finish(state.job(), state.findings(), state.commit.ownWrites(state.target()));
   }
 
-  private RehashPlan rehash() {
-    return new RehashPlan(state.mergeOptions(), state.catalog, state.server, state.workTables());
+  private PhasePlan beginRehash() {
+    if (!state.mergeOptions().dryRun()) {
+      state.announce(Job.Kind.REHASH);
+    }
+    state.openJob();
+    Rehash rehash = rehash();
+    rehash.requireFitting(state.job());
+    RewriteHazards.requireNone(state.session, state.target());
+    return plan(rehash).count();
+  }
+
+  private PhasePlan update() {
+    Rehash rehash = rehash();
+    if (rehash.addsColumn() && Abilities.countsAlterAsWrite()) {
+      state.commit.expectAlter(state.target());
+    }
+    return plan(rehash).update(state.findings());
+  }
+
+  private PhasePlan history() {
+    TableRecord record = state.job().record();
+    state.catalog.requireSelect(state.target());
+    int limit = Review.limit(state.outline().get().get(Option.LIMIT), "jobs");
+    return HistoryPlan.of(state.target(), record.newestJobs(limit));
+  }
+
+  private List<TableName> leftOver() {
+    TableSchema target = Objects.requireNonNull(state.catalog.find(state.target()));
+    List<TableName> found =
+        new SideTableNames(state.catalog, target)
+            .leftOver(state.catalog.tablesIn(target.name().database()));
+    found.removeIf(side -> !state.catalog.mayDescribe(side));
+    return found;
+  }
+
+  private Rehash rehash() {
+    return new Rehash(state.mergeOptions(), state.catalog, state.job().trust());
+  }
+
+  private RehashPlan plan(Rehash rehash) {
+    return new RehashPlan(rehash, state.catalog, state.server, state.workTables());
   }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.FileUtils;
 
 /** One attempt to add up a table's files. Only a plan's speed depends on it, so it may give up. */
 public final class FolderSize {
@@ -32,7 +33,8 @@ public final class FolderSize {
       throw new IOException("Too many folders");
     }
     long bytes = 0;
-    for (FileStatus file : folder.getFileSystem(conf).listStatus(folder)) {
+    for (FileStatus file :
+        folder.getFileSystem(conf).listStatus(folder, FileUtils.HIDDEN_FILES_PATH_FILTER)) {
       if (bytes < limit) {
         bytes += file.isDirectory() ? bytesUnder(file.getPath(), limit - bytes) : file.getLen();
       }

@@ -1,12 +1,18 @@
 package org.hivemerge.udf.server;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.Warehouse;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
@@ -22,6 +28,7 @@ import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.Column.Layout;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -53,14 +60,61 @@ public final class SessionCatalog implements Catalog {
     }
     try {
       Rights.requireDescribe(session, table);
-      return new TableSchema(
-          name,
-          kind(table),
-          columns(table),
-          table.getParameters(),
-          table.getTTable().getCreateTime());
+      return schemaOf(table);
     } catch (HiveException e) {
       throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public @Nullable TableSchema peek(TableName name) {
+    Table table = Tables.find(name);
+    return table == null ? null : schemaOf(table);
+  }
+
+  @Override
+  public boolean anyNear(TableName target, Predicate<TableSchema> test) {
+    try {
+      IMetaStoreClient metastore = Hive.get().getMSC();
+      Map<String, List<String>> near = new HashMap<>();
+      for (Map.Entry<String, String> pattern : Directory.patternsNear(target).entrySet()) {
+        metastore
+            .getTableMeta(
+                pattern.getKey(), pattern.getValue(), Collections.singletonList("MANAGED_TABLE"))
+            .forEach(
+                found ->
+                    near.computeIfAbsent(found.getDbName(), unused -> new ArrayList<>())
+                        .add(found.getTableName()));
+      }
+      for (Map.Entry<String, List<String>> database : near.entrySet()) {
+        if (metastore.getTableObjectsByName(database.getKey(), database.getValue()).stream()
+            .anyMatch(table -> test.test(schemaOf(new Table(table))))) {
+          return true;
+        }
+      }
+      return false;
+    } catch (HiveException | TException e) {
+      throw new SessionException("list the tables around " + target, e);
+    }
+  }
+
+  /** Nothing of them may be shown before {@link #mayDescribe} allows it. */
+  public Set<TableName> tablesIn(String database) {
+    try {
+      return Hive.get().getMSC().getAllTables(database).stream()
+          .sorted()
+          .map(table -> new TableName(database, table))
+          .collect(Collectors.toCollection(LinkedHashSet::new));
+    } catch (HiveException | TException e) {
+      throw new SessionException("list the tables of " + database, e);
+    }
+  }
+
+  public boolean mayDescribe(TableName name) {
+    try {
+      return find(name) != null;
+    } catch (SessionException denied) {
+      return false;
     }
   }
 
@@ -157,6 +211,15 @@ public final class SessionCatalog implements Catalog {
         found.add(read);
       }
     }
+  }
+
+  private static TableSchema schemaOf(Table table) {
+    return new TableSchema(
+        new TableName(table.getDbName(), table.getTableName()),
+        kind(table),
+        columns(table),
+        table.getParameters(),
+        table.getTTable().getCreateTime());
   }
 
   private static TableSchema.Kind kind(Table table) {

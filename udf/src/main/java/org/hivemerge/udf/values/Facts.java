@@ -89,7 +89,7 @@ public final class Facts {
     key.erased = fields.is(facts, "erased");
     key.deletes = fields.is(facts, "deletes");
     key.covered = fields.is(facts, "covered");
-    key.hashesAgree = fields.is(facts, "hashes_agree");
+
     key.storedPartitions = () -> fields.texts(facts, "partitions");
     key.sourcePartitions = () -> fields.texts(facts, "new_partitions");
     key.lossyColumns = () -> fields.texts(facts, "lossy_columns");
@@ -145,6 +145,8 @@ public final class Facts {
     read.storesStarts = fields.is(facts, "stores_starts");
     read.numbersVersions = fields.is(facts, "numbers_versions");
     read.rejects = fields.is(facts, "rejects");
+    read.wasEdited = fields.is(facts, "edited");
+    read.setUnfinishedBatches(fields.text(facts, "unfinished"));
     if (fields.has("batch_rows")) {
       read.extracts =
           fields.has("extracts")
@@ -196,6 +198,7 @@ public final class Facts {
       case "loss":
       case "absence":
       case "oldest":
+      case "unfinished":
       case "cell_roles":
       case "extracts":
         return "string|void";

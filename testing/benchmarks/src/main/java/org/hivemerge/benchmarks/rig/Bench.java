@@ -53,6 +53,12 @@ public final class Bench {
     session.runScript(home.resolve("scripts/merge.hql"));
   }
 
+  /** Has a target's record vouch for its generated hashes, as if merges had written it. */
+  public void vouchFor(Map<String, String> options) throws IOException, SQLException {
+    session.setVariables("merge.", options);
+    session.runScript(home.resolve("scripts/rehash.hql"));
+  }
+
   /** Runs the work with a setting changed. */
   public void with(String setting, String value, Work work) throws IOException, SQLException {
     String before = run("SET " + setting).get(0).get(0);

@@ -2,6 +2,8 @@ package org.hivemerge.benchmarks.rig;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * One way to do a job.
@@ -19,6 +21,17 @@ public record Contender(String name, Bench.Work reset, Bench.Work work, Digest d
   public static Contender of(
       Bench bench, String name, String target, Bench.Work work, String digest) {
     return new Contender(name, () -> bench.reset(target), work, () -> bench.run(digest));
+  }
+
+  /** The same for a merge with these options, which finds the record that merges would leave. */
+  public static Contender ofMerge(
+      Bench bench, String name, Map<String, String> options, Bench.Work work, String digest) {
+    Bench.Work reset =
+        () -> {
+          bench.reset(Objects.requireNonNull(options.get("target")));
+          bench.vouchFor(options);
+        };
+    return new Contender(name, reset, work, () -> bench.run(digest));
   }
 
   public Contender named(String other) {

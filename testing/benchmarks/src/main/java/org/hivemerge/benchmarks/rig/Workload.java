@@ -82,8 +82,8 @@ public record Workload(Bench bench, double scale, Columns columns) {
     String target = mergeTarget("type", scd);
     Map<String, String> options = new HashMap<>(feed.optionsFor(scd));
     options.putAll(Map.of("target", target, "source", feed.table()));
-    return Contender.of(
-        bench, name, target, () -> bench.merge(options), digestOfMerge(target, scd));
+    return Contender.ofMerge(
+        bench, name, options, () -> bench.merge(options), digestOfMerge(target, scd));
   }
 
   public String mergeTarget(String role, int scd) throws IOException, SQLException {

@@ -3,6 +3,7 @@ package org.hivemerge.benchmarks.spark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.hivemerge.benchmarks.rig.Bench;
@@ -38,10 +39,12 @@ public record SparkMerge(SparkClient spark) {
    */
   public Contender on(Workload workload, Feed feed, int scd) throws IOException, SQLException {
     String target = workload.mergeTarget("spark", scd);
-    return Contender.of(
+    Map<String, String> options = new HashMap<>(feed.optionsFor(scd));
+    options.put("target", target);
+    return Contender.ofMerge(
         workload.bench(),
         NAME,
-        target,
+        options,
         merge(workload.bench(), feed.table(), target, feed.optionsFor(scd)),
         workload.digestOfMerge(target, scd));
   }

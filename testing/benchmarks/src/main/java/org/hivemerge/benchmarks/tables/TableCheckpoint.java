@@ -39,8 +39,9 @@ public record TableCheckpoint(Path folder, Path listing) {
   private void addContent(Path parent, List<String> files) throws IOException {
     try (Stream<Path> entries = Files.list(parent)) {
       for (Path entry : entries.sorted().toList()) {
-        // Hive deletes these by itself, just after a statement has returned.
-        if (!entry.toString().contains(".hive-staging")) {
+        // Hive deletes the first by itself, just after a statement has returned. The record holds
+        // no rows.
+        if (!entry.toString().matches(".*(\\.hive-staging|_hive_merge).*")) {
           if (Files.isDirectory(entry)) {
             addContent(entry, files);
           }

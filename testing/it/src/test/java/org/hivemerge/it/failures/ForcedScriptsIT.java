@@ -22,7 +22,7 @@ class ForcedScriptsIT extends RerunTest {
   void aMergeThatLostAStatementIsNotDone() throws Exception {
     Change change = new Change(this, 1);
     useLedger(session, "night");
-    for (String statement : List.of("judge", "sample_hashes", "fetch")) {
+    for (String statement : List.of("judge", "count", "fetch")) {
       assertThat(runForced("merge.hql", "hive_merge." + statement + "}"))
           .anyMatch(answer -> answer.contains(UNFINISHED + statement))
           .noneMatch(answer -> answer.matches("[\\d|]+"));

@@ -2,6 +2,9 @@ package org.hivemerge.it.review;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -61,6 +64,81 @@ class EraseWhereIT extends HiveTest {
     assertThat(runForced("erase.hql", "", ann, "dry_run=false"))
         .contains("Warning: no row meets merge.where");
     assertThat(failure(() -> run("readmit.hql", ann))).contains("cannot find keys that are erased");
+  }
+
+  @Test
+  void aPredicateFindsThoseWhoHaveOnlyRejectedRowsOrEvents() throws Exception {
+    sql("CREATE TABLE fed (id INT, email STRING, n INT, row_hash BIGINT)" + ACID);
+    options.putAll(parse("target=fed", "scd=1"));
+    String[] feed = {
+      "source=src", "sequence=seq", "patch=*", "max_rejected=1", "delete_when=n = '0'"
+    };
+    stage(
+        "id STRING, email STRING, n STRING, seq INT",
+        "1|ann@x|oops|1",
+        "\\N|ann@x|1|1",
+        "\\N|bo@x|1|1",
+        "2|ann@x|1|1",
+        "3|\\N|0|1",
+        "4|cy@x|1|1",
+        "4|\\N|2|2");
+    merge(feed);
+    sql("DELETE FROM fed WHERE id = 2");
+
+    assertThat(run("erase.hql", "where=email IS NULL", "dry_run=true"))
+        .as("an omitted value is no NULL")
+        .containsExactly("0|0|0|0");
+    assertThat(run("erase.hql", "where=email = 'ann@x' OR id IN (3, 9)").get(0))
+        .startsWith("3|0|2|");
+
+    assertThat(sql("SELECT source_row FROM fed__rejected"))
+        .singleElement()
+        .asString()
+        .contains("bo@x");
+    assertThat(sql("SELECT digest FROM fed__erased"))
+        .containsExactlyInAnyOrderElementsOf(
+            sql("SELECT explode(array(row_hash128(1), row_hash128(2), row_hash128(3)))"));
+    assertThat(sql("SELECT id FROM fed")).containsExactly("4");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void theStatusIsTrueOnlyOfWhatItHasChecked() throws Exception {
+    options.put("as_of", "2026-01-01");
+    stage("id STRING, email STRING", "1|ann@x", "\\N|ann@x", "2|bo@x");
+    merge("source=src", "max_rejected=50%");
+    options.clear();
+    options.put("target", "tgt");
+    assertThat(refusal("where=id = '1'", "key=email")).contains("MERGE_BAD_OPTION");
+    run("erase.hql", "where=id = '1'");
+    compactAndClean();
+    assertThat(run("erase-status.hql"))
+        .containsExactly("1|false|" + database + ".tgt__rejected (rows without a readable key)");
+
+    run("erase.hql", "where=email = 'ann@x'");
+    compactAndClean();
+    Path staged = hive.folder().resolve("warehouse/" + database + ".db/tgt/_spark_staging_7/rows");
+    Files.createDirectories(staged.getParent());
+    Files.writeString(staged, "ann@x");
+    assertThat(run("erase-status.hql").get(0))
+        .startsWith("1|false|")
+        .endsWith("_spark_staging_7 (not checked)");
+
+    Files.delete(staged);
+    Files.delete(staged.getParent());
+    assertThat(run("erase-status.hql", "where=id = '1'").get(0))
+        .matches(
+            "1\\|true\\|\\|1\\|20\\d\\d-.*\\|20\\d\\d-.*\\|%s.tgt, %<s.tgt__rejected"
+                .formatted(database));
+    assertThat(run("erase-status.hql", "where=id = '2'").get(0))
+        .startsWith("0|false|" + database + ".tgt|1||");
+    assertThat(failure(() -> run("erase-status.hql", "where=email = 'ann@x'")))
+        .contains("must give the values of the key (id)");
+  }
+
+  private void compactAndClean() throws Exception {
+    Fault.COMPACT.happen(hive);
+    Fault.CLEAN.happen(hive);
   }
 
   private String refusal(String... overrides) {

@@ -14,6 +14,8 @@ import org.hivemerge.it.merges.RefusalsIT;
 import org.hivemerge.it.merges.SnapshotsIT;
 import org.hivemerge.it.merges.Type1IT;
 import org.hivemerge.it.merges.Type2IT;
+import org.hivemerge.it.record.HabitsIT;
+import org.hivemerge.it.record.RandomHabitsIT;
 import org.hivemerge.it.review.RandomRollbacksIT;
 import org.hivemerge.it.scripts.ErasureIT;
 import org.hivemerge.it.values.CastsIT;
@@ -76,6 +78,12 @@ public abstract class Scenarios {
 
   @Nested
   class Erasure extends ErasureIT {}
+
+  @Nested
+  class Habits extends HabitsIT {}
+
+  @Nested
+  class RandomHabits extends RandomHabitsIT {}
 
   @Nested
   class RandomRollbacks extends RandomRollbacksIT {}

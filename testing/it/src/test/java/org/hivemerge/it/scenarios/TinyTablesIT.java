@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** The verdicts' statement does the work of the sample and the fetch. */
+/** The verdicts' statement does the work of the fetch. */
 @EnabledIfSystemProperty(
     named = "hive.release",
     matches = "HIVE4",
@@ -54,7 +54,7 @@ class TinyTablesIT extends HiveTest {
             "create_wanted",
             "create_edits",
             "judge",
-            "enter_sample",
+            "enter_inspect",
             "apply",
             "report");
     assertThat(printed)
@@ -83,15 +83,6 @@ class TinyTablesIT extends HiveTest {
     assertThat(history())
         .containsExactlyInAnyOrder(
             "1|a|1|5", "1|b|5|7", "1|a|7|9", "1|c|9|NULL", "2|x|1|2", "2|y|3|NULL");
-  }
-
-  @Test
-  void outdatedHashesAreStillRefused() throws Exception {
-    createTarget(ID_NAME + ", row_hash BIGINT");
-    sql("INSERT INTO tgt VALUES (1, 'a', row_hash(1, 'a')), (2, 'a', row_hash(2))");
-    stage(ID_NAME, "1|b", "2|a");
-
-    assertRefused("MERGE_BAD_TARGET", List.of("not those of today's columns", "id = 2"), "scd=1");
   }
 
   @Test

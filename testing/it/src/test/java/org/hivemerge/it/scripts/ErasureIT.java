@@ -168,7 +168,7 @@ public class ErasureIT extends RerunTest {
   }
 
   private String status() throws Exception {
-    return run("erase-status.hql").get(0);
+    return run("erase-status.hql", "source=").get(0);
   }
 
   /**

@@ -1,0 +1,55 @@
+package org.hivemerge.cli.warehouse;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.hivemerge.cli.server.LedgerTable;
+import org.hivemerge.cli.server.Server;
+import org.hivemerge.core.ledger.StepField;
+import org.hivemerge.core.ledger.StepKind;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.ledger.StepState;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hivesql.text.Sql;
+
+/** Reads a target's merges from its record, in the form in which a ledger has them. */
+public final class RecordedMerges {
+  private RecordedMerges() {}
+
+  public static List<StepRecord> of(Server server, TableName target)
+      throws IOException, SQLException {
+    Map<String, String> variables =
+        Collections.singletonMap(Option.TARGET.toString(), Sql.name(target));
+    return server.runScript("history.hql", variables, progress -> {}).get(0).rows.stream()
+        .filter(job -> Job.Kind.MERGE.label().equals(job.get(Job.Field.JOB.label())))
+        .map(
+            job ->
+                LedgerTable.recordOf(job)
+                    .with(
+                        StepField.STATE, stateOf(String.valueOf(job.get(Job.Field.STATE.label()))))
+                    .with(StepField.KIND, StepKind.MERGE)
+                    .with(StepField.TARGET, target))
+        .collect(Collectors.toList());
+  }
+
+  private static StepState stateOf(String label) {
+    switch (Job.State.valueOf(label.toUpperCase(Locale.ROOT))) {
+      case STARTED:
+        return StepState.COMMITTING;
+      case STOPPED:
+        return StepState.FAILED;
+      case REFUSED:
+        return StepState.REFUSED;
+      case SETTLED:
+        return StepState.SETTLED;
+      default:
+        return StepState.DONE;
+    }
+  }
+}

@@ -1,0 +1,209 @@
+package org.hivemerge.core.jobs;
+
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.hivemerge.core.columns.History;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.findings.StoredHash;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.BatchTime;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.Job.Field;
+import org.hivemerge.core.record.Meaning;
+import org.hivemerge.core.record.RecordedJob;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a merge against its target's record, and tells the record what the merge does. */
+public final class RecordedMerge {
+  static final String HOW_TO_REDEFINE =
+      "Give the option as before. To change it on purpose, merge once with "
+          + Option.REDEFINE
+          + "=true.";
+
+  private final Merge merge;
+  private final MergeOptions options;
+  private final RecordedJob job;
+  private final Findings findings;
+  private final @Nullable BatchTime time;
+
+  /**
+   * @param extracts for a stack, the text of each extract's time by its order, and otherwise
+   *     nothing
+   */
+  public RecordedMerge(
+      Merge merge, RecordedJob job, Findings findings, SortedMap<String, String> extracts) {
+    this.merge = merge;
+    this.job = job;
+    this.findings = findings;
+    options = merge.options();
+    time = options.isStack() ? timeOfStack(extracts) : timeOfBatch();
+  }
+
+  /** Refuses a merge that the record speaks against, whatever its source holds. */
+  public static void requireFitting(MergeOptions options, RecordedJob job) {
+    requireNoRollback(options.target(), job);
+    if (options.redefines()) {
+      return;
+    }
+    SideTableNames sideTables = job.sideTables();
+    Optional<TableName> replaced = sideTables.replacedMemory();
+    if (replaced.isPresent()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "%s had its memory of events in %s, which a later table has replaced, so late events could win. To go on without it, merge once with %s=true.",
+              options.target(), replaced.get(), Option.REDEFINE));
+    }
+    Meaning meaning = job.record().meaning();
+    TableSchema memory = sideTables.memory();
+    Set<Option> compared = EnumSet.allOf(Option.class);
+    if (memory == null) {
+      // Whoever drops the memory wants to forget the sequence too.
+      compared.removeAll(EnumSet.of(Option.SEQUENCE, Option.DATED_BY));
+    } else if (!meaning.isKnown() && !options.mode().hasSequence()) {
+      throw Option.SEQUENCE.refuse(
+          String.format(
+              "is none, but %s shows that %s has been merged with one. %s",
+              memory, options.target(), HOW_TO_REDEFINE));
+    }
+    meaning.require(options, compared, HOW_TO_REDEFINE);
+  }
+
+  /** Comes after the merge's last write. */
+  public static void finish(MergeOptions options, RecordedJob job, long ownWrites) {
+    job.listSideTables(false, true);
+    job.finish(
+        ownWrites,
+        record -> record.setMeaning(record.meaning().with(options, EnumSet.allOf(Option.class))));
+  }
+
+  /** Tells whether {@link #accept} needs the findings of {@link StoredHash}. */
+  public boolean countsStoredRows() {
+    return merge.distrustsHashes() || laterMerge().isPresent();
+  }
+
+  /** Refuses an old batch, and options that do not fit the stored hashes. */
+  public void accept() {
+    Optional<Job> later = laterMerge();
+    if (later.isPresent() && !wasEmptied()) {
+      throw stale(later.get());
+    }
+    if (StoredHash.mostAreWrong(findings)
+        && !options.redefines()
+        && !job.record().meaning().isKnown()) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "Most hashes in %s's column %s are not those of today's columns, so its earlier merges had other options, such as %s. If these are right, merge once with %s=true.",
+              options.target(), merge.target().hash(), Option.IGNORE, Option.REDEFINE));
+    }
+    job.verify(merge.target(), StoredHash.outdated(findings) == 0 || merge.mendsHashes(findings));
+    job.describe(
+        line ->
+            (time == null ? line : time.markOn(line))
+                .with(
+                    Field.BATCH, options.source().equals(TableName.UNNAMED) ? "" : options.source())
+                .with(Field.FINGERPRINT, findings.fingerprint())
+                .withCountsOf(findings.countInto(StepRecord.EMPTY)));
+  }
+
+  /**
+   * Comes before the merge's first write, and before it makes a memory.
+   *
+   * @param unfinished the batch's name, if its events commit before its rows
+   */
+  public void start(@Nullable String unfinished) {
+    boolean remembers = findings.keys(MemoryChange.REMEMBER) > 0;
+    if (remembers && !merge.memory().isUsable()) {
+      job.listSideTables(true, false);
+    }
+    boolean startsAnew = wasEmptied() || (options.redefines() && !options.refusesLateBatch());
+    if (remembers || startsAnew || merge.writes(findings)) {
+      job.describe(line -> line.with(Field.UNFINISHED, remembers ? unfinished : null));
+      job.start(startsAnew && time != null ? time::undoing : UnaryOperator.identity());
+    }
+  }
+
+  /** Until it is complete, the memory may hold the events that it has taken out of the target. */
+  private static void requireNoRollback(TableName target, RecordedJob job) {
+    for (Job earlier : job.record().jobs()) {
+      if (earlier.is(Job.Kind.ROLLBACK) && earlier.is(Job.State.STARTED)) {
+        throw new Refusal(
+            ErrorCode.MERGE_CONFLICT,
+            String.format(
+                "The rollback of %s with %s=%s has not finished. Run it again, and then the merge.",
+                target, Option.SINCE, earlier.get(Field.AS_OF)));
+      }
+    }
+  }
+
+  private Optional<Job> laterMerge() {
+    return time == null || !options.refusesLateBatch() || findings.changedKeys() == 0
+        ? Optional.empty()
+        : job.record().jobs().stream()
+            .filter(time::isOvertakenBy)
+            .max(Comparator.comparing(earlier -> earlier.get(Field.PLACE)));
+  }
+
+  /** Nothing is left then of what the earlier merges said. */
+  private boolean wasEmptied() {
+    return findings.has(StoredHash.STORED_ROWS) && findings.keys(StoredHash.STORED_ROWS) == 0;
+  }
+
+  private Refusal stale(Job later) {
+    String asOf = later.get(Field.AS_OF);
+    return new Refusal(
+        ErrorCode.MERGE_STALE_BATCH,
+        String.format(
+            "%s has been merged %s (job %s in its history), and %s is older and would change %s. Load batches in order%s. If the table's feeds have their own clocks, set %s=by_key.",
+            options.target(),
+            asOf.isEmpty() ? "with a later extract" : "as of " + asOf,
+            later.get(Field.NUMBER),
+            options.isStack() ? "an extract of " + options.source() : "this batch of " + time,
+            Messages.count(findings.changedKeys(), "key"),
+            merge.mode().keepsHistory() ? ", or roll the table back first" : "",
+            Option.LATE));
+  }
+
+  /** Type 1 stores no times, so only one that the user gives can date its batch. */
+  private @Nullable BatchTime timeOfBatch() {
+    if (!options.datesBatch()) {
+      return null;
+    }
+    if (merge.mode().keepsHistory()) {
+      History history = merge.target().history();
+      return BatchTime.at(history.plain(history.asOf()), options);
+    }
+    return options.asOf().isDefault() ? null : BatchTime.at(options.asOf().value(), options);
+  }
+
+  private @Nullable BatchTime timeOfStack(SortedMap<String, String> extracts) {
+    if (extracts.isEmpty()) {
+      return null;
+    }
+    if (!merge.mode().keepsHistory()) {
+      return BatchTime.ofOrder(extracts.lastKey(), merge.batch().sequence().family(), options);
+    }
+    History history = merge.target().history();
+    return BatchTime.ofExtracts(
+        extracts.values().stream()
+            .map(text -> history.plain(AsOf.parse(Option.SNAPSHOT_BY, text)))
+            .collect(Collectors.toList()),
+        options);
+  }
+}

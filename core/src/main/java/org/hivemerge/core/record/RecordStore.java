@@ -1,0 +1,30 @@
+package org.hivemerge.core.record;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Where one target keeps its {@link TableRecord}. Its text names the record's folder. */
+public interface RecordStore {
+  /** The hidden folder within the target's own. */
+  String FOLDER = "_hive_merge";
+
+  /** Returns the empty text if there is no record. */
+  String read();
+
+  /** Replaces the text in one step. The change runs again if another job came between. */
+  void update(UnaryOperator<String> change);
+
+  /** The names of the files and folders that lie directly in the target's, without hidden ones. */
+  List<String> entries();
+
+  List<String> partitions();
+
+  /** False where a partition can be dropped or renamed without a write id, as on Hive 3. */
+  boolean countsAlterAsWrite();
+
+  void setProperties(Map<String, String> properties);
+
+  /** Whom the engine knows its user to be. */
+  String user();
+}

@@ -1,0 +1,166 @@
+package org.hivemerge.core.record;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.columns.Trust;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.hash.Digest;
+import org.hivemerge.core.record.Job.Field;
+import org.hivemerge.core.record.Job.State;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.text.Form;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a target remembers of the jobs that have written it. Anyone who may write the target can
+ * change it, so it carries no right. docs/record.md describes the format.
+ */
+public final class TableRecord {
+  /** The newest ones. As many older ones can stay besides, if later jobs depend on them. */
+  public static final int MOST_JOBS = 1_000;
+
+  private static final long FORMAT = 1;
+  private static final String CHECKED = "checked";
+  private static final String PARTITIONS = "partitions";
+  private static final int FIRST_JOB = 3;
+
+  private final TableSchema target;
+  private final List<Job> jobs = new ArrayList<>();
+  private Form head;
+  private Form meaning = Form.EMPTY;
+
+  /** Takes the empty text for none. The record of another table, such as a copied one, is none. */
+  TableRecord(String text, TableSchema target, RecordStore store) {
+    this.target = target;
+    head = Form.EMPTY.with("format", FORMAT).with("created", target.createdAt());
+    if (text.isEmpty()) {
+      return;
+    }
+    String[] lines = text.split("\n", -1);
+    Form stored = new Form(lines.length < FIRST_JOB ? "" : lines[1]);
+    if (stored.number("format") > FORMAT) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "The record of %s has format %s, which needs a later Hive Merge.",
+              target, stored.number("format")));
+    }
+    if (stored.isEmpty() || !lines[0].equals(Digest.of(text.substring(lines[0].length() + 1)))) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "The record of %s is damaged. Delete the folder %s, and the next merge starts a new one.",
+              target, store));
+    }
+    if (stored.number("created") == target.createdAt()) {
+      head = stored;
+      meaning = new Form(lines[2]);
+      Arrays.stream(lines).skip(FIRST_JOB).forEach(line -> jobs.add(new Job(new Form(line))));
+    }
+  }
+
+  public static TableRecord read(RecordStore store, TableSchema target) {
+    return new TableRecord(store.read(), target, store);
+  }
+
+  /** The oldest comes first. */
+  public List<Job> jobs() {
+    return Collections.unmodifiableList(jobs);
+  }
+
+  /** At most so many, and the newest first. */
+  public List<Job> newestJobs(int limit) {
+    List<Job> newest = new ArrayList<>(jobs.subList(Math.max(0, jobs.size() - limit), jobs.size()));
+    Collections.reverse(newest);
+    return newest;
+  }
+
+  public Meaning meaning() {
+    return new Meaning(meaning, target);
+  }
+
+  public void setMeaning(Meaning next) {
+    meaning = next.fields();
+  }
+
+  /** The writes that the last job knew of, or null if none has looked at the rows. */
+  @Nullable CommittedIds checked() {
+    return head.has(CHECKED) ? CommittedIds.parse(head.get(CHECKED)) : null;
+  }
+
+  /** A digest of the partitions' names at that time, where the writes do not show their changes. */
+  String partitions() {
+    return head.get(PARTITIONS);
+  }
+
+  /** What held of the rows at that time. */
+  Trust trust() {
+    return new Trust(head);
+  }
+
+  void check(CommittedIds writes, String partitions, Trust trust) {
+    head =
+        head.with(CHECKED, writes.asStartingPoint())
+            .with(PARTITIONS, partitions)
+            .with(Trust.HASHES, trust.hashes())
+            .with(Trust.EDITED, trust.wasEdited());
+  }
+
+  String unfinishedBatches() {
+    return jobs.stream()
+        .map(job -> job.get(Field.UNFINISHED))
+        .filter(name -> !name.isEmpty())
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** Adds a job, or replaces the line that it has already. */
+  void put(Job job) {
+    for (int i = jobs.size() - 1; i >= 0; i--) {
+      if (jobs.get(i).get(Field.ID).equals(job.get(Field.ID))) {
+        jobs.set(i, job.with(Field.NUMBER, jobs.get(i).get(Field.NUMBER)));
+        return;
+      }
+    }
+    Job last = jobs.isEmpty() ? null : jobs.get(jobs.size() - 1);
+    // A scheduler that keeps trying must not push the real jobs out.
+    if (last != null && job.is(State.REFUSED) && isSameRefusal(last, job)) {
+      jobs.remove(jobs.size() - 1);
+    }
+    jobs.add(job.with(Field.NUMBER, last == null ? 1 : last.number(Field.NUMBER) + 1));
+    dropOldJobs();
+  }
+
+  public void replaceJobs(UnaryOperator<Job> change) {
+    jobs.replaceAll(change);
+  }
+
+  @Override
+  public String toString() {
+    StringJoiner lines = new StringJoiner("\n").add(head.toString()).add(meaning.toString());
+    jobs.forEach(job -> lines.add(job.toString()));
+    return Digest.of(lines.toString()) + "\n" + lines;
+  }
+
+  private static boolean isSameRefusal(Job earlier, Job later) {
+    return earlier.is(State.REFUSED)
+        && earlier.get(Field.CODE).equals(later.get(Field.CODE))
+        && earlier.get(Field.UNFINISHED).isEmpty();
+  }
+
+  private void dropOldJobs() {
+    if (jobs.size() > MOST_JOBS) {
+      Set<Job> latest = BatchTime.latestOfEachScope(jobs);
+      List<Job> old = jobs.subList(0, jobs.size() - MOST_JOBS);
+      old.removeIf(job -> !latest.contains(job) && job.get(Field.UNFINISHED).isEmpty());
+      old.subList(0, Math.max(0, old.size() - MOST_JOBS)).clear();
+    }
+  }
+}

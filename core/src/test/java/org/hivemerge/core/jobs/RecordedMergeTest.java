@@ -1,0 +1,204 @@
+package org.hivemerge.core.jobs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.hivemerge.core.findings.Summaries.oneOfEach;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.commit.Notes;
+import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.TransactionState;
+import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.RecordStore;
+import org.hivemerge.core.record.RecordedJob;
+import org.hivemerge.core.record.TableRecord;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema.Kind;
+import org.hivemerge.core.timeline.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The rules of the record. HabitsIT has them on real tables. */
+class RecordedMergeTest {
+  private static final String SOURCE = "id int; name string; note string";
+  private static final String TARGET = SOURCE + "; row_hash bigint; valid_from int; valid_to int";
+  private static final TableName NAME = new TableName("db", "tgt");
+
+  private final Warehouse warehouse = new Warehouse(TARGET, SOURCE, "");
+  private final Stored stored = new Stored();
+
+  @ParameterizedTest(name = "{0}, then {1}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          as_of=30                           | as_of=20                           | true
+          as_of=30                           | as_of=30                           | false
+          as_of=30                           | as_of=20 late=by_key               | false
+          as_of=30 snapshot=true scope=id>1  | as_of=20 snapshot=true scope=id>1  | true
+          as_of=30 snapshot=true scope=id>1  | as_of=20 snapshot=true scope=id<2  | false
+          as_of=30 snapshot=true scope=id>1  | as_of=20 snapshot=true             | true
+          as_of=30                           | as_of=20 snapshot=true scope=id<2  | true
+          as_of=100                          | as_of=99                           | true
+          """)
+  void anOlderBatchIsRefusedUnlessBothHaveTheirOwnScope(
+      String first, String second, boolean isRefused) {
+    merge(first);
+    if (isRefused) {
+      assertThatThrownBy(() -> merge(second))
+          .hasMessageContainingAll("MERGE_STALE_BATCH", "job 1", "late=by_key");
+    } else {
+      merge(second);
+      assertThat(job().record().jobs()).hasSize(2);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          key=id,name     | merge.key is 'id, name', but db.tgt has been merged with 'id'
+          ignore=note     | merge.ignore is 'note', but db.tgt has been merged with none
+          overwrite=name  | merge.overwrite is 'name'
+          inclusive_end=1 | merge.inclusive_end is '1'
+          """)
+  void otherOptionsAreRefusedUntilTheyAreMeant(String option, String words) {
+    merge("as_of=1");
+    assertThatThrownBy(() -> merge("as_of=2 " + option))
+        .hasMessageContainingAll("MERGE_BAD_OPTION", words, "merge.redefine=true");
+    merge("as_of=2 redefine=true " + option);
+    merge("as_of=3 " + option);
+    assertThatThrownBy(() -> merge("as_of=4")).hasMessageContaining("has been merged with");
+  }
+
+  @Test
+  void columnsMayBeRenamedOrAddedInAnyRole() {
+    merge("as_of=1 ignore=note");
+    warehouse.add("tgt", Kind.FULL_ACID, TARGET.replace("note", "remark") + "; more int", Map.of());
+    warehouse.add("src", Kind.OTHER_TABLE, "id int; name string", Map.of());
+    assertThat(merge("as_of=2 ignore=remark,more").distrustsHashes()).isFalse();
+  }
+
+  @Test
+  void hashesAreDistrustedOnceAfterAWriteThatLeftRows() {
+    assertThat(merge("as_of=1").distrustsHashes()).isFalse();
+    stored.entries.add("delete_delta_000000%d_000000%<d".formatted(++stored.writes));
+    Merge afterDelete = merge("as_of=2");
+    assertThat(afterDelete.distrustsHashes()).isFalse();
+    assertThat(afterDelete.target().wasEdited()).isTrue();
+    stored.entries.add("delta_000000%d_000000%<d".formatted(++stored.writes));
+    assertThat(merge("as_of=3").distrustsHashes()).isTrue();
+    assertThat(merge("as_of=4").distrustsHashes()).isFalse();
+  }
+
+  @Test
+  void theRecordStaysSmallAndKeepsTheLastMergeOfAScope() {
+    merge("as_of=9 snapshot=true scope=id>4711");
+    for (int batch = 0; batch < TableRecord.MOST_JOBS + 20; batch++) {
+      merge("as_of=10 snapshot=true scope=id<2");
+    }
+    assertThat(job().record().jobs()).hasSizeLessThanOrEqualTo(TableRecord.MOST_JOBS + 2);
+    assertThat(stored.text).hasSizeLessThan(500_000).doesNotContain("id%3E");
+    assertThatThrownBy(() -> merge("as_of=8 snapshot=true scope=id>4711"))
+        .hasMessageContaining("job 1 in");
+  }
+
+  @Test
+  void aDamagedRecordOrOneOfALaterReleaseIsRefused() {
+    merge("as_of=1");
+    stored.text = stored.text.replace("as_of=1", "as_of=0");
+    assertThatThrownBy(() -> merge("as_of=2"))
+        .hasMessageContainingAll("MERGE_BAD_TARGET", "damaged");
+    stored.text = stored.text.replace("format=1", "format=2");
+    assertThatThrownBy(() -> merge("as_of=2")).hasMessageContaining("needs a later Hive Merge");
+  }
+
+  /** Merges a batch that changes one key. */
+  private Merge merge(String given) {
+    warehouse.variables.clear();
+    warehouse.set("target=tgt source=src key=id scd=2 " + given);
+    RecordedJob job = job();
+    job.announce(new Job(Job.Kind.MERGE, "job " + stored.writes, Instant.EPOCH, null));
+    job.open(stored.writes(NAME));
+    RecordedMerge.requireFitting(warehouse.options(), job);
+    warehouse.trust = job.trust();
+    Merge merge = warehouse.merge();
+    RecordedMerge recorded =
+        new RecordedMerge(merge, job, oneOfEach(Outcome.UPDATE), new TreeMap<>());
+    recorded.accept();
+    recorded.start(null);
+    stored.writes++;
+    RecordedMerge.finish(warehouse.options(), job, 1);
+    return merge;
+  }
+
+  private RecordedJob job() {
+    return new RecordedJob(new Notes(new HashMap<>()), stored, warehouse, stored, NAME);
+  }
+
+  private static final class Stored implements RecordStore, Metastore {
+    final List<String> entries = new ArrayList<>();
+    String text = "";
+    long writes;
+
+    @Override
+    public String read() {
+      return text;
+    }
+
+    @Override
+    public void update(UnaryOperator<String> change) {
+      text = change.apply(text);
+    }
+
+    @Override
+    public List<String> entries() {
+      return entries;
+    }
+
+    @Override
+    public List<String> partitions() {
+      return List.of();
+    }
+
+    @Override
+    public boolean countsAlterAsWrite() {
+      return true;
+    }
+
+    @Override
+    public void setProperties(Map<String, String> properties) {
+      throw new AssertionError("A table without side tables is never altered");
+    }
+
+    @Override
+    public String user() {
+      return "ann";
+    }
+
+    @Override
+    public TransactionState stateOf(long transaction) {
+      return TransactionState.COMMITTED;
+    }
+
+    @Override
+    public CommittedIds writes(TableName table) {
+      return new CommittedIds(writes, Set.of(), Set.of());
+    }
+
+    @Override
+    public String howToEnd(long transaction) {
+      return "";
+    }
+  }
+}

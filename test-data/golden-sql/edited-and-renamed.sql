@@ -1,0 +1,344 @@
+-- fingerprint 1b767d0a18e3d69142d2425890bc8c2a
+-- watches [db.tgt, db.tgt__erased (new), db.tgt__events]
+
+-- prepare: Merging db.src into db.tgt as type 2
+SET hive.cbo.enable=true;
+SET hive.io.sarg.cache.max.weight.mb=0;
+SET hive.locks.max.partitions=200;
+SET hive.mapjoin.hybridgrace.hashtable=false;
+SET hive.merge.cardinality.check=false;
+SET hive.optimize.index.filter=false;
+SET hive.stats.column.autogather=false;
+SET hive.support.quoted.identifiers=column;
+SET hive.tez.bigtable.minsize.semijoin.reduction=1;
+SET hive.tez.dynamic.semijoin.reduction.multicolumn=false;
+SET hive.tez.dynamic.semijoin.reduction.threshold=-1000000;
+SET hive.vectorized.adaptor.suppress.evaluate.exceptions=false;
+SET hive.vectorized.execution.enabled=false;
+SET hive.vectorized.execution.ptf.enabled=false;
+SET orc.compress=SNAPPY;
+SET orc.dictionary.key.threshold=0;
+
+-- copy
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
+SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
+    s.`changed` AS `new_changed`,
+  merge_order(CAST(s.`changed` AS TIMESTAMP)) AS event_order,
+  CAST(CAST(s.`changed` AS TIMESTAMP) AS DATE) AS event_time,
+  merge_loss(
+    'partition column city STRING', s.`city`, IF(length(s.`city`) = 0, NULL, s.`city`),
+    'column changed DATE', s.`changed`, s.`changed`,
+    'column changed TIMESTAMP', s.`changed`, CAST(s.`changed` AS TIMESTAMP)) AS loss
+FROM `db`.`src` s;
+
+-- gather: Looking up the keys of db.src
+RESET hive.optimize.index.filter;
+RESET hive.vectorized.execution.enabled;
+RESET orc.compress;
+RESET orc.dictionary.key.threshold;
+
+-- gather_source
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_source` STORED AS ORC AS
+SELECT s.`new_id` AS `new_id`,
+  merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
+    s.`new_name`)) AS source_hash,
+  CAST(NULL AS BIGINT) AS stored_hash,
+  CAST(NULL AS DATE) AS stored_from,
+  CAST(NULL AS DATE) AS stored_to,
+  s.loss AS loss,
+  merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
+    s.`new_name`)) AS event_hash,
+  s.event_time AS event_time,
+  s.event_order AS event_order,
+  CAST(NULL AS STRING) AS event_batch,
+  CAST(NULL AS STRING) AS stored_in,
+  concat_ws('\001', coalesce(CAST(s.`new_city` AS STRING), '')) AS goes_to,
+  x.hive_merge_digest IS NOT NULL AS erased
+FROM `db`.`hive_merge_0000000000000001_batch` s
+LEFT JOIN (SELECT DISTINCT digest AS hive_merge_digest FROM `db`.`old__erased` erased) x
+  ON x.hive_merge_digest = row_hash128(s.`new_id`);
+
+-- gather_stored
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_stored` STORED AS ORC AS
+SELECT t.`id` AS `new_id`,
+  CAST(NULL AS BIGINT) AS source_hash,
+  merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`)) AS stored_hash,
+  t.`valid_from` AS stored_from,
+  t.`valid_to` AS stored_to,
+  CAST(NULL AS STRING) AS loss,
+  CAST(NULL AS BIGINT) AS event_hash,
+  CAST(NULL AS DATE) AS event_time,
+  CAST(NULL AS STRING) AS event_order,
+  CAST(NULL AS STRING) AS event_batch,
+  coalesce(CAST(t.`city` AS STRING), '') AS stored_in,
+  CAST(NULL AS STRING) AS goes_to,
+  CAST(NULL AS BOOLEAN) AS erased
+FROM `db`.`tgt` t
+LEFT SEMI JOIN (
+  SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
+) b ON t.`id` = b.`new_id`;
+
+-- gather_events
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_events` STORED AS ORC AS
+SELECT k.`new_id` AS `new_id`,
+  CAST(NULL AS BIGINT) AS source_hash,
+  CAST(NULL AS BIGINT) AS stored_hash,
+  CAST(NULL AS DATE) AS stored_from,
+  CAST(NULL AS DATE) AS stored_to,
+  CAST(NULL AS STRING) AS loss,
+  m.event_hash AS event_hash,
+  m.event_time AS event_time,
+  m.event_order AS event_order,
+  m.batch AS event_batch,
+  CAST(NULL AS STRING) AS stored_in,
+  CAST(NULL AS STRING) AS goes_to,
+  CAST(NULL AS BOOLEAN) AS erased
+FROM `db`.`tgt__events` m
+JOIN (
+  SELECT DISTINCT `new_id` FROM (
+    SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
+  ) repeated
+) k ON m.key_digest = row_hash128(k.`new_id`);
+
+-- judge: Comparing db.src with db.tgt
+
+-- create_summary
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
+  finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
+  hash_sum STRING, first_example STRING, last_example STRING
+) STORED AS ORC;
+
+-- create_wanted
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
+  edit STRING, joins STRING, version_hash BIGINT,
+  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
+  event_order STRING,
+  `new_id` INT
+) STORED AS ORC;
+
+-- create_edits
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
+  edit STRING, joins STRING, version_hash BIGINT,
+  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
+  `new_id` INT
+) STORED AS ORC;
+
+-- judge
+FROM (
+  SELECT merge_verdict(named_struct(
+      'scd', 2, 'oldest', 'N499168463:.', 'edited', true,
+      'unfinished', 'db.src as merged at noon', 'source_rows', source_rows,
+      'least_hash', least_hash, 'greatest_hash', greatest_hash, 'loss', loss,
+      'lossy_columns', lossy_columns, 'versions', versions, 'events', events,
+      'partitions', partitions, 'new_partitions', new_partitions, 'erased', erased),
+      `new_id`)
+    AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
+      key_count, source_rows, event_count, covered_keys, hash_sum, example,
+      `new_id`)
+  FROM (
+    SELECT `new_id`,
+      count(source_hash) AS source_rows,
+      min(source_hash) AS least_hash,
+      max(source_hash) AS greatest_hash,
+      min(loss) AS loss,
+      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
+      collect_list(IF(source_hash IS NULL AND event_order IS NULL,
+        struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
+      collect_list(IF(source_hash IS NULL AND event_order IS NULL, NULL,
+        struct(event_hash, event_time, event_order, event_batch))) AS events,
+      collect_set(stored_in) AS partitions,
+      collect_set(goes_to) AS new_partitions,
+      max(erased) AS erased
+    FROM (
+      SELECT * FROM (
+        SELECT * FROM `db`.`hive_merge_0000000000000001_source`
+        UNION ALL
+        SELECT * FROM `db`.`hive_merge_0000000000000001_stored`
+        UNION ALL
+        SELECT * FROM `db`.`hive_merge_0000000000000001_events`
+      ) sides
+      CLUSTER BY `new_id`
+    ) clustered
+    GROUP BY `new_id`
+  ) evidence
+) verdicts
+INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order, `new_id`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget')
+INSERT INTO `db`.`hive_merge_0000000000000001_edits`
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, `new_id`
+  WHERE key_count IS NULL AND finding IN ('close', 'reopen', 'remove', 'probe')
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+  SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
+  WHERE key_count IS NOT NULL;
+
+-- inspect: The batch passed all checks
+
+-- count
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+SELECT finding, found, 0, 0, 0, NULL, NULL, NULL
+FROM (
+  SELECT stack(4, 'counted', 1L,
+    'stored_rows', `stored_rows`, 'wrong_hash', `wrong_hash`, 'missing_hash', `missing_hash`) AS (finding, found)
+  FROM (
+    SELECT sum(`stored_rows`) AS `stored_rows`, sum(`wrong_hash`) AS `wrong_hash`,
+      sum(`missing_hash`) AS `missing_hash`
+    FROM (
+      SELECT 1 AS stored_rows,
+        IF(t.`row_hash` <> merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`)), 1, 0) AS wrong_hash,
+        IF(t.`row_hash` IS NULL, 1, 0) AS missing_hash
+      FROM `db`.`tgt` t
+    ) hashed
+  ) totals
+) counted;
+
+-- fetch: Reading 2 new or changed rows
+SET orc.compress=SNAPPY;
+SET orc.dictionary.key.threshold=0;
+
+-- widen_edits
+ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
+  `new_city` STRING, `new_name` STRING, `new_changed` DATE);
+
+-- fetch
+FROM (
+  SELECT * FROM (
+    SELECT *, row_number() OVER (PARTITION BY `new_id`, next_from) AS copy_number
+    FROM (
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to,
+        merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
+          s.`new_name`)) AS found_hash,
+        s.`new_id` AS `new_id`, s.`new_city` AS `new_city`, s.`new_name` AS `new_name`,
+          s.`new_changed` AS `new_changed`
+      FROM `db`.`hive_merge_0000000000000001_batch` s
+      JOIN `db`.`hive_merge_0000000000000001_wanted` w ON s.`new_id` = w.`new_id`
+        AND s.event_order = w.event_order
+      WHERE w.edit = 'add'
+    ) copies
+  ) numbered
+  WHERE copy_number = 1
+) fetched
+INSERT INTO `db`.`hive_merge_0000000000000001_edits`
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+    `new_id`, `new_city`, `new_name`, `new_changed`
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+    concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
+
+-- fetch_stored
+FROM (
+  SELECT IF(w.version_from = w.next_from, 'move', 'add') AS edit, w.joins, w.next_from, w.next_to,
+    merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`)) AS found_hash,
+    t.`id` AS `new_id`, t.`city` AS `new_city`, t.`name` AS `new_name`,
+      t.`changed` AS `new_changed`
+  FROM `db`.`tgt` t
+  JOIN `db`.`hive_merge_0000000000000001_wanted` w ON t.`id` = w.`new_id`
+    AND IF(t.`valid_to` <= t.`valid_from`, NULL, t.`valid_from`) = w.version_from
+  WHERE w.edit = 'copy'
+) fetched
+INSERT INTO `db`.`hive_merge_0000000000000001_edits`
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+    `new_id`, `new_city`, `new_name`, `new_changed`
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+    concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
+
+-- remember: Recording 2 new events in db.tgt__events
+RESET hive.stats.column.autogather;
+RESET hive.vectorized.execution.ptf.enabled;
+RESET orc.compress;
+RESET orc.dictionary.key.threshold;
+
+-- remember writes db.tgt__events
+INSERT INTO `db`.`tgt__events`
+SELECT w.key_digest, w.event_order, w.next_from, w.version_hash, 'monday'
+FROM (
+  SELECT edit, row_hash128(`new_id`) AS key_digest,
+    event_order, next_from, version_hash
+  FROM `db`.`hive_merge_0000000000000001_wanted`
+  WHERE edit IN ('remember', 'forget')
+) w
+WHERE merge_phase('write') = 'finished';
+
+-- inherit: Copying the erased keys from db.old__erased to db.tgt__erased
+SET hive.exec.dynamic.partition.mode=nonstrict;
+SET hive.optimize.index.filter=false;
+SET hive.vectorized.execution.mapjoin.native.enabled=false;
+
+-- create_erased
+CREATE TABLE IF NOT EXISTS `db`.`tgt__erased` (
+  digest STRING, erased_at TIMESTAMP)
+COMMENT 'Digests of erased keys, which merges leave out'
+STORED AS ORC TBLPROPERTIES (
+  'hive_merge.format'='1',
+  'hive_merge.key'='`id` number',
+  'transactional'='true',
+  'transactional_properties'='default');
+
+-- suppress may write db.tgt__erased
+MERGE INTO `db`.`tgt__erased` x
+USING (
+  SELECT digest, min(erased_at) AS erased_at
+  FROM (
+    SELECT digest, erased_at FROM `db`.`old__erased`
+  ) lists
+  GROUP BY digest
+) e
+ON x.digest = e.digest
+WHEN NOT MATCHED AND merge_phase('write') = 'finished'
+  THEN INSERT VALUES (e.digest, e.erased_at);
+
+-- mend: Mending the hashes of 3 rows
+
+-- mend writes db.tgt
+UPDATE `db`.`tgt` SET `row_hash` = merge_vectorized(row_hash(IF(`city` = '__HIVE_DEFAULT_PARTITION__', NULL, `city`), `id`, `name`))
+WHERE (`row_hash` IS NULL OR `row_hash` <> merge_vectorized(row_hash(IF(`city` = '__HIVE_DEFAULT_PARTITION__', NULL, `city`), `id`, `name`))) AND merge_phase('write') = 'finished';
+
+-- apply: Writing 3 keys to db.tgt
+RESET hive.exec.dynamic.partition.mode;
+RESET hive.optimize.index.filter;
+RESET hive.vectorized.execution.mapjoin.native.enabled;
+SET hive.stats.column.autogather=false;
+
+-- apply writes db.tgt
+MERGE INTO `db`.`tgt` t
+USING `db`.`hive_merge_0000000000000001_edits` e
+ON t.`id` = e.`new_id`
+  AND IF(t.`valid_to` <= t.`valid_from`, NULL, t.`valid_from`) = IF(e.joins = 'start', e.version_from, NULL)
+  AND (merge_phase('rivals') = 'found' OR t.`city` IN ('oslo'))
+WHEN MATCHED AND merge_guard(
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
+      AND merge_vectorized(row_hash(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`id`, t.`name`)) = e.version_hash
+      AND t.`valid_from` <=> e.version_from
+      AND t.`valid_to` <=> e.version_to),
+    'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
+  AND e.edit <> 'remove' AND merge_phase('write') = 'finished'
+  THEN UPDATE SET `valid_to` = e.next_to
+WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
+WHEN NOT MATCHED AND merge_guard(
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
+    'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
+  AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
+  THEN INSERT VALUES (
+    `new_id`, `new_name`, `new_changed`, e.version_hash, e.next_from, e.next_to, `new_city`);
+
+-- verify: Another writer changed db.tgt at the same time. Looking for duplicates
+SET hive.vectorized.execution.ptf.enabled=false;
+
+-- recheck
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+SELECT 'doubled', count(*), 0, 0, 0, NULL, min(example), max(example)
+FROM (
+  SELECT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
+  FROM `db`.`tgt` t
+  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_edits` e ON t.`id` = e.`new_id`
+  WHERE t.`valid_to` IS NULL
+  GROUP BY t.`id`
+  HAVING count(*) > 1
+) found;
+
+-- bound_memory
+ALTER TABLE `db`.`tgt__events` SET TBLPROPERTIES ('hive_merge.oldest_event'='1969-01-01');
+
+-- prune_memory may write db.tgt__events
+DELETE FROM `db`.`tgt__events` WHERE event_time < DATE '1969-01-01' AND merge_phase('write') = 'finished';

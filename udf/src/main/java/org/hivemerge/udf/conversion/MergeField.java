@@ -1,0 +1,89 @@
+package org.hivemerge.udf.conversion;
+
+import org.apache.hadoop.hive.ql.exec.Description;
+import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.columns.Cast;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.Values;
+import org.json.JSONException;
+import org.json.JSONTokener;
+import org.jspecify.annotations.Nullable;
+
+/** The function merge_field. */
+@Description(
+    name = "merge_field",
+    value =
+        "_FUNC_(json, name, type) - Reads one field of a rejected row as a plain type, or returns NULL if that would lose anything.",
+    extended =
+        "Used by erase.hql.\n"
+            + "Example:\n"
+            + "  > SELECT _FUNC_(merge_json(named_struct('id', '12')), 'id', 'INT');\n"
+            + "  12")
+public final class MergeField extends GenericUDF {
+  private transient PrimitiveObjectInspector json =
+      PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
+  private transient String name = "";
+  private transient ColumnType type = ColumnType.STRING;
+  private transient ObjectInspectorConverters.Converter toResult = value -> value;
+
+  @Override
+  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
+    Arguments arguments = new Arguments("merge_field(json, name, type)", inspectors);
+    arguments.requireCount(arguments.count() == 3, "three arguments");
+    json = arguments.text(0);
+    name = arguments.constantText(1);
+    type = ColumnType.parse(arguments.constantText(2));
+    if (!new Cast(ColumnType.STRING, new Column(name, type)).isPossible()) {
+      throw arguments.wrong(2, "a type to which a text can be cast");
+    }
+    ObjectInspector result = Values.writableOf(type.toString());
+    toResult = Values.fromPlain(type, result);
+    return result;
+  }
+
+  @Override
+  public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
+    Object row = Values.plain(arguments[0].get(), json);
+    return row == null
+        ? null
+        : toResult.convert(RejectedRows.valueOf(fieldOf(row.toString(), name), type));
+  }
+
+  @Override
+  public String getDisplayString(String[] children) {
+    return getStandardDisplayString("merge_field", children);
+  }
+
+  /** The text of an object's field. A number keeps all its digits, which a parser would round. */
+  public static @Nullable String fieldOf(String object, String name) {
+    JSONTokener tokens = new JSONTokener(object);
+    try {
+      for (char before = tokens.nextClean();
+          before == '{' || before == ',';
+          before = tokens.nextClean()) {
+        boolean isSought = name.equals(tokens.nextValue());
+        tokens.nextClean();
+        char first = tokens.nextClean();
+        tokens.back();
+        boolean isBare = "\"[{".indexOf(first) < 0;
+        String text = isBare ? tokens.nextTo(",}") : tokens.nextValue().toString();
+        if (isSought) {
+          return isBare && text.equals("null") ? null : text;
+        }
+      }
+      return null;
+    } catch (JSONException malformed) {
+      return null;
+    }
+  }
+}
