@@ -38,6 +38,7 @@ import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.sidetables.SideTable;
 import org.hivemerge.core.text.PredicateLiterals;
 import org.hivemerge.core.timeline.Problem;
@@ -56,6 +57,7 @@ public final class Erasure {
   private final SideTable memory;
   private final SideTable rejected;
   private final List<Column> searched;
+  private final boolean hasUnreservedIds;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public Erasure(GivenOptions options, Catalog catalog) {
@@ -79,6 +81,11 @@ public final class Erasure {
       rejected.requireKey(key, "Erase by the key that the merges use.");
     }
     erased.requireUsableName();
+    String versionId = Option.VERSION_ID.valueIn(target.properties());
+    hasUnreservedIds =
+        versionId != null
+            && !versionId.equalsIgnoreCase("none")
+            && !new ReservedIds(catalog, target).exists();
     Lookup.requireUnmasked(catalog, source.name(), options.key()::contains);
   }
 
@@ -250,6 +257,17 @@ public final class Erasure {
         ErrorCode.MERGE_LOSSY_CAST,
         "that the types of " + options.target() + " cannot hold");
     refuse(findings, Problem.NULL_KEY, ErrorCode.MERGE_NULL_KEY, "with a NULL");
+  }
+
+  /** The highest id could leave an adopted table, and a merge would give it to someone else. */
+  public void requireReservedIds(Findings findings) {
+    if (hasUnreservedIds && findings.keys(Erasable.ROWS) > 0) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_TARGET,
+          String.format(
+              "No merge has noted the version ids of %s yet, so an erased row's id could be given again. Merge once, be it an empty batch, and then erase.",
+              target));
+    }
   }
 
   /** Refuses a predicate, which finds no key once the key's rows are gone. */

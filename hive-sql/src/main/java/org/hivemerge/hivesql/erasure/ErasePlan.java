@@ -100,6 +100,7 @@ public final class ErasePlan {
   /** Refuses a bad list, in words that name no key, and otherwise keeps the digests. */
   public PhasePlan suppress(Findings findings, Instant now) {
     erasure.requireSoundList(findings);
+    erasure.requireReservedIds(findings);
     if (!erasure.writes(findings)) {
       return PhasePlan.idle(erasure.isDryRun() ? "Dry run: nothing is written" : noKeys());
     }

@@ -117,6 +117,7 @@ public final class EraseJob {
 
   private Counts erase() {
     delete(request.target, Erasable.ROWS, Digests.ofKey(erasure.targetSchema(), erasure.key()));
+    erasure.requireReservedIds(findings);
     if (erasure.memory().exists()) {
       delete(erasure.memory().name(), Erasable.EVENTS, Digests.in(KEY_DIGEST));
     }

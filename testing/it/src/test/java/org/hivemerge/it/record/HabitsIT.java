@@ -232,6 +232,24 @@ public class HabitsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
+  void anErasureFreesNoIdOfAnAdoptedTable() throws Exception {
+    createTarget("sk BIGINT, " + ID_NAME + ", row_hash BIGINT");
+    sql("ALTER TABLE tgt SET TBLPROPERTIES ('merge.version_id'='sk')");
+    sql("INSERT INTO tgt VALUES (7, 1, 'a', NULL)");
+    sql("CREATE VIEW listed AS SELECT 1 AS id");
+    options.put("scd", "1");
+    assertThat(failure(() -> run("erase.hql", "source=listed")))
+        .contains("MERGE_BAD_TARGET", "Merge once");
+    Path rows = stage(ID_NAME);
+    merge();
+    run("erase.hql", "source=listed");
+    write(rows, "2|b");
+    merge();
+    assertThat(target("sk, id")).containsExactly("8|2");
+  }
+
+  @Test
   @OnlyInHive
   @Tag("exhaustive")
   void aTableWithoutARecordIsRefusedIfItsHashesShowOtherOptions() throws Exception {
