@@ -84,6 +84,19 @@ class DiffIT extends ReviewTest {
 
   @Test
   @Tag("exhaustive")
+  void changesSayThatTheyCannotKnowAnOverwrittenColumn() throws Exception {
+    createTarget(ID_NAME + HISTORY);
+    Path rows = stage(ID_NAME, "1|a");
+    merge("as_of=2026-01-01", "overwrite=name");
+    write(rows, "1|b");
+    merge("as_of=2026-02-01", "overwrite=name");
+
+    assertThat(show("changes.hql", "since=2026-01-02"))
+        .isEqualTo(new Shown(List.of("unknown|name|NULL"), List.of()));
+  }
+
+  @Test
+  @Tag("exhaustive")
   void aFailedLineOrAnotherWriterIsNeverTakenForNoChange() throws Exception {
     createTarget(ID_NAME + HISTORY);
     Path rows = stage(ID_NAME, "1|a");

@@ -165,6 +165,39 @@ class NightIT extends RerunTest {
         .containsPattern("tgt +sound");
   }
 
+  @Test
+  void statusHistoryAndErasureNeedNeitherALedgerNorProperties() throws Exception {
+    createTarget(ID_NAME + HISTORY);
+    sql("CREATE TABLE twin (" + ID_NAME + HISTORY + ")" + ACID);
+    sql("CREATE TABLE unrelated (n INT)" + ACID);
+    Path rows = stage(ID_NAME, "1|a", "2|b");
+    merge("as_of=2026-01-01");
+    merge("as_of=2026-01-01", "target=twin");
+    write(rows, "1|a", "1|b");
+    assertRefused("MERGE_DUPLICATE_KEY", List.of());
+
+    Ended status = command("status --all " + database + " --max-age 1h");
+    assertThat(status.exitCode()).as(status.err()).isEqualTo(4);
+    assertThat(status.out())
+        .containsPattern("tgt +refused +false +MERGE_DUPLICATE_KEY")
+        .containsPattern("twin +done +false")
+        .hasLineCount(3);
+
+    Ended erased = command("erase --all " + database + " --where \"name = 'a'\"");
+    assertThat(erased.exitCode()).as(erased.err()).isZero();
+    assertThat(tablesThatAre("done", erased)).containsExactlyInAnyOrder("tgt", "twin");
+    assertThat(sql("SELECT id FROM tgt UNION ALL SELECT id FROM twin")).containsExactly("2", "2");
+    Ended receipts = command("erase --status --all " + database + " --where 'id = 1'");
+    assertThat(receipts.exitCode()).as(receipts.err()).isEqualTo(4);
+    assertThat(tablesThatAre("pending", receipts)).containsExactlyInAnyOrder("tgt", "twin");
+
+    assertThat(command("history --target tgt").out())
+        .containsPattern("(?s)3 +erase +done.*2 +merge +refused.*1 +merge +done +2026-01-01 +2 ");
+    assertThat(command("history --target tgt --limit 1 --json").out())
+        .startsWith("{\"jobs\":[{\"number\":3,\"job\":\"erase\"")
+        .doesNotContain("merge");
+  }
+
   private void create(String table, String source) throws SQLException {
     sql(
         "CREATE TABLE %s (%s%s) STORED AS ORC TBLPROPERTIES ('transactional'='true', 'merge.source'='%s', 'merge.key'='id', 'merge.scd'='2', 'merge.ledger'='%s')"

@@ -30,6 +30,13 @@ class TrinoIT extends SparkTest {
         compact(table, "major");
         spark3.run(String.format(merge, table, 110, 130));
         assertReads(trino, table, "115|40");
+        spark3.runJava(
+            """
+            spark.sql("SELECT 200L AS id, 5 AS n, 0 AS p").write().format("hive-merge").option("target", "acid.%s.%s")
+                .option("key", "id").option("scd", "1").option("hash", "none").mode("append").save();
+            return null;"""
+                .formatted(database, table));
+        assertReads(trino, table, "116|45");
       }
     }
   }

@@ -13,6 +13,7 @@ import org.hivemerge.it.spark.rig.MetastoreProxy;
 import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -127,6 +128,21 @@ class MergeStreamsIT extends BothEnginesTest {
 
     assertThat(stream(spark(release), join, snapshot)).containsExactly("0|0|0|0|0|0|0|0|false");
     assertThat(target("id, n")).containsExactly("2|2");
+  }
+
+  @Test
+  void aReplayIsKnownAfterARename() throws Exception {
+    sql("ALTER TABLE tgt UNSET TBLPROPERTIES ('merge.ledger')");
+    sql("ALTER TABLE tgt RENAME TO former");
+    files.feed("1,1");
+    String sink = "format(\"hive-merge\").option(\"target\", \"acid.%s.former\").start()";
+    spark3.runJava(files.code("id INT, n STRING", "", sink.formatted(database)) + "return null;");
+    sql("ALTER TABLE former RENAME TO tgt");
+    sql("UPDATE tgt SET n = 7");
+
+    files.forgetCommit(0);
+    assertThat(stream(spark3, "", "")).singleElement().asString().endsWith("|true");
+    assertThat(target("id, n")).containsExactly("1|7");
   }
 
   /** Runs all that has been fed, and returns the counts of the last micro-batch. */
