@@ -163,9 +163,9 @@ public class ConventionsIT extends HiveTest {
     assertWritesNothing("1|0|0|0|1|0|0|0");
 
     write(rows, "1|2|1|x|10");
-    assertRefused("MERGE_BAD_TARGET", List.of("id = 1", "rehash.hql"), "ignore=stamp");
+    assertRefused("MERGE_BAD_OPTION", List.of("merge.redefine=true"), "ignore=stamp");
     sql("ALTER TABLE tgt CHANGE code code STRING");
-    assertRefused("MERGE_BAD_TARGET", List.of("id = 1", "rehash.hql"));
+    assertWritesNothing("1|0|0|0|1|0|0|0", "dry_run=true");
     options.put("ignore", "stamp");
     assertThat(failure(() -> run("rehash.hql", "sequence=")))
         .contains("MERGE_BAD_OPTION", "tgt__events");

@@ -99,7 +99,11 @@ public class EventsIT extends HiveTest {
     assertWritesNothing("1|0|0|0|1|0|0|0");
     write(rows, "1|other|5|1", "2|a|1|1");
     assertRefused("MERGE_SEQUENCE_TIE", List.of("id = 1"));
-    assertRefused("MERGE_BAD_OPTION", List.of("hive_merge.sequence"), "sequence=seq, name, lsn");
+    assertRefused(
+        "MERGE_BAD_OPTION",
+        List.of("hive_merge.sequence"),
+        "sequence=seq, name, lsn",
+        "redefine=true");
 
     assertThat(history()).containsExactly("1|c|5|NULL");
     assertThat(sql("SELECT batch FROM tgt__events"))

@@ -70,7 +70,7 @@ public class RefusalsIT extends HiveTest {
   }
 
   @Test
-  void refusesDamagedKeysOfTheBatchUntilTheyAreMended() throws Exception {
+  void refusesTwoOpenRowsOfABatchsKeyAndMendsAMissingHash() throws Exception {
     createTarget(ID_NAME + HISTORY);
     sql(
         """
@@ -80,10 +80,7 @@ public class RefusalsIT extends HiveTest {
     stage(ID_NAME, "2|c", "3|c");
     assertRefused("MERGE_BAD_TARGET", List.of("more than one open row", "id = 2"));
     stage(ID_NAME, "1|a");
-    assertRefused("MERGE_BAD_TARGET", List.of("NULL in its column row_hash", "id = 1"));
-
-    sql("UPDATE tgt SET row_hash = row_hash(id, name) WHERE row_hash IS NULL");
-
-    assertWritesNothing("1|0|0|0|1|0|0|0");
+    assertThat(merge()).isEqualTo("1|0|0|0|1|0|0|0");
+    assertThat(target("row_hash = row_hash(id, name)")).containsExactly("true", "true", "true");
   }
 }

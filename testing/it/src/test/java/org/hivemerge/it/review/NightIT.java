@@ -174,7 +174,7 @@ class NightIT extends RerunTest {
     merge("as_of=2026-01-01");
     merge("as_of=2026-01-01", "target=twin");
     write(rows, "1|a", "1|b");
-    assertRefused("MERGE_DUPLICATE_KEY", List.of());
+    assertRefused("MERGE_DUPLICATE_KEY", List.of("id = 1"));
 
     Ended status = command("status --all " + database + " --max-age 1h");
     assertThat(status.exitCode()).as(status.err()).isEqualTo(4);

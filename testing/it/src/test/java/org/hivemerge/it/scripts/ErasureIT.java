@@ -36,7 +36,11 @@ public class ErasureIT extends RerunTest {
     assertThat(erase("source=person")).isEqualTo("1|2|2|2");
     assertThat(history()).containsExactly("2|a|1|NULL");
     assertWritesNothing("3|0|0|0|1|0|2|0");
-    assertRefused("MERGE_BAD_OPTION", List.of("Erased keys would come back"), "key=id, name");
+    assertRefused(
+        "MERGE_BAD_OPTION",
+        List.of("Erased keys would come back"),
+        "key=id, name",
+        "redefine=true");
 
     sql("CREATE VIEW pardoned AS SELECT 1 AS id");
     assertThat(run("readmit.hql", "source=pardoned")).containsExactly("1");

@@ -38,7 +38,7 @@ class WrittenPlanIT extends RerunTest {
 
     assertThat(history())
         .containsExactlyInAnyOrder("1|a|2026-01-01|2026-01-02", "2|a|2026-01-01|2026-01-02");
-    assertThat(failure(() -> runPlan("ignore=name")))
+    assertThat(failure(() -> runPlan("trim=true")))
         .contains("MERGE_SCHEMA_MISMATCH", "Write it anew")
         .hasLineCount(1);
   }
