@@ -12,6 +12,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.hivemerge.core.text.PredicateLiterals;
 import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.values.Cells;
 import org.hivemerge.hivesql.server.HiveServer;
 import org.hivemerge.hivesql.tables.CastSql;
 import org.hivemerge.hivesql.tables.CellsSql;
@@ -137,10 +138,7 @@ final class KeyListSql {
     return meeting(
         key.digest(ColumnNames::staged),
         KEYS,
-        column ->
-            key.columns().contains(column)
-                ? ColumnNames.staged(column)
-                : CellsSql.unpack(Sql.nullOf("BINARY"), 0, column),
+        column -> key.columns().contains(column) ? ColumnNames.staged(column) : unknown(column),
         Sql.subquery(cast, "spelt"));
   }
 
@@ -165,6 +163,15 @@ final class KeyListSql {
         "SELECT hive_merge_digest AS key_digest, hive_merge_finding AS finding",
         "FROM " + Sql.subquery(Sql.lines(Sql.select(selected), "FROM " + from), "s"),
         Sql.where(conditions));
+  }
+
+  /** A NULL that is no constant, because Hive 3 folds those and then fails on their lost type. */
+  private String unknown(Column column) {
+    String noCells =
+        String.format(
+            "IF(%s IS NULL, CAST('%s' AS BINARY), NULL)",
+            ColumnNames.staged(key.columns().get(0)), Cells.NULL);
+    return CellsSql.unpack(noCells, 0, column);
   }
 
   private String lacksKey() {
