@@ -2,8 +2,10 @@ package org.hivemerge.it.record;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.hivemerge.core.hash.Digest;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.OnlyInHive;
@@ -247,6 +249,25 @@ public class HabitsIT extends RerunTest {
     write(rows, "2|b");
     merge();
     assertThat(target("sk, id")).containsExactly("8|2");
+  }
+
+  @Test
+  @OnlyInHive
+  @Tag("exhaustive")
+  void aFullRecordIsListedAndADamagedOneIsRefused() throws Exception {
+    createTarget(ID_NAME + NUMBERED);
+    stage(ID_NAME, "1|a");
+    merge("as_of=1");
+    Path file = hive.folder().resolve("warehouse/" + database + ".db/tgt/_hive_merge/_record_2");
+    String lines = Files.readString(file).split("\n", 2)[1];
+    lines += lines.substring(lines.lastIndexOf('\n')).repeat(1_500);
+    Files.writeString(file.resolveSibling("_record_3"), Digest.of(lines) + "\n" + lines);
+
+    merge("as_of=2");
+    assertThat(run("history.hql", "limit=5000")).hasSize(1_000);
+
+    Files.writeString(file.resolveSibling("_record_9"), "cut off");
+    assertRefused("MERGE_BAD_TARGET", List.of("is damaged", "_hive_merge"), "as_of=3");
   }
 
   @Test

@@ -155,7 +155,8 @@ class MergeFormatIT extends BothEnginesTest {
 
     assertThat(mergeQuery(spark3, wide.formatted(3990, 4010), "as_of=2"))
         .containsExactly("20|0|10|0|10|0|0|0");
-    assertThat(mergeQuery(spark3, wide.formatted(0, 10), "as_of=1", "delete_when=true"))
+    assertThat(
+            mergeQuery(spark3, wide.formatted(0, 10), "as_of=1", "late=by_key", "delete_when=true"))
         .containsExactly("10|0|0|0|0|10|0|0");
 
     assertThat(Long.parseLong(spark3.runJava(bytesRead).get(0).get(0)) - before)
