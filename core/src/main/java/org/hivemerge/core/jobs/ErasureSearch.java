@@ -78,16 +78,22 @@ public final class ErasureSearch {
   public Map<String, Object> receipt(List<String> erasedAt, List<String> places, Instant now) {
     List<String> times =
         erasedAt.stream().filter(time -> !time.isEmpty()).sorted().collect(Collectors.toList());
-    List<TableName> checked = new ArrayList<>(sideTables());
-    checked.add(0, target());
+
     Map<String, Object> values = status(times.size(), places);
     values.put(
         "left_the_disk", places.isEmpty() && !times.isEmpty() && times.size() == erasedAt.size());
     values.put("listed_keys", (long) erasedAt.size());
     values.put("erased_at", times.isEmpty() ? "" : times.get(times.size() - 1));
     values.put("checked_at", Stamps.textOf(now));
-    values.put("checked", Messages.list(checked));
+    values.put("checked", Messages.list(tables()));
     return values;
+  }
+
+  /** The target, and then its {@link #sideTables}. */
+  public List<TableName> tables() {
+    List<TableName> tables = new ArrayList<>(sideTables());
+    tables.add(0, target());
+    return tables;
   }
 
   /** The side tables that know a key by its digest, and may hold its values. */

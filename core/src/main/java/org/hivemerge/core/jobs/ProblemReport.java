@@ -246,7 +246,7 @@ final class ProblemReport {
         return new Refusal(
             ErrorCode.MERGE_CONFLICT,
             String.format(
-                "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one.  If that batch is lost, drop %s instead.",
+                "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one. If that batch is lost, drop %s instead.",
                 target.table(), keys(problem), memory));
       default:
         throw new AssertionError(problem);

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Corrections<T> {
   private final List<Event<T>> given;
-  private final List<Version<T>> rows;
+
   private final StoredHistory<T> history;
   private final Set<String> unfinishedBatches;
   private final CellRoles roles;
@@ -47,7 +47,7 @@ final class Corrections<T> {
       Features<T> features,
       Comparator<? super T> order) {
     this.given = given;
-    this.rows = rows;
+
     this.order = Comparator.nullsFirst(order);
     history = new StoredHistory<>(rows, order);
     unfinishedBatches = features.unfinishedBatches;
@@ -84,8 +84,8 @@ final class Corrections<T> {
                     && event.order().equals(lastOrders.get(event.time()))
                     && !comesAgain(event)
                     && !mayPrecedeTheKey(event)
-                    && !isUnfinished(rowAt(event.time()))
-                ? takingHash(event, rowAt(event.time()))
+                    && !isUnfinished(history.rowAt(event.time()))
+                ? takingHash(event, history.rowAt(event.time()))
                 : event);
     return events;
   }
@@ -117,12 +117,12 @@ final class Corrections<T> {
       boolean isLast = i + 1 == settled.length;
       T next = isLast ? null : timeOf.apply(events.get(settled[i + 1]));
       if ((isLast || order.compare(time, next) != 0) && !mayPrecedeTheKey(event)) {
-        Version<T> row = rowAt(time);
+        Version<T> row = history.rowAt(time);
         // A version shows some values of its first event, and others of its last.
         String shown =
             String.valueOf(CellRoles.COMPARED)
                 + (row != null && order.compare(row.from(), time) == 0 ? CellRoles.IGNORED : "")
-                + (isLast || !Objects.equals(rowAt(next), row) ? CellRoles.OVERWRITE : "")
+                + (isLast || !Objects.equals(history.rowAt(next), row) ? CellRoles.OVERWRITE : "")
                 + (settled[i] == lastWithValues ? CellRoles.OVERWRITE_ALL : "");
         event = takingValues(event, values, row, shown);
         events.set(settled[i], event);
@@ -183,12 +183,5 @@ final class Corrections<T> {
   /** Tells whether the rows have shown this event. */
   private boolean isSettled(Event<T> event) {
     return event.isRemembered() && !unfinishedBatches.contains(event.batch());
-  }
-
-  private @Nullable Version<T> rowAt(@Nullable T time) {
-    if (time == null) {
-      return rows.isEmpty() ? null : rows.get(0);
-    }
-    return history.holdingAt(time);
   }
 }

@@ -55,7 +55,7 @@ final class Replay<T> {
     this.order = order;
     rows = versions.stream().map(roles::identified).collect(Collectors.toList());
     stored = new StoredHistory<>(rows, order);
-    recall = new Recall<>(events, this::rowOf, roles, order);
+    recall = new Recall<>(events, event -> stored.rowAt(event.time()), roles, order);
   }
 
   /** The events for the key's {@link EventLog}. */
@@ -227,14 +227,6 @@ final class Replay<T> {
 
   private @Nullable Long identity(@Nullable Cells values) {
     return values == null ? null : roles.identity(0, values);
-  }
-
-  private @Nullable Version<T> rowOf(Event<T> event) {
-    T time = event.time();
-    if (time == null) {
-      return rows.isEmpty() ? null : rows.get(0);
-    }
-    return stored.holdingAt(time);
   }
 
   private boolean isNew(Event<T> event) {

@@ -17,6 +17,9 @@ import org.hivemerge.core.sidetables.SideTableNames.Kind;
  * The table {@code <target>__erased}. It outlives its target, so that no reload brings a key back.
  */
 public final class ErasedKeys {
+  public static final Column DIGEST = new Column("digest", ColumnType.STRING);
+  public static final Column ERASED_AT = new Column("erased_at", ColumnType.TIMESTAMP);
+
   private final SideTable side;
   private final List<SideTable> lists = new ArrayList<>();
 
@@ -76,7 +79,7 @@ public final class ErasedKeys {
     return side.define(
         "Digests of erased keys, which merges leave out",
         Collections.singletonMap(SideTable.KEY, key.signature()),
-        new Column("digest", ColumnType.STRING),
-        new Column("erased_at", ColumnType.TIMESTAMP));
+        DIGEST,
+        ERASED_AT);
   }
 }

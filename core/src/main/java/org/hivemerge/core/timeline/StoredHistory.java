@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** All stored versions of one key. Those that hold at no time are left out, and so left alone. */
 public final class StoredHistory<T> {
+  private final List<Version<T>> versions;
   private final NavigableMap<T, Version<T>> byStart;
   private final Comparator<? super T> order;
   private int open;
   private boolean overlaps;
 
   public StoredHistory(List<Version<T>> versions, Comparator<? super T> order) {
+    this.versions = versions;
     this.order = order;
     byStart = new TreeMap<>(order);
     for (Version<T> version : versions) {
@@ -70,6 +72,14 @@ public final class StoredHistory<T> {
   public @Nullable Version<T> holdingAt(T time) {
     Map.Entry<T, Version<T>> last = byStart.floorEntry(time);
     return last != null && endsAfter(last.getValue(), time) ? last.getValue() : null;
+  }
+
+  /** The row that shows an event of this time. Type 1 has no times, and only one row. */
+  public @Nullable Version<T> rowAt(@Nullable T time) {
+    if (time == null) {
+      return versions.isEmpty() ? null : versions.get(0);
+    }
+    return holdingAt(time);
   }
 
   public Outcome outcomeOfChange(boolean openAfterwards) {

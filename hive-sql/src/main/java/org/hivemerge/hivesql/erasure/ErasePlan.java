@@ -10,8 +10,6 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.SideTable;
@@ -105,8 +103,7 @@ public final class ErasePlan {
       return PhasePlan.idle(erasure.isDryRun() ? "Dry run: nothing is written" : noKeys());
     }
 
-    Column erasedAt = new Column("erased_at", ColumnType.TIMESTAMP);
-    String time = Sql.literal(AsOf.parse(Option.AS_OF, now.toString()), erasedAt);
+    String time = Sql.literal(AsOf.parse(Option.AS_OF, now.toString()), ErasedKeys.ERASED_AT);
     String isKey =
         erasure.searchesSideTables() ? "e.finding = " + Sql.word(Erasable.KEYS) + " AND " : "";
     Map<Slot, String> statements = ErasedSql.add(erased, key, keys(), "e.key_digest", time, isKey);

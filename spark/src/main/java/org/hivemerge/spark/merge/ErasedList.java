@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.spark.commit.Records;
 import org.hivemerge.spark.commit.SideTables;
@@ -30,8 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** A target's erased keys. It holds their digests in the driver's memory. */
 final class ErasedList {
   private static final List<Column> COLUMNS =
-      Arrays.asList(
-          new Column("digest", ColumnType.STRING), new Column("erased_at", ColumnType.TIMESTAMP));
+      Arrays.asList(ErasedKeys.DIGEST, ErasedKeys.ERASED_AT);
 
   private final Request request;
   private final ErasedKeys erased;
@@ -84,7 +82,7 @@ final class ErasedList {
     list.read(
             RowValues.schemaOf(COLUMNS),
             rows -> {
-              PlainType time = (PlainType) ValueType.of(COLUMNS.get(1));
+              PlainType time = (PlainType) ValueType.of(ErasedKeys.ERASED_AT);
               return Pull.map(
                   rows,
                   row ->

@@ -187,10 +187,7 @@ final class ErasePhases {
   }
 
   private List<TableName> tables() {
-    List<TableName> tables =
-        new ArrayList<>(new ErasureSearch(state.target(), state.catalog).sideTables());
-    tables.add(0, state.target());
-    return tables;
+    return new ErasureSearch(state.target(), state.catalog).tables();
   }
 
   private GivenOptions options() {
