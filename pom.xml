@@ -18,18 +18,16 @@
 
   <modules>
     <module>core</module>
-    <module>hive-sql</module>
-    <module>in-hive</module>
     <module>ledger</module>
+    <module>hive</module>
     <module>storage-handler</module>
-    <module>in-hive/session</module>
     <module>hooks</module>
     <module>udf</module>
     <module>bundle</module>
     <module>spark</module>
-    <module>testing/runtimes/hive4</module>
-    <module>testing/runtimes/spark3</module>
-    <module>testing/embedded-hive</module>
+    <module>cli/runtimes/hive4</module>
+    <module>cli/runtimes/spark3</module>
+    <module>cli/sandbox</module>
     <module>cli</module>
     <module>archive</module>
     <module>testing/benchmarks</module>
@@ -49,6 +47,10 @@
     <spark4.version>4.3.0</spark4.version>
     <tez4.version>0.10.4</tez4.version>
     <hadoop.version>3.3.6</hadoop.version>
+
+    <!-- Code that runs inside Hive compiles against Hive 3 and these, so that no newer API slips in. -->
+    <oldest.hadoop.version>3.1.0</oldest.hadoop.version>
+    <oldest.orc.version>1.5.8</oldest.orc.version>
   </properties>
 
   <dependencyManagement>
@@ -151,7 +153,7 @@
       <!-- Runs the tests in testing/it on Hive 3.1.3. JAVA8_HOME names the JDK that the server runs on. -->
       <id>hive3</id>
       <modules>
-        <module>testing/runtimes/hive3</module>
+        <module>cli/runtimes/hive3</module>
       </modules>
     </profile>
 
@@ -170,7 +172,7 @@
       <modules>
         <module>testing/runtimes/hive41</module>
         <module>testing/runtimes/hive42</module>
-        <module>testing/runtimes/spark4</module>
+        <module>cli/runtimes/spark4</module>
         <module>testing/it-engines</module>
       </modules>
       <properties>
@@ -183,7 +185,7 @@
       <!-- Runs the tests of the Spark jar in testing/it, on Spark 3.5 and 4, in place of the others. -->
       <id>spark</id>
       <modules>
-        <module>testing/runtimes/spark4</module>
+        <module>cli/runtimes/spark4</module>
       </modules>
     </profile>
 
@@ -192,7 +194,7 @@
       <id>cluster</id>
       <modules>
         <module>testing/runtimes/cluster</module>
-        <module>testing/runtimes/spark4</module>
+        <module>cli/runtimes/spark4</module>
         <module>testing/it-cluster</module>
       </modules>
     </profile>

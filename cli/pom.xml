@@ -13,12 +13,12 @@
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-embedded-hive</artifactId>
+      <artifactId>hive-merge-sandbox</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-hive-sql</artifactId>
+      <artifactId>hive-merge-hive</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- Hive's own all-in-one driver. It also reaches Hive 3. -->

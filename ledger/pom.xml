@@ -3,19 +3,50 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>org.hivemerge</groupId>
-    <artifactId>hive-merge-in-hive</artifactId>
+    <artifactId>hive-merge-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../in-hive</relativePath>
   </parent>
 
   <artifactId>hive-merge-ledger</artifactId>
-  <description>The files of the ledger, which Hive and Spark share. It needs only Hadoop and ORC.</description>
+  <description>The files of the ledger and of a target's record, for both engines. It needs only Hadoop and ORC.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-hive-sql</artifactId>
+      <artifactId>hive-merge-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <version>${oldest.hadoop.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-core</artifactId>
+      <version>${oldest.orc.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-storage-api</artifactId>
+      <version>2.7.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -11,18 +11,18 @@ build_if_due() {
   local home=$1 module=$2 product due=false engines=Hive modules=bundle,$2 profiles=
   local stamp=$home/$module/target/built
   local products=(bundle/target/hive-merge.jar "$module/target/hive-merge-${module##*/}.jar"
-    testing/runtimes/hive4/target/classpath.txt)
+    cli/runtimes/hive4/target/classpath.txt)
   if [[ " ${*:3} " == *" --spark "* || ${3:-} == spark ]]; then
     engines="Hive and Spark"
-    modules+=,spark,testing/runtimes/spark3
+    modules+=,spark,cli/runtimes/spark3
     stamp+=-with-spark
-    products+=(spark/target/hive-merge-spark.jar testing/runtimes/spark3/target/classpath.txt)
+    products+=(spark/target/hive-merge-spark.jar cli/runtimes/spark3/target/classpath.txt)
   fi
   # Spark's benchmarks also need their rivals.
   if [[ ${3:-} == spark ]]; then
-    modules+=,testing/runtimes/spark4
+    modules+=,cli/runtimes/spark4
     profiles=-Pspark
-    products+=(testing/runtimes/spark4/target/classpath.txt testing/runtimes/spark3/target/iceberg.jar)
+    products+=(cli/runtimes/spark4/target/classpath.txt cli/runtimes/spark3/target/iceberg.jar)
   fi
   for product in "${products[@]}"; do
     [[ -f $home/$product ]] || due=true

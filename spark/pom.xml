@@ -124,13 +124,6 @@
                     <exclude>**/WM*</exclude>
                   </excludes>
                 </filter>
-                <!-- The ledger quotes a token in the statement that it advises. -->
-                <filter>
-                  <artifact>org.hivemerge:hive-merge-hive-sql</artifact>
-                  <includes>
-                    <include>org/hivemerge/hivesql/text/Sql.class</include>
-                  </includes>
-                </filter>
                 <filter>
                   <artifact>org.apache.thrift:*</artifact>
                   <excludes>

@@ -9,12 +9,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
-import org.hivemerge.embedded.HiveSession;
-import org.hivemerge.embedded.Tuning;
-import org.hivemerge.embedded.spark.EmbeddedSpark;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveRelease;
+import org.hivemerge.sandbox.HiveSession;
+import org.hivemerge.sandbox.Tuning;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkRelease;
 
 /** Runs a release on real servers, and saves the tables and the ledger that it writes. */
 public final class Recorder {

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-embedded-hive</artifactId>
+      <artifactId>hive-merge-sandbox</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-embedded-hive</artifactId>
+      <artifactId>hive-merge-sandbox</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -26,6 +26,16 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the rival that a test checks. -->
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <!-- Only for the build order: the jar reaches the server through ADD JAR alone. -->
     <dependency>
       <groupId>org.hivemerge</groupId>

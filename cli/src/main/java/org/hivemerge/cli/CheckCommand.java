@@ -12,7 +12,7 @@ import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.hivesql.upkeep.CheckPlan;
+import org.hivemerge.hive.sql.CheckPlan;
 import picocli.CommandLine.Command;
 
 /** Runs check.hql. */

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.server.Tables;
+import org.hivemerge.cli.server.ServerTables;
 import org.hivemerge.core.adoption.Adoption;
 import org.hivemerge.core.adoption.Convention;
 import org.hivemerge.core.adoption.Proposal;
@@ -20,12 +20,12 @@ import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.jobs.TargetDesign;
+import org.hivemerge.core.adoption.TargetDesign;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.hivesql.upkeep.SurveySql;
-import org.hivemerge.hivesql.upkeep.TargetDdl;
+import org.hivemerge.hive.sql.SurveySql;
+import org.hivemerge.hive.sql.TargetDdl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -89,7 +89,7 @@ final class InitCommand extends ServerCommand {
 
   @Override
   int run(Server server) throws IOException, SQLException {
-    Tables tables = new Tables(server);
+    ServerTables tables = new ServerTables(server);
     String database = tables.currentDatabase();
     TableSchema target = tables.describe(GivenOptions.targetOf(options(), database));
     Map<String, String> properties = target == null ? Collections.emptyMap() : target.properties();
@@ -146,7 +146,7 @@ final class InitCommand extends ServerCommand {
   }
 
   private Proposal survey(
-      Tables tables, MergeOptions options, TableSchema source, TableSchema target)
+      ServerTables tables, MergeOptions options, TableSchema source, TableSchema target)
       throws SQLException {
     if (!partitions.isEmpty() || !omitted.isEmpty() || !kept.isEmpty() || timeType != null) {
       throw usage(

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Home;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
-import org.hivemerge.embedded.Tuning;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveRelease;
+import org.hivemerge.sandbox.Tuning;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -16,7 +16,7 @@ import org.hivemerge.cli.flags.MergeFlags;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.LedgerTable;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.server.Tables;
+import org.hivemerge.cli.server.ServerTables;
 import org.hivemerge.cli.warehouse.RecordedMerges;
 import org.hivemerge.cli.warehouse.StatusBoard;
 import org.hivemerge.cli.warehouse.Warehouse;
@@ -30,7 +30,7 @@ import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.text.Durations;
-import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -118,7 +118,7 @@ final class StatusCommand extends ServerCommand {
     if (!isGiven("--target")) {
       return Collections.emptyList();
     }
-    Tables tables = new Tables(server);
+    ServerTables tables = new ServerTables(server);
     String current = tables.currentDatabase();
     TableName name = GivenOptions.targetOf(options(), current);
     TableSchema target = tables.describe(name);

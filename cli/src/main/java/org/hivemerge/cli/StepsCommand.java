@@ -8,7 +8,7 @@ import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.LedgerTable;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -12,7 +12,7 @@ import org.hivemerge.cli.warehouse.Overview;
 import org.hivemerge.cli.warehouse.Round;
 import org.hivemerge.cli.warehouse.Warehouse;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -13,11 +13,11 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.session.Attempt;
-import org.hivemerge.session.HookLists;
-import org.hivemerge.session.Runs;
-import org.hivemerge.session.SessionException;
-import org.hivemerge.session.Transactions;
+import org.hivemerge.hive.session.StatementStep;
+import org.hivemerge.hive.session.HookLists;
+import org.hivemerge.hive.session.Runs;
+import org.hivemerge.hive.session.SessionException;
+import org.hivemerge.hive.session.SessionCommitLog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +28,7 @@ public final class CompletionHook implements ExecuteWithHookContext, HiveDriverR
   @Override
   public void run(HookContext context) throws HiveException {
     SessionState session = SessionState.get();
-    Attempt attempt = new Attempt(context.getConf());
+    StatementStep attempt = new StatementStep(context.getConf());
     try {
       if (HookLists.areOn(session)
           && !attempt.isExamined()
@@ -42,7 +42,7 @@ public final class CompletionHook implements ExecuteWithHookContext, HiveDriverR
         StepRecord current =
             reached == StepState.FAILED
                 ? record
-                : record.with(StepField.TRANSACTION_ID, Transactions.current(session));
+                : record.with(StepField.TRANSACTION_ID, SessionCommitLog.current(session));
         attempt.set(Runs.of(session).record(current, reached));
       }
     } catch (Refusal | SessionException e) {
@@ -59,7 +59,7 @@ public final class CompletionHook implements ExecuteWithHookContext, HiveDriverR
 
   @Override
   public void postDriverRun(HiveDriverRunHookContext context) throws HiveException {
-    StepRecord record = new Attempt(context.getConf()).record();
+    StepRecord record = new StatementStep(context.getConf()).record();
     SessionState session = SessionState.get();
     // A merge has one more check to make, and then records itself.
     if (record == null || (record.kind() == StepKind.MERGE && !record.is(StepState.DONE))) {
@@ -67,7 +67,7 @@ public final class CompletionHook implements ExecuteWithHookContext, HiveDriverR
     }
     try {
       Run run = Runs.of(session);
-      if (record.is(StepState.COMMITTING) && Transactions.current(session) == 0) {
+      if (record.is(StepState.COMMITTING) && SessionCommitLog.current(session) == 0) {
         run.record(record, StepState.DONE);
       }
       run.pass(record, "");

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.QueryPlan;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
-import org.hivemerge.session.SessionException;
+import org.hivemerge.hive.session.SessionException;
 
 /** Tells from its tasks how far a statement outside ACID tables came before it failed. */
 final class FailedPlan {

@@ -18,13 +18,13 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.text.StatementText;
-import org.hivemerge.hivesql.script.Slot;
-import org.hivemerge.hivesql.text.Sql;
-import org.hivemerge.session.Attempt;
-import org.hivemerge.session.HookLists;
-import org.hivemerge.session.Runs;
-import org.hivemerge.session.SessionException;
-import org.hivemerge.session.SyntaxTree;
+import org.hivemerge.hive.sql.Slot;
+import org.hivemerge.hive.sql.Sql;
+import org.hivemerge.hive.session.StatementStep;
+import org.hivemerge.hive.session.HookLists;
+import org.hivemerge.hive.session.Runs;
+import org.hivemerge.hive.session.SessionException;
+import org.hivemerge.hive.session.SyntaxTree;
 
 /**
  * Looks a statement up before Hive analyzes it, and replaces a completed one by a query that says
@@ -38,7 +38,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
   public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree)
       throws SemanticException {
     SessionState session = SessionState.get();
-    Attempt attempt = new Attempt(context.getConf());
+    StatementStep attempt = new StatementStep(context.getConf());
     // Hive compiles a statement again after a rival's commit, and after some failures.
     StepRecord earlier = attempt.record();
     if (!HookLists.areOn(session) || (attempt.isExamined() && earlier == null)) {
@@ -46,7 +46,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
     }
     try {
       String text = StatementText.normalize(context.getCommand());
-      Writes writes = new Writes(tree, session);
+      StatementWrites writes = new StatementWrites(tree, session);
       if (!writes.isDurable() || isOfShippedScript(text, session)) {
         attempt.ignore();
         return tree;
@@ -87,7 +87,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
         .anyMatch(statement -> text.equals(StatementText.normalize(statement)));
   }
 
-  private static void requireResumable(Writes writes, Configuration conf) {
+  private static void requireResumable(StatementWrites writes, Configuration conf) {
     HookLists.requireComplete(conf);
     if (writes.isPrepared()) {
       throw new Refusal(

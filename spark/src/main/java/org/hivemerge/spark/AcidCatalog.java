@@ -29,16 +29,16 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.metastore.Metastore;
-import org.hivemerge.spark.metastore.Tables;
-import org.hivemerge.spark.plans.CachedPlans;
-import org.hivemerge.spark.plans.CharPadding;
-import org.hivemerge.spark.read.Versions;
-import org.hivemerge.spark.settings.Settings;
-import org.hivemerge.spark.table.AcidTable;
-import org.hivemerge.spark.table.Definitions;
-import org.hivemerge.spark.write.BucketFunction;
+import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.metastore.Metastore;
+import org.hivemerge.spark.acid.metastore.Tables;
+import org.hivemerge.spark.acid.plans.CachedPlans;
+import org.hivemerge.spark.acid.plans.CharPadding;
+import org.hivemerge.spark.acid.read.Versions;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.table.AcidTable;
+import org.hivemerge.spark.acid.table.Definitions;
+import org.hivemerge.spark.acid.write.BucketFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog of a metastore's transactional tables. docs/spark.md says how to set it up. */
@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class AcidCatalog implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog {
   private String name = "";
   private String defaultDatabase = "default";
-  private @Nullable Settings settings;
+  private @Nullable ConnectorOptions settings;
 
   public AcidCatalog() {}
 
@@ -54,7 +54,7 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
   public void initialize(String catalogName, CaseInsensitiveStringMap options) {
     name = catalogName;
     defaultDatabase = options.getOrDefault("defaultDatabase", defaultDatabase).trim();
-    settings = new Settings(options.asCaseSensitiveMap());
+    settings = new ConnectorOptions(options.asCaseSensitiveMap());
   }
 
   @Override
@@ -289,7 +289,7 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
         table + " cannot be replaced in one transaction. Use INSERT OVERWRITE, or drop it first.");
   }
 
-  private Settings settings() {
+  private ConnectorOptions settings() {
     return Objects.requireNonNull(settings, "Spark initializes a catalog before it uses it");
   }
 

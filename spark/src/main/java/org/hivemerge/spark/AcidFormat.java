@@ -13,11 +13,11 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.spark.metastore.HiveTable;
-import org.hivemerge.spark.read.Versions;
-import org.hivemerge.spark.settings.Settings;
-import org.hivemerge.spark.table.AcidTable;
-import org.hivemerge.spark.types.RowIdColumn;
+import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.read.Versions;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.table.AcidTable;
+import org.hivemerge.spark.acid.types.RowIdColumn;
 
 /** {@code format("hive-acid").option("table", "db.t")}, which needs no catalog. */
 public class AcidFormat implements TableProvider, DataSourceRegister {
@@ -57,7 +57,7 @@ public class AcidFormat implements TableProvider, DataSourceRegister {
     options.remove("table");
     options.remove("includeRowIds");
     if (!showsRowIds.matches("(?i)true|false")) {
-      throw Settings.bad("includeRowIds", showsRowIds, "true or false");
+      throw ConnectorOptions.bad("includeRowIds", showsRowIds, "true or false");
     }
     Versions versions = Versions.takeFrom(options);
 
@@ -78,7 +78,7 @@ public class AcidFormat implements TableProvider, DataSourceRegister {
     List<RowIdColumn> shown = new ArrayList<>();
     if (Boolean.parseBoolean(showsRowIds)) {
       if (found.isInsertOnly()) {
-        throw Settings.bad("includeRowIds", showsRowIds, "false for an insert-only table");
+        throw ConnectorOptions.bad("includeRowIds", showsRowIds, "false for an insert-only table");
       }
       shown.add(RowIdColumn.SPARK_ACID_ROW_ID);
     }

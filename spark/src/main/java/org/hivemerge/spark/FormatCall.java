@@ -12,12 +12,12 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.spark.merge.Counts;
-import org.hivemerge.spark.merge.EraseJob;
-import org.hivemerge.spark.merge.MergeJob;
-import org.hivemerge.spark.merge.Request;
-import org.hivemerge.spark.merge.Source;
-import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.jobs.Counts;
+import org.hivemerge.spark.jobs.EraseJob;
+import org.hivemerge.spark.jobs.MergeJob;
+import org.hivemerge.spark.jobs.Request;
+import org.hivemerge.spark.jobs.Source;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +53,7 @@ final class FormatCall {
               return BoxedUnit.UNIT;
             });
     if (!ACTIONS.contains(action)) {
-      throw Settings.bad(ACTION, action, "merge, erase or readmit");
+      throw ConnectorOptions.bad(ACTION, action, "merge, erase or readmit");
     }
     String table = Option.TARGET.valueIn(variables);
     if (table == null) {
@@ -91,7 +91,7 @@ final class FormatCall {
   private void take(String name, String value) {
     if (name.equalsIgnoreCase(ACTION)) {
       action = value.trim().toLowerCase(Locale.ROOT);
-    } else if (!Option.claims(name) && Settings.takes(name)) {
+    } else if (!Option.claims(name) && ConnectorOptions.takes(name)) {
       connection.put(name, value);
     } else {
       String variable =

@@ -2,8 +2,8 @@ package org.hivemerge.spark;
 
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
-import org.hivemerge.spark.plans.IcebergRules;
-import org.hivemerge.spark.plans.RowChangeRule;
+import org.hivemerge.spark.acid.plans.IcebergRules;
+import org.hivemerge.spark.acid.plans.RowChangeRule;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 

@@ -20,11 +20,11 @@ import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.spark.merge.Counts;
-import org.hivemerge.spark.merge.Source;
-import org.hivemerge.spark.metastore.Pause;
-import org.hivemerge.spark.rows.Frames;
-import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.jobs.Counts;
+import org.hivemerge.spark.jobs.Source;
+import org.hivemerge.spark.acid.metastore.Pause;
+import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import scala.collection.immutable.Map;
 
 /**
@@ -47,7 +47,7 @@ public final class MergeFormat
       SQLContext context, SaveMode mode, Map<String, String> options, Dataset<Row> batch) {
     // A program that names no mode has the second one.
     if (mode != SaveMode.Append && mode != SaveMode.ErrorIfExists) {
-      throw Settings.bad(
+      throw ConnectorOptions.bad(
           "mode",
           mode.name().toLowerCase(Locale.ROOT),
           "append. To delete the keys that the source lacks, set snapshot");

@@ -8,31 +8,31 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.spark.settings.Settings;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 
 /** A table as a format's option names it, with the settings that lead to its metastore. */
 final class NamedTable {
   private static final String CATALOGS = "spark.sql.catalog.";
 
-  final Settings settings;
+  final ConnectorOptions settings;
   final TableName name;
 
-  /** Takes the option that names the table, its value, and the options for {@link Settings}. */
+  /** Takes the option that names the table, its value, and the options for {@link ConnectorOptions}. */
   NamedTable(String option, String table, Map<String, String> given) {
     String[] parts = table.replace("`", "").trim().split("\\s*\\.\\s*", -1);
     if (parts.length > 3 || !Arrays.stream(parts).allMatch(AcidCatalog::isName)) {
-      throw Settings.bad(option, table, "DATABASE.TABLE or CATALOG.DATABASE.TABLE");
+      throw ConnectorOptions.bad(option, table, "DATABASE.TABLE or CATALOG.DATABASE.TABLE");
     }
     Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     options.putAll(given);
     SparkSession session = SparkSession.active();
     Configuration conf = session.sessionState().newHadoopConf();
     if (parts.length == 3
-        || (!options.containsKey("uri") && Settings.defaultUris(conf).isEmpty())) {
+        || (!options.containsKey("uri") && ConnectorOptions.defaultUris(conf).isEmpty())) {
       optionsOfCatalog(option, parts.length == 3 ? parts[0] : "", conf)
           .forEach(options::putIfAbsent);
     }
-    settings = new Settings(options);
+    settings = new ConnectorOptions(options);
     String database =
         parts.length == 1 ? session.catalog().currentDatabase() : parts[parts.length - 2];
     name = new TableName(database, parts[parts.length - 1]);
@@ -53,7 +53,7 @@ final class NamedTable {
       return conf.getPropsWithPrefix(CATALOGS + catalogs.get(0) + ".");
     }
     if (!name.isEmpty()) {
-      throw Settings.bad(option, name + "...", "the name of a catalog of transactional tables");
+      throw ConnectorOptions.bad(option, name + "...", "the name of a catalog of transactional tables");
     }
     return new TreeMap<>();
   }

@@ -14,7 +14,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 
 /** The table function dispatch. */
 @Description(
@@ -49,8 +49,8 @@ public final class Dispatch extends GenericUDTF {
 
   @Override
   public void process(Object[] arguments) throws HiveException {
-    Object newHash = Values.plain(arguments[0], types[0]);
-    Object oldHash = Values.plain(arguments[1], types[1]);
+    Object newHash = HiveValues.plain(arguments[0], types[0]);
+    Object oldHash = HiveValues.plain(arguments[1], types[1]);
     if (newHash != null || oldHash != null) {
       forward(new Object[] {Outcome.of(newHash, oldHash).label()});
     }

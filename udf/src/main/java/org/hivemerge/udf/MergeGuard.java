@@ -11,7 +11,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.Pr
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BooleanWritable;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 
 /**
  * The function merge_guard. It is declared not deterministic, so that the optimizer neither folds
@@ -58,15 +58,15 @@ public final class MergeGuard extends GenericUDF {
 
   @Override
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
-    if (Boolean.TRUE.equals(Values.plain(arguments[0].get(), types[0]))) {
+    if (Boolean.TRUE.equals(HiveValues.plain(arguments[0].get(), types[0]))) {
       return passed;
     }
     Object[] values = new Object[arguments.length];
     for (int i = 0; i < values.length; i++) {
       values[i] = arguments[i].get();
     }
-    String key = keyTypes.length == 0 ? "" : " " + Values.showKey(values, keyTypes);
-    throw new Stopped(Values.plain(values[1], types[1]) + key);
+    String key = keyTypes.length == 0 ? "" : " " + HiveValues.showKey(values, keyTypes);
+    throw new Stopped(HiveValues.plain(values[1], types[1]) + key);
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.udf.script.OpenEnd;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +72,7 @@ public final class MergeIsOpen extends GenericUDF {
         return new BooleanWritable(false);
       }
     }
-    Object end = Values.plain(arguments[END].get(), endType);
+    Object end = HiveValues.plain(arguments[END].get(), endType);
     if (end instanceof String && openEndText != null) {
       // Each time_format sorts as its times do.
       return new BooleanWritable(((String) end).compareTo(openEndText) >= 0);

@@ -15,7 +15,7 @@ import org.apache.hadoop.io.Text;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.Times;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_loss, with which a merge finds the values that its casts spoil. */
@@ -68,13 +68,13 @@ public final class MergeLoss extends GenericUDF {
   }
 
   private @Nullable Object plain(DeferredObject[] arguments, int position) throws HiveException {
-    return Values.plain(arguments[position].get(), (PrimitiveObjectInspector) types[position]);
+    return HiveValues.plain(arguments[position].get(), (PrimitiveObjectInspector) types[position]);
   }
 
   private static @Nullable Object spoiltByCast(
       @Nullable Object original, @Nullable Object cast, PrimitiveObjectInspector type) {
     boolean padded = type.getPrimitiveCategory() == PrimitiveCategory.CHAR;
-    return Losses.isSpoiltByCast(original, Values.plain(cast, type), padded) ? original : null;
+    return Losses.isSpoiltByCast(original, HiveValues.plain(cast, type), padded) ? original : null;
   }
 
   @Override

@@ -12,7 +12,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.io.Text;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_order. */
@@ -40,7 +40,7 @@ public final class MergeOrder extends GenericUDF {
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     List<@Nullable Object> values = new ArrayList<>(types.length);
     for (int i = 0; i < types.length; i++) {
-      values.add(Values.plain(arguments[i].get(), types[i]));
+      values.add(HiveValues.plain(arguments[i].get(), types[i]));
     }
     String order = SequenceOrder.of(values);
     return order == null ? null : new Text(order);

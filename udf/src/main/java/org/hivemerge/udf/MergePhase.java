@@ -7,7 +7,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
-import org.hivemerge.hivesql.script.Phase;
+import org.hivemerge.hive.sql.Phase;
 import org.hivemerge.udf.script.ScriptRun;
 import org.hivemerge.udf.values.Arguments;
 import org.jspecify.annotations.Nullable;

@@ -7,7 +7,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
-import org.hivemerge.session.HookLists;
+import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.udf.values.Arguments;
 import org.jspecify.annotations.Nullable;
 

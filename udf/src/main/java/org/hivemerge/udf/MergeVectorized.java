@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +41,7 @@ public final class MergeVectorized extends GenericUDF {
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     Object hash = arguments[0].get();
-    return Values.isNull(hash, type) ? null : type.getPrimitiveWritableObject(hash);
+    return HiveValues.isNull(hash, type) ? null : type.getPrimitiveWritableObject(hash);
   }
 
   @Override

@@ -23,7 +23,7 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.StagedEdit;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
-import org.hivemerge.core.judge.Evidence;
+import org.hivemerge.core.rules.Evidence;
 import org.hivemerge.core.text.Labelled;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Finding;
@@ -31,7 +31,7 @@ import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.Facts;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The table function merge_verdict, which hands each key to a {@link BatchJudge}. */
@@ -113,9 +113,9 @@ public final class MergeVerdict extends GenericUDTF {
     Object given = arguments[0];
     Evidence<Object> key = facts.evidence(given);
     for (int i = 0; i < keyTypes.length; i++) {
-      key.unfitKey |= Values.isUnfitForKey(arguments[1 + i], keyTypes[i]);
+      key.unfitKey |= HiveValues.isUnfitForKey(arguments[1 + i], keyTypes[i]);
     }
-    key.shown = () -> Values.showKey(arguments, keyTypes);
+    key.shown = () -> HiveValues.showKey(arguments, keyTypes);
     Map<String, byte[]> wideRows =
         facts.hasWideRows() ? facts.wideRows(given) : Collections.emptyMap();
     for (StagedEdit<Object> edit : batch.judge(key, facts.judge(given), facts.rewrites(given))) {

@@ -8,11 +8,11 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.hivemerge.core.hash.RowEncoder;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.SparkValues;
-import org.hivemerge.udf.values.ValueWriter;
+import org.hivemerge.udf.values.ValueHasher;
 
 /** What the two hash functions share: any arguments, encoded as one row. */
 abstract class RowHashFunction extends GenericUDF {
-  private transient ValueWriter[] writers = {};
+  private transient ValueHasher[] writers = {};
   private transient RowEncoder row = new RowEncoder();
 
   abstract String name();
@@ -30,7 +30,7 @@ abstract class RowHashFunction extends GenericUDF {
         throw checked.wrong(i, "a column, because Spark passes a constant interval as NULL,");
       }
     }
-    writers = Arrays.stream(arguments).map(ValueWriter::new).toArray(ValueWriter[]::new);
+    writers = Arrays.stream(arguments).map(ValueHasher::new).toArray(ValueHasher[]::new);
     row = new RowEncoder();
     return resultType();
   }

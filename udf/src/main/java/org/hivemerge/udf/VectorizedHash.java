@@ -11,7 +11,7 @@ import org.apache.hadoop.hive.ql.exec.vector.udf.VectorUDFArgDesc;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.hivemerge.core.hash.RowEncoder;
-import org.hivemerge.udf.values.VectorWriter;
+import org.hivemerge.udf.values.VectorHasher;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ public final class VectorizedHash extends VectorExpression {
   private final int input;
   private final int output;
 
-  private transient VectorWriter @Nullable [] writers;
+  private transient VectorHasher @Nullable [] writers;
   private final transient RowEncoder[] encoders =
       Stream.generate(RowEncoder::new).limit(BLOCK).toArray(RowEncoder[]::new);
   private transient long[] hashes = {};
@@ -91,34 +91,34 @@ public final class VectorizedHash extends VectorExpression {
         : null;
   }
 
-  private VectorWriter[] writers() throws HiveException {
+  private VectorHasher[] writers() throws HiveException {
     VectorUDFAdaptor call = hashOfColumns();
     if (call == null) {
-      return new VectorWriter[0];
+      return new VectorHasher[0];
     }
     TypeInfo[] types = call.getInputTypeInfos();
-    VectorWriter[] made = new VectorWriter[types.length];
+    VectorHasher[] made = new VectorHasher[types.length];
     for (int i = 0; i < made.length; i++) {
-      made[i] = new VectorWriter(call.getArgDescs()[i].getColumnNum(), types[i]);
+      made[i] = new VectorHasher(call.getArgDescs()[i].getColumnNum(), types[i]);
     }
     return made;
   }
 
-  private void hash(VectorizedRowBatch batch, VectorWriter[] columns) throws HiveException {
+  private void hash(VectorizedRowBatch batch, VectorHasher[] columns) throws HiveException {
     VectorExpression[] computedArguments = getChildExpressions()[0].getChildExpressions();
     if (computedArguments != null) {
       for (VectorExpression argument : computedArguments) {
         argument.evaluate(batch);
       }
     }
-    for (VectorWriter column : columns) {
+    for (VectorHasher column : columns) {
       column.startBatch(batch);
     }
     // Not yet into the output, because Hive may have given its vector to an argument as well.
     hashes = hashes.length < batch.size ? new long[batch.size] : hashes;
     for (int first = 0; first < batch.size; first += BLOCK) {
       int count = Math.min(BLOCK, batch.size - first);
-      for (VectorWriter column : columns) {
+      for (VectorHasher column : columns) {
         for (int i = 0; i < count; i++) {
           column.write(row(batch, first + i), encoders[i]);
         }

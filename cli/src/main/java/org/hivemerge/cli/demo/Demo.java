@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.sandbox.HiveSession;
 
 /** Loads the snapshots in test-data/tz into the table tz.zones, through the shipped scripts. */
 public final class Demo {

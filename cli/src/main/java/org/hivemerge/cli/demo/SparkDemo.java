@@ -3,8 +3,8 @@ package org.hivemerge.cli.demo;
 import java.io.PrintStream;
 import java.sql.SQLException;
 import java.util.List;
-import org.hivemerge.embedded.HiveSession;
-import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.sandbox.HiveSession;
+import org.hivemerge.sandbox.spark.SparkClient;
 
 /** Merges changes into a table of Hive's from Spark, and has Hive read the result. */
 public final class SparkDemo {

@@ -12,8 +12,8 @@ import java.util.Set;
 import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.output.TextTable;
-import org.hivemerge.core.review.Change;
-import org.hivemerge.hivesql.review.ReviewPlan;
+import org.hivemerge.core.rules.Change;
+import org.hivemerge.hive.sql.ReviewPlan;
 import org.jspecify.annotations.Nullable;
 
 /** The two results of diff.hql or changes.hql. */

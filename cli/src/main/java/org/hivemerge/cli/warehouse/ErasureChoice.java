@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.server.Tables;
+import org.hivemerge.cli.server.ServerTables;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
@@ -23,12 +23,12 @@ import org.hivemerge.core.text.StatementText;
  * by them is then refused, so that nobody takes it for clean.
  */
 public final class ErasureChoice implements Warehouse.Choice {
-  private final Tables tables;
+  private final ServerTables tables;
   private final Optional<TableName> list;
   private final Set<String> names = new HashSet<>();
 
   public ErasureChoice(Server server, Map<String, String> variables) throws SQLException {
-    tables = new Tables(server);
+    tables = new ServerTables(server);
     list =
         new Outline(variables, tables.currentDatabase(), TableName.UNNAMED, Collections.emptyMap())
             .source();

@@ -16,7 +16,7 @@ import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.Job;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hive.sql.Sql;
 
 /** Reads a target's merges from its record, in the form in which a ledger has them. */
 public final class RecordedMerges {

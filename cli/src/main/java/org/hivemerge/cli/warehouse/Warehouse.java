@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.hivemerge.cli.flags.MergeFlags;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.server.Tables;
+import org.hivemerge.cli.server.ServerTables;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -23,7 +23,7 @@ import org.hivemerge.core.sidetables.SideTableNames;
 
 /** Some of a database's tables, such as those whose properties name a source. */
 public final class Warehouse {
-  private final Tables tables;
+  private final ServerTables tables;
   private final List<Outline> merges = new ArrayList<>();
 
   /** Says whether a job concerns a table. */
@@ -40,7 +40,7 @@ public final class Warehouse {
   public Warehouse(
       Server server, String database, Map<String, String> variables, Choice choice, String lack)
       throws IOException, SQLException {
-    tables = new Tables(server);
+    tables = new ServerTables(server);
     // Hive cannot describe a table merge_steps without it.
     server.loadJar();
     String current = tables.currentDatabase();

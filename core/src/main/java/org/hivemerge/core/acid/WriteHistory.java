@@ -1,4 +1,5 @@
 package org.hivemerge.core.acid;
+import org.hivemerge.core.ledger.CommittedIds;
 
 import java.util.ArrayList;
 import java.util.Collection;

@@ -28,8 +28,8 @@ public final class Adoption {
       throws E {
     Proposal proposal = new Proposal(options, source, target);
     List<Column> telling = tellingColumns(proposal);
-    Values values =
-        new Values(telling.isEmpty() ? Collections.emptyList() : survey.values(telling));
+    SurveyedValues values =
+        new SurveyedValues(telling.isEmpty() ? Collections.emptyList() : survey.values(telling));
     BoundaryRule boundaryRule = new BoundaryRule(proposal, values);
     if (options.mode().keepsHistory()) {
       BoundaryScale boundaries = boundaryRule.find();

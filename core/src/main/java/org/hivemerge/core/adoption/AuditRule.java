@@ -15,11 +15,11 @@ import org.hivemerge.core.schema.ColumnType.Kind;
 /** Finds the columns that record how a row was written, and has all remaining ones ignored. */
 final class AuditRule {
   private final Proposal proposal;
-  private final Values values;
+  private final SurveyedValues values;
   private final Set<String> defaulted;
 
   /** Takes the columns that have a DEFAULT, which goes on filling them. */
-  AuditRule(Proposal proposal, Values values, Set<String> defaulted) {
+  AuditRule(Proposal proposal, SurveyedValues values, Set<String> defaulted) {
     this.proposal = proposal;
     this.values = values;
     this.defaulted = defaulted;
@@ -73,7 +73,7 @@ final class AuditRule {
 
   /** Text of another format than a merge writes would end up mixed. */
   private boolean holdsTime(Column column) {
-    Values stored = values.of(column);
+    SurveyedValues stored = values.of(column);
     return column.type().isTime()
         || (column.type().equals(ColumnType.STRING)
             && stored.areTimes()

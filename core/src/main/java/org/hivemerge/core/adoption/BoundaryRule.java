@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class BoundaryRule {
   private final Proposal proposal;
   private final TableSchema target;
-  private final Values values;
+  private final SurveyedValues values;
 
-  BoundaryRule(Proposal proposal, Values values) {
+  BoundaryRule(Proposal proposal, SurveyedValues values) {
     this.proposal = proposal;
     this.values = values;
     target = proposal.target;
@@ -157,7 +157,7 @@ final class BoundaryRule {
         column -> hint.fits(column) && suitsBoundary(column) && values.of(column).mayBeTimes());
   }
 
-  private void findFormat(Column end, Values stored) {
+  private void findFormat(Column end, SurveyedValues stored) {
     TimeFormat given = proposal.options().dimension().timeFormat();
     NavigableSet<String> patterns = stored.timePatterns();
     boolean isText = end.type().kind() == Kind.TEXT;
@@ -206,7 +206,7 @@ final class BoundaryRule {
             .anyMatch(option -> String.valueOf(options.given().get(option)).matches("[+-]?\\d+"));
   }
 
-  private String other(Values stored) {
+  private String other(SurveyedValues stored) {
     return proposal.options().showKeys()
         ? "values such as " + Messages.quote(stored.otherValue().orElse(""))
         : "values of another kind";

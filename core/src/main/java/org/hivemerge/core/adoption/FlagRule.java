@@ -31,10 +31,10 @@ final class FlagRule {
           .collect(Collectors.toList());
 
   private final Proposal proposal;
-  private final Values values;
+  private final SurveyedValues values;
   private final List<Column> candidates = new ArrayList<>();
 
-  FlagRule(Proposal proposal, Values values) {
+  FlagRule(Proposal proposal, SurveyedValues values) {
     this.proposal = proposal;
     this.values = values;
     String given = proposal.options().current();

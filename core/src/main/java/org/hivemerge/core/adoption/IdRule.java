@@ -12,10 +12,10 @@ import org.hivemerge.core.schema.ColumnType.Kind;
 /** Finds the column that numbers the rows. If it were merely ignored, new rows would get NULL. */
 final class IdRule {
   private final Proposal proposal;
-  private final Values values;
+  private final SurveyedValues values;
   private final Map<String, String> defaults;
 
-  IdRule(Proposal proposal, Values values, Map<String, String> defaults) {
+  IdRule(Proposal proposal, SurveyedValues values, Map<String, String> defaults) {
     this.proposal = proposal;
     this.values = values;
     this.defaults = defaults;
@@ -24,7 +24,7 @@ final class IdRule {
   void find() {
     String given = proposal.options().dimension().versionId();
     if (given != null) {
-      Values ids = values.of(Lookup.column(proposal.target, Option.VERSION_ID, given));
+      SurveyedValues ids = values.of(Lookup.column(proposal.target, Option.VERSION_ID, given));
       if (ids.distinct() < ids.filled()) {
         throw proposal.contradicted(
             Option.VERSION_ID,
@@ -79,7 +79,7 @@ final class IdRule {
 
   /** Hashes are unique too, and the ids of other tables repeat. */
   private boolean mayBeId(Column column) {
-    Values ids = values.of(column);
+    SurveyedValues ids = values.of(column);
     Kind kind = column.type().kind();
     boolean named = NameHint.ID.fits(column) || NameHint.SURROGATE.fits(column);
     if ((kind != Kind.INTEGER && kind != Kind.DECIMAL && kind != Kind.TEXT)
@@ -100,14 +100,14 @@ final class IdRule {
   }
 
   private boolean isId(Column column) {
-    Values ids = values.of(column);
+    SurveyedValues ids = values.of(column);
     return isBigint(column)
         && ids.distinct() == ids.rows()
         && (NameHint.SURROGATE.fits(column) || (NameHint.ID.fits(column) && ids.rows() > 1));
   }
 
   private String doubt(Column column) {
-    Values ids = values.of(column);
+    SurveyedValues ids = values.of(column);
     if (!isBigint(column)) {
       return "it is " + column.type();
     }

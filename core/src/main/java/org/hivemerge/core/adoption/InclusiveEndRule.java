@@ -27,14 +27,14 @@ final class InclusiveEndRule {
   private final Proposal proposal;
   private final TableSchema target;
   private final BoundaryScale boundaries;
-  private final Values values;
+  private final SurveyedValues values;
   private final List<VersionGroup> versions;
 
   /** For each value of the option, the shortest first, the versions that end as it says. */
   private final Map<String, Long> counts = new LinkedHashMap<>();
 
   InclusiveEndRule(
-      Proposal proposal, BoundaryScale boundaries, Values values, List<VersionGroup> versions) {
+      Proposal proposal, BoundaryScale boundaries, SurveyedValues values, List<VersionGroup> versions) {
     this.proposal = proposal;
     this.boundaries = boundaries;
     this.values = values;

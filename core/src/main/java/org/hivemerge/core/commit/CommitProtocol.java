@@ -7,11 +7,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.RunOptions;
@@ -70,13 +70,13 @@ public final class CommitProtocol {
   private static final String VISIBLE = WRITE + "visible";
 
   private final Notes notes;
-  private final Metastore metastore;
+  private final CommitLog metastore;
   private final MergeStep step;
   private final RefusalStep refusals;
   private final ConcurrentWrites others;
 
   /** The run is asked for only if the merge has a ledger. */
-  public CommitProtocol(Notes notes, Metastore metastore, Supplier<Run> run) {
+  public CommitProtocol(Notes notes, CommitLog metastore, Supplier<Run> run) {
     this.notes = notes;
     this.metastore = metastore;
     step = new MergeStep(notes, metastore, run);
@@ -214,7 +214,7 @@ public final class CommitProtocol {
    * Comes after the write has taken its snapshot, and before it changes anything. After a wait for
    * a lock, it comes again for the newer snapshot, in the same transaction or in another.
    */
-  public void claim(Transaction transaction) {
+  public void claim(OpenTransaction transaction) {
     Write write = write();
     boolean isNew = !notes.get(TRANSACTION).equals(Long.toString(transaction.id()));
     if (!isNew && notes.get(SNAPSHOT).equals(transaction.snapshot())) {

@@ -1,8 +1,8 @@
 package org.hivemerge.core.commit;
 
 import java.util.Map;
-import org.hivemerge.core.acid.CommittedIds;
-import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.CommittedIds;
+import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +14,9 @@ final class ConcurrentWrites {
   private static final String OVERLAPPED = "overlapped.";
 
   private final Notes notes;
-  private final Metastore metastore;
+  private final CommitLog metastore;
 
-  ConcurrentWrites(Notes notes, Metastore metastore) {
+  ConcurrentWrites(Notes notes, CommitLog metastore) {
     this.notes = notes;
     this.metastore = metastore;
   }

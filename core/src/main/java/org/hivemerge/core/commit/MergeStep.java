@@ -2,10 +2,10 @@ package org.hivemerge.core.commit;
 
 import java.util.Collection;
 import java.util.function.Supplier;
-import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.hash.Digest;
-import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.ledger.Rollbacks;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.StepField;
@@ -21,10 +21,10 @@ final class MergeStep {
   private static final String UNDONE = "step.undone";
 
   private final Notes notes;
-  private final Metastore metastore;
+  private final CommitLog metastore;
   private final Supplier<Run> runs;
 
-  MergeStep(Notes notes, Metastore metastore, Supplier<Run> runs) {
+  MergeStep(Notes notes, CommitLog metastore, Supplier<Run> runs) {
     this.notes = notes;
     this.metastore = metastore;
     this.runs = runs;
@@ -113,7 +113,7 @@ final class MergeStep {
   }
 
   /** Comes before the write, so that no commit can go unrecorded. */
-  void committing(Transaction transaction, long writesBefore) {
+  void committing(OpenTransaction transaction, long writesBefore) {
     if (isRecorded()) {
       Run run = runs.get();
       StepRecord attempt = record();

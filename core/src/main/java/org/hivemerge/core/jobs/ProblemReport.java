@@ -21,7 +21,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.BatchJudge;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
-import org.hivemerge.core.judge.Evidence;
+import org.hivemerge.core.rules.Evidence;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType.Kind;

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** The rule that tells from a step's last record whether a rerun skips it. It never guesses. */
 public final class Resumption {
 
-  private final Metastore metastore;
+  private final CommitLog metastore;
   private final Function<StepRecord, String> howToSettle;
 
   /** The metastore is asked only when a record leaves the question open. */
-  Resumption(Metastore metastore, Function<StepRecord, String> howToSettle) {
+  Resumption(CommitLog metastore, Function<StepRecord, String> howToSettle) {
     this.metastore = metastore;
     this.howToSettle = howToSettle;
   }

@@ -16,14 +16,14 @@ public final class Run {
 
   private static final String PASSED = "hive_merge_run.passed.";
 
-  private final Records records;
+  private final StepRecords records;
   private final Resumption resumption;
   private final Map<String, String> variables;
   private final @Nullable String user;
 
   /** Keeps the passed steps in the session's variables. */
   public Run(
-      Records records, Metastore metastore, Map<String, String> variables, @Nullable String user) {
+      StepRecords records, CommitLog metastore, Map<String, String> variables, @Nullable String user) {
     this.records = records;
     this.variables = variables;
     this.user = user;
@@ -35,7 +35,7 @@ public final class Run {
     variables.keySet().removeIf(name -> name.startsWith(PASSED));
   }
 
-  public Records records() {
+  public StepRecords records() {
     return records;
   }
 

@@ -7,7 +7,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.hivemerge.core.acid.AcidFolder;
-import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.columns.Trust;
@@ -15,7 +15,7 @@ import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
-import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.Option;
@@ -41,14 +41,14 @@ public final class RecordedJob {
   private static final String TRUST_AFTER = "record.trust_after";
 
   private final Notes notes;
-  private final Metastore metastore;
+  private final CommitLog metastore;
   private final Directory directory;
   private final RecordStore store;
   private final TableName target;
   private @Nullable TableRecord record;
 
   public RecordedJob(
-      Notes notes, Metastore metastore, Directory directory, RecordStore store, TableName target) {
+      Notes notes, CommitLog metastore, Directory directory, RecordStore store, TableName target) {
     this.notes = notes;
     this.metastore = metastore;
     this.directory = directory;

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;

@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.hivemerge.core.findings.MemoryChange;
 import org.hivemerge.core.findings.StagedEdit;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.judge.Extracts;
+import org.hivemerge.core.rules.Extracts;
 import org.hivemerge.core.rows.RowEdit.Kind;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Finding;

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.hivemerge.core.judge.Evidence;
-import org.hivemerge.core.judge.Extracts;
+import org.hivemerge.core.rules.Evidence;
+import org.hivemerge.core.rules.Extracts;
 
 /** Gathers one key's narrow rows. Past the limit, it keeps only what the key's refusal needs. */
 public final class KeyRows<P> {

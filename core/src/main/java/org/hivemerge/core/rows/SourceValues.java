@@ -9,7 +9,7 @@ import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.columns.Sequence;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.judge.Extracts;
+import org.hivemerge.core.rules.Extracts;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.core.values.Losses;

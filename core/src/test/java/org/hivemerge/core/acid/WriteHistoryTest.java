@@ -1,4 +1,5 @@
 package org.hivemerge.core.acid;
+import org.hivemerge.core.ledger.CommittedIds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -6,11 +6,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.ledger.Metastore;
-import org.hivemerge.core.ledger.Records;
+import org.hivemerge.core.ledger.CommitLog;
+import org.hivemerge.core.ledger.StepRecords;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
@@ -18,14 +18,14 @@ import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 
 /** A metastore and a ledger in memory, with the rules that the protocol relies on. */
-final class FakeCluster implements Metastore, Records {
+final class FakeCluster implements CommitLog, StepRecords {
   private final List<Txn> transactions = new ArrayList<>();
   private final Map<String, StepRecord> records = new HashMap<>();
 
   /** The ledger fails when it is asked to publish this state. */
   StepState failsToRecord;
 
-  final class Txn implements Transaction {
+  final class Txn implements OpenTransaction {
     private final TableName table;
     private TransactionState state = TransactionState.OPEN;
     private CommittedIds visible;

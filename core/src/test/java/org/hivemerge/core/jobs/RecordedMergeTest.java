@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import org.hivemerge.core.acid.CommittedIds;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.commit.Notes;
-import org.hivemerge.core.ledger.Metastore;
+import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.record.Job;
 import org.hivemerge.core.record.RecordStore;
@@ -146,7 +146,7 @@ class RecordedMergeTest {
     return new RecordedJob(new Notes(new HashMap<>()), stored, warehouse, stored, NAME);
   }
 
-  private static final class Stored implements RecordStore, Metastore {
+  private static final class Stored implements RecordStore, CommitLog {
     final List<String> entries = new ArrayList<>();
     String text = "";
     long writes;

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import org.hivemerge.core.acid.CommittedIds;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.junit.jupiter.api.Test;
@@ -101,7 +100,7 @@ class ResumptionTest {
         .next(StepState.DONE, Instant.EPOCH);
   }
 
-  private static String decide(StepRecord last, Metastore metastore) {
+  private static String decide(StepRecord last, CommitLog metastore) {
     try {
       return resumption(metastore).isDone(last) ? "skip" : "run";
     } catch (Refusal refusal) {
@@ -109,11 +108,11 @@ class ResumptionTest {
     }
   }
 
-  private static Resumption resumption(Metastore metastore) {
+  private static Resumption resumption(CommitLog metastore) {
     return new Resumption(metastore, step -> "Settle " + step.step() + ".");
   }
 
-  private record Answers(TransactionState state, long commits) implements Metastore {
+  private record Answers(TransactionState state, long commits) implements CommitLog {
     @Override
     public TransactionState stateOf(long transaction) {
       return state;

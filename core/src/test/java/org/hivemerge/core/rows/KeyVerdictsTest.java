@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.jobs.Warehouse;
-import org.hivemerge.core.judge.Extracts;
+import org.hivemerge.core.rules.Extracts;
 import org.hivemerge.core.rows.NarrowRow.Side;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.junit.jupiter.api.Test;

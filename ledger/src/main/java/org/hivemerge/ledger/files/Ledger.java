@@ -1,5 +1,6 @@
 package org.hivemerge.ledger.files;
 
+import org.hivemerge.core.text.Literals;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
@@ -15,11 +16,11 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
-import org.hivemerge.core.ledger.Records;
+import org.hivemerge.core.ledger.StepRecords;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.hivesql.text.Sql;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * named by their digests, so no text can lead out of the folder, and finding a step lists its own
  * folder alone. Only one writer can publish a number, which keeps two attempts at a step apart.
  */
-public final class Ledger implements Records {
+public final class Ledger implements StepRecords {
   private static final int SHARD_DIGITS = 2;
   private static final Pattern SHARD = Pattern.compile("[0-9a-f]{2}");
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{32}");
@@ -105,10 +106,10 @@ public final class Ledger implements Records {
   public String howToSettle(StepRecord step) {
     return String.format(
         "To skip the step, run INSERT INTO merge_steps (run, step, state) VALUES (%s, %s, 'done'). To have it run again, write 'redo' for 'done'.",
-        Sql.text(step.run()), Sql.text(step.step()));
+        Literals.quoted(step.run()), Literals.quoted(step.step()));
   }
 
-  /** Records an operator's decision, whatever came before it, be it a torn record. */
+  /** StepRecords an operator's decision, whatever came before it, be it a torn record. */
   public void mark(String run, String step, StepState state, String user, @Nullable String query) {
     StepRecord mark;
     do {

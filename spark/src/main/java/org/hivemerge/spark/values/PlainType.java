@@ -23,8 +23,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.core.values.PlainValues;
-import org.hivemerge.spark.types.ExactTime;
-import org.hivemerge.spark.types.ValueLimits;
+import org.hivemerge.spark.acid.types.ValueLimits;
 import org.jspecify.annotations.Nullable;
 
 /** A type that is not nested. It converts between Spark's values and {@link PlainValues}. */

@@ -10,9 +10,8 @@ import org.hivemerge.core.hash.RowEncoder;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.Cells;
-import org.hivemerge.spark.metastore.HiveColumn;
-import org.hivemerge.spark.types.ExactTime;
-import org.hivemerge.spark.types.HiveTypes;
+import org.hivemerge.spark.acid.metastore.HiveColumn;
+import org.hivemerge.spark.acid.types.HiveTypes;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,10 +11,10 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.hivemerge.benchmarks.figures.Samples;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
-import org.hivemerge.embedded.HiveSession;
-import org.hivemerge.embedded.Tuning;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveRelease;
+import org.hivemerge.sandbox.HiveSession;
+import org.hivemerge.sandbox.Tuning;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

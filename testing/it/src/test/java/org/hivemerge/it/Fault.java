@@ -3,8 +3,8 @@ package org.hivemerge.it;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveSession;
 
 /** What FaultHook can do to a statement. */
 public enum Fault {

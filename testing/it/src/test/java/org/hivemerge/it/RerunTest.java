@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test a ledger, and lets it start its script anew. */

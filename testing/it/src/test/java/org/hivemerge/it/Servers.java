@@ -7,9 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
-import org.hivemerge.embedded.Tuning;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveRelease;
+import org.hivemerge.sandbox.Tuning;
 
 /** Starts real servers of the release that the build chose. */
 public final class Servers {

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.sandbox.EmbeddedHive;
 
 /**
  * A user's shell in the unpacked archive, outside the checkout, with the real Beeline on its path.

@@ -16,7 +16,7 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.TimeFormat;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_boundary. */
@@ -55,14 +55,14 @@ public final class MergeBoundary extends GenericUDF {
             openEnd.isEmpty() ? null : AsOf.parse(Option.OPEN_END, openEnd));
     // The exact type, because vectorized Hive 3 loses a result that is cast to a like type.
     ColumnType type = job.startsWith("write") ? boundaries.storedType() : boundaries.type();
-    ObjectInspector result = Values.writableOf(type.toString());
-    toResult = Values.fromPlain(type, result);
+    ObjectInspector result = HiveValues.writableOf(type.toString());
+    toResult = HiveValues.fromPlain(type, result);
     return result;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    return toResult.convert(convert(Values.plain(arguments[1].get(), valueType)));
+    return toResult.convert(convert(HiveValues.plain(arguments[1].get(), valueType)));
   }
 
   private @Nullable Object convert(@Nullable Object value) {

@@ -14,7 +14,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_cast. */
@@ -39,14 +39,14 @@ public final class MergeCast extends GenericUDF {
     if (!new Cast(ColumnType.STRING, new Column("result", type)).followsOwnRules()) {
       throw arguments.wrong(1, "'BOOLEAN', 'DATE', 'TIMESTAMP' or a type of numbers");
     }
-    ObjectInspector result = Values.writableOf(type.toString());
-    toResult = Values.fromPlain(type, result);
+    ObjectInspector result = HiveValues.writableOf(type.toString());
+    toResult = HiveValues.fromPlain(type, result);
     return result;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    Object value = Values.plain(arguments[0].get(), valueType);
+    Object value = HiveValues.plain(arguments[0].get(), valueType);
     return value == null ? null : toResult.convert(PlainCasts.apply(value, type));
   }
 

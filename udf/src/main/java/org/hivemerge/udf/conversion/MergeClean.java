@@ -18,7 +18,7 @@ import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_clean. */
@@ -45,7 +45,7 @@ public final class MergeClean extends GenericUDF {
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     Object value = arguments[0].get();
-    String text = (String) Values.plain(value, types[0]);
+    String text = (String) HiveValues.plain(value, types[0]);
     String cleaned =
         text == null ? null : new Cleaning(is(arguments, 1), is(arguments, 2)).apply(text);
     if (text == null || cleaned == null) {
@@ -60,7 +60,7 @@ public final class MergeClean extends GenericUDF {
   }
 
   private boolean is(DeferredObject[] arguments, int position) throws HiveException {
-    return Boolean.TRUE.equals(Values.plain(arguments[position].get(), types[position]));
+    return Boolean.TRUE.equals(HiveValues.plain(arguments[position].get(), types[position]));
   }
 
   @Override

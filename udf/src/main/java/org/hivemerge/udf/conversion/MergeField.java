@@ -14,7 +14,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.json.JSONException;
 import org.json.JSONTokener;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +46,14 @@ public final class MergeField extends GenericUDF {
     if (!new Cast(ColumnType.STRING, new Column(name, type)).isPossible()) {
       throw arguments.wrong(2, "a type to which a text can be cast");
     }
-    ObjectInspector result = Values.writableOf(type.toString());
-    toResult = Values.fromPlain(type, result);
+    ObjectInspector result = HiveValues.writableOf(type.toString());
+    toResult = HiveValues.fromPlain(type, result);
     return result;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    Object row = Values.plain(arguments[0].get(), json);
+    Object row = HiveValues.plain(arguments[0].get(), json);
     return row == null
         ? null
         : toResult.convert(RejectedRows.valueOf(fieldOf(row.toString(), name), type));

@@ -10,10 +10,10 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
-import org.hivemerge.hivesql.tables.CellsSql;
+import org.hivemerge.hive.sql.CellsSql;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_pack. */
@@ -40,7 +40,7 @@ public final class MergePack extends GenericUDF {
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    String pattern = (String) Values.plain(arguments[0].get(), (PrimitiveObjectInspector) types[0]);
+    String pattern = (String) HiveValues.plain(arguments[0].get(), (PrimitiveObjectInspector) types[0]);
     if (pattern == null) {
       return null;
     }

@@ -13,7 +13,7 @@ import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
-import org.hivemerge.udf.values.Values;
+import org.hivemerge.udf.values.HiveValues;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_unpack. */
@@ -38,14 +38,14 @@ public final class MergeUnpack extends GenericUDF {
     arguments.primitive(0, "a BINARY", PrimitiveCategory.BINARY);
     arguments.primitive(1, "an INT", PrimitiveCategory.INT);
     types = arguments.primitivesFrom(0);
-    result = Values.writableOf(arguments.constantText(2));
+    result = HiveValues.writableOf(arguments.constantText(2));
     return result;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    byte[] cells = (byte[]) Values.plain(arguments[0].get(), types[0]);
-    Number position = (Number) Values.plain(arguments[1].get(), types[1]);
+    byte[] cells = (byte[]) HiveValues.plain(arguments[0].get(), types[0]);
+    Number position = (Number) HiveValues.plain(arguments[1].get(), types[1]);
     return cells == null || position == null
         ? null
         : CellCodec.decode(Cells.valueIn(CellText.ofBytes(cells), position.intValue()), result);

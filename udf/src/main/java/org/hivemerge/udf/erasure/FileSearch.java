@@ -27,7 +27,7 @@ import org.apache.thrift.TException;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.RejectedRows;
-import org.hivemerge.session.SessionException;
+import org.hivemerge.hive.session.SessionException;
 import org.hivemerge.udf.conversion.MergeField;
 
 /**
@@ -49,7 +49,7 @@ public final class FileSearch {
   }
 
   /** Takes the columns whose row_hash128 is a row's digest. */
-  public List<Place> byKey(TableName table, List<Column> key) {
+  public List<CompactionUnit> byKey(TableName table, List<Column> key) {
     return search(
         table,
         key.stream().map(Column::name).collect(Collectors.toList()),
@@ -57,12 +57,12 @@ public final class FileSearch {
         digests::contains);
   }
 
-  public List<Place> byDigest(TableName sideTable) {
+  public List<CompactionUnit> byDigest(TableName sideTable) {
     return search(sideTable, Collections.singletonList("key_digest"), false, digests::contains);
   }
 
   /** The places of the rejected rows whose key is missing or unreadable, and could be any. */
-  public List<Place> withoutKey(TableName rejected, List<Column> key) {
+  public List<CompactionUnit> withoutKey(TableName rejected, List<Column> key) {
     return search(
         rejected,
         Collections.singletonList("source_row"),
@@ -75,9 +75,9 @@ public final class FileSearch {
                             == null));
   }
 
-  private List<Place> search(
+  private List<CompactionUnit> search(
       TableName name, List<String> columns, boolean hashed, Predicate<String> isSought) {
-    List<Place> found = new ArrayList<>();
+    List<CompactionUnit> found = new ArrayList<>();
     try {
       Table table = Hive.get().getTable(name.database(), name.table());
       ValidWriteIdList committed = Hive.get().getMSC().getValidWriteIds(name.toString());
@@ -86,7 +86,7 @@ public final class FileSearch {
             table.getPath(),
             committed,
             new KeyReader(table, Collections.emptyMap(), columns, hashed, isSought))) {
-          found.add(new Place(name, null));
+          found.add(new CompactionUnit(name, null));
         }
         return found;
       }
@@ -95,7 +95,7 @@ public final class FileSearch {
             partition.getDataLocation(),
             committed,
             new KeyReader(table, partition.getSpec(), columns, hashed, isSought))) {
-          found.add(new Place(name, partition.getName()));
+          found.add(new CompactionUnit(name, partition.getName()));
         }
       }
       return found;

@@ -23,7 +23,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.orc.TypeDescription;
 import org.hivemerge.core.hash.RowEncoder;
-import org.hivemerge.udf.values.ValueWriter;
+import org.hivemerge.udf.values.ValueHasher;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the key of each row in a table's ORC files, deleted or not. */
@@ -67,7 +67,7 @@ final class KeyReader {
 
   boolean findsAny(Reader file) throws IOException, HiveException {
     RowEncoder encoder = new RowEncoder();
-    ValueWriter[] writers = Arrays.stream(types).map(ValueWriter::new).toArray(ValueWriter[]::new);
+    ValueHasher[] writers = Arrays.stream(types).map(ValueHasher::new).toArray(ValueHasher[]::new);
 
     StructObjectInspector outer = (StructObjectInspector) file.getObjectInspector();
     List<? extends StructField> outerFields = outer.getAllStructFieldRefs();
@@ -110,7 +110,7 @@ final class KeyReader {
   private static String digest(
       Object fields,
       List<UnaryOperator<@Nullable Object>> parts,
-      ValueWriter[] writers,
+      ValueHasher[] writers,
       RowEncoder encoder)
       throws HiveException {
     encoder.startRow();

@@ -19,7 +19,7 @@ import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.session.SessionException;
+import org.hivemerge.hive.session.SessionException;
 
 /**
  * Finds the folders with data that belong to none of a table's partitions, such as a killed job's

@@ -3,8 +3,8 @@ package org.hivemerge.udf.script;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.hash.HashFilter;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hivesql.script.Phase;
-import org.hivemerge.hivesql.script.WorkTables;
+import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.WorkTables;
 import org.jspecify.annotations.Nullable;
 
 /** The hashes of the rows that a session's merge is about to change. */

@@ -18,15 +18,15 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.Job;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hivesql.erasure.ErasePlan;
-import org.hivemerge.hivesql.erasure.SearchPlan;
-import org.hivemerge.hivesql.script.Phase;
-import org.hivemerge.hivesql.script.PhasePlan;
-import org.hivemerge.hivesql.text.Sql;
+import org.hivemerge.hive.sql.ErasePlan;
+import org.hivemerge.hive.sql.SearchPlan;
+import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.PhasePlan;
+import org.hivemerge.hive.sql.Sql;
 import org.hivemerge.udf.erasure.FileSearch;
-import org.hivemerge.udf.erasure.Place;
+import org.hivemerge.udf.erasure.CompactionUnit;
 import org.hivemerge.udf.erasure.StrayFolders;
-import org.hivemerge.udf.hazards.RewriteHazards;
+import org.hivemerge.hive.session.RewriteHazards;
 
 /** The work of the phases of erase.hql and erase-status.hql. */
 final class ErasePhases {
@@ -107,7 +107,7 @@ final class ErasePhases {
     for (TableName side : sought.sideTables()) {
       files.byDigest(side).forEach(place -> note(PLACES, place.toString()));
     }
-    for (Place place :
+    for (CompactionUnit place :
         sought
             .rejected()
             .map(table -> files.withoutKey(table, key))
@@ -138,7 +138,7 @@ final class ErasePhases {
 
   private PhasePlan status() {
     search();
-    List<String> places = Sql.each(places(), Place::toString);
+    List<String> places = Sql.each(places(), CompactionUnit::toString);
     places.addAll(new TreeSet<>(state.variables.getAll(DOUBTS).values()));
     return SearchPlan.report(
         isReceipt()
@@ -171,17 +171,17 @@ final class ErasePhases {
   private int compact() {
     requireRights();
     search();
-    List<Place> places = places();
-    places.forEach(Place::requestMajorCompaction);
+    List<CompactionUnit> places = places();
+    places.forEach(CompactionUnit::requestMajorCompaction);
     return places.size();
   }
 
   /** Anyone can set the variables, so only places in the target and its side tables count. */
-  private List<Place> places() {
+  private List<CompactionUnit> places() {
     List<TableName> tables = tables();
     return state.variables.getAll(PLACES).values().stream()
         .sorted()
-        .flatMap(text -> tables.stream().map(table -> Place.in(table, text)))
+        .flatMap(text -> tables.stream().map(table -> CompactionUnit.in(table, text)))
         .filter(Objects::nonNull)
         .collect(Collectors.toList());
   }

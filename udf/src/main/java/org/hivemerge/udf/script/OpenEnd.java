@@ -12,7 +12,7 @@ import org.hivemerge.core.options.TimeFormat;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.udf.server.SessionCatalog;
+import org.hivemerge.hive.session.SessionCatalog;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a table's merge.open_end as a merge would: in the session, or else in its properties. */

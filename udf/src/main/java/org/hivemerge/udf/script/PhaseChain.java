@@ -5,8 +5,8 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.hivemerge.hivesql.script.Phase;
-import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.PhasePlan;
 
 /**
  * Takes merge.hql through all phases that have nothing to run, in one call. Each call is a query,

@@ -7,9 +7,9 @@ import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hivesql.review.ReviewPlan;
-import org.hivemerge.hivesql.script.Phase;
-import org.hivemerge.hivesql.script.PhasePlan;
+import org.hivemerge.hive.sql.ReviewPlan;
+import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.PhasePlan;
 
 /**
  * The work of the phases of changes.hql, and of those that diff.hql does not share with a merge.

@@ -26,18 +26,18 @@ import org.hivemerge.core.record.Job;
 import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.hivesql.merge.WrittenPlan;
-import org.hivemerge.hivesql.script.Phase;
-import org.hivemerge.hivesql.script.Slot;
-import org.hivemerge.hivesql.script.WorkTables;
-import org.hivemerge.hivesql.text.Sql;
-import org.hivemerge.session.Runs;
-import org.hivemerge.session.TargetRecord;
-import org.hivemerge.udf.server.Abilities;
-import org.hivemerge.udf.server.SessionCatalog;
-import org.hivemerge.udf.server.SessionServer;
-import org.hivemerge.udf.server.UsersMetastore;
-import org.hivemerge.udf.server.WorkTableReader;
+import org.hivemerge.hive.sql.WrittenPlan;
+import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.Slot;
+import org.hivemerge.hive.sql.WorkTables;
+import org.hivemerge.hive.sql.Sql;
+import org.hivemerge.hive.session.Runs;
+import org.hivemerge.hive.session.SessionRecord;
+import org.hivemerge.hive.session.Abilities;
+import org.hivemerge.hive.session.SessionCatalog;
+import org.hivemerge.hive.session.SessionServer;
+import org.hivemerge.hive.session.UsersCommitLog;
+import org.hivemerge.hive.session.WorkTableReader;
 import org.jspecify.annotations.Nullable;
 
 /** What all phases of a running script share. It lives in the session's variables. */
@@ -64,7 +64,7 @@ final class ScriptState {
     variables = new Notes(session.getHiveVariables());
     catalog = new SessionCatalog(session);
     server = new SessionServer(session);
-    commit = new CommitProtocol(variables, new UsersMetastore(catalog), () -> Runs.of(session));
+    commit = new CommitProtocol(variables, new UsersCommitLog(catalog), () -> Runs.of(session));
   }
 
   /** Takes the user's options out of the session. */
@@ -152,9 +152,9 @@ final class ScriptState {
       job =
           new RecordedJob(
               variables,
-              new UsersMetastore(catalog),
+              new UsersCommitLog(catalog),
               catalog,
-              TargetRecord.of(session, target, Abilities.countsAlterAsWrite()),
+              SessionRecord.of(session, target, Abilities.countsAlterAsWrite()),
               target);
     }
     return job;
@@ -176,7 +176,7 @@ final class ScriptState {
   /** Comes before the script reads any row. */
   RecordedJob openJob() {
     RecordedJob opened = job();
-    opened.open(new UsersMetastore(catalog).writes(target()));
+    opened.open(new UsersCommitLog(catalog).writes(target()));
     return opened;
   }
 

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.udf.server.SessionSettings;
+import org.hivemerge.hive.session.SessionSettings;
 
 /** The options that a user has set in a session. */
 final class SessionOptions {

@@ -137,14 +137,14 @@ public final class CellCodec {
   }
 
   private static @Nullable String encodePlain(Object value, PrimitiveObjectInspector type) {
-    if (Values.isNull(value, type)) {
+    if (HiveValues.isNull(value, type)) {
       return null;
     }
     // A String would spoil bytes that are not UTF-8.
     Object plain =
         type instanceof StringObjectInspector
             ? ((StringObjectInspector) type).getPrimitiveWritableObject(value).copyBytes()
-            : Values.plain(value, type);
+            : HiveValues.plain(value, type);
     return plain == null ? null : CellText.of(plain);
   }
 
@@ -153,7 +153,7 @@ public final class CellCodec {
     // Hive does not read all the years that it can store.
     ColumnType time = TIMES.get(type.getPrimitiveCategory());
     if (time != null) {
-      return Values.fromPlain(time, type).convert(CellText.read(text, time));
+      return HiveValues.fromPlain(time, type).convert(CellText.read(text, time));
     }
     return ObjectInspectorConverters.getConverter(
             PrimitiveObjectInspectorFactory.writableStringObjectInspector, type)

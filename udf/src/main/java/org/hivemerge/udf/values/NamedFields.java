@@ -98,6 +98,6 @@ final class NamedFields {
 
   private static @Nullable Object value(@Nullable Object value, StructField field) {
     PrimitiveObjectInspector type = (PrimitiveObjectInspector) field.getFieldObjectInspector();
-    return Values.isNull(value, type) ? null : type.getPrimitiveJavaObject(value);
+    return HiveValues.isNull(value, type) ? null : type.getPrimitiveJavaObject(value);
   }
 }

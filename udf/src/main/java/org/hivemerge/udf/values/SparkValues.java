@@ -16,7 +16,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.HiveIntervalYearM
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.WritableConstantHiveDecimalObjectInspector;
 import org.hivemerge.core.hash.RowEncoder;
-import org.hivemerge.udf.values.ValueWriter.NotNull;
+import org.hivemerge.udf.values.ValueHasher.NotNull;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the types that Spark, through the Hive 2.3 inside it, passes differently from Hive. */

@@ -48,7 +48,7 @@ public final class Times {
     switch (type.getPrimitiveCategory()) {
       case DATE:
       case TIMESTAMP:
-        return Values.plain(value, type);
+        return HiveValues.plain(value, type);
       case TIMESTAMPLOCALTZ:
         TimestampTZ instant = (TimestampTZ) type.getPrimitiveJavaObject(value);
         return instant == null

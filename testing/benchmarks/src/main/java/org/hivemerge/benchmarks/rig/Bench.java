@@ -11,8 +11,8 @@ import java.util.Map;
 import org.hivemerge.benchmarks.figures.Cost;
 import org.hivemerge.benchmarks.server.CounterHook;
 import org.hivemerge.benchmarks.tables.TableCheckpoint;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveSession;
 
 /** One session of one server, which generates tables once and measures work on them. */
 public final class Bench {

@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.tez.common.counters.TaskCounter;
 import org.apache.tez.common.counters.TezCounters;
-import org.hivemerge.embedded.CountedLocalFiles;
+import org.hivemerge.sandbox.CountedLocalFiles;
 
 /**
  * Runs in the server, and adds a line to a file for each job: its bytes shuffled and read, and the

@@ -9,7 +9,6 @@ import org.hivemerge.benchmarks.rig.Contender;
 import org.hivemerge.benchmarks.rig.Race;
 import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Feed;
-import org.hivemerge.embedded.spark.AutoCdc;
 
 /** format("hive-merge") against Spark's own AUTO CDC, and against itself on fewer rows. */
 record MergeRaces(SparkSide spark, Workload workload, int runs) {

@@ -9,11 +9,11 @@ import java.util.concurrent.Callable;
 import org.hivemerge.benchmarks.rig.Bench;
 import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Columns;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveSession;
-import org.hivemerge.embedded.Tuning;
-import org.hivemerge.embedded.spark.EmbeddedSpark;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveSession;
+import org.hivemerge.sandbox.Tuning;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -94,7 +94,7 @@ public final class SparkBenchmark implements Callable<Integer> {
     launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
     if (scenario == Scenario.MERGE) {
       launch
-          .onClasspath(home.resolve("testing/runtimes/spark3/target/iceberg.jar"))
+          .onClasspath(home.resolve("cli/runtimes/spark3/target/iceberg.jar"))
           .set("spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog")
           .set("spark.sql.catalog.iceberg.type", "hadoop")
           .set("spark.sql.catalog.iceberg.warehouse", hive.folder().resolve("iceberg").toString());

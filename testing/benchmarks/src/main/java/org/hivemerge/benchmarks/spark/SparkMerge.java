@@ -10,11 +10,11 @@ import org.hivemerge.benchmarks.rig.Bench;
 import org.hivemerge.benchmarks.rig.Contender;
 import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Feed;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.Tuning;
-import org.hivemerge.embedded.spark.EmbeddedSpark;
-import org.hivemerge.embedded.spark.SparkClient;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.Tuning;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 
 /** The contender format("hive-merge"). */
 public record SparkMerge(SparkClient spark) {

@@ -6,7 +6,7 @@ import java.util.List;
 import org.hivemerge.benchmarks.rig.Bench;
 import org.hivemerge.benchmarks.rig.Contender;
 import org.hivemerge.benchmarks.rig.Workload;
-import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkClient;
 
 /** A session of Spark beside the bench's session of Hive, in the same database. */
 record SparkSide(Bench bench, SparkClient client) {

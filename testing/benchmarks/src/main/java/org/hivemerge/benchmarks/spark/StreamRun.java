@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.hivemerge.benchmarks.figures.Samples;
 import org.hivemerge.benchmarks.rig.Bench;
-import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkClient;
 
 /** A stream whose micro-batches each update other keys of one table, while Hive compacts it. */
 record StreamRun(SparkSide spark, double scale) {

@@ -16,7 +16,8 @@ final class Project {
 
   /** The class path of a module of runtimes/. */
   static String classpath(String runtime) throws IOException {
-    return Files.readString(HOME.resolve("testing/runtimes/" + runtime + "/target/classpath.txt"))
+    String folder = runtime.startsWith("spark") ? "cli/runtimes/" : "testing/runtimes/";
+ return Files.readString(HOME.resolve(folder + runtime + "/target/classpath.txt"))
         .strip();
   }
 

@@ -3,9 +3,9 @@ package org.hivemerge.it.oozie;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import org.hivemerge.embedded.EmbeddedHive;
-import org.hivemerge.embedded.HiveRelease;
-import org.hivemerge.embedded.Tuning;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveRelease;
+import org.hivemerge.sandbox.Tuning;
 
 /** The Hive, the Oozie and the deployed scripts that all tests share. They end with this JVM. */
 final class Servers {

@@ -3,7 +3,7 @@ package org.hivemerge.it.dimensions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.OnlyInHive;

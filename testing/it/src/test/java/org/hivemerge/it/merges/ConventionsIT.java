@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.hivemerge.embedded.HqlScript;
+import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;

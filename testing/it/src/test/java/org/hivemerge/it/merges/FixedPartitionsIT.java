@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.junit.jupiter.api.BeforeEach;

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.util.List;
-import org.hivemerge.embedded.HqlScript;
+import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.Change;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;

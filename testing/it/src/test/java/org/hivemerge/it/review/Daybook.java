@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.hivemerge.embedded.HiveSession;
+import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.HiveTest;
 
 /** A naive model: what a table's rows say of each key, looked up day by day. */

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;

@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hivemerge.embedded.HqlScript;
+import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 

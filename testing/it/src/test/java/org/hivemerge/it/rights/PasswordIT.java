@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import javax.tools.ToolProvider;
-import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.Shell;
 import org.hivemerge.it.Shell.Ended;
@@ -83,7 +83,7 @@ class PasswordIT {
   /** The server loads the class at the first login, and only its own jars have the interface. */
   private static void compileAuthenticatorOntoTheServersClasspath() throws Exception {
     String runtime = Servers.RELEASE.name().toLowerCase(Locale.ROOT);
-    Path jars = Servers.HOME.resolve("testing/runtimes/" + runtime + "/target/classpath.txt");
+    Path jars = Servers.HOME.resolve("cli/runtimes/" + runtime + "/target/classpath.txt");
     String[] arguments = {
       "-proc:none",
       "--release=8",

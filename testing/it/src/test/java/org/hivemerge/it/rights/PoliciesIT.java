@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.List;
-import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.hivemerge.embedded.HqlScript;
+import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.values.StoredValuesIT;

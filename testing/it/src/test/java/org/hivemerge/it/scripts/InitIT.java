@@ -3,7 +3,7 @@ package org.hivemerge.it.scripts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
-import org.hivemerge.embedded.HiveRelease;
+import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.Shell;

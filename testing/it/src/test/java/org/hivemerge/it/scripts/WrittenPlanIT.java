@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.hivemerge.embedded.HqlScript;
+import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.RerunTest;
 import org.junit.jupiter.api.Test;
 

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hivemerge.cli.demo.SparkDemo;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.SparkTest;
 import org.junit.jupiter.api.Tag;

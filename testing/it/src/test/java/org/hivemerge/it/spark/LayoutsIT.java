@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.spark.rig.SparkTest;
 import org.junit.jupiter.api.Tag;

@@ -33,16 +33,16 @@ public final class Jvms {
   public Jvms() throws IOException {
     // YARN's containers take their jars from this folder too.
     Path folder = Files.createDirectory(Folders.CLUSTER.resolve("hadoop"));
-    List<Path> hadoop = jars("cluster", "(slf4j-log4j12|log4j)-1.*");
+    List<Path> hadoop = jars("testing/runtimes/cluster", "(slf4j-log4j12|log4j)-1.*");
     for (Path jar : hadoop) {
       Files.createSymbolicLink(folder.resolve(jar.getFileName()), jar);
     }
     Path testClasses = Folders.PROJECT.resolve("testing/it-cluster/target/test-classes");
     hadoopClasspath = folder + "/*" + File.pathSeparator + testClasses;
     // Tez needs one class of Log4j 1, which Hadoop's jars supply after Log4j 2's bridge.
-    List<Path> hive = jars("hive4", "(hadoop-client-api|logback|.*reload4j|log4j-1\\.2\\.).*");
+    List<Path> hive = jars("cli/runtimes/hive4", "(hadoop-client-api|logback|.*reload4j|log4j-1\\.2\\.).*");
     hiveClasspath =
-        Stream.concat(hive.stream(), jars("cluster", "(slf4j-|log4j-1).*").stream())
+        Stream.concat(hive.stream(), jars("testing/runtimes/cluster", "(slf4j-|log4j-1).*").stream())
             .distinct()
             .map(Path::toString)
             .collect(joining(File.pathSeparator));
@@ -85,7 +85,7 @@ public final class Jvms {
   }
 
   private static List<Path> jars(String runtime, String leftOut) throws IOException {
-    Path list = Folders.PROJECT.resolve("testing/runtimes/" + runtime + "/target/classpath.txt");
+    Path list = Folders.PROJECT.resolve(runtime + "/target/classpath.txt");
     return Arrays.stream(Files.readString(list).strip().split(File.pathSeparator, -1))
         .map(Path::of)
         .filter(jar -> !jar.getFileName().toString().matches(leftOut))

@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.hivemerge.embedded.ChildJvm;
-import org.hivemerge.embedded.Tuning;
-import org.hivemerge.embedded.spark.EmbeddedSpark;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.ChildJvm;
+import org.hivemerge.sandbox.Tuning;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkRelease;
 
 /** Spark's own cluster manager, with two workers. Each has an address, so Spark sees two hosts. */
 public final class StandaloneSpark implements AutoCloseable {

@@ -1,8 +1,8 @@
 package org.hivemerge.it.spark.beside;
 
-import org.hivemerge.embedded.spark.EmbeddedSpark;
-import org.hivemerge.embedded.spark.SparkClient;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.SparkTest;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,7 +40,7 @@ class ExtensionsIT extends SparkTest {
   void besideIcebergsExtensions() throws Exception {
     EmbeddedSpark.Launch launch =
         launch()
-            .onClasspath(Servers.HOME.resolve("testing/runtimes/spark3/target/iceberg.jar"))
+            .onClasspath(Servers.HOME.resolve("cli/runtimes/spark3/target/iceberg.jar"))
             .set("spark.sql.extensions", ICEBERG);
     try (EmbeddedSpark withIceberg = start(launch, SparkRelease.SPARK3)) {
       SparkClient spark = connect(withIceberg);

@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import org.hivemerge.embedded.spark.AutoCdc;
+import org.hivemerge.benchmarks.spark.AutoCdc;
 import org.hivemerge.it.Happening;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.junit.jupiter.api.BeforeEach;

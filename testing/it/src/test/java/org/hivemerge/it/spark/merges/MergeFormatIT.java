@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.util.List;
-import org.hivemerge.embedded.spark.EmbeddedSpark;
-import org.hivemerge.embedded.spark.SparkClient;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.hivemerge.it.spark.rig.Gate;
 import org.junit.jupiter.api.BeforeEach;

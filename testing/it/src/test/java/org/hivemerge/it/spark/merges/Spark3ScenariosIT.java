@@ -1,6 +1,6 @@
 package org.hivemerge.it.spark.merges;
 
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.spark.SparkRelease;
 
 /** Spark 3.5 has ANSI mode off. */
 class Spark3ScenariosIT extends SparkScenarios {

@@ -1,6 +1,6 @@
 package org.hivemerge.it.spark.merges;
 
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.spark.SparkRelease;
 
 /** Spark 4 has ANSI mode on. */
 class Spark4ScenariosIT extends SparkScenarios {

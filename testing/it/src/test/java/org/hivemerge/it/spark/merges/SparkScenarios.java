@@ -1,7 +1,7 @@
 package org.hivemerge.it.spark.merges;
 
-import org.hivemerge.embedded.spark.SparkClient;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.scenarios.Scenarios;

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.it.Happening;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.BothEnginesTest;

@@ -1,8 +1,8 @@
 package org.hivemerge.it.spark.rig;
 
 import java.util.List;
-import org.hivemerge.embedded.spark.SparkClient;
-import org.hivemerge.embedded.spark.SparkRelease;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 
 /** Lets a test choose, merge by merge, between Hive and the two Sparks. */
 public abstract class BothEnginesTest extends SparkTest {

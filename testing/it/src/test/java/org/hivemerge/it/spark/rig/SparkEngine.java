@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.hivemerge.embedded.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.it.Engine;
 import org.hivemerge.it.HiveTest;
 

@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.hivemerge.embedded.EmbeddedHive;
+import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.it.Paused;
 
 /** A stock Trino from TRINO_HOME on loopback, with the catalog hive. */

@@ -1,0 +1,42 @@
+package org.hivemerge.core.rules;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import org.hivemerge.core.timeline.CellRoles;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a merge's options add to the plain rules. It is the same for all keys, and its reader fills
+ * it in.
+ */
+public final class Features<T> {
+  public CellRoles cells = CellRoles.NONE;
+
+  /** Null if each version starts with its event. */
+  public @Nullable T firstFrom;
+
+  /** Null unless a source without a sequence is judged as a {@link Succession}. */
+  public @Nullable Extracts<T> extracts;
+
+  /** False for a history whose versions start where their predecessors end. */
+  public boolean storesStarts;
+
+  /** The target has a column for version ids. */
+  public boolean numbersVersions;
+
+  /** Something else than a merge may have changed the rows, so they need {@link Corrections}. */
+  public boolean wasEdited;
+
+  /** The names of the batches whose remembered events may not have reached the rows. */
+  public Set<String> unfinishedBatches = Collections.emptySet();
+
+  /** Keys with bad rows are set aside, as long as they are few. */
+  public boolean rejects;
+
+  /** Takes names, each on a line. */
+  public void setUnfinishedBatches(String names) {
+    unfinishedBatches = new HashSet<>(Arrays.asList(names.split("\n", -1)));
+  }
+}

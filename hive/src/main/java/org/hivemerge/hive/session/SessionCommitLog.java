@@ -1,0 +1,106 @@
+package org.hivemerge.hive.session;
+
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.hadoop.hive.common.ValidTxnList;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.GetOpenTxnsInfoResponse;
+import org.apache.hadoop.hive.metastore.api.NoSuchTxnException;
+import org.apache.hadoop.hive.metastore.api.TableValidWriteIds;
+import org.apache.hadoop.hive.metastore.api.TxnAbortedException;
+import org.apache.hadoop.hive.metastore.api.TxnInfo;
+import org.apache.hadoop.hive.metastore.api.TxnState;
+import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.thrift.TException;
+import org.hivemerge.core.ledger.CommittedIds;
+import org.hivemerge.core.ledger.CommitLog;
+import org.hivemerge.core.ledger.TransactionState;
+import org.hivemerge.core.schema.TableName;
+
+/** What the metastore knows of transactions. */
+public final class SessionCommitLog implements CommitLog {
+  /** Returns 0 outside a transaction. */
+  public static long current(SessionState session) {
+    HiveTxnManager manager = session.getTxnMgr();
+    return manager != null && manager.isTxnOpen() ? manager.getCurrentTxnId() : 0;
+  }
+
+  @Override
+  public TransactionState stateOf(long transaction) {
+    try {
+      IMetaStoreClient metastore = Hive.get().getMSC();
+      // Not the list of valid transactions, which shows a running read-only one as ended.
+      GetOpenTxnsInfoResponse known = metastore.showTxns();
+      if (transaction > known.getTxn_high_water_mark()) {
+        return TransactionState.FORGOTTEN; // It is another metastore's.
+      }
+      for (TxnInfo listed : known.getOpen_txns()) {
+        if (listed.getId() == transaction) {
+          return listed.getState() == TxnState.ABORTED
+              ? TransactionState.ABORTED
+              : TransactionState.OPEN;
+        }
+      }
+      return stateOfEnded(transaction, metastore);
+    } catch (HiveException | TException e) {
+      throw new SessionException("look up transaction " + transaction, e);
+    }
+  }
+
+  @Override
+  public String howToEnd(long transaction) {
+    return "If its server died, Hive aborts it after hive.txn.timeout, or an administrator can run ABORT TRANSACTIONS "
+        + transaction
+        + ".";
+  }
+
+  @Override
+  public CommittedIds writes(TableName table) {
+    try {
+      return writes(table, Hive.get().getMSC().getValidTxns().writeToString());
+    } catch (HiveException | TException e) {
+      throw new SessionException("list the transactions", e);
+    }
+  }
+
+  /** The same for a snapshot, which is the text of a {@link ValidTxnList}. */
+  public CommittedIds writes(TableName table, String snapshot) {
+    try {
+      TableValidWriteIds writes =
+          Hive.get()
+              .getMSC()
+              .getValidWriteIds(Collections.singletonList(table.toString()), snapshot)
+              .get(0);
+      BitSet isAborted = BitSet.valueOf(writes.getAbortedBits());
+      Set<Long> open = new HashSet<>();
+      Set<Long> aborted = new HashSet<>();
+      for (int i = 0; i < writes.getInvalidWriteIdsSize(); i++) {
+        (isAborted.get(i) ? aborted : open).add(writes.getInvalidWriteIds().get(i));
+      }
+      return new CommittedIds(writes.getWriteIdHighWaterMark(), open, aborted);
+    } catch (HiveException | TException e) {
+      throw new SessionException("list the writes to " + table, e);
+    }
+  }
+
+  /**
+   * The list of transactions shows a cleaned abort just like a commit. The metastore tells them
+   * apart only when it declines a request, and a heartbeat is one that can end nothing.
+   */
+  private static TransactionState stateOfEnded(long transaction, IMetaStoreClient metastore)
+      throws TException {
+    try {
+      metastore.heartbeat(transaction, 0);
+      return TransactionState.OPEN;
+    } catch (TxnAbortedException aborted) {
+      return TransactionState.ABORTED;
+    } catch (NoSuchTxnException declined) {
+      return TransactionState.ofDeclined(String.valueOf(declined.getMessage()));
+    }
+  }
+}

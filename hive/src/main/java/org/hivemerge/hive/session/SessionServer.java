@@ -1,0 +1,109 @@
+package org.hivemerge.hive.session;
+
+import java.util.Collections;
+import java.util.Map;
+import org.apache.hadoop.hive.metastore.TableType;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
+import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
+import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hive.sql.HiveServer;
+import org.jspecify.annotations.Nullable;
+
+/** A session's settings, and what its Hive can do and knows of a table's files. */
+public final class SessionServer implements HiveServer {
+  private final SessionState session;
+
+  public SessionServer(SessionState session) {
+    this.session = session;
+  }
+
+  @Override
+  public boolean checksConstraintsTooEarly(TableName name) {
+    if (Abilities.optimizesMerge()) {
+      return false;
+    }
+    try {
+      NotNullConstraint notNull =
+          Hive.get().getEnabledNotNullConstraints(name.database(), name.table());
+      CheckConstraint check = Hive.get().getEnabledCheckConstraints(name.database(), name.table());
+      return (notNull != null && !notNull.getNotNullConstraints().isEmpty())
+          || (check != null && !check.getCheckConstraints().isEmpty());
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public Map<String, String> defaults(TableName name) {
+    try {
+      DefaultConstraint defaults =
+          Hive.get().getEnabledDefaultConstraints(name.database(), name.table());
+      return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public @Nullable String setting(String name) {
+    return session.getConf().getRaw(name);
+  }
+
+  @Override
+  public boolean isLocked(String setting) {
+    return SessionSettings.isLocked(session.getConf(), setting);
+  }
+
+  @Override
+  public boolean optimizesMerge() {
+    return Abilities.optimizesMerge();
+  }
+
+  @Override
+  public boolean filtersTimesExactly() {
+    return Abilities.filtersTimesExactly();
+  }
+
+  @Override
+  public boolean printsDecimalsWhole() {
+    return Abilities.printsDecimalsWhole();
+  }
+
+  @Override
+  public boolean hasFunction(String name) {
+    try {
+      return FunctionRegistry.getFunctionInfo(name) != null;
+    } catch (SemanticException unusable) {
+      return false;
+    }
+  }
+
+  @Override
+  public @Nullable String runToken() {
+    return Runs.options(session).token();
+  }
+
+  @Override
+  public long bytes(TableName name, long limit) {
+    Table table = HiveTables.find(name);
+    return table == null || table.getPath() == null
+        ? 0
+        : new FolderSize(session.getConf()).of(table.getPath(), limit);
+  }
+
+  @Override
+  public boolean isExternalOrc(TableName name) {
+    Table table = HiveTables.find(name);
+    return table != null
+        && table.getTableType() == TableType.EXTERNAL_TABLE
+        && OrcInputFormat.class.getName().equals(table.getSd().getInputFormat());
+  }
+}

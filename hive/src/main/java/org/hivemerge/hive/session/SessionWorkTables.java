@@ -1,0 +1,55 @@
+package org.hivemerge.hive.session;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.session.CreateTableAutomaticGrant;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.hive.sql.WorkTables;
+
+/** The temporary tables that any script has made in a session. */
+public final class SessionWorkTables {
+  private final SessionState session;
+
+  public SessionWorkTables(SessionState session) {
+    this.session = session;
+  }
+
+  /**
+   * Gives the user the grants that any new table's creator gets. Hive 3 forgets them in CREATE
+   * TEMPORARY TABLE ... AS, and its authorization then fails on each read.
+   */
+  public void grantToCreator() {
+    CreateTableAutomaticGrant grants = session.getCreateTableGrants();
+    for (Table table : workTables()) {
+      if (grants != null && !table.getTTable().isSetPrivileges()) {
+        table
+            .getTTable()
+            .setPrivileges(
+                new PrincipalPrivilegeSet(
+                    grants.getUserGrants(), grants.getGroupGrants(), grants.getRoleGrants()));
+      }
+    }
+  }
+
+  public void dropAll() {
+    for (Table table : workTables()) {
+      try {
+        // Purged, so that no copy of the rows lingers in the trash.
+        Hive.get().dropTable(table.getDbName(), table.getTableName(), true, true, true);
+      } catch (HiveException e) {
+        throw new SessionException("drop " + table.getTableName(), e);
+      }
+    }
+  }
+
+  private List<Table> workTables() {
+    return session.getTempTables().values().stream()
+        .flatMap(ofOneDatabase -> ofOneDatabase.values().stream())
+        .filter(table -> WorkTables.isWorkTable(table.getTableName()))
+        .collect(Collectors.toList());
+  }
+}

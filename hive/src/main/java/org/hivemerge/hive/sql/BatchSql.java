@@ -1,0 +1,208 @@
+package org.hivemerge.hive.sql;
+
+import static org.hivemerge.hive.sql.ColumnNames.staged;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.hivemerge.core.columns.Batch;
+import org.hivemerge.core.columns.Cast;
+import org.hivemerge.core.columns.History;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.FeedOptions;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The source's rows in the target's types, as SQL over the alias {@code s}. A table that has those
+ * types is read in place, twice. Any other source is copied first: a view may be costly or answer
+ * differently each time, and a cast done once gives the hash and the target the very same value. So
+ * are deletes, events and text to clean.
+ */
+public final class BatchSql {
+  private final Batch batch;
+  private final FeedOptions feed;
+  private final TargetSql target;
+  private final CastSql casts;
+  private final CellsSql cells;
+  private final @Nullable String deleteWhen;
+  private final boolean isCopied;
+  private final TableName table;
+
+  public BatchSql(Merge merge, TargetSql target, WorkTables work, HiveServer server) {
+    this.target = target;
+    batch = merge.batch();
+    feed = merge.options().feed();
+    casts = new CastSql(server, this::givenValue);
+    cells = new CellsSql(merge.carried(), target);
+    deleteWhen = merge.options().deleteWhen();
+    isCopied =
+        batch.source().kind() == TableSchema.Kind.VIEW
+            || batch.casts().stream().anyMatch(Cast::converts)
+            || hasDeletes()
+            || batch.isOrdered()
+            || feed.cleaning().changesText()
+            || feed.patches()
+            || feed.rejects()
+            || hidesAnAlias();
+    table = isCopied ? work.batch() : batch.source().name();
+  }
+
+  public boolean isCopied() {
+    return isCopied;
+  }
+
+  /** Tells whether rows have the BOOLEAN {@code s.deletes}. */
+  public boolean hasDeletes() {
+    return deleteWhen != null;
+  }
+
+  /** The statement that makes the copy. */
+  public String copy() {
+    List<String> selected = new ArrayList<>();
+    selected.add(casts.select(batch.casts()));
+    if (hasDeletes()) {
+      selected.add("(" + deleteWhen + ") AS deletes");
+    }
+    if (batch.isOrdered()) {
+      selected.add(eventOrder() + " AS event_order");
+      selected.add(eventTime() + " AS event_time");
+    }
+    if (feed.omitted() != null) {
+      selected.add(cells.patternByMarkers(this::isMarked) + " AS omissions");
+    }
+    if (feed.rejects()) {
+      selected.add(SourceSql.asJson(batch.read()) + " AS source_row");
+    }
+    selected.add(lossInSource() + " AS loss");
+    return Sql.temporaryCopy(
+        table,
+        Sql.lines(
+            Sql.select(selected),
+            "FROM " + SourceSql.from(batch.source().name(), batch.read(), feed.cleaning())));
+  }
+
+  public TableName table() {
+    return table;
+  }
+
+  public String from() {
+    return Sql.name(table) + " s";
+  }
+
+  public String value(Column column) {
+    return isCopied ? "s." + staged(column) : SourceSql.value(column);
+  }
+
+  /** The same for any column of the target, of which the source has only some. */
+  public String valueOrNull(Column column) {
+    return batch.casts().stream().anyMatch(cast -> cast.target().equals(column))
+        ? value(column)
+        : "NULL";
+  }
+
+  /** The value, or NULL for a row that deletes its key. */
+  public String unlessDelete(String value) {
+    return hasDeletes() ? "IF(s.deletes, NULL, " + value + ")" : value;
+  }
+
+  public String hash() {
+    return target.hashOf(this::value);
+  }
+
+  /** The same for any row. Deletes of one key are all alike, whatever their other columns hold. */
+  public String hashOrDelete() {
+    return hasDeletes()
+        ? "IF(s.deletes, row_hash('delete', "
+            + target.key().inStableOrder(this::value)
+            + "),\n  "
+            + hash()
+            + ")"
+        : hash();
+  }
+
+  /** The row's carried values. */
+  public String cells() {
+    return cells.of(
+        feed.omitted() == null ? cells.patternByNulls(batch::mayOmit) : "s.omissions", this::value);
+  }
+
+  public boolean canLose() {
+    return !lossInSource().equals(CastSql.NO_LOSS);
+  }
+
+  /** Describes the row's values that their casts spoil, and is NULL if there are none. */
+  public String loss() {
+    return isCopied ? "s.loss" : lossInSource();
+  }
+
+  /** The condition that a source row has the text that marks an omitted value, if it may. */
+  private Optional<String> isMarked(Column column) {
+    return Optional.ofNullable(feed.omitted())
+        .filter(marker -> batch.mayOmit(column))
+        .map(marker -> SourceSql.value(column) + " = " + Sql.text(marker));
+  }
+
+  /** No cast may see that text. */
+  private String givenValue(Column column) {
+    String value = SourceSql.value(column);
+    return isMarked(column)
+        .map(condition -> "IF(" + condition + ", NULL, " + value + ")")
+        .orElse(value);
+  }
+
+  /** Hive 3 cannot join the source to the target if both have a column of an alias's name. */
+  private boolean hidesAnAlias() {
+    return batch.carriesStoredValues()
+        && Stream.of("s", "t", "w").anyMatch(alias -> batch.source().column(alias) != null);
+  }
+
+  private String eventOrder() {
+    String order =
+        "merge_order(" + Sql.list(Sql.each(batch.sequence().casts(), casts::ofSource)) + ")";
+    return batch
+        .sequence()
+        .dating()
+        .map(time -> "IF(" + casts.ofSource(time) + " IS NULL, NULL, " + order + ")")
+        .orElse(order);
+  }
+
+  private String eventTime() {
+    return datesRows()
+        ? new BoundarySql(target.roles().history())
+            .cut(casts.apply(batch.sequence().toTime(), casts.ofSource(batch.sequence().ofTime())))
+        : Sql.nullOf(target.roles().timeType());
+  }
+
+  private boolean datesRows() {
+    return batch.isOrdered() && target.roles().mode().keepsHistory();
+  }
+
+  private String lossInSource() {
+    String ofDelete = casts.losses(batch.castsOfDelete());
+    String ofValues = casts.losses(batch.castsOfValues());
+    String loss =
+        hasDeletes() && !ofDelete.equals(ofValues)
+            ? "IF((" + deleteWhen + "),\n" + Sql.indent(ofDelete + ",\n" + ofValues) + ")"
+            : ofValues;
+    return datesRows() ? unlessPastOpenEnd(loss, target.roles().history()) : loss;
+  }
+
+  private String unlessPastOpenEnd(String loss, History history) {
+
+    return history
+        .openEnd()
+        .map(
+            end ->
+                String.format(
+                    "IF(%s >= %s, %s,\n  %s)",
+                    eventTime(),
+                    Sql.literal(end, history.time()),
+                    Sql.text(history.lossPastOpenEnd()),
+                    loss))
+        .orElse(loss);
+  }
+}

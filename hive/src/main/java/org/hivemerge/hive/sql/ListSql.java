@@ -1,0 +1,145 @@
+package org.hivemerge.hive.sql;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.hivemerge.core.jobs.Period;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+
+/**
+ * Fills the work table of changes. It has each key's rows of the diff, and one more row for each
+ * count to which the key adds.
+ */
+final class ListSql {
+  private static final String NO_TEXT = Sql.nullOf(ColumnType.STRING);
+
+  private final TargetSql target;
+  private final KeySql key;
+  private final WorkTables work;
+  private final List<Column> shown;
+
+  ListSql(TargetSql target, WorkTables work) {
+    this.target = target;
+    this.work = work;
+    key = target.key();
+    shown = target.roles().tracked();
+  }
+
+  /** The names of the key's columns in the work table, which no column of the diff has. */
+  static List<String> keyParts(int columns) {
+    return IntStream.rangeClosed(1, columns)
+        .mapToObj(part -> "key_" + part)
+        .collect(Collectors.toList());
+  }
+
+  /** Compares the keys that a merge has edits for with what those would leave. */
+  String ofEdits() {
+    String stored =
+        Sql.lines(
+            storedRows(),
+            "LEFT SEMI JOIN " + Sql.name(work.edits()) + " e ON " + key.joinsStored("e"),
+            Sql.where(target.versions().bearsOnBatch()));
+    String edits =
+        Sql.lines(
+            Sql.select(
+                Arrays.asList(
+                    key.stagedNames() + ", edit",
+                    Sql.list(
+                        Sql.each(
+                            Arrays.asList("version_from", "version_to", "next_from", "next_to"),
+                            time -> asText(time, time))),
+                    texts(ColumnNames::staged))),
+            "FROM " + Sql.name(work.edits()));
+    return list(stored + "\nUNION ALL\n" + edits, NO_TEXT, NO_TEXT);
+  }
+
+  /** Compares each version that starts or ends in the period with its neighbour. */
+  String ofPeriod(Period period) {
+    Function<AsOf, String> literal = time -> Sql.literal(time, target.roles().history().time());
+    Function<String, String> isWithin =
+        time ->
+            time
+                + " >= "
+                + literal.apply(period.since())
+                + period
+                    .until()
+                    .map(until -> " AND " + time + " < " + literal.apply(until))
+                    .orElse("");
+    String touches =
+        target.roles().history().storesStart()
+            ? "(" + isWithin.apply(start()) + ")\n  OR (" + isWithin.apply(end()) + ")"
+            : end() + " IS NULL OR " + end() + " >= " + literal.apply(period.since());
+    return list(
+        Sql.lines(
+            storedRows(),
+            "WHERE NOT (" + key.hasNull(ColumnNames::stored) + ") AND (" + touches + ")"),
+        Sql.text(period.textOf(period.since())),
+        period.until().map(until -> Sql.text(period.textOf(until))).orElse(NO_TEXT));
+  }
+
+  private String list(String rows, String since, String until) {
+    String byKey =
+        Sql.lines(
+            "SELECT " + key.stagedNames() + ",",
+            "  collect_list(struct(edit, version_from, version_to, next_from, next_to, texts)) AS versions",
+            "FROM " + Sql.subquery(rows, "sides"),
+            "GROUP BY " + key.stagedNames());
+    List<String> selected = new ArrayList<>();
+    List<String> parts = keyParts(key.columns().size());
+    for (int i = 0; i < parts.size(); i++) {
+      selected.add(ColumnNames.staged(key.columns().get(i)) + " AS " + parts.get(i));
+    }
+    selected.add(key.digest(ColumnNames::staged) + " AS key_digest");
+    selected.add(key.example(ColumnNames::staged) + " AS key_text");
+    String columns = "is_count, place, changed_at, action, column_name, text_before, text_after";
+    selected.add(columns);
+    List<String> arguments = new ArrayList<>(Arrays.asList("versions", since, until));
+    shown.forEach(column -> arguments.add(Sql.text(column.name())));
+    return Sql.temporaryCopy(
+        work.changes(),
+        Sql.lines(
+            Sql.select(selected),
+            "FROM " + Sql.subquery(byKey, "by_key"),
+            "LATERAL VIEW merge_changes(" + Sql.list(arguments) + ") changes",
+            "  AS " + columns));
+  }
+
+  private String storedRows() {
+    List<Column> added = target.roles().added();
+    return Sql.lines(
+        Sql.select(
+            Arrays.asList(
+                key.select(ColumnNames::stored) + ", " + NO_TEXT + " AS edit",
+                asText(start(), "version_from"),
+                asText(end(), "version_to"),
+                NO_TEXT + " AS next_from, " + NO_TEXT + " AS next_to",
+                texts(column -> added.contains(column) ? NO_TEXT : ColumnNames.stored(column)))),
+        "FROM " + target.from());
+  }
+
+  private String texts(Function<Column, String> value) {
+    return (shown.isEmpty()
+            ? "''"
+            : "merge_texts("
+                + Sql.list(Sql.each(shown, column -> target.plain(column, value)))
+                + ")")
+        + " AS texts";
+  }
+
+  private String start() {
+    return target.versions().start(target.roles().boundaryType());
+  }
+
+  private String end() {
+    return target.versions().end(target.roles().boundaryType());
+  }
+
+  private static String asText(String time, String name) {
+    return "CAST(" + time + " AS STRING) AS " + name;
+  }
+}

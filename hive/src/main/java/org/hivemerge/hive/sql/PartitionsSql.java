@@ -1,0 +1,156 @@
+package org.hivemerge.hive.sql;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.jobs.PartitionNames;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.ColumnType.Kind;
+
+/** Names the partitions that hold the changed keys, so that the write need not read the others. */
+public final class PartitionsSql {
+
+  private final List<Column> columns = new ArrayList<>();
+  private final Target target;
+  private final String nullPartition;
+
+  PartitionsSql(Target target, String nullPartition) {
+    this(target, target.table().partitionColumns(), nullPartition);
+  }
+
+  private PartitionsSql(Target target, List<Column> naming, String nullPartition) {
+    this.nullPartition = nullPartition;
+    this.target = target;
+    for (Column column : naming) {
+      if (hasPlainLiterals(column.type())) {
+        columns.add(column);
+      }
+    }
+  }
+
+  /** The same for names that consist of only these partition columns. */
+  public PartitionsSql by(List<Column> naming) {
+    return new PartitionsSql(target, naming, nullPartition);
+  }
+
+  public boolean exist() {
+    return !columns.isEmpty();
+  }
+
+  /** False if a name stands for several partitions, because it leaves out one of their columns. */
+  public boolean areToldApart() {
+    return target.table().partitionColumns().size() == columns.size();
+  }
+
+  /** False if a name needs a column that the merge fills in itself, which no fetched row has. */
+  public boolean areNamedByValues() {
+    return columns.stream().noneMatch(target::isBookkeeping);
+  }
+
+  /** Tells whether a source row's text can become part of a partition's name. */
+  public boolean haveText() {
+    return target.table().partitionColumns().stream()
+        .anyMatch(column -> column.type().kind() == Kind.TEXT);
+  }
+
+  /** The values of all partition columns, for {@link PartitionNames}. */
+  public String fullName(Function<Column, String> value) {
+    return joined(target.table().partitionColumns(), value);
+  }
+
+  /** Like {@link #name}, but a NULL keeps its place, so no text can pass for two values. */
+  public String nameOfAny(Function<Column, String> value) {
+    return joined(columns, value);
+  }
+
+  /** The name of a row's partition. */
+  public String name(Function<Column, String> value) {
+    List<String> parts = Sql.each(columns, column -> "CAST(" + value.apply(column) + " AS STRING)");
+    return parts.size() == 1
+        ? "coalesce(" + parts.get(0) + ", '')"
+        : "concat_ws(" + Sql.text(PartitionNames.SEPARATOR) + ", " + Sql.list(parts) + ")";
+  }
+
+  /**
+   * Conditions that the rows of these partitions meet. There are none if the names are too many, or
+   * if one has a NULL, which Hive's pruning and its tasks see differently.
+   */
+  public List<String> conditions(Set<String> names) {
+    return conditions(names, ColumnNames::stored);
+  }
+
+  /** The same for other rows than the target's. */
+  public List<String> conditions(Set<String> names, Function<Column, String> valueOf) {
+    if (!exist() || names.size() > Findings.MOST_PARTITIONS) {
+      return Collections.emptyList();
+    }
+    List<String> conditions = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Column column = columns.get(i);
+      SortedSet<String> values = new TreeSet<>();
+      for (String name : names) {
+        String[] parts = name.split(PartitionNames.SEPARATOR, -1);
+        if (parts.length != columns.size() || !isPlain(parts[i], column.type())) {
+          return Collections.emptyList();
+        }
+        values.add(parts[i]);
+      }
+      if (values.isEmpty()) {
+        // New keys need no partition, but IN needs a value.
+        values.add(column.type().kind() == Kind.DATE ? "1970-01-01" : "0");
+      }
+      conditions.add(
+          valueOf.apply(column)
+              + " IN ("
+              + Sql.list(Sql.each(values, value -> literal(value, column.type())))
+              + ")");
+    }
+    return Collections.unmodifiableList(conditions);
+  }
+
+  private static String joined(List<Column> columns, Function<Column, String> value) {
+    return "concat_ws("
+        + Sql.text(PartitionNames.SEPARATOR)
+        + ", "
+        + Sql.list(
+            Sql.each(
+                columns, column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), '')"))
+        + ")";
+  }
+
+  private static boolean hasPlainLiterals(ColumnType type) {
+    return type.kind() == Kind.INTEGER
+        || type.kind() == Kind.DATE
+        || type.equals(ColumnType.STRING);
+  }
+
+  /** Other text would have to survive the metastore's own parser and collation. */
+  private boolean isPlain(String value, ColumnType type) {
+    switch (type.kind()) {
+      case INTEGER:
+        return value.matches("-?\\d{1,18}");
+      case DATE:
+        return value.matches("(19|[2-9]\\d)\\d\\d-\\d\\d-\\d\\d");
+      default:
+        return value.matches("[\\w.-]+( [\\w.-]+)*") && !value.equals(nullPartition);
+    }
+  }
+
+  private static String literal(String value, ColumnType type) {
+    switch (type.kind()) {
+      case INTEGER:
+        return value;
+      case DATE:
+        return "DATE " + Sql.text(value);
+      default:
+        return Sql.text(value);
+    }
+  }
+}

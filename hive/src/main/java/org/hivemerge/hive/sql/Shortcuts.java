@@ -1,0 +1,70 @@
+package org.hivemerge.hive.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.schema.TableName;
+
+/**
+ * Conditions that confine the write to the stored rows which the verdicts saw. They would hide
+ * another writer's rows from the guard, so they hold only if no other write has committed since.
+ */
+public final class Shortcuts {
+  /** The filter of their hashes then adds up to 4 MB to the plan. */
+  private static final int MOST_FILTERED_EDITS = 1_000_000;
+
+  private final List<String> conditions = new ArrayList<>();
+  private final boolean joinsByHash;
+  private final KeySql key;
+
+  Shortcuts(
+      TargetSql target,
+      Findings findings,
+      boolean allowed,
+      TableName edits,
+      BooleanSupplier isTinyTarget,
+      HiveServer server) {
+
+    joinsByHash =
+        allowed
+            && target.roles().trustedHash() != null
+            && findings.updatesRows()
+            && !HiveSettings.suitsBloomFilter(target.key().columns())
+            && HiveSettings.allowsFilterByHash(server);
+    key = joinsByHash ? target.key().hidden() : target.key();
+    if (allowed) {
+      List<String> asJudged =
+          new ArrayList<>(target.partitions().conditions(findings.examples(Tally.PARTITION)));
+      if (joinsByHash) {
+        asJudged.add(target.storedHash() + " = e.version_hash");
+      }
+      // A write that updates rows shuffles them, and so has Hive's own filter.
+      if (target.roles().trustedHash() != null
+          && !findings.updatesRows()
+          && findings.stagedRows() <= MOST_FILTERED_EDITS
+          && !isTinyTarget.getAsBoolean()) {
+        asJudged.add(
+            "merge_is_edited(" + Sql.text(edits.table()) + ", " + target.storedHash() + ")");
+      }
+      asJudged.forEach(
+          condition -> conditions.add("(" + Phase.hasConcurrentWrite() + " OR " + condition + ")"));
+    }
+  }
+
+  /** Over the target {@code t} and the edits {@code e}. */
+  public List<String> conditions() {
+    return conditions;
+  }
+
+  /** Tells whether the stored hash gives the bloom filter that the key cannot. */
+  boolean joinsByHash() {
+    return joinsByHash;
+  }
+
+  /** The key as the write must join it. */
+  public KeySql key() {
+    return key;
+  }
+}

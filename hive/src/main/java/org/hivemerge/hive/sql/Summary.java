@@ -1,0 +1,100 @@
+package org.hivemerge.hive.sql;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.function.Function;
+import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.text.Labelled;
+import org.hivemerge.core.timeline.Finding;
+
+/**
+ * The work table of {@link Findings}. Statements add rows to it, and the next phase adds those up.
+ */
+public final class Summary {
+  /** The table's columns, in their order. */
+  public enum Field implements Labelled {
+    FINDING("STRING"),
+    KEY_COUNT("BIGINT"),
+    SOURCE_ROWS("BIGINT"),
+    EVENT_COUNT("BIGINT"),
+    COVERED_KEYS("BIGINT"),
+    /** A {@link HashSum}. */
+    HASH_SUM("STRING"),
+    FIRST_EXAMPLE("STRING"),
+    LAST_EXAMPLE("STRING");
+
+    private final String type;
+
+    Field(String type) {
+      this.type = type;
+    }
+  }
+
+  /** The names of the columns that hold a {@link Total}. */
+  public static final String TOTALS =
+      Sql.list(Sql.each(EnumSet.range(Field.KEY_COUNT, Field.HASH_SUM), Field::label));
+
+  private Summary() {}
+
+  public static String create(WorkTables work) {
+    return Sql.temporaryTable(
+        work.summary(),
+        definitions(Field.FINDING, Field.COVERED_KEYS),
+        definitions(Field.HASH_SUM, Field.LAST_EXAMPLE));
+  }
+
+  /** Adds a finding and its number of keys for each of a query's rows. */
+  public static String add(WorkTables work, String finding, String keys, String from) {
+    return insert(work, finding, keys, "NULL, NULL", from);
+  }
+
+  /** Adds one finding, from a query that has the column example and a row for each key. */
+  public static String countKeys(WorkTables work, Finding finding, String keys) {
+    return insert(
+        work,
+        Sql.word(finding),
+        "count(*)",
+        "min(example), max(example)",
+        Sql.subquery(keys, "found"));
+  }
+
+  /**
+   * Adds the sum of each finding's column, and {@link Tally#COUNTED} as the proof that it ran.
+   *
+   * @param rows what follows FROM, with a column for each finding under its label
+   */
+  public static String addSums(WorkTables work, List<? extends Finding> findings, String rows) {
+    Function<Finding, String> column = finding -> Sql.name(finding.label());
+    String totals =
+        Sql.lines(
+            "SELECT "
+                + Sql.list(
+                    Sql.each(
+                        findings,
+                        finding ->
+                            "sum(" + column.apply(finding) + ") AS " + column.apply(finding))),
+            "FROM " + rows);
+    String stacked =
+        Sql.lines(
+            "SELECT stack(" + (findings.size() + 1) + ", " + Sql.word(Tally.COUNTED) + ", 1L,",
+            "  "
+                + Sql.list(
+                    Sql.each(findings, finding -> Sql.word(finding) + ", " + column.apply(finding)))
+                + ") AS (finding, found)",
+            "FROM " + Sql.subquery(totals, "totals"));
+    return add(work, "finding", "found", Sql.subquery(stacked, "counted"));
+  }
+
+  private static String insert(
+      WorkTables work, String finding, String keys, String examples, String from) {
+    return Sql.lines(
+        "INSERT INTO " + Sql.name(work.summary()),
+        "SELECT " + finding + ", " + keys + ", 0, 0, 0, NULL, " + examples,
+        "FROM " + from);
+  }
+
+  private static String definitions(Field first, Field last) {
+    return String.join(
+        ", ", Sql.each(EnumSet.range(first, last), field -> field.label() + " " + field.type));
+  }
+}

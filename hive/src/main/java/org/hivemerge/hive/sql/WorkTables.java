@@ -1,0 +1,106 @@
+package org.hivemerge.hive.sql;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.hivemerge.core.findings.MemoryChange;
+import org.hivemerge.core.findings.StagedEdit.Special;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.timeline.Edit.Action;
+import org.hivemerge.core.timeline.Finding;
+
+/** The names of a merge's temporary tables. They are unique, so that none hides a user's table. */
+public final class WorkTables {
+  /** The second name is Hive's own, for MERGE's cardinality check. Hive recreates it on demand. */
+  private static final Pattern NAME =
+      Pattern.compile("hive_merge_([0-9a-f]{16}|plan)_[a-z]+|merge_tmp_table");
+
+  private static final String PLAN_PREFIX = "hive_merge_plan_";
+
+  /** The findings that become rows of the table of wanted rows. */
+  public static final List<Finding> WANTED =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              Action.ADD, Action.COPY, MemoryChange.REMEMBER, MemoryChange.FORGET, Special.REJECT));
+
+  /** Those that go straight to the edits, because they need no wide row. */
+  public static final List<Finding> NARROW_EDITS =
+      Collections.unmodifiableList(
+          Arrays.asList(Action.CLOSE, Action.REOPEN, Action.REMOVE, Special.PROBE));
+
+  /** The position of version_hash among the edits' columns. */
+  public static final int PLACE_OF_HASH = 2;
+
+  private final String database;
+  private final String prefix;
+
+  /** Takes a random number that is new for each merge. */
+  public WorkTables(String database, long mergeId) {
+    this(database, String.format("hive_merge_%016x_", mergeId));
+  }
+
+  private WorkTables(String database, String prefix) {
+    this.database = database;
+    this.prefix = prefix;
+  }
+
+  /** The fixed names in a written plan, which leaves the database empty. */
+  public static WorkTables ofWrittenPlan(String database) {
+    return new WorkTables(database, PLAN_PREFIX);
+  }
+
+  /** Tells whether a temporary table's name is one that some merge made. */
+  public static boolean isWorkTable(String table) {
+    return NAME.matcher(table).matches();
+  }
+
+  /** The copy of a source that is a view, or needs casts. */
+  public TableName batch() {
+    return named("batch");
+  }
+
+  /** The names of the batch's partitions, if its keys are looked for only there. */
+  public TableName partitions() {
+    return named("partitions");
+  }
+
+  /** The narrow rows of one side, if a statement of their own gathers them. */
+  public TableName gathered(Slot side) {
+    return named(side.label().replace("gather_", ""));
+  }
+
+  /** Tells whether a written plan is running, whose statements suit any batch. */
+  public boolean areOfWrittenPlan() {
+    return prefix.equals(PLAN_PREFIX);
+  }
+
+  /** A few rows of totals: see {@link Findings}. */
+  public TableName summary() {
+    return named("summary");
+  }
+
+  /** The digests of all erased keys. */
+  public TableName digests() {
+    return named("digests");
+  }
+
+  /** The rows that must be fetched, the changes to the memory of events, and the rejected keys. */
+  public TableName wanted() {
+    return named("wanted");
+  }
+
+  /** One row for each row of the target to add or change. */
+  public TableName edits() {
+    return named("edits");
+  }
+
+  /** The rows of a diff, for all keys. */
+  public TableName changes() {
+    return named("changes");
+  }
+
+  private TableName named(String role) {
+    return new TableName(database, prefix + role);
+  }
+}

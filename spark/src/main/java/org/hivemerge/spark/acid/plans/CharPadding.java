@@ -1,0 +1,21 @@
+package org.hivemerge.spark.acid.plans;
+
+import org.apache.spark.sql.SparkSession;
+
+/** Spark 3.5 cannot plan a DELETE once it has put its own padding of CHAR above the table. */
+public final class CharPadding {
+  private CharPadding() {}
+
+  /**
+   * Switches that padding off, which the scans do anyway. It holds for this thread alone, and only
+   * until the analysis ends, because Spark then makes its own session the active one again.
+   */
+  public static void leaveToScans() {
+    SparkSession spark = SparkSession.active();
+    if (spark.version().startsWith("3")) {
+      SparkSession copy = (SparkSession) Reflection.call(spark, "cloneSession");
+      copy.sessionState().conf().setConfString("spark.sql.readSideCharPadding", "false");
+      SparkSession.setActiveSession(copy);
+    }
+  }
+}

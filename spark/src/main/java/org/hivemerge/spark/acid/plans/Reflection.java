@@ -1,0 +1,34 @@
+package org.hivemerge.spark.acid.plans;
+
+import java.lang.reflect.Method;
+
+/** Reaches what Spark 3.5 and 4 declare with different types, or keep to themselves. */
+public final class Reflection {
+  private Reflection() {}
+
+  /** Finds the method by its name and its number of arguments. */
+  public static Object call(Object target, String name, Object... arguments) {
+    try {
+      for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
+        for (Method method : type.getDeclaredMethods()) {
+          if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
+            method.setAccessible(true);
+            return method.invoke(target, arguments);
+          }
+        }
+      }
+      throw new NoSuchMethodException(name);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Could not call Spark's " + name, e);
+    }
+  }
+
+  /** Takes a class that has one constructor. */
+  static <T> T construct(Class<T> type, Object... arguments) {
+    try {
+      return type.cast(type.getConstructors()[0].newInstance(arguments));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Could not make Spark's " + type.getSimpleName(), e);
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package org.hivemerge.spark.acid.read;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Statistics;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
+import org.apache.spark.sql.connector.read.SupportsRuntimeFiltering;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.acid.files.Lister;
+import org.hivemerge.spark.acid.files.Listing;
+import org.hivemerge.spark.acid.metastore.HiveColumn;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.transaction.Statement;
+import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.types.SparkNames;
+import org.hivemerge.spark.acid.types.PartitionFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the splits of a table as the statement's transaction sees it. */
+final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
+  private final ConnectorOptions settings;
+  private final ReadPlan plan;
+  private final @Nullable Erasures erasures;
+
+  /** Copies of a plan share a scan. Each gives its filters just before it asks for splits. */
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<Filter[]> runtimeFilters = ThreadLocal.withInitial(() -> new Filter[0]);
+
+  private @Nullable Statistics statistics;
+
+  AcidScan(ConnectorOptions settings, ReadPlan plan) {
+    this.settings = settings;
+    this.plan = plan;
+    erasures = Erasures.of(settings, plan);
+  }
+
+  @Override
+  public StructType readSchema() {
+    return plan.output;
+  }
+
+  @Override
+  public String description() {
+    return plan.table + " PushedFilters: " + plan.filters;
+  }
+
+  @Override
+  public Batch toBatch() {
+    return this;
+  }
+
+  /** Otherwise Spark would plan the splits to find out, before the statement's write has begun. */
+  @Override
+  public ColumnarSupportMode columnarSupportMode() {
+    return erasures == null ? ColumnarSupportMode.SUPPORTED : ColumnarSupportMode.UNSUPPORTED;
+  }
+
+  @Override
+  public synchronized Statistics estimateStatistics() {
+    if (statistics == null) {
+      statistics = new SizeEstimate(settings, plan, partitionsFor(plan.filters));
+    }
+    return statistics;
+  }
+
+  @Override
+  public NamedReference[] filterAttributes() {
+    return plan.table.partitionColumns().stream()
+        .map(HiveColumn::name)
+        .filter(Arrays.asList(plan.output.fieldNames())::contains)
+        .map(SparkNames::reference)
+        .toArray(NamedReference[]::new);
+  }
+
+  @Override
+  public void filter(Filter[] filters) {
+    runtimeFilters.set(filters);
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions() {
+    List<Filter> filters = new ArrayList<>(plan.filters);
+    filters.addAll(Arrays.asList(runtimeFilters.get()));
+    runtimeFilters.remove();
+    return Statement.read(settings.metastore(), transaction -> splits(transaction, filters))
+        .toArray(new InputPartition[0]);
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return erasures == null
+        ? new ReaderFactory(plan, ReaderFactory.sharedConf(settings))
+        : erasures.readers();
+  }
+
+  private List<Split> splits(AcidTransaction transaction, List<Filter> filters) {
+    // The partitions are named only once the table is locked.
+    transaction.read(settings, plan.table);
+    List<String> partitions = partitionsFor(filters);
+    Snapshot snapshot = transaction.read(settings, plan.table, partitions);
+    List<Split> splits;
+    if (plan.versions.isLatest()) {
+      Map<String, String> locations =
+          settings.metastore().partitions().locations(plan.table, partitions);
+      Lister.Purpose purpose =
+          plan.needsRowIds() ? Lister.Purpose.ROWS_WITH_IDS : Lister.Purpose.ROWS;
+      splits =
+          Split.plan(
+              Listing.of(locations, settings.hadoopConf(), snapshot, purpose),
+              snapshot.writes(),
+              Split.Sizes.ofSession());
+    } else {
+      splits = plan.versions.splits(settings, plan, snapshot, partitions);
+    }
+    transaction.requireOpen();
+    return splits;
+  }
+
+  private List<String> partitionsFor(List<Filter> filters) {
+    return settings.metastore().partitions().names(plan.table).stream()
+        .filter(new PartitionFilter(plan.table, filters))
+        .collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,121 @@
+package org.hivemerge.spark.acid.read;
+import org.hivemerge.spark.store.RowAddress;
+
+import java.io.IOException;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.util.TaskCompletionListener;
+import org.hivemerge.core.acid.RowId;
+import org.hivemerge.spark.acid.files.FileErrors;
+import org.jspecify.annotations.Nullable;
+
+/** Steps through a split row by row, or from one known row to a later one. */
+public final class Cursor {
+  private final Split split;
+  private final int task;
+  private final Output output;
+  private final Configuration conf;
+  private @Nullable SliceReader reader;
+  private @Nullable ColumnarBatch batch;
+  private int slice = -1;
+  private int position;
+  private int size;
+
+  /** It closes its file when the task ends. */
+  Cursor(ReadPlan plan, Split split, int task, Configuration conf) {
+    this.split = split;
+    this.conf = conf;
+    this.task = task;
+    output = new Output(plan);
+    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) ended -> close());
+  }
+
+  public boolean next() {
+    try {
+      position++;
+      while (position >= size) {
+        if (reader != null && reader.next()) {
+          position = 0;
+          size = output.selection.size();
+          Objects.requireNonNull(batch).setNumRows(size);
+        } else if (slice + 1 < split.slices.size()) {
+          open(slice + 1);
+        } else {
+          return false;
+        }
+      }
+      return true;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Takes the place that a cursor on the same split gave. It opens no file before that row's. */
+  public void moveTo(RowAddress place) {
+    long row = RowAddress.rowOf(place.address);
+    try {
+      if (RowAddress.sliceOf(place.address) != slice) {
+        open(RowAddress.sliceOf(place.address));
+      }
+      if (Objects.requireNonNull(reader).skipTo(row)) {
+        size = 0;
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    boolean hasRow = size > 0 || next();
+    while (hasRow && address() < place.address) {
+      hasRow = next();
+    }
+    if (!hasRow || !id().equals(place.id)) {
+      throw new IllegalStateException("The row " + place.id + " is no longer at its place");
+    }
+  }
+
+  /** It has the scan's columns, and holds until the cursor moves. */
+  public InternalRow row() {
+    return Objects.requireNonNull(batch).getRow(position);
+  }
+
+  public RowAddress place() {
+    return new RowAddress(address(), partition(), id());
+  }
+
+  public String partition() {
+    return split.slices.get(slice).partition;
+  }
+
+  private RowId id() {
+    return output.events.idAt(output.selection.position(position));
+  }
+
+  private long address() {
+    return RowAddress.address(task, slice, Objects.requireNonNull(reader).numberOf(position));
+  }
+
+  private void open(int next) throws IOException {
+    close();
+    slice = next;
+    size = 0;
+    reader = new SliceReader(split.slices.get(next), split, output, null, conf);
+    batch = output.batchOf(split.slices.get(next), split);
+  }
+
+  private void close() {
+    try {
+      if (reader != null) {
+        reader.close();
+        reader = null;
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private RuntimeException failure(IOException cause) {
+    return FileErrors.reading(split.slices.get(slice).file.uri, cause);
+  }
+}

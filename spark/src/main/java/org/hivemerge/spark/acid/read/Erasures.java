@@ -1,0 +1,223 @@
+package org.hivemerge.spark.acid.read;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.hash.RowEncoder;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.sidetables.SideTableNames;
+import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.metastore.Tables;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.transaction.Statement;
+import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.types.RowIdColumn;
+import org.hivemerge.spark.values.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps erased keys out of a table's earlier versions, whose files hold them until a compaction.
+ * Among changes, a deleted row of such a key stays, with nothing but the key.
+ */
+final class Erasures {
+  private final ConnectorOptions settings;
+  private final ReadPlan plan;
+  private final List<TableName> lists;
+  private final List<Column> key;
+
+  private Erasures(ConnectorOptions settings, ReadPlan plan, List<TableName> lists, List<Column> key) {
+    this.settings = settings;
+    this.plan = plan;
+    this.lists = lists;
+    this.key = key;
+  }
+
+  /** Returns null if the scan can show no erased key. */
+  static @Nullable Erasures of(ConnectorOptions settings, ReadPlan plan) {
+    Tables tables = settings.metastore().tables();
+    TableSchema table = plan.versions.isLatest() ? null : tables.peek(plan.table.name());
+    if (table == null) {
+      return null;
+    }
+    if (SideTableNames.mayHoldValues(table)) {
+      throw new Refusal(
+          ErrorCode.MERGE_UNSUPPORTED,
+          "An earlier version of " + table + " could show erased values. Read the table as it is.");
+    }
+    List<TableName> lists = new SideTableNames(tables, table).erasedLists();
+    TableSchema first = lists.isEmpty() ? null : tables.peek(lists.get(0));
+    return first == null
+        ? null
+        : new Erasures(settings, plan, lists, ErasedKeys.digested(table, first));
+  }
+
+  /** They read row by row. */
+  PartitionReaderFactory readers() {
+    Set<String> digests = new HashSet<>();
+    for (TableName name : lists) {
+      settings
+          .metastore()
+          .tables()
+          .find(name)
+          .ifPresent(
+              list ->
+                  digests.addAll(
+                      Statement.read(
+                          settings.metastore(), transaction -> digestsIn(list, transaction))));
+    }
+    return new Readers(
+        plan,
+        key,
+        JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext()).broadcast(digests),
+        ReaderFactory.sharedConf(settings));
+  }
+
+  private List<String> digestsIn(HiveTable list, AcidTransaction transaction) {
+    return RowScan.of(settings, transaction, list)
+        .read(new StructType().add("digest", DataTypes.StringType), Erasures::texts)
+        .collect();
+  }
+
+  private static Iterator<String> texts(Cursor rows) {
+    List<String> texts = new ArrayList<>();
+    while (rows.next()) {
+      texts.add(String.valueOf(rows.row().getUTF8String(0)));
+    }
+    return texts.iterator();
+  }
+
+  private static final class Readers implements PartitionReaderFactory {
+    private static final long serialVersionUID = 1L;
+
+    private final ReadPlan plan;
+    private final ArrayList<Column> key;
+    private final Broadcast<Set<String>> digests;
+    private final Broadcast<SerializableConfiguration> conf;
+
+    Readers(
+        ReadPlan plan,
+        List<Column> key,
+        Broadcast<Set<String>> digests,
+        Broadcast<SerializableConfiguration> conf) {
+      this.plan = plan;
+      this.key = new ArrayList<>(key);
+      this.digests = digests;
+      this.conf = conf;
+    }
+
+    @Override
+    public PartitionReader<InternalRow> createReader(InputPartition split) {
+      return new Reader(plan, key, digests.value(), (Split) split, conf.value().value());
+    }
+  }
+
+  /** Its rows have the key once more after the scan's columns, in the types that are hashed. */
+  private static final class Reader implements PartitionReader<InternalRow> {
+    private final StructField[] fields;
+    private final boolean[] isShown;
+    private final List<ValueType> keyTypes = new ArrayList<>();
+    private final Set<String> digests;
+    private final SplitReader batches;
+    private final RowEncoder encoder = new RowEncoder();
+    private Iterator<InternalRow> rows = Collections.emptyIterator();
+    private InternalRow row = new GenericInternalRow(0);
+
+    Reader(ReadPlan plan, List<Column> key, Set<String> digests, Split split, Configuration conf) {
+      this.digests = digests;
+      fields = plan.output.fields();
+      isShown = new boolean[fields.length];
+      for (int i = 0; i < fields.length; i++) {
+        String name = fields[i].name();
+        isShown[i] =
+            key.stream().anyMatch(column -> column.name().equals(name))
+                || plan.rowIdColumn(name)
+                    .filter(hidden -> hidden != RowIdColumn.PARTITION)
+                    .isPresent();
+      }
+      StructType columns = plan.output;
+      for (Column column : key) {
+        ValueType type = ValueType.of(column);
+        keyTypes.add(type);
+        columns = columns.add(column.name(), type.sparkType());
+      }
+      batches =
+          new SplitReader(
+              new ReadPlan(plan.table, columns, plan.filters, plan.truncatesNanos, plan.versions),
+              split,
+              conf);
+    }
+
+    @Override
+    public boolean next() {
+      while (rows.hasNext() || nextBatch()) {
+        row = rows.next();
+        if (!isErased()) {
+          return true;
+        }
+        if (batches.rows() == Split.Rows.DELETED) {
+          row = keyAlone();
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public InternalRow get() {
+      return row;
+    }
+
+    @Override
+    public void close() throws IOException {
+      batches.close();
+    }
+
+    private boolean nextBatch() {
+      while (!rows.hasNext() && batches.next()) {
+        rows = batches.get().rowIterator();
+      }
+      return rows.hasNext();
+    }
+
+    private boolean isErased() {
+      encoder.startRow();
+      for (int part = 0; part < keyTypes.size(); part++) {
+        ValueType type = keyTypes.get(part);
+        type.hash(type.get(row, fields.length + part), encoder);
+      }
+      return digests.contains(encoder.hash128());
+    }
+
+    private InternalRow keyAlone() {
+      GenericInternalRow shown = new GenericInternalRow(fields.length);
+      for (int i = 0; i < fields.length; i++) {
+        if (isShown[i] && !row.isNullAt(i)) {
+          shown.update(i, row.get(i, fields[i].dataType()));
+        }
+      }
+      return shown;
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package org.hivemerge.spark.acid.read;
+import org.hivemerge.spark.store.RowAddress;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.acid.files.Lister;
+import org.hivemerge.spark.acid.files.Listing;
+import org.hivemerge.spark.acid.files.PartitionFiles;
+import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.metastore.Partitions;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.values.ExactTime;
+import org.hivemerge.spark.acid.types.RowIdColumn;
+import scala.Tuple2;
+
+/**
+ * A table's files in one snapshot, for work that goes row by row. Each pass has the same tasks, so
+ * a later one can come back for more columns of a row.
+ */
+public final class RowScan {
+  /** A task's pass over its rows. */
+  public interface Pass<T> extends Serializable {
+    Iterator<T> over(Cursor rows);
+  }
+
+  /** The same for the requests that concern its rows, which come in their order. */
+  public interface Fetch<T> extends Serializable {
+    Iterator<T> from(Cursor rows, Iterator<byte[]> requests);
+  }
+
+  private final HiveTable table;
+  private final List<Split> splits;
+  private final Broadcast<SerializableConfiguration> conf;
+  private final boolean hasIds;
+
+  private RowScan(
+      HiveTable table,
+      List<Split> splits,
+      Broadcast<SerializableConfiguration> conf,
+      boolean hasIds) {
+    this.table = table;
+    this.splits = splits;
+    this.conf = conf;
+    this.hasIds = hasIds;
+  }
+
+  public static RowScan of(ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
+    return of(settings, transaction, table, partition -> true);
+  }
+
+  /** Takes a test of the partitions' names. */
+  public static RowScan of(
+      ConnectorOptions settings, AcidTransaction transaction, HiveTable table, Predicate<String> isWanted) {
+    Split.Sizes sizes = Split.Sizes.ofSession();
+    long leastOpenCost = sizes.mostBytes / (RowAddress.MOST_SLICES - 1) + 1;
+    return of(
+        settings,
+        transaction,
+        table,
+        isWanted,
+        Lister.Purpose.ROWS_WITH_IDS,
+        new Split.Sizes(sizes.mostBytes, Math.max(sizes.openCost, leastOpenCost)));
+  }
+
+  /**
+   * All rows on the disk, in the partitions that have rows which no query sees. Each task has one
+   * file.
+   */
+  public static RowScan ofHiddenRows(ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
+    long mostBytes = Split.Sizes.ofSession().mostBytes;
+    return of(
+        settings,
+        transaction,
+        table,
+        partition -> true,
+        Lister.Purpose.HIDDEN_ROWS,
+        new Split.Sizes(mostBytes, mostBytes));
+  }
+
+  private static RowScan of(
+      ConnectorOptions settings,
+      AcidTransaction transaction,
+      HiveTable table,
+      Predicate<String> isWanted,
+      Lister.Purpose purpose,
+      Split.Sizes sizes) {
+    transaction.read(settings, table);
+    Partitions partitions = settings.metastore().partitions();
+    List<String> names =
+        partitions.names(table).stream().filter(isWanted).collect(Collectors.toList());
+    Snapshot snapshot = transaction.read(settings, table, names);
+    List<PartitionFiles> listing =
+        Listing.of(partitions.locations(table, names), settings.hadoopConf(), snapshot, purpose);
+    transaction.requireOpen();
+    return new RowScan(
+        table,
+        Split.plan(listing, snapshot.writes(), sizes),
+        ReaderFactory.sharedConf(settings),
+        purpose == Lister.Purpose.ROWS_WITH_IDS);
+  }
+
+  public HiveTable table() {
+    return table;
+  }
+
+  /**
+   * A TIMESTAMP that is asked for as BINARY comes with its nanoseconds, as {@link ExactTime} has
+   * it.
+   */
+  public <T> JavaRDD<T> read(StructType columns, Pass<T> pass) {
+    Opener opener = opener(columns);
+    return splits.isEmpty()
+        ? spark().emptyRDD()
+        : tasks().mapPartitions(task -> pass.over(opener.open(task.next())));
+  }
+
+  /** Takes requests by the addresses of their rows. A file that none concerns is not opened. */
+  public <T> JavaRDD<T> fetch(
+      StructType columns, JavaPairRDD<Long, byte[]> requests, Fetch<T> fetch) {
+    Opener opener = opener(columns);
+    return splits.isEmpty()
+        ? spark().emptyRDD()
+        : tasks()
+            .zipPartitions(
+                RowAddress.route(requests, splits.size()).values(),
+                (task, own) -> fetch.from(opener.open(task.next()), own));
+  }
+
+  private JavaRDD<Tuple2<Integer, Split>> tasks() {
+    List<Tuple2<Integer, Split>> numbered = new ArrayList<>();
+    splits.forEach(split -> numbered.add(new Tuple2<>(numbered.size(), split)));
+    return spark().parallelize(numbered, numbered.size());
+  }
+
+  private Opener opener(StructType columns) {
+    StructType output =
+        hasIds ? columns.add(RowIdColumn.ROW.columnName(), RowIdColumn.ROW.type()) : columns;
+    ReadPlan plan = new ReadPlan(table, output, Collections.emptyList(), true, Versions.LATEST);
+    Broadcast<SerializableConfiguration> shared = conf;
+    return task -> new Cursor(plan, task._2(), task._1(), shared.value().value());
+  }
+
+  private static JavaSparkContext spark() {
+    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+  }
+
+  private interface Opener extends Serializable {
+    Cursor open(Tuple2<Integer, Split> task);
+  }
+}

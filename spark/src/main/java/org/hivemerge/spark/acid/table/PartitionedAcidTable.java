@@ -1,0 +1,85 @@
+package org.hivemerge.spark.acid.table;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.catalog.SupportsAtomicPartitionManagement;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.acid.types.PartitionValues;
+import org.hivemerge.spark.acid.write.Replacement;
+import org.hivemerge.spark.acid.write.WriteTarget;
+
+/** Adds SHOW PARTITIONS and the truncation of partitions. Writes add the partitions they need. */
+final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPartitionManagement {
+  private final PartitionValues values;
+
+  PartitionedAcidTable(WriteTarget target) {
+    super(target, schemaOf(target.table().columns()));
+    values = new PartitionValues(table);
+  }
+
+  @Override
+  public StructType partitionSchema() {
+    return values.schema();
+  }
+
+  @Override
+  public InternalRow[] listPartitionIdentifiers(String[] columns, InternalRow wanted) {
+    return target.settings().metastore().partitions().names(table).stream()
+        .map(values::parse)
+        .filter(
+            partition ->
+                IntStream.range(0, columns.length)
+                    .allMatch(i -> hasValue(partition, columns[i], wanted, i)))
+        .toArray(InternalRow[]::new);
+  }
+
+  @Override
+  public Map<String, String> loadPartitionMetadata(InternalRow partition) {
+    return Collections.emptyMap();
+  }
+
+  @Override
+  public boolean truncatePartition(InternalRow partition) {
+    return truncatePartitions(new InternalRow[] {partition});
+  }
+
+  @Override
+  public boolean truncatePartitions(InternalRow[] partitions) {
+    Set<InternalRow> chosen = new HashSet<>(Arrays.asList(partitions));
+    Replacement.truncate(target, name -> chosen.contains(values.parse(name)));
+    return true;
+  }
+
+  @Override
+  public void createPartitions(InternalRow[] partitions, Map<String, String>[] properties) {
+    throw leftToHive();
+  }
+
+  @Override
+  public boolean dropPartitions(InternalRow[] partitions) {
+    throw leftToHive();
+  }
+
+  @Override
+  public void replacePartitionMetadata(InternalRow partition, Map<String, String> properties) {
+    throw leftToHive();
+  }
+
+  private boolean hasValue(InternalRow partition, String column, InternalRow wanted, int ordinal) {
+    int position = values.schema().fieldIndex(column);
+    DataType type = values.schema().fields()[position].dataType();
+    return Objects.equals(partition.get(position, type), wanted.get(ordinal, type));
+  }
+
+  private Refusal leftToHive() {
+    return Definitions.leftToHive("add, drop or alter a partition of " + table);
+  }
+}

@@ -1,0 +1,81 @@
+package org.hivemerge.spark.acid.write;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.hivemerge.spark.acid.files.FileErrors;
+import org.hivemerge.spark.acid.orc.BucketWriters;
+
+/**
+ * Makes one file of those that several tasks have written for one bucket, so that a write has one
+ * folder.
+ */
+public final class Joins {
+  private Joins() {}
+
+  /** Takes the files in the order of their tasks, and returns one for each place. */
+  public static List<StagedFile> of(List<StagedFile> files, Path staging, Writers writers) {
+    Map<List<String>, ArrayList<StagedFile>> byPlace = new LinkedHashMap<>();
+    files.forEach(
+        file ->
+            byPlace
+                .computeIfAbsent(
+                    Arrays.asList(file.partition, file.place), unused -> new ArrayList<>())
+                .add(file));
+    List<StagedFile> whole = new ArrayList<>();
+    List<ArrayList<StagedFile>> split = new ArrayList<>();
+    for (ArrayList<StagedFile> parts : byPlace.values()) {
+      if (parts.size() == 1) {
+        whole.addAll(parts);
+      } else {
+        split.add(parts);
+      }
+    }
+    if (!split.isEmpty()) {
+      JavaSparkContext spark =
+          JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+      whole.addAll(
+          spark
+              .parallelize(split, Math.min(split.size(), spark.defaultParallelism()))
+              .map(parts -> join(parts, staging, writers.get()))
+              .collect());
+    }
+    return whole;
+  }
+
+  /** Gives the write's writers in a task. */
+  public interface Writers extends Supplier<BucketWriters>, Serializable {}
+
+  private static StagedFile join(List<StagedFile> parts, Path staging, BucketWriters writers) {
+    StagedFile first = parts.get(0);
+    StagedFile joined =
+        new StagedFile(
+            first.stagedName + "-" + TaskContext.get().taskAttemptId(),
+            first.partition,
+            first.holdsDeletes,
+            first.place);
+    List<Path> paths =
+        parts.stream().map(part -> part.pathIn(staging)).collect(Collectors.toList());
+    Path path = joined.pathIn(staging);
+    try {
+      if (first.holdsDeletes) {
+        writers.joinDeletes(paths, path);
+      } else {
+        writers.joinInserts(paths, path);
+      }
+    } catch (IOException e) {
+      throw FileErrors.writing(path, e);
+    }
+    return joined;
+  }
+}

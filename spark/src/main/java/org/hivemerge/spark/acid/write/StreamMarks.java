@@ -1,0 +1,183 @@
+package org.hivemerge.spark.acid.write;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.MD5Hash;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames;
+import org.hivemerge.spark.acid.files.FileErrors;
+import org.hivemerge.spark.acid.metastore.HiveColumn;
+import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.metastore.NewTable;
+import org.hivemerge.spark.acid.metastore.PartitionName;
+import org.hivemerge.spark.acid.metastore.Tables;
+import org.hivemerge.spark.acid.plans.Reflection;
+import org.hivemerge.spark.acid.read.NewestRows;
+import org.hivemerge.spark.acid.transaction.Intent;
+import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.types.Alignment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notes a stream's micro-batches in a side table, each in the transaction that writes it. Hive 3
+ * ignores the note that a commit can carry.
+ */
+public final class StreamMarks {
+
+  private static final String FORMAT_WITHOUT_DIGESTS = "1";
+  private static final String FORMAT = "2";
+  private static final String BATCH = "batch_id";
+  private static final String DIGEST = "batch_digest";
+  private static final String QUERY = "query_id";
+
+  private final TableName target;
+  private final WriteTarget side;
+  private final String query;
+
+  /**
+   * Creates the side table if need be. The query's id is the one in its checkpoint, which a restart
+   * keeps.
+   */
+  public StreamMarks(WriteTarget target, String query) {
+    this.target = target.table().name();
+    this.query = query;
+    side = new WriteTarget(target.settings(), sideTable(target), false);
+  }
+
+  /** The lease keeps out a second driver of this query, such as one that was taken for dead. */
+  public Intent addTo(Intent write) {
+    TableName name = side.table().name();
+    return write.withLease(name.withSuffix("/" + query)).alsoSharing(name);
+  }
+
+  /**
+   * Returns false for a replay, and refuses a batch that is older than the last one.
+   *
+   * @param takesRowsTwice whether the write can take another batch of the last one's number, which
+   *     may have some of that one's rows
+   */
+  public boolean isNew(AcidTransaction transaction, long batch, boolean takesRowsTwice) {
+    HiveTable table = side.table();
+    List<@Nullable Long[]> notes =
+        NewestRows.highest(
+            side.settings(),
+            table,
+            transaction.read(side.settings(), table),
+            PartitionName.of(table.partitionColumns(), Collections.singletonList(query)),
+            BATCH,
+            DIGEST);
+    long last = notes.isEmpty() ? -1 : Objects.requireNonNull(notes.get(0)[0]);
+    if (last > batch) {
+      throw setBack(batch, "its batch " + last);
+    }
+    if (last < batch) {
+      return true;
+    }
+    Long digest = digestOf(batch);
+    // A note of the first format has only its number to go by.
+    boolean isReplay = notes.stream().anyMatch(note -> note[1] == null || digest.equals(note[1]));
+    if (!isReplay && !takesRowsTwice) {
+      throw setBack(batch, "another batch " + batch);
+    }
+    return !isReplay;
+  }
+
+  private Refusal setBack(long batch, String held) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        "The stream is at batch "
+            + batch
+            + ", but "
+            + target
+            + " has "
+            + held
+            + " already. Its checkpoint was set back, or a second copy of it runs."
+            + " Restore the checkpoint, or start with an empty one.");
+  }
+
+  public void note(AcidTransaction transaction, long batch) {
+    StructType columns =
+        new StructType()
+            .add(BATCH, DataTypes.LongType)
+            .add(DIGEST, DataTypes.LongType)
+            .add(QUERY, DataTypes.StringType);
+    InternalRow row =
+        new GenericInternalRow(new Object[] {batch, digestOf(batch), UTF8String.fromString(query)});
+    TableWrite write = new TableWrite(side, transaction);
+    try (TaskWriter writer =
+        new TaskWriter(
+            write.writers(Operation.INSERT, new Alignment(columns, side.table()), 1), 0, 0)) {
+      writer.insert(row);
+      write.publish(StagedFile.in(writer.commit()), Collections.emptySet());
+    }
+  }
+
+  /** Spark's record of what the batch reads and when it was planned, which only a replay shares. */
+  private long digestOf(long batch) {
+    Map<UUID, ?> running = SparkSession.active().sharedState().activeStreamingQueries();
+    Object stream = Objects.requireNonNull(running.get(UUID.fromString(query)));
+    Path offsets =
+        new Path(
+            (String) Reflection.call(stream, "checkpointFile", "offsets"), Long.toString(batch));
+    try (FSDataInputStream record =
+        offsets.getFileSystem(side.settings().hadoopConf()).open(offsets)) {
+      return MD5Hash.digest(record).halfDigest();
+    } catch (IOException e) {
+      throw FileErrors.reading(offsets, e);
+    }
+  }
+
+  private static HiveTable sideTable(WriteTarget target) {
+    Tables tables = target.metastore().tables();
+    SideTableNames names = tables.sideTablesOf(target.table().name());
+    TableName name = names.of(SideTableNames.Kind.STREAMS);
+    HiveColumn digest = new HiveColumn(DIGEST, "bigint", null, false, null);
+    TableSchema stored = tables.peek(name);
+    if (stored == null) {
+      NewTable design =
+          new NewTable(
+              name,
+              Arrays.asList(new HiveColumn(BATCH, "bigint", null, false, null), digest),
+              Collections.singletonList(new HiveColumn(QUERY, "string", null, false, null)));
+      design.setProperty(SideTableNames.STREAMS_FORMAT, FORMAT);
+      design.setProperty(
+          "comment", "The micro-batches that Spark has written to " + target.table());
+      tables.create(design);
+    } else if (FORMAT_WITHOUT_DIGESTS.equals(
+        stored.properties().get(SideTableNames.STREAMS_FORMAT))) {
+      tables.alter(
+          name,
+          Collections.singletonList(digest),
+          Collections.singletonMap(SideTableNames.STREAMS_FORMAT, FORMAT));
+    }
+    if (!names.isListed(SideTableNames.Kind.STREAMS)) {
+      tables.alter(target.table().name(), Collections.emptyList(), names.missingNote(false, false));
+    }
+    return tables
+        .findIfTransactional(name)
+        .filter(table -> FORMAT.equals(table.properties().get(SideTableNames.STREAMS_FORMAT)))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    ErrorCode.MERGE_BAD_TARGET,
+                    "A stream notes its batches in "
+                        + name
+                        + ", and a table of another kind or release has that name. Rename it."));
+  }
+}

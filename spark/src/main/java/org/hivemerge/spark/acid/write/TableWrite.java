@@ -1,0 +1,174 @@
+package org.hivemerge.spark.acid.write;
+
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.util.SerializableConfiguration;
+import org.hivemerge.core.acid.AcidFolder;
+import org.hivemerge.core.acid.AcidFolder.Kind;
+import org.hivemerge.core.acid.RowId;
+import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.acid.files.FileErrors;
+import org.hivemerge.spark.acid.files.Lister;
+import org.hivemerge.spark.acid.files.Parallel;
+import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.metastore.Metastore;
+import org.hivemerge.spark.acid.plans.CachedPlans;
+import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.types.Alignment;
+import org.hivemerge.spark.acid.write.WriterFactory.TaskMark;
+import org.jspecify.annotations.Nullable;
+
+/** One table's part of a transaction: its write id, and the steps that come before the commit. */
+public final class TableWrite {
+  final HiveTable table;
+  final long writeId;
+  final Staging staging;
+
+  final WriteTarget target;
+  private final Metastore metastore;
+  private final AcidTransaction transaction;
+  private final Snapshot snapshot;
+  private final Configuration conf;
+  private final CompactorCare compactor;
+  private @Nullable WriterFactory writers;
+
+  /** The transaction must hold the table's lock. */
+  public TableWrite(WriteTarget target, AcidTransaction transaction) {
+    this.target = target;
+    this.table = target.table();
+    this.metastore = target.metastore();
+    this.transaction = transaction;
+    snapshot = transaction.read(target.settings(), table);
+    writeId = transaction.writeId(target.settings(), table);
+    conf = target.settings().hadoopConf();
+    staging = new Staging(table, transaction.id(), writeId, conf);
+    compactor =
+        new CompactorCare(metastore, table, new Lister(conf, snapshot, Lister.Purpose.ROWS));
+    transaction.afterEnd(staging::tidyUp);
+    staging.sweep(snapshot.transactions());
+  }
+
+  public long writeId() {
+    return writeId;
+  }
+
+  /** For deletes, and for rows in the table's order and types, with exact times. */
+  public WriterFactory changeWriters(int tasks) {
+    return writers(Operation.MERGE, null, tasks);
+  }
+
+  /** Takes what each task's writer has reported. */
+  public void publish(List<WriterCommitMessage> reports) {
+    publish(StagedFile.in(reports.toArray(new WriterCommitMessage[0])), Collections.emptySet());
+  }
+
+  WriterFactory writers(Operation operation, @Nullable Alignment alignment, int tasks) {
+    TaskMark mark = new Layout(target, operation).taskMark();
+    boolean isInIds =
+        mark == TaskMark.STATEMENT || (mark == TaskMark.BUCKET && !table.isInsertOnly());
+    if (operation.inserts() && isInIds && tasks > RowId.MOST_BUCKETS_OR_STATEMENTS) {
+      throw new Refusal(
+          ErrorCode.MERGE_UNSUPPORTED,
+          "The write to "
+              + table
+              + " has "
+              + tasks
+              + " tasks, and Hive's row ids tell only 4096 apart. Lower"
+              + " spark.sql.shuffle.partitions, or raise"
+              + " spark.sql.adaptive.advisoryPartitionSizeInBytes.");
+    }
+    staging.open();
+    writers =
+        new WriterFactory(
+            this, operation == Operation.OVERWRITE ? Kind.BASE : Kind.DELTA, mark, alignment);
+    return writers;
+  }
+
+  Broadcast<SerializableConfiguration> sharedConf() {
+    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
+        .broadcast(new SerializableConfiguration(conf));
+  }
+
+  /**
+   * Puts the files in place, where they are invisible until the commit.
+   *
+   * @param replaced the partitions that get a new base, even if no file is for them
+   */
+  void publish(List<StagedFile> files, Set<String> replaced) {
+    List<StagedFile> joined =
+        writers == null ? files : Joins.of(files, staging.folder, writers::bucketWriters);
+    Map<String, List<StagedFile>> byPartition =
+        joined.stream().collect(Collectors.groupingBy(file -> file.partition));
+    Set<String> losingRows = new TreeSet<>(replaced);
+    joined.stream()
+        .filter(file -> file.holdsDeletes)
+        .forEach(file -> losingRows.add(file.partition));
+    Set<String> all = new TreeSet<>(replaced);
+    all.addAll(byPartition.keySet());
+    if (all.isEmpty()) {
+      return;
+    }
+
+    transaction.declareWrite(table, all, losingRows);
+    Map<String, String> locations = metastore.partitions().addMissing(table, all);
+    Parallel.forEach(
+        all,
+        partition ->
+            fill(
+                partition,
+                new Path(Objects.requireNonNull(locations.get(partition), partition)),
+                byPartition.getOrDefault(partition, Collections.emptyList()),
+                replaced.contains(partition)));
+    metastore.statistics().withdraw(table, all, writeId, snapshot.writes());
+
+    SparkSession spark = SparkSession.active();
+    transaction.afterCommit(
+        () -> {
+          staging.release(base());
+          compactor.requestCompactions();
+        });
+    transaction.afterEnd(
+        hasAborted -> {
+          if (!hasAborted) {
+            CachedPlans.refresh(spark, metastore, table.name());
+          }
+        });
+  }
+
+  private void fill(String partition, Path folder, List<StagedFile> files, boolean isReplaced) {
+    try {
+      if (isReplaced) {
+        compactor.beforeBase(partition, folder);
+      } else {
+        compactor.beforeDeltas(partition, folder, files);
+      }
+      Path filled = isReplaced && transaction.outlastsCommit() ? staging.holdBack(folder) : folder;
+      if (files.isEmpty()) {
+        staging.makeEmptyBase(new Path(filled, base()));
+      }
+      for (StagedFile file : files) {
+        staging.move(file, filled);
+      }
+    } catch (IOException e) {
+      throw FileErrors.writing(folder, e);
+    }
+  }
+
+  private String base() {
+    return AcidFolder.name(Kind.BASE, writeId, 0);
+  }
+}

@@ -1,0 +1,247 @@
+package org.hivemerge.spark.jobs;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.storage.StorageLevel;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.values.Cleaning;
+import org.hivemerge.spark.acid.metastore.HiveColumn;
+import org.hivemerge.spark.acid.metastore.Metastore;
+import org.hivemerge.spark.acid.plans.PlannedTable;
+import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.acid.table.Definitions;
+import org.hivemerge.spark.acid.types.SparkNames;
+import org.hivemerge.spark.acid.types.HiveTypes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A DataFrame as a merge's source. Its rows are computed once, and kept on the executors' disks.
+ */
+public final class Source {
+  private final StructType schema;
+  private final Supplier<Dataset<Row>> frame;
+  private final LogicalPlan plan;
+  private final List<JavaRDD<?>> kept = new ArrayList<>();
+  private boolean wasRead;
+
+  private Source(Dataset<Row> given, Supplier<Dataset<Row>> frame) {
+    schema = CharVarcharUtils.getRawSchema(given.schema());
+    this.frame = frame;
+    plan = given.queryExecution().analyzed();
+  }
+
+  public static Source of(Dataset<Row> batch) {
+    return new Source(batch, () -> batch);
+  }
+
+  /** A stream's DataFrame has been planned already, and allows no further steps. */
+  public static Source ofMicroBatch(SparkSession spark, Dataset<Row> batch) {
+    return new Source(batch, () -> Frames.of(spark, Frames.rowsOf(batch), batch.schema()));
+  }
+
+  /** The transactional tables that the rows come from. */
+  Set<TableName> tablesBehind(Metastore metastore) {
+    return PlannedTable.namesIn(plan, metastore);
+  }
+
+  /** The columns in Hive's types. */
+  TableSchema schema(TableName name, TableSchema target) {
+    Map<String, Column> columns = new LinkedHashMap<>();
+    for (StructField field : schema.fields()) {
+      Column column = new Column(field.name(), typeOf(field, target));
+      if (columns.put(column.name(), column) != null) {
+        throw new Refusal(
+            ErrorCode.MERGE_SCHEMA_MISMATCH,
+            name + " has two columns named " + column + ". Drop or rename one.");
+      }
+    }
+    return new TableSchema(
+        name, TableSchema.Kind.VIEW, new ArrayList<>(columns.values()), new HashMap<>(), 0);
+  }
+
+  /** Refuses a new column whose name or type Hive cannot have. */
+  HiveColumn asHiveColumn(Column column) {
+    StructField field = fieldOf(column);
+    return Definitions.columnOf(
+        DataTypes.createStructField(field.name(), field.dataType(), true, field.metadata()));
+  }
+
+  /** Takes the columns that are wanted, and the predicate that tells deletes, if there is one. */
+  Rows read(Request request, List<Column> columns, Cleaning cleaning, @Nullable String deleteWhen) {
+    wasRead = true;
+    List<String> names =
+        columns.stream()
+            .map(column -> SparkNames.quoted(fieldOf(column).name()))
+            .collect(Collectors.toList());
+    Dataset<Row> rows = frame.get();
+    if (cleaning.changesText()) {
+      rows =
+          cleaned(request.spark, rows.selectExpr(names.toArray(new String[0])), columns, cleaning);
+    }
+    List<Column> given = new ArrayList<>(columns);
+    for (int i = 0; i < given.size(); i++) {
+      boolean isCleaned =
+          cleaning.changesText() && given.get(i).type().kind() == ColumnType.Kind.TEXT;
+      if (isCleaned || isForeign(given.get(i))) {
+        names.set(i, "CAST(" + names.get(i) + " AS STRING)");
+        given.set(i, new Column(given.get(i).name(), ColumnType.STRING));
+      }
+    }
+    rows =
+        deleteWhen == null
+            ? rows.selectExpr(names.toArray(new String[0]))
+            : Frames.select(rows, names, Option.DELETE_WHEN, deleteWhen);
+    StructType types = rows.schema();
+    JavaRDD<byte[]> bytes =
+        keep(
+            Frames.rowsOf(rows)
+                .mapPartitions(
+                    all -> {
+                      UnsafeProjection packed = UnsafeProjection.create(types);
+                      return Iterators.map(
+                          all,
+                          row ->
+                              (row instanceof UnsafeRow ? (UnsafeRow) row : packed.apply(row))
+                                  .copy()
+                                  .getBytes());
+                    }));
+    // If an executor is lost, the merge then fails instead of mixing two answers of the source.
+    bytes.rdd().localCheckpoint();
+    ZoneId zone =
+        DateTimeUtils.getZoneId(request.spark.sessionState().conf().sessionLocalTimeZone());
+    return new Rows(
+        bytes, new SourceLayout(given, types, zone, !request.settings.metastore().isHive3()));
+  }
+
+  /** A stream's state must move on even in a micro-batch that is skipped. */
+  void runUnlessRead() {
+    if (!wasRead) {
+      Frames.rowsOf(frame.get()).count();
+    }
+  }
+
+  /** Keeps what is derived from the rows, until the merge ends. */
+  <T> JavaRDD<T> keep(JavaRDD<T> derived) {
+    kept.add(derived);
+    return derived.persist(StorageLevel.DISK_ONLY());
+  }
+
+  /** An RDD's own unpersist would warn of each checkpoint that it drops. */
+  void release() {
+    kept.forEach(rows -> rows.context().unpersistRDD(rows.id(), false));
+  }
+
+  private static Dataset<Row> cleaned(
+      SparkSession spark, Dataset<Row> rows, List<Column> columns, Cleaning cleaning) {
+    DataType[] types =
+        Arrays.stream(rows.schema().fields()).map(StructField::dataType).toArray(DataType[]::new);
+    ColumnType[] hiveTypes = columns.stream().map(Column::type).toArray(ColumnType[]::new);
+    JavaRDD<InternalRow> clean =
+        Frames.rowsOf(rows)
+            .map(
+                row -> {
+                  GenericInternalRow values = new GenericInternalRow(types.length);
+                  for (int i = 0; i < types.length; i++) {
+                    Object value = row.isNullAt(i) ? null : row.get(i, types[i]);
+                    if (value instanceof UTF8String) {
+                      value =
+                          UTF8String.fromString(
+                              cleaning.apply(
+                                  (hiveTypes[i].isPadded()
+                                          ? ((UTF8String) value).trimRight()
+                                          : value)
+                                      .toString()));
+                    }
+                    values.update(i, value);
+                  }
+                  return values;
+                });
+    StructField[] plain =
+        Arrays.stream(rows.schema().fields())
+            .map(field -> DataTypes.createStructField(field.name(), field.dataType(), true))
+            .toArray(StructField[]::new);
+    return Frames.of(spark, clean, new StructType(plain));
+  }
+
+  private StructField fieldOf(Column column) {
+    return Arrays.stream(schema.fields())
+        .filter(field -> field.name().toLowerCase(Locale.ROOT).equals(column.name()))
+        .findFirst()
+        .get();
+  }
+
+  /** Only a predicate can read a column of a type that Hive lacks. */
+  private boolean isForeign(Column column) {
+    return column.type().kind() == ColumnType.Kind.OTHER
+        && !hiveTypeOf(fieldOf(column)).isPresent();
+  }
+
+  private static ColumnType typeOf(StructField field, TableSchema target) {
+    Column stored = target.column(field.name().toLowerCase(Locale.ROOT));
+    Optional<String> type = hiveTypeOf(field);
+    // Spark has no unions, and its expressions drop the lengths of nested texts.
+    if (stored != null
+        && stored.type().kind() == ColumnType.Kind.OTHER
+        && type.equals(
+            Optional.of(
+                HiveTypes.hiveTypeOf(
+                    HiveTypes.valueTypeOf(HiveColumn.of(stored)), field.name())))) {
+      return stored.type();
+    }
+    return ColumnType.parse(type.orElse(field.dataType().catalogString()));
+  }
+
+  private static Optional<String> hiveTypeOf(StructField field) {
+    try {
+      return Optional.of(HiveTypes.hiveTypeOf(field.dataType(), field.name()));
+    } catch (Refusal foreign) {
+      // A collation makes no difference to the text itself.
+      return field.dataType() instanceof StringType ? Optional.of("string") : Optional.empty();
+    }
+  }
+
+  /** The rows that were read, as the bytes of Spark's own. */
+  static final class Rows {
+    final JavaRDD<byte[]> bytes;
+    final SourceLayout layout;
+
+    Rows(JavaRDD<byte[]> bytes, SourceLayout layout) {
+      this.bytes = bytes;
+      this.layout = layout;
+    }
+  }
+}

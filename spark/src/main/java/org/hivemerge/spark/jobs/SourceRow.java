@@ -1,0 +1,171 @@
+package org.hivemerge.spark.jobs;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.hivemerge.core.columns.Cast;
+import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.rows.NarrowRow;
+import org.hivemerge.core.rows.SourceValues;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.spark.acid.metastore.PartitionName;
+import org.hivemerge.spark.values.PlainType;
+import org.hivemerge.spark.values.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/** One source row after another, with its values cast to the target's types. */
+public final class SourceRow {
+  private final SourceLayout layout;
+  private final RowValues values;
+  private final SourceValues rules;
+  private final Map<String, Integer> ordinals = new HashMap<>();
+  private final ValueType[] types;
+  private final List<Conversion> conversions = new ArrayList<>();
+  private final UnsafeRow row;
+  private final @Nullable String marker;
+  private final Set<Column> omittable = new HashSet<>();
+
+  /** For a list of keys. */
+  public SourceRow(SourceLayout layout, RowValues values, Key key, List<Cast> casts) {
+    this(layout, values, key, casts, null, column -> false);
+  }
+
+  /** For a merge's batch. */
+  static SourceRow of(Merge merge, SourceLayout layout) {
+    Key key = merge.target().key();
+    return new SourceRow(
+        layout,
+        new RowValues(merge.target().table(), key),
+        key,
+        merge.batch().casts(),
+        merge.options().feed().omitted(),
+        merge.batch()::mayOmit);
+  }
+
+  /** Takes the text that marks an omitted value, or null if NULL does. */
+  private SourceRow(
+      SourceLayout layout,
+      RowValues values,
+      Key key,
+      List<Cast> casts,
+      @Nullable String marker,
+      Predicate<Column> mayOmit) {
+    this.layout = layout;
+    this.values = values;
+    this.marker = marker;
+    rules = new SourceValues(layout.printsScale);
+    row = new UnsafeRow(layout.schema.fields().length);
+    types = new ValueType[layout.columns.size()];
+    for (int i = 0; i < types.length; i++) {
+      ordinals.put(layout.columns.get(i).name(), i);
+      types[i] =
+          ValueType.of(layout.columns.get(i), layout.schema.fields()[i].dataType(), layout.zone);
+    }
+    for (Cast cast : casts) {
+      Column column = cast.target();
+      if (mayOmit.test(column)) {
+        omittable.add(column);
+      }
+      if (cast.converts() || cast.canLose() || (marker != null && mayOmit.test(column))) {
+        conversions.add(new Conversion(cast, key.columns().contains(column)));
+      } else {
+        values.readAt(column, ordinalOf(column));
+      }
+    }
+    values.turnTo(row);
+  }
+
+  /** Takes the bytes of one of Spark's rows. Of a delete, only the key is cast. */
+  public RowValues turnTo(byte[] bytes) {
+    row.pointTo(bytes, bytes.length);
+    rules.startRow();
+    boolean deletes = deletes();
+    for (Conversion conversion : conversions) {
+      values.set(conversion.position, deletes && !conversion.isOfKey ? null : conversion.apply());
+    }
+    return values;
+  }
+
+  public @Nullable String loss() {
+    return rules.loss();
+  }
+
+  boolean deletes() {
+    return row.numFields() > types.length
+        && !row.isNullAt(types.length)
+        && row.getBoolean(types.length);
+  }
+
+  boolean omits(Column column) {
+    return omittable.contains(column)
+        && (marker == null ? row.isNullAt(ordinalOf(column)) : marker.equals(given(column)));
+  }
+
+  void order(NarrowRow<?> narrow, Merge merge) {
+    rules.order(narrow, merge, cast -> given(cast.target()));
+  }
+
+  String json() {
+    StringJoiner json = new StringJoiner(",", "{", "}");
+    for (int i = 0; i < types.length; i++) {
+      json.add(
+          PlainType.quoted(layout.columns.get(i).name())
+              + ":"
+              + types[i].json(types[i].get(row, i)));
+    }
+    return json.toString();
+  }
+
+  /** The plain value of the source's column of that name. */
+  private @Nullable Object given(Column column) {
+    int ordinal = ordinalOf(column);
+    return ((PlainType) types[ordinal]).plain(types[ordinal].get(row, ordinal));
+  }
+
+  private int ordinalOf(Column column) {
+    return Objects.requireNonNull(ordinals.get(column.name()));
+  }
+
+  /** A column whose values the target cannot take as they are. */
+  private final class Conversion {
+    final boolean isOfKey;
+    final int position;
+    private final Cast cast;
+    private final int ordinal;
+    private final ValueType to;
+    private final boolean mayBeMarked;
+
+    Conversion(Cast cast, boolean isOfKey) {
+      this.cast = cast;
+      this.isOfKey = isOfKey;
+      position = values.positionOf(cast.target());
+      ordinal = ordinalOf(cast.target());
+      to = values.typeOf(cast.target());
+      mayBeMarked = marker != null && omittable.contains(cast.target());
+    }
+
+    @Nullable Object apply() {
+      ValueType from = types[ordinal];
+      Object value = from.get(row, ordinal);
+      if (value == null || (mayBeMarked && omits(cast.target()))) {
+        return null;
+      }
+      if (!cast.converts() && !cast.losesEmptyText()) {
+        return to.adopt(value, from, part -> rules.store(cast, part));
+      }
+      Object result = rules.cast(cast, ((PlainType) from).plain(value));
+      // Hive files that text under the partition of NULL, and hashes it as NULL.
+      return cast.losesEmptyText() && PartitionName.DEFAULT.equals(result)
+          ? null
+          : ((PlainType) to).ofPlain(result);
+    }
+  }
+}

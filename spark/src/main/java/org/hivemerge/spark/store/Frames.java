@@ -1,0 +1,71 @@
+package org.hivemerge.spark.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.options.Option;
+
+/** The few steps between DataFrames and their rows, in ways that Spark 3.5 and 4 share. */
+public final class Frames {
+  private Frames() {}
+
+  public static JavaSparkContext context() {
+    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+  }
+
+  /** A row holds only until the next one is read. */
+  public static JavaRDD<InternalRow> rowsOf(Dataset<Row> frame) {
+    return frame.queryExecution().toRdd().toJavaRDD();
+  }
+
+  /** Spark 4 has moved the method to a subclass. */
+  @SuppressWarnings("unchecked")
+  public static Dataset<Row> of(SparkSession spark, JavaRDD<InternalRow> rows, StructType schema) {
+    try {
+      return (Dataset<Row>)
+          spark
+              .getClass()
+              .getMethod("internalCreateDataFrame", RDD.class, StructType.class, boolean.class)
+              .invoke(spark, rows.rdd(), schema, false);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("This Spark cannot make a DataFrame of its own rows", e);
+    }
+  }
+
+  /** Adds a predicate's answers as a last column, or refuses its option. */
+  public static Dataset<Row> select(
+      Dataset<Row> frame, List<String> columns, Option option, String predicate) {
+    List<String> selected = new ArrayList<>(columns);
+    selected.add("(" + predicate + ")");
+    String fault;
+    try {
+      Dataset<Row> answers = frame.selectExpr(selected.toArray(new String[0]));
+      DataType type = answers.schema().fields()[columns.size()].dataType();
+      if (type.equals(DataTypes.BooleanType)) {
+        return answers;
+      }
+      fault = "it gives " + type.sql();
+    } catch (Exception e) {
+      if (!(e instanceof AnalysisException)) {
+        throw e;
+      }
+      fault = Messages.oneLine(((AnalysisException) e).message());
+    }
+    throw option.refuse(
+        "is "
+            + Messages.quote(predicate)
+            + ", but must be a SQL predicate that Spark can run: "
+            + fault);
+  }
+}

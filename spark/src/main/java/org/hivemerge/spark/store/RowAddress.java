@@ -1,0 +1,71 @@
+package org.hivemerge.spark.store;
+
+import java.io.Serializable;
+import org.apache.spark.Partitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.hivemerge.core.acid.RowId;
+
+/** Where a row is: among the rows of a scan's tasks and, if it is stored, in its table. */
+public final class RowAddress implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  static final int MOST_SLICES = 1 << 10;
+
+  private static final int ROW_BITS = 34;
+  private static final int TASK_SHIFT = ROW_BITS + Integer.numberOfTrailingZeros(MOST_SLICES);
+  private static final RowId NO_ID = new RowId(0, 0, 0);
+
+  /** Addresses sort as a scan meets their rows. */
+  public final long address;
+
+  public final String partition;
+  public final RowId id;
+
+  public RowAddress(long address, String partition, RowId id) {
+    this.address = address;
+    this.partition = partition;
+    this.id = id;
+  }
+
+  /** For a row that is in no table. */
+  public RowAddress(long address) {
+    this(address, "", NO_ID);
+  }
+
+  public static long address(int task, int slice, long row) {
+    return Math.multiplyExact(task, 1L << TASK_SHIFT) | ((long) slice << ROW_BITS) | row;
+  }
+
+  public static long rowOf(long address) {
+    return address & ((1L << ROW_BITS) - 1);
+  }
+
+  static int sliceOf(long address) {
+    return (int) ((address >>> ROW_BITS) % MOST_SLICES);
+  }
+
+  /** Sends each request to the task that reads its address, in the order of that task's rows. */
+  public static JavaPairRDD<Long, byte[]> route(JavaPairRDD<Long, byte[]> requests, int tasks) {
+    return requests.repartitionAndSortWithinPartitions(new ByTask(tasks));
+  }
+
+  private static final class ByTask extends Partitioner {
+    private static final long serialVersionUID = 1L;
+
+    private final int tasks;
+
+    ByTask(int tasks) {
+      this.tasks = tasks;
+    }
+
+    @Override
+    public int numPartitions() {
+      return tasks;
+    }
+
+    @Override
+    public int getPartition(Object address) {
+      return (int) ((Long) address >>> TASK_SHIFT);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package org.hivemerge.udf.values;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.hive.common.type.Date;
+import org.apache.hadoop.hive.common.type.HiveChar;
+import org.apache.hadoop.hive.common.type.HiveDecimal;
+import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.values.PlainValues;
+import org.jspecify.annotations.Nullable;
+
+/** Turns Hive's values into those of {@link PlainValues}. */
+public final class HiveValues {
+  private HiveValues() {}
+
+  public static boolean isNull(@Nullable Object value, PrimitiveObjectInspector type) {
+    return value == null || type.getPrimitiveCategory() == PrimitiveCategory.VOID;
+  }
+
+  /** True for NULL, and for NaN and -0.0, on which Hive's joins, groups and filters disagree. */
+  public static boolean isUnfitForKey(@Nullable Object value, PrimitiveObjectInspector type) {
+    if (isNull(value, type)) {
+      return true;
+    }
+    PrimitiveCategory category = type.getPrimitiveCategory();
+    if (category != PrimitiveCategory.FLOAT && category != PrimitiveCategory.DOUBLE) {
+      return false;
+    }
+    return PlainValues.isUnfitForKey(PrimitiveObjectInspectorUtils.getDouble(value, type));
+  }
+
+  public static @Nullable Object plain(@Nullable Object value, PrimitiveObjectInspector type) {
+    Object java = isNull(value, type) ? null : type.getPrimitiveJavaObject(value);
+    if (java == null) {
+      return null;
+    }
+    switch (type.getPrimitiveCategory()) {
+      case BYTE:
+      case SHORT:
+      case INT:
+      case LONG:
+        return BigDecimal.valueOf(((Number) java).longValue());
+      case DECIMAL:
+        return ((HiveDecimal) java).bigDecimalValue();
+      case CHAR:
+        return ((HiveChar) java).getStrippedValue();
+      case DATE:
+        return LocalDate.ofEpochDay(((Date) java).toEpochDay());
+      case TIMESTAMP:
+        Timestamp time = (Timestamp) java;
+        return LocalDateTime.ofEpochSecond(time.toEpochSecond(), time.getNanos(), ZoneOffset.UTC);
+      case BOOLEAN:
+      case FLOAT:
+      case DOUBLE:
+      case BINARY:
+        return java;
+      default:
+        return java.toString();
+    }
+  }
+
+  /** The inspector for a function's result, given its type's name. */
+  public static ObjectInspector writableOf(String type) {
+    return TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
+        TypeInfoUtils.getTypeInfoFromTypeString(type.toLowerCase(Locale.ROOT)));
+  }
+
+  /** The reverse of {@link #plain}, for a function whose result has this type and inspector. */
+  public static ObjectInspectorConverters.Converter fromPlain(
+      ColumnType type, ObjectInspector result) {
+    ObjectInspector java =
+        type.kind() == ColumnType.Kind.INTEGER
+            ? PrimitiveObjectInspectorFactory.javaLongObjectInspector
+            : TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(
+                TypeInfoUtils.getTypeInfoFromObjectInspector(result));
+    if (type.kind() == ColumnType.Kind.TEXT) {
+      java = PrimitiveObjectInspectorFactory.javaStringObjectInspector;
+    }
+    ObjectInspectorConverters.Converter toResult =
+        ObjectInspectorConverters.getConverter(java, result);
+    return plain -> plain == null ? null : toResult.convert(javaObjectOf(plain, type));
+  }
+
+  /** Shows the key that the last arguments of a call hold, one for each of the types. */
+  public static String showKey(@Nullable Object[] arguments, PrimitiveObjectInspector[] types) {
+    List<@Nullable Object> key = new ArrayList<>();
+    for (int i = 0; i < types.length; i++) {
+      key.add(plain(arguments[arguments.length - types.length + i], types[i]));
+    }
+    return PlainValues.showKey(key);
+  }
+
+  private static Object javaObjectOf(Object plain, ColumnType type) {
+    switch (type.kind()) {
+      case DATE:
+        return Date.ofEpochDay((int) ((LocalDate) plain).toEpochDay());
+      case TIMESTAMP:
+        Instant time = ((LocalDateTime) plain).toInstant(ZoneOffset.UTC);
+        return Timestamp.ofEpochSecond(time.getEpochSecond(), time.getNano());
+      case INTEGER:
+        return ((BigDecimal) plain).longValueExact();
+      case DECIMAL:
+        return HiveDecimal.create((BigDecimal) plain);
+      default:
+        return plain;
+    }
+  }
+}
