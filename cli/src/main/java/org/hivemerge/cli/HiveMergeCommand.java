@@ -13,6 +13,7 @@ import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.server.Failure;
 import org.hivemerge.cli.server.Server;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Trait;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -63,26 +64,27 @@ public final class HiveMergeCommand {
 
   public static void main(String[] args) {
     CommandLine command = new CommandLine(new HiveMergeCommand());
-    addFlags(command, "run", MergeFlags.ofMerge());
-    addFlags(command, "diff", MergeFlags.ofMerge(), Option.LIMIT);
+    // The jar is a flag of the connection.
+    Set<Option> ofMerge =
+        Option.all(option -> !option.is(Trait.OF_OTHER_JOB) && option != Option.JAR);
+    Set<Option> ofTarget = Option.all(option -> option.is(Trait.OF_TARGET));
+    addFlags(command, "run", ofMerge);
+    addFlags(command, "diff", ofMerge, Option.LIMIT);
     addFlags(
-        command,
-        "changes",
-        MergeFlags.OF_TARGET,
-        Option.SINCE,
-        Option.UNTIL,
-        Option.LIMIT,
-        Option.SHOW_KEYS);
-    addFlags(command, "rollback", MergeFlags.OF_TARGET, Option.SINCE, Option.DRY_RUN);
+        command, "changes", ofTarget, Option.SINCE, Option.UNTIL, Option.LIMIT, Option.SHOW_KEYS);
+    addFlags(command, "rollback", ofTarget, Option.SINCE, Option.DRY_RUN);
     addFlags(command, "status", EnumSet.of(Option.TARGET, Option.LEDGER));
     addFlags(command, "history", EnumSet.of(Option.TARGET, Option.LIMIT));
-    addFlags(command, "plan", allBut(Option.DRY_RUN, Option.RUN, Option.REDEFINE));
     addFlags(
         command,
-        "init",
-        allBut(Option.AS_OF, Option.DRY_RUN, Option.RUN, Option.STEP, Option.REDEFINE));
-    addFlags(command, "check", MergeFlags.OF_TARGET, Option.SHOW_KEYS);
-    addFlags(command, "rehash", MergeFlags.OF_TARGET, Option.DRY_RUN);
+        "plan",
+        Option.all(Option::staysWithTable),
+        Option.TARGET,
+        Option.AS_OF,
+        Option.STEP);
+    addFlags(command, "init", Option.all(Option::staysWithTable), Option.TARGET);
+    addFlags(command, "check", ofTarget, Option.SHOW_KEYS);
+    addFlags(command, "rehash", ofTarget, Option.DRY_RUN);
     addFlags(
         command,
         "erase",
@@ -121,11 +123,5 @@ public final class HiveMergeCommand {
     all.addAll(Arrays.asList(more));
     MergeFlags.add(
         Objects.requireNonNull(command.getSubcommands().get(name)).getCommandSpec(), all);
-  }
-
-  private static Set<Option> allBut(Option... left) {
-    Set<Option> options = EnumSet.copyOf(MergeFlags.ofMerge());
-    options.removeAll(Arrays.asList(left));
-    return options;
   }
 }

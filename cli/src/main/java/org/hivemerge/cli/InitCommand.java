@@ -16,11 +16,11 @@ import org.hivemerge.cli.server.ServerTables;
 import org.hivemerge.core.adoption.Adoption;
 import org.hivemerge.core.adoption.Convention;
 import org.hivemerge.core.adoption.Proposal;
+import org.hivemerge.core.adoption.TargetDesign;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.adoption.TargetDesign;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.TableSchema;
@@ -106,7 +106,13 @@ final class InitCommand extends ServerCommand {
       report(false, Collections.emptyList(), Collections.emptyList(), create(server, design));
     } else {
       Proposal proposal = survey(tables, options, source, target);
-      String script = adopt(server, design, target, proposal.variables(), options.hash());
+      String script =
+          adopt(
+              server,
+              design,
+              target,
+              proposal.variables(),
+              options.text(org.hivemerge.core.options.Option.HASH));
       report(true, proposal.conventions(), proposal.remarks(), script);
     }
     return Exit.OK;

@@ -13,11 +13,11 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.hive.session.StatementStep;
 import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.hive.session.Runs;
-import org.hivemerge.hive.session.SessionException;
 import org.hivemerge.hive.session.SessionCommitLog;
+import org.hivemerge.hive.session.SessionException;
+import org.hivemerge.hive.session.StatementStep;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -18,13 +18,13 @@ import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.text.StatementText;
-import org.hivemerge.hive.sql.Slot;
-import org.hivemerge.hive.sql.Sql;
-import org.hivemerge.hive.session.StatementStep;
 import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.hive.session.Runs;
 import org.hivemerge.hive.session.SessionException;
+import org.hivemerge.hive.session.StatementStep;
 import org.hivemerge.hive.session.SyntaxTree;
+import org.hivemerge.hive.sql.Slot;
+import org.hivemerge.hive.sql.Sql;
 
 /**
  * Looks a statement up before Hive analyzes it, and replaces a completed one by a query that says

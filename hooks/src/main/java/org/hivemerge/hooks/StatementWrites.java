@@ -12,9 +12,9 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.ledger.LedgerStorageHandler;
-import org.hivemerge.hive.session.SyntaxTree;
 import org.hivemerge.hive.session.HiveTables;
+import org.hivemerge.hive.session.SyntaxTree;
+import org.hivemerge.ledger.LedgerStorageHandler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +91,8 @@ final class StatementWrites {
     List<TableName> named = SyntaxTree.tables(destination, session.getCurrentDatabase());
     if (!named.isEmpty()) {
       addUnlessTemporary(named.get(0));
-    } else if (!SyntaxTree.children(destination).stream().allMatch(StatementWrites::isQueryResult)) {
+    } else if (!SyntaxTree.children(destination).stream()
+        .allMatch(StatementWrites::isQueryResult)) {
       durable = true;
       directory = true;
     }

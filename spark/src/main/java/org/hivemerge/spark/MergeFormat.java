@@ -20,11 +20,11 @@ import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.metastore.Pause;
 import org.hivemerge.spark.jobs.Counts;
 import org.hivemerge.spark.jobs.Source;
-import org.hivemerge.spark.acid.metastore.Pause;
 import org.hivemerge.spark.store.Frames;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import scala.collection.immutable.Map;
 
 /**

@@ -17,7 +17,9 @@ final class NamedTable {
   final ConnectorOptions settings;
   final TableName name;
 
-  /** Takes the option that names the table, its value, and the options for {@link ConnectorOptions}. */
+  /**
+   * Takes the option that names the table, its value, and the options for {@link ConnectorOptions}.
+   */
   NamedTable(String option, String table, Map<String, String> given) {
     String[] parts = table.replace("`", "").trim().split("\\s*\\.\\s*", -1);
     if (parts.length > 3 || !Arrays.stream(parts).allMatch(AcidCatalog::isName)) {
@@ -53,7 +55,8 @@ final class NamedTable {
       return conf.getPropsWithPrefix(CATALOGS + catalogs.get(0) + ".");
     }
     if (!name.isEmpty()) {
-      throw ConnectorOptions.bad(option, name + "...", "the name of a catalog of transactional tables");
+      throw ConnectorOptions.bad(
+          option, name + "...", "the name of a catalog of transactional tables");
     }
     return new TreeMap<>();
   }

@@ -14,8 +14,8 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.io.Text;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.Times;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.Times;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_loss, with which a merge finds the values that its casts spoil. */

@@ -11,8 +11,8 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.values.TimeText;
-import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.hive.sql.Sql;
+import org.hivemerge.sandbox.HqlScript;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger as the temporary table merge_steps, which hides any lasting one of that name. */

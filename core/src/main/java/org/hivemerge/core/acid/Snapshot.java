@@ -1,5 +1,4 @@
 package org.hivemerge.core.acid;
-import org.hivemerge.core.ledger.CommittedIds;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.stream.Collectors;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.jspecify.annotations.Nullable;
 
 /** A table at one moment. It chooses the folders that hold that moment's rows, each row once. */

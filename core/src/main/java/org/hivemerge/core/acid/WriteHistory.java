@@ -1,5 +1,4 @@
 package org.hivemerge.core.acid;
-import org.hivemerge.core.ledger.CommittedIds;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,6 +8,7 @@ import java.util.Set;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.schema.TableName;
 
 /**

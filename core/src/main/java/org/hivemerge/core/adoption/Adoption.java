@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableSchema;
@@ -54,10 +55,10 @@ public final class Adoption {
     MergeOptions options = proposal.options();
     List<String> named =
         Arrays.asList(
-            options.validFrom(),
-            options.validTo(),
-            options.current(),
-            options.dimension().versionId());
+            options.text(Option.VALID_FROM),
+            options.text(Option.VALID_TO),
+            options.text(Option.CURRENT),
+            options.text(Option.VERSION_ID));
     List<Column> unexplained = proposal.unexplained(column -> true);
     List<Column> columns = new ArrayList<>(proposal.target.columns());
     columns.removeIf(column -> !unexplained.contains(column) && !named.contains(column.name()));

@@ -124,7 +124,7 @@ final class AuditRule {
   }
 
   private String allIgnorable() {
-    List<String> names = new ArrayList<>(proposal.options().ignore());
+    List<String> names = new ArrayList<>(proposal.options().list(Option.IGNORE));
     proposal.unexplained(column -> true).forEach(column -> names.add(column.name()));
     return String.join(",", names);
   }

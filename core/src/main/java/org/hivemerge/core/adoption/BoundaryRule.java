@@ -97,7 +97,7 @@ final class BoundaryRule {
   }
 
   private Column findEnd() {
-    String name = Objects.requireNonNull(proposal.options().validTo());
+    String name = Objects.requireNonNull(proposal.options().text(Option.VALID_TO));
     if (proposal.isGiven(Option.VALID_TO) || target.column(name) != null) {
       return Lookup.column(target, Option.VALID_TO, name);
     }
@@ -115,7 +115,7 @@ final class BoundaryRule {
   }
 
   private @Nullable Column findStart(Column end) {
-    String name = proposal.options().validFrom();
+    String name = proposal.options().text(Option.VALID_FROM);
     if (name == null) {
       return null;
     }
@@ -158,7 +158,7 @@ final class BoundaryRule {
   }
 
   private void findFormat(Column end, SurveyedValues stored) {
-    TimeFormat given = proposal.options().dimension().timeFormat();
+    TimeFormat given = proposal.options().timeFormat();
     NavigableSet<String> patterns = stored.timePatterns();
     boolean isText = end.type().kind() == Kind.TEXT;
     if (given == null && !isText && (!stored.areTimes() || takesPlainIntegers())) {
@@ -207,7 +207,7 @@ final class BoundaryRule {
   }
 
   private String other(SurveyedValues stored) {
-    return proposal.options().showKeys()
+    return proposal.options().is(Option.SHOW_KEYS)
         ? "values such as " + Messages.quote(stored.otherValue().orElse(""))
         : "values of another kind";
   }

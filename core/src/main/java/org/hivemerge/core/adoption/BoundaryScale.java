@@ -18,6 +18,7 @@ import org.hivemerge.core.columns.Boundaries;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.EndUnit;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.TimeFormat;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
@@ -41,7 +42,7 @@ public final class BoundaryScale {
     this.start = start;
     this.end = end;
     this.options = options;
-    format = options.dimension().timeFormat();
+    format = options.timeFormat();
   }
 
   public Optional<Column> start() {
@@ -59,13 +60,13 @@ public final class BoundaryScale {
 
   /** The position up to which a start is too early to be a real one. */
   public Optional<BigDecimal> earlyUntil() {
-    Optional<BigDecimal> given = position(options.dimension().firstFrom());
+    Optional<BigDecimal> given = position(options.time(Option.FIRST_FROM));
     return areTimes() ? Optional.of(given.orElse(seconds(LONG_AGO)).max(seconds(LONG_AGO))) : given;
   }
 
   /** The position from which an end is too late to be a real one. */
   public Optional<BigDecimal> farFrom() {
-    Optional<BigDecimal> given = position(options.openEnd());
+    Optional<BigDecimal> given = position(options.time(Option.OPEN_END));
     BigDecimal farOff =
         seconds(
             LocalDateTime.ofInstant(options.start(), ZoneOffset.UTC).plusYears(YEARS_TO_FAR_OFF));

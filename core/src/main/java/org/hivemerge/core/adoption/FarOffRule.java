@@ -26,7 +26,7 @@ final class FarOffRule {
   void findOpenEnd() {
     long unended = VersionGroup.rowsWith(versions, Trait.UNENDED);
     long farOff = VersionGroup.rowsWith(versions, Trait.FAR);
-    BigDecimal given = boundaries.position(proposal.options().openEnd()).orElse(null);
+    BigDecimal given = boundaries.position(proposal.options().time(Option.OPEN_END)).orElse(null);
     Range ends =
         VersionGroup.range(versions.stream().filter(group -> group.is(Trait.FAR)), Measure.END)
             .orElse(null);
@@ -76,7 +76,7 @@ final class FarOffRule {
       return;
     }
     Range starts = VersionGroup.range(earlyFirstVersions(), Measure.START).orElse(null);
-    BigDecimal given = boundaries.position(proposal.options().dimension().firstFrom()).orElse(null);
+    BigDecimal given = boundaries.position(proposal.options().time(Option.FIRST_FROM)).orElse(null);
     if (given != null && (starts == null || !starts.isOnly(given))) {
       throw proposal.contradicted(
           Option.FIRST_FROM,

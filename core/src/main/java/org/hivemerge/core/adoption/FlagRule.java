@@ -37,7 +37,7 @@ final class FlagRule {
   FlagRule(Proposal proposal, SurveyedValues values) {
     this.proposal = proposal;
     this.values = values;
-    String given = proposal.options().current();
+    String given = proposal.options().text(Option.CURRENT);
     if (given != null) {
       Column column = Lookup.column(proposal.target, Option.CURRENT, given);
       if (!suitsFlag(column, MOST_VALUES)) {
@@ -105,7 +105,7 @@ final class FlagRule {
   }
 
   private void findValues(Flag flag) {
-    List<String> given = proposal.options().dimension().currentValues();
+    List<String> given = proposal.options().list(Option.CURRENT_VALUES);
     if (flag.isBoolean() || !given.isEmpty()) {
       // A merge never reads the flag, so a few stale ones do no harm.
       if (flag.contradicts(flag.isBoolean() ? TRUTH : given)) {

@@ -22,7 +22,7 @@ final class IdRule {
   }
 
   void find() {
-    String given = proposal.options().dimension().versionId();
+    String given = proposal.options().text(Option.VERSION_ID);
     if (given != null) {
       SurveyedValues ids = values.of(Lookup.column(proposal.target, Option.VERSION_ID, given));
       if (ids.distinct() < ids.filled()) {
@@ -65,7 +65,7 @@ final class IdRule {
 
   private void warnOfIgnoredIds() {
     for (Column column : proposal.target.columns()) {
-      if (proposal.options().ignore().contains(column.name())
+      if (proposal.options().list(Option.IGNORE).contains(column.name())
           && NameHint.SURROGATE.fits(column)
           && proposal.source.column(column.name()) == null
           && !defaults.containsKey(column.name())) {

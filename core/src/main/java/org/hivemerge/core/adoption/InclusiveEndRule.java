@@ -34,7 +34,10 @@ final class InclusiveEndRule {
   private final Map<String, Long> counts = new LinkedHashMap<>();
 
   InclusiveEndRule(
-      Proposal proposal, BoundaryScale boundaries, SurveyedValues values, List<VersionGroup> versions) {
+      Proposal proposal,
+      BoundaryScale boundaries,
+      SurveyedValues values,
+      List<VersionGroup> versions) {
     this.proposal = proposal;
     this.boundaries = boundaries;
     this.values = values;
@@ -59,7 +62,7 @@ final class InclusiveEndRule {
     List<String> seen = new ArrayList<>(counts.keySet());
     seen.removeIf(unit -> count(unit) == 0);
     if (proposal.isGiven(Option.INCLUSIVE_END)) {
-      confirm(Objects.toString(proposal.options().dimension().inclusiveEnd(), NONE), seen);
+      confirm(Objects.toString(proposal.options().inclusiveEnd(), NONE), seen);
     } else if (seen.isEmpty()) {
       decideWithoutEvidence();
     } else if (seen.size() > 1 && !(proposal.isAdopted() && fits(NONE, seen))) {
@@ -142,14 +145,14 @@ final class InclusiveEndRule {
 
   /** A table that differs from the defaults in one way may well differ in this one. */
   private boolean hasOtherConventions() {
-    return proposal.options().dimension().timeFormat() != null
+    return proposal.options().timeFormat() != null
         || Stream.of(Option.VALID_FROM, Option.VALID_TO, Option.OPEN_END, Option.CURRENT_VALUES)
             .anyMatch(proposal::isFound);
   }
 
   /** One before 20260301 is no day. */
   private void refuseArithmeticOnDates() {
-    if (proposal.options().dimension().inclusiveEnd() == EndUnit.ONE
+    if (proposal.options().inclusiveEnd() == EndUnit.ONE
         && !proposal.isGiven(Option.TIME_FORMAT)
         && !values.of(boundaries.end()).timePatterns().isEmpty()) {
       throw proposal.ask(

@@ -1,15 +1,14 @@
 package org.hivemerge.core.adoption;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -19,13 +18,13 @@ import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.options.DimensionOptions;
 import org.hivemerge.core.options.EndUnit;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Spelling;
 import org.hivemerge.core.options.TimeFormat;
+import org.hivemerge.core.record.Meaning;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
@@ -37,17 +36,6 @@ import org.jspecify.annotations.Nullable;
  * the options.
  */
 public final class TargetDesign {
-  /** Options that belong to one batch. */
-  private static final Set<Option> PASSING =
-      Collections.unmodifiableSet(
-          EnumSet.of(
-              Option.TARGET,
-              Option.AS_OF,
-              Option.REDEFINE,
-              Option.DRY_RUN,
-              Option.RUN,
-              Option.STEP,
-              Option.JAR));
 
   private final MergeOptions options;
   private final TableSchema source;
@@ -55,12 +43,10 @@ public final class TargetDesign {
   public TargetDesign(MergeOptions options, TableSchema source) {
     this.options = options;
     this.source = source;
-    options.key().forEach(name -> Lookup.column(source, Option.KEY, name));
-    options.sequence().forEach(name -> Lookup.column(source, Option.SEQUENCE, name));
-    Optional.ofNullable(options.feed().datedBy())
-        .ifPresent(name -> Lookup.column(source, Option.DATED_BY, name));
-    Optional.ofNullable(options.feed().snapshotBy())
-        .ifPresent(name -> Lookup.column(source, Option.SNAPSHOT_BY, name));
+    for (Option option :
+        Arrays.asList(Option.KEY, Option.SEQUENCE, Option.DATED_BY, Option.SNAPSHOT_BY)) {
+      options.list(option).forEach(name -> Lookup.column(source, option, name));
+    }
   }
 
   /**
@@ -73,8 +59,8 @@ public final class TargetDesign {
     Map<String, ColumnType> unused = sourceColumns();
     wanted.forEach(name -> unused.remove(nameIn(sourceColumns(), name)));
     Set<String> markers = unused.keySet();
-    markers.retainAll(PredicateNames.in(Objects.toString(options.deleteWhen(), "")));
-    markers.removeAll(PredicateNames.in(Objects.toString(options.scope(), "")));
+    markers.retainAll(PredicateNames.in(Objects.toString(options.text(Option.DELETE_WHEN), "")));
+    markers.removeAll(PredicateNames.in(Objects.toString(options.text(Option.SCOPE), "")));
     markers.removeAll(options.key());
     markers.removeAll(namedColumns());
     return new ArrayList<>(markers);
@@ -88,17 +74,17 @@ public final class TargetDesign {
    */
   public List<String> rowDates(List<String> wanted) {
     List<String> dates = new ArrayList<>(options.timing());
-    dates.removeAll(options.sequence());
+    dates.removeAll(options.list(Option.SEQUENCE));
     dates.removeAll(options.key());
     dates.removeAll(uncompared());
-    dates.removeAll(PredicateNames.in(Objects.toString(options.scope(), "")));
+    dates.removeAll(PredicateNames.in(Objects.toString(options.text(Option.SCOPE), "")));
     wanted.forEach(name -> dates.remove(nameIn(sourceColumns(), name)));
     return dates;
   }
 
   /** The source's column that gives the versions their times, if one does. */
   public @Nullable Column datingColumn() {
-    String datedBy = options.feed().datedBy();
+    String datedBy = options.text(Option.DATED_BY);
     if (datedBy != null) {
       return source.column(datedBy);
     }
@@ -114,7 +100,6 @@ public final class TargetDesign {
    */
   public TableSchema newTable(
       List<String> partitions, List<String> omitted, @Nullable String timeType) {
-    DimensionOptions dimension = options.dimension();
     Map<String, ColumnType> columns = sourceColumns();
     omitted.forEach(name -> take(columns, name));
     options.key().stream()
@@ -124,16 +109,16 @@ public final class TargetDesign {
             name -> {
               throw Option.KEY.refuse("names " + name + ", which cannot be left out.");
             });
-    add(columns, Option.VERSION_ID, dimension.versionId(), "BIGINT");
-    add(columns, Option.HASH, options.hash(), "BIGINT");
+    add(columns, Option.VERSION_ID, options.text(Option.VERSION_ID), "BIGINT");
+    add(columns, Option.HASH, options.text(Option.HASH), "BIGINT");
     if (options.mode().keepsHistory()) {
       String type = timeType == null ? suitedTimeType() : requireSuited(timeType);
-      add(columns, Option.VALID_FROM, options.validFrom(), type);
-      add(columns, Option.VALID_TO, options.validTo(), type);
-      add(columns, Option.CURRENT, options.current(), flagType());
+      add(columns, Option.VALID_FROM, options.text(Option.VALID_FROM), type);
+      add(columns, Option.VALID_TO, options.text(Option.VALID_TO), type);
+      add(columns, Option.CURRENT, options.text(Option.CURRENT), flagType());
     }
-    add(columns, Option.WRITTEN_AT, dimension.writtenAt(), "TIMESTAMP");
-    add(columns, Option.WRITTEN_BY, dimension.writtenBy(), "STRING");
+    add(columns, Option.WRITTEN_AT, options.text(Option.WRITTEN_AT), "TIMESTAMP");
+    add(columns, Option.WRITTEN_BY, options.text(Option.WRITTEN_BY), "STRING");
     List<Column> partitioned = new ArrayList<>();
     for (String name : partitions) {
       partitioned.add(
@@ -148,19 +133,9 @@ public final class TargetDesign {
 
   /** The columns to which options give a part, other than the key's. */
   public Set<String> namedColumns() {
-    DimensionOptions dimension = options.dimension();
-    Set<String> named = new HashSet<>(uncompared());
-    named.addAll(options.timing());
-    Stream.of(
-            options.hash(),
-            options.validFrom(),
-            options.validTo(),
-            options.current(),
-            dimension.versionId(),
-            dimension.writtenAt(),
-            dimension.writtenBy())
-        .filter(Objects::nonNull)
-        .forEach(named::add);
+    Set<String> named = new HashSet<>(options.timing());
+    Option.all(option -> Meaning.givesRole(option) && option != Option.KEY)
+        .forEach(role -> named.addAll(options.list(role)));
     return named;
   }
 
@@ -191,7 +166,7 @@ public final class TargetDesign {
         .explicit()
         .forEach(
             (option, value) -> {
-              if (!PASSING.contains(option)) {
+              if (option.staysWithTable()) {
                 properties.put(
                     option.toString(), option == Option.SOURCE ? source.toString() : value);
               }
@@ -207,16 +182,18 @@ public final class TargetDesign {
 
   private List<String> uncompared() {
     return Stream.of(
-            options.ignore(), options.dimension().overwrite(), options.dimension().overwriteAll())
+            options.list(Option.IGNORE),
+            options.list(Option.OVERWRITE),
+            options.list(Option.OVERWRITE_ALL))
         .flatMap(List::stream)
         .collect(Collectors.toList());
   }
 
   private String suitedTimeType() {
-    if (options.dimension().timeFormat() != null) {
+    if (options.timeFormat() != null) {
       return "STRING";
     }
-    EndUnit unit = options.dimension().inclusiveEnd();
+    EndUnit unit = options.inclusiveEnd();
     if (unit != null) {
       return unit == EndUnit.ONE ? "BIGINT" : unit == EndUnit.DAY ? "DATE" : "TIMESTAMP";
     }
@@ -227,12 +204,12 @@ public final class TargetDesign {
     if (dating.type().family().equals(ColumnType.BIGINT.family())) {
       return "BIGINT";
     }
-    boolean isSequence = options.feed().datedBy() == null && options.mode().hasSequence();
+    boolean isSequence = !options.has(Option.DATED_BY) && options.mode().hasSequence();
     return dating.type().kind() == ColumnType.Kind.DATE && !isSequence ? "DATE" : "TIMESTAMP";
   }
 
   private String requireSuited(String timeType) {
-    TimeFormat format = options.dimension().timeFormat();
+    TimeFormat format = options.timeFormat();
     if (format != null && (ColumnType.parse(timeType).isTime() || !format.isDigitsOnly())) {
       throw Option.TIME_FORMAT.refuse(
           "is " + format + ", which a " + timeType + " cannot hold. Leave one of them out.");
@@ -241,7 +218,7 @@ public final class TargetDesign {
   }
 
   private String flagType() {
-    List<String> values = options.dimension().currentValues();
+    List<String> values = options.list(Option.CURRENT_VALUES);
     if (values.isEmpty()) {
       return "BOOLEAN";
     }

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.hivemerge.core.options.FeedOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
@@ -27,7 +26,7 @@ public final class Batch {
   public Batch(MergeOptions options, TableSchema source, Target target, Set<String> named) {
     this.source = source;
     this.target = target;
-    TableSchema cleaned = cleaned(source, options.feed().cleaning());
+    TableSchema cleaned = cleaned(source, options.given().cleaning());
     sequence = options.timing().isEmpty() ? null : new Sequence(options, cleaned, target);
     casts = Pairing.pair(cleaned, target, options, named);
     source.columns().stream()
@@ -112,11 +111,11 @@ public final class Batch {
   }
 
   private void findPatched(MergeOptions options) {
-    FeedOptions feed = options.feed();
-    for (String name : feed.patch()) {
+    for (String name :
+        options.patchesAll() ? Collections.<String>emptyList() : options.list(Option.PATCH)) {
       Column column = Lookup.column(source, Option.PATCH, name);
       Lookup.column(target.table(), Option.PATCH, name);
-      if (feed.omitted() != null && !isText(column)) {
+      if (options.has(Option.OMITTED) && !isText(column)) {
         throw Option.PATCH.refuse(
             String.format(
                 "names %s, which is %s in %s and cannot hold the text of %s. Make it text in a view.",
@@ -124,14 +123,14 @@ public final class Batch {
       }
       patched.add(column);
     }
-    if (feed.patchesAll()) {
+    if (options.patchesAll()) {
       read.stream()
           .filter(column -> target.table().column(column.name()) != null)
           .filter(
               column ->
                   !options.key().contains(column.name())
                       && !options.timing().contains(column.name()))
-          .filter(column -> feed.omitted() == null || isText(column))
+          .filter(column -> !options.has(Option.OMITTED) || isText(column))
           .forEach(patched::add);
     }
   }

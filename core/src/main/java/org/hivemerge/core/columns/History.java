@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.Optional;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.AsOf;
-import org.hivemerge.core.options.DimensionOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
@@ -31,16 +30,18 @@ public final class History {
     this.validTo = validTo;
     this.current = current;
     this.options = options;
-    DimensionOptions dimension = options.dimension();
     boundaries =
         new Boundaries(
-            validTo.type(), dimension.timeFormat(), dimension.inclusiveEnd(), options.openEnd());
+            validTo.type(),
+            options.timeFormat(),
+            options.inclusiveEnd(),
+            options.time(Option.OPEN_END));
     boundaries.requireFit(validTo);
     // These refuse a time that the column cannot hold.
     openEnd().ifPresent(end -> end.valueFor(time()));
     firstFrom().ifPresent(start -> start.valueFor(time()));
     if (current != null) {
-      requireFlagValues(current, dimension.currentValues());
+      requireFlagValues(current, options.list(Option.CURRENT_VALUES));
     }
   }
 
@@ -59,13 +60,13 @@ public final class History {
   }
 
   public Optional<AsOf> firstFrom() {
-    return Optional.ofNullable(options.dimension().firstFrom())
+    return Optional.ofNullable(options.time(Option.FIRST_FROM))
         .map(start -> start.cutTo(boundaries.precision()));
   }
 
   /** The flag's values for an open and a closed version, or none for a BOOLEAN. */
   public List<String> currentValues() {
-    return options.dimension().currentValues();
+    return options.list(Option.CURRENT_VALUES);
   }
 
   /** False if a version starts where its predecessor ends, which a sequence does not allow. */
@@ -88,12 +89,12 @@ public final class History {
 
   /** The end of an open version, unless that is NULL. */
   public Optional<AsOf> openEnd() {
-    return Optional.ofNullable(options.openEnd());
+    return Optional.ofNullable(options.time(Option.OPEN_END));
   }
 
   /** The time of the batch. Only its use checks it, because a plan is written without one. */
   public AsOf asOf() {
-    AsOf end = options.openEnd();
+    AsOf end = options.time(Option.OPEN_END);
     if (end != null && !options.asOf().isBefore(end, time())) {
       throw Option.AS_OF.refuse(
           "is " + options.asOf().textFor(time()) + ", but must be before " + Option.OPEN_END + ".");

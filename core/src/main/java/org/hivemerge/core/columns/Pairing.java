@@ -26,8 +26,7 @@ public final class Pairing {
       TableSchema source, TableSchema target, MergeOptions options, Set<String> named) {
     List<Column> added = new ArrayList<>();
     for (Column column : source.columns()) {
-      if (options.newColumns() == MergeOptions.NewColumns.ADD
-          && isSourceOnly(column, target, named)) {
+      if (options.is(Option.NEW_COLUMNS, "add") && isSourceOnly(column, target, named)) {
         if (column.type().kind() == ColumnType.Kind.VOID) {
           throw new Refusal(
               MERGE_SCHEMA_MISMATCH,
@@ -81,8 +80,7 @@ public final class Pairing {
     List<Column> reserved = new ArrayList<>();
     for (Column column : source.columns()) {
       Column paired = target.table().column(column.name());
-      if (isSourceOnly(column, target.table(), named)
-          && options.newColumns() == MergeOptions.NewColumns.REFUSE) {
+      if (isSourceOnly(column, target.table(), named) && options.is(Option.NEW_COLUMNS, "refuse")) {
         sourceOnly.add(column);
       } else if (paired != null && target.isBookkeeping(paired) && !named.contains(column.name())) {
         reserved.add(column);
@@ -90,7 +88,9 @@ public final class Pairing {
     }
     List<Column> targetOnly = target.values();
     targetOnly.removeIf(
-        column -> source.column(column.name()) != null || options.ignore().contains(column.name()));
+        column ->
+            source.column(column.name()) != null
+                || options.list(Option.IGNORE).contains(column.name()));
 
     List<String> faults = new ArrayList<>();
     if (!sourceOnly.isEmpty()) {

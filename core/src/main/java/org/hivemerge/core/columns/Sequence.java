@@ -30,11 +30,13 @@ public final class Sequence {
    */
   Sequence(MergeOptions options, TableSchema source, Target target) {
     this.target = target;
-    String snapshotBy = options.feed().snapshotBy();
-    String datedBy = options.feed().datedBy();
+    String snapshotBy = options.text(Option.SNAPSHOT_BY);
+    String datedBy = options.text(Option.DATED_BY);
     Option option = snapshotBy == null ? Option.SEQUENCE : Option.SNAPSHOT_BY;
     for (String name :
-        snapshotBy == null ? options.sequence() : Collections.singletonList(snapshotBy)) {
+        snapshotBy == null
+            ? options.list(Option.SEQUENCE)
+            : Collections.singletonList(snapshotBy)) {
       boolean dates = casts.isEmpty() && target.mode().keepsHistory() && datedBy == null;
       casts.add(cast(option, Lookup.column(source, option, name), dates));
     }

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
-import org.hivemerge.core.options.DimensionOptions;
 import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Mode;
@@ -57,7 +56,7 @@ public final class Target {
       throw Lookup.tooWide(table);
     }
 
-    hash = optionalColumn(Option.HASH, options.hash());
+    hash = optionalColumn(Option.HASH, options.text(Option.HASH));
     if (hash != null && !hash.type().equals(ColumnType.BIGINT)) {
       throw wrongType(hash, "BIGINT, to hold row_hash")
           .followedBy(
@@ -67,37 +66,39 @@ public final class Target {
                   + Option.IGNORE
                   + ".");
     }
-    String validTo = options.validTo();
+    String validTo = options.text(Option.VALID_TO);
     if (mode.keepsHistory()) {
       history = historyColumns(options, Objects.requireNonNull(validTo));
       uncompared.addAll(options.timing());
     } else {
       history = null;
-      refuseHistoryColumn(Option.VALID_FROM, options.validFrom());
+      refuseHistoryColumn(Option.VALID_FROM, options.text(Option.VALID_FROM));
       refuseHistoryColumn(Option.VALID_TO, validTo);
     }
-
-    DimensionOptions dimension = options.dimension();
-    versionId = optionalColumn(Option.VERSION_ID, dimension.versionId());
+    versionId = optionalColumn(Option.VERSION_ID, options.text(Option.VERSION_ID));
     if (versionId != null && !versionId.type().equals(ColumnType.BIGINT)) {
       throw wrongType(versionId, "BIGINT");
     }
-    stamps = stampColumns(dimension);
-    dimension.overwrite().forEach(name -> overwrite.add(unclaimedColumn(Option.OVERWRITE, name)));
-    dimension
-        .overwriteAll()
+    stamps = stampColumns(options);
+    options
+        .list(Option.OVERWRITE)
+        .forEach(name -> overwrite.add(unclaimedColumn(Option.OVERWRITE, name)));
+    options
+        .list(Option.OVERWRITE_ALL)
         .forEach(name -> overwriteAll.add(unclaimedColumn(Option.OVERWRITE_ALL, name)));
-    uncompared.addAll(dimension.overwrite());
-    uncompared.addAll(dimension.overwriteAll());
+    uncompared.addAll(options.list(Option.OVERWRITE));
+    uncompared.addAll(options.list(Option.OVERWRITE_ALL));
     takesBatchesInTurn =
         !mode.hasSequence()
             && (overwrites()
-                || options.feed().patches()
+                || options.has(Option.PATCH)
                 || options.isStack()
-                || (mode.keepsHistory() && dimension.firstFrom() != null));
+                || (mode.keepsHistory() && options.has(Option.FIRST_FROM)));
     options.key().forEach(name -> unclaimedColumn(Option.KEY, name));
     key = new Key(table, options.key());
-    options.ignore().forEach(name -> uncompared.add(unclaimedColumn(Option.IGNORE, name).name()));
+    options
+        .list(Option.IGNORE)
+        .forEach(name -> uncompared.add(unclaimedColumn(Option.IGNORE, name).name()));
     for (Column column : table.columns()) {
       if (column.name().contains("${")) {
         throw new Refusal(
@@ -273,32 +274,32 @@ public final class Target {
 
   private History historyColumns(MergeOptions options, String validToName) {
     Column validTo = bookkeepingColumn(Option.VALID_TO, validToName);
-    if (!validTo.type().suitsBoundary() && options.dimension().timeFormat() == null) {
+    if (!validTo.type().suitsBoundary() && options.timeFormat() == null) {
       throw wrongType(validTo, "DATE, TIMESTAMP or an integer type")
           .followedBy("For times as text, set " + Option.TIME_FORMAT + ".");
     }
-    Column validFrom = optionalColumn(Option.VALID_FROM, options.validFrom());
+    Column validFrom = optionalColumn(Option.VALID_FROM, options.text(Option.VALID_FROM));
     if (validFrom != null && !validFrom.type().equals(validTo.type())) {
       throw wrongType(validFrom, validTo.type() + ", like " + validTo);
     }
-    Column current = optionalColumn(Option.CURRENT, options.current());
+    Column current = optionalColumn(Option.CURRENT, options.text(Option.CURRENT));
     if (current != null
         && current.type().kind() != Kind.BOOLEAN
-        && options.dimension().currentValues().isEmpty()) {
+        && options.list(Option.CURRENT_VALUES).isEmpty()) {
       throw wrongType(current, "BOOLEAN")
           .followedBy("For a flag such as Y or N, set " + Option.CURRENT_VALUES + ".");
     }
     return new History(validFrom, validTo, current, options);
   }
 
-  private Stamps stampColumns(DimensionOptions dimension) {
-    Column writtenAt = optionalColumn(Option.WRITTEN_AT, dimension.writtenAt());
+  private Stamps stampColumns(MergeOptions options) {
+    Column writtenAt = optionalColumn(Option.WRITTEN_AT, options.text(Option.WRITTEN_AT));
     if (writtenAt != null
         && !writtenAt.type().isTime()
         && !writtenAt.type().equals(ColumnType.STRING)) {
       throw wrongType(writtenAt, "TIMESTAMP, DATE or STRING");
     }
-    Column writtenBy = optionalColumn(Option.WRITTEN_BY, dimension.writtenBy());
+    Column writtenBy = optionalColumn(Option.WRITTEN_BY, options.text(Option.WRITTEN_BY));
     if (writtenBy != null && writtenBy.type().kind() != Kind.TEXT) {
       throw wrongType(writtenBy, "text");
     }

@@ -1,8 +1,8 @@
 package org.hivemerge.core.commit;
 
 import java.util.Map;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.CommitLog;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 

@@ -2,10 +2,10 @@ package org.hivemerge.core.commit;
 
 import java.util.Collection;
 import java.util.function.Supplier;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.CommitLog;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.Rollbacks;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.StepField;
@@ -13,6 +13,7 @@ import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 
 /** A merge as one step in the ledger. It does nothing without a ledger. */
@@ -33,7 +34,10 @@ final class MergeStep {
   void lookUp(MergeOptions options, String token) {
     Run run = runs.get();
     run.records().requireWritable();
-    String name = options.step() == null ? run.nextName(token, nameOf(options)) : options.step();
+    String name =
+        !options.has(Option.STEP)
+            ? run.nextName(token, nameOf(options))
+            : options.text(Option.STEP);
     takeUp(run.lookUp(token, name), options, run);
   }
 
@@ -66,7 +70,7 @@ final class MergeStep {
 
   /** Makes this merge the earlier step that it repeats, if the session has passed one. */
   void recognizeRetry(MergeOptions options, Findings findings) {
-    if (isRecorded() && options.step() == null) {
+    if (isRecorded() && !options.has(Option.STEP)) {
       StepRecord retried =
           runs.get()
               .rewindToRetried(

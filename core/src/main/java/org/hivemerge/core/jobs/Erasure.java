@@ -63,7 +63,7 @@ public final class Erasure {
   public Erasure(GivenOptions options, Catalog catalog) {
     this.options = options;
     target = Lookup.fullAcidTarget(catalog, options.target());
-    where = options.predicate(Option.WHERE);
+    where = (String) options.value(Option.WHERE);
     searched = Lookup.columnsOf(catalog, target, Option.WHERE, where);
     source =
         where == null ? Lookup.table(catalog, Option.SOURCE, options.source()) : searchedTable();

@@ -58,13 +58,13 @@ public final class Merge {
     source = Lookup.table(catalog, Option.SOURCE, options.source());
     Lookup.requireFullAcid(stored);
     Set<String> named = new HashSet<>(options.timing());
-    Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, options.deleteWhen())
+    Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, options.text(Option.DELETE_WHEN))
         .forEach(column -> named.add(column.name()));
     target = new Target(stored, Pairing.newColumns(source, stored, options, named), options, trust);
     batch = new Batch(options, source, target, named);
     Lookup.requireUnmasked(
         catalog, source.name(), name -> batch.read().contains(source.column(name)));
-    scopeColumns = Lookup.columnsOf(catalog, stored, Option.SCOPE, options.scope());
+    scopeColumns = Lookup.columnsOf(catalog, stored, Option.SCOPE, options.text(Option.SCOPE));
     erased = new ErasedKeys(catalog, stored).requireKey(target.key());
     memory =
         options.mode().hasSequence()
@@ -72,9 +72,9 @@ public final class Merge {
             : null;
     carried =
         new Carried(
-            target, batch, memory == null ? options.feed().patches() : memory.holdsValues());
+            target, batch, memory == null ? options.has(Option.PATCH) : memory.holdsValues());
     ids = target.versionId() == null ? null : new ReservedIds(catalog, stored);
-    rejected = options.feed().rejects() ? new RejectedRows(catalog, stored, target.key()) : null;
+    rejected = options.rejects() ? new RejectedRows(catalog, stored, target.key()) : null;
   }
 
   /** The side tables that a merge with these options may write. */
@@ -83,10 +83,10 @@ public final class Merge {
     if (options.mode().hasSequence()) {
       tables.add(names.of(Kind.EVENTS));
     }
-    if (options.dimension().versionId() != null) {
+    if (options.has(Option.VERSION_ID)) {
       tables.add(names.of(Kind.IDS));
     }
-    if (options.feed().rejects()) {
+    if (options.rejects()) {
       tables.add(names.of(Kind.REJECTED));
     }
     if (!names.of(Kind.ERASED).equals(names.usual(Kind.ERASED))) {
@@ -128,7 +128,7 @@ public final class Merge {
     List<Column> columns = new ArrayList<>(target.table().partitionColumns());
     columns.removeIf(
         column ->
-            !options.fixedPartitions()
+            !options.is(Option.FIXED_PARTITIONS)
                 || batch.casts().stream().noneMatch(cast -> cast.target().equals(column)));
     return columns;
   }
@@ -206,7 +206,7 @@ public final class Merge {
   }
 
   public void requireAddablePartitions(Findings findings) {
-    new PartitionNames(target, options.showKeys())
+    new PartitionNames(target, options.is(Option.SHOW_KEYS))
         .requireAddable(findings.examples(Tally.NEW_PARTITION), catalog);
   }
 
@@ -249,7 +249,7 @@ public final class Merge {
 
   /** Tells whether the merge ends by dropping the events that are out of bounds. */
   public boolean prunes() {
-    return options.oldestEvent() != null && memory().isUsable() && !options.dryRun();
+    return options.has(Option.OLDEST_EVENT) && memory().isUsable() && !options.dryRun();
   }
 
   /** For the second look at the written keys, after the write overlapped with another. */

@@ -21,9 +21,9 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.BatchJudge;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
-import org.hivemerge.core.rules.Evidence;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.rules.Evidence;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.SideTableNames;
@@ -48,7 +48,7 @@ final class ProblemReport {
   }
 
   void refuseFirstProblem() {
-    BigDecimal share = options.feed().maxRejected();
+    BigDecimal share = options.share(Option.MAX_REJECTED);
     long rejected = findings.rejectedRows();
     boolean setsAside = rejected > 0 && !exceeds(rejected, findings.sourceRows(), share);
     for (Problem problem : Problem.values()) {
@@ -103,7 +103,7 @@ final class ProblemReport {
   }
 
   private void refuseTooManyDeletes(String snapshot, long absent, long covered) {
-    if (exceeds(absent, covered, options.maxDelete())) {
+    if (exceeds(absent, covered, options.share(Option.MAX_DELETE))) {
       throw new Refusal(
           ErrorCode.MERGE_TOO_MANY_DELETES,
           String.format(
@@ -112,9 +112,9 @@ final class ProblemReport {
               absent,
               covered,
               target.table(),
-              options.scope() == null ? "" : " in its scope",
+              !options.has(Option.SCOPE) ? "" : " in its scope",
               Option.MAX_DELETE,
-              options.maxDelete().toPlainString(),
+              options.share(Option.MAX_DELETE).toPlainString(),
               BigDecimal.valueOf(absent)
                   .divide(BigDecimal.valueOf(covered), new MathContext(2, RoundingMode.UP))
                   .toPlainString()));
@@ -267,7 +267,7 @@ final class ProblemReport {
             "%s has values that %s would not keep as they are: %s. %s",
             source,
             target.table(),
-            options.showKeys()
+            options.is(Option.SHOW_KEYS)
                 ? examples + otherLossyColumns(examples)
                 : String.join("; ", findings.examples(Tally.LOSSY_COLUMN)),
             advice));
@@ -321,7 +321,7 @@ final class ProblemReport {
   }
 
   private String examples(Finding finding) {
-    if (!options.showKeys()) {
+    if (!options.is(Option.SHOW_KEYS)) {
       Set<String> batches = new TreeSet<>();
       if (finding == Problem.UNFINISHED) {
         findings.examples(finding).forEach(example -> batches.add(BatchJudge.batchIn(example)));

@@ -57,7 +57,7 @@ public final class RecordedMerge {
   /** Refuses a merge that the record speaks against, whatever its source holds. */
   public static void requireFitting(MergeOptions options, RecordedJob job) {
     requireNoRollback(options.target(), job);
-    if (options.redefines()) {
+    if (options.is(Option.REDEFINE)) {
       return;
     }
     SideTableNames sideTables = job.sideTables();
@@ -104,7 +104,7 @@ public final class RecordedMerge {
       throw stale(later.get());
     }
     if (StoredHash.mostAreWrong(findings)
-        && !options.redefines()
+        && !options.is(Option.REDEFINE)
         && !job.record().meaning().isKnown()) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_TARGET,
@@ -132,7 +132,8 @@ public final class RecordedMerge {
     if (remembers && !merge.memory().isUsable()) {
       job.listSideTables(true, false);
     }
-    boolean startsAnew = wasEmptied() || (options.redefines() && !options.refusesLateBatch());
+    boolean startsAnew =
+        wasEmptied() || (options.is(Option.REDEFINE) && !options.is(Option.LATE, "refuse"));
     if (remembers || startsAnew || merge.writes(findings)) {
       job.describe(line -> line.with(Field.UNFINISHED, remembers ? unfinished : null));
       job.start(startsAnew && time != null ? time::undoing : UnaryOperator.identity());
@@ -153,7 +154,7 @@ public final class RecordedMerge {
   }
 
   private Optional<Job> laterMerge() {
-    return time == null || !options.refusesLateBatch() || findings.changedKeys() == 0
+    return time == null || !options.is(Option.LATE, "refuse") || findings.changedKeys() == 0
         ? Optional.empty()
         : job.record().jobs().stream()
             .filter(time::isOvertakenBy)

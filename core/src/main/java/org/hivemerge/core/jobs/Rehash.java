@@ -32,11 +32,11 @@ public final class Rehash {
     this.options = options;
 
     TableSchema stored = Lookup.fullAcidTarget(catalog, options.target());
-    String name = options.hash();
+    String name = options.text(Option.HASH);
     if (name == null) {
       throw Option.HASH.refuse("is none, so there is nothing to rehash.");
     }
-    if (stored.column("row_hash") != null && !options.ignore().contains("row_hash")) {
+    if (stored.column("row_hash") != null && !options.list(Option.IGNORE).contains("row_hash")) {
       // A misspelt name must not add a second hash column.
       Lookup.column(stored, Option.HASH, name);
     }
@@ -48,7 +48,7 @@ public final class Rehash {
 
     if (!options.mode().keepsHistory()
         && stored.column("valid_to") != null
-        && !options.ignore().contains("valid_to")) {
+        && !options.list(Option.IGNORE).contains("valid_to")) {
       throw Option.SCD.refuse(
           "is 1, but " + stored + " has a column valid_to. Set it to 2, or ignore that column.");
     }

@@ -22,8 +22,8 @@ public final class Review {
   /** The number of keys whose values are shown. */
   public static int limit(MergeOptions options) {
     String text = options.given().get(Option.LIMIT);
-    int limit = text == null && !options.showKeys() ? 0 : limit(text, "keys");
-    if (!options.showKeys() && limit > 0) {
+    int limit = text == null && !options.is(Option.SHOW_KEYS) ? 0 : limit(text, "keys");
+    if (!options.is(Option.SHOW_KEYS) && limit > 0) {
       throw Option.LIMIT.refuse(
           "has no effect unless " + Option.SHOW_KEYS + " is true. Set that, or leave it out.");
     }
@@ -43,8 +43,8 @@ public final class Review {
 
   /** The columns that a table's merges overwrite, by the options or by its record. */
   public static Set<String> overwritten(MergeOptions options, Optional<Meaning> recorded) {
-    Set<String> columns = new TreeSet<>(options.dimension().overwrite());
-    columns.addAll(options.dimension().overwriteAll());
+    Set<String> columns = new TreeSet<>(options.list(Option.OVERWRITE));
+    columns.addAll(options.list(Option.OVERWRITE_ALL));
     for (Option role : EnumSet.of(Option.OVERWRITE, Option.OVERWRITE_ALL)) {
       recorded.ifPresent(meaning -> columns.addAll(meaning.columns(role)));
     }

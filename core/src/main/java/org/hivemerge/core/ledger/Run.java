@@ -23,7 +23,10 @@ public final class Run {
 
   /** Keeps the passed steps in the session's variables. */
   public Run(
-      StepRecords records, CommitLog metastore, Map<String, String> variables, @Nullable String user) {
+      StepRecords records,
+      CommitLog metastore,
+      Map<String, String> variables,
+      @Nullable String user) {
     this.records = records;
     this.variables = variables;
     this.user = user;

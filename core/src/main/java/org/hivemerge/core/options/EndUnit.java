@@ -22,8 +22,7 @@ public enum EndUnit {
 
   public static EndUnit named(String text) {
     String[] words = Arrays.stream(values()).map(EndUnit::toString).toArray(String[]::new);
-    return values()[
-        Arrays.asList(words).indexOf(GivenOptions.choice(Option.INCLUSIVE_END, text, words))];
+    return values()[Arrays.asList(words).indexOf(Syntax.choice(Option.INCLUSIVE_END, text, words))];
   }
 
   /** Only for a unit of time. */

@@ -2,84 +2,70 @@ package org.hivemerge.core.options;
 
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one merge, checked as far as they can be without the tables. */
 public final class MergeOptions {
-  /** What happens to source columns that the target lacks. */
-  public enum NewColumns {
-    REFUSE,
-    IGNORE,
-    ADD
-  }
+  /** Ledgers hold the digest of these even where they have no effect. */
+  private static final Set<Option> ALWAYS_DIGESTED =
+      EnumSet.of(
+          Option.CURRENT,
+          Option.OPEN_END,
+          Option.INCLUSIVE_END,
+          Option.TIME_FORMAT,
+          Option.FIRST_FROM,
+          Option.CURRENT_VALUES);
 
   private final GivenOptions given;
   private final Mode mode;
-  private final BatchKind batchKind;
-  private final AsOf asOf;
-  private final @Nullable String hash;
-  private final @Nullable String validFrom;
-  private final @Nullable String validTo;
-  private final @Nullable String current;
-  private final @Nullable AsOf openEnd;
-  private final List<String> ignore;
-
-  private final BigDecimal maxDelete;
-  private final List<String> sequence;
-  private final NewColumns newColumns;
-  private final boolean showKeys;
-  private final boolean fixedPartitions;
-  private final boolean refusesLateBatch;
-  private final boolean redefines;
-  private final DimensionOptions dimension;
-  private final FeedOptions feed;
   private final Instant start;
 
+  /** Without those that are none, or have no effect. */
+  private final Map<Option, Object> values = new EnumMap<>(Option.class);
+
   /**
-   * Takes the default of {@code as_of}, and refuses options that are malformed or contradict each
-   * other.
+   * Takes the default of as_of, and refuses options that are malformed or contradict each other.
    */
   public MergeOptions(GivenOptions given, Instant start) {
     this.given = given;
     this.start = start;
-    boolean keepsHistory =
-        GivenOptions.choice(Option.SCD, given.required(Option.SCD, "2"), "1", "2").equals("2");
-    String asOfText = given.get(Option.AS_OF);
-    asOf = asOfText == null ? AsOf.startOfRun(start) : AsOf.parse(Option.AS_OF, asOfText);
-    validFrom =
-        given.columnOrNone(Option.VALID_FROM, keepsHistory ? "valid_from" : GivenOptions.NONE);
-    validTo = given.columnOrNone(Option.VALID_TO, keepsHistory ? "valid_to" : GivenOptions.NONE);
-    hash = given.columnOrNone(Option.HASH, "row_hash");
-    current = given.columnOrNone(Option.CURRENT, GivenOptions.NONE);
-    openEnd = given.openEnd();
-    ignore = given.columns(Option.IGNORE);
-    String newColumnsText =
-        GivenOptions.choice(
-            Option.NEW_COLUMNS, given.get(Option.NEW_COLUMNS, "refuse"), "refuse", "ignore", "add");
-    newColumns = NewColumns.valueOf(newColumnsText.toUpperCase(Locale.ROOT));
-    showKeys = given.flag(Option.SHOW_KEYS, true);
-    fixedPartitions = given.flag(Option.FIXED_PARTITIONS, false);
-    refusesLateBatch =
-        GivenOptions.choice(Option.LATE, given.get(Option.LATE, "refuse"), "refuse", "by_key")
-            .equals("refuse");
-    redefines = given.flag(Option.REDEFINE, false);
-    maxDelete = given.share(Option.MAX_DELETE, "0.1");
-    sequence = given.columns(Option.SEQUENCE);
-    mode = Mode.of(keepsHistory, !sequence.isEmpty());
-    dimension = new DimensionOptions(given, keepsHistory);
-    feed = new FeedOptions(given, mode);
-    batchKind = given.flag(Option.SNAPSHOT, isStack()) ? BatchKind.SNAPSHOT : BatchKind.INCREMENT;
-    refuseContradictions();
-    refuseUndatedBatch();
-    refuseColumnsInTwoRoles();
+    given.required(Option.SCD, "2");
+    for (Option option : Option.values()) {
+      values.compute(option, (unused, none) -> given.value(option));
+    }
+    values.putIfAbsent(Option.AS_OF, AsOf.startOfRun(start));
+    mode = Mode.of(is(Option.SCD, "2"), has(Option.SEQUENCE));
+    if (given.get(Option.SNAPSHOT) == null) {
+      values.put(Option.SNAPSHOT, isStack());
+    }
+    Stream.of(Option.VALID_FROM, Option.VALID_TO)
+        .filter(boundary -> !mode.keepsHistory() && given.get(boundary) == null)
+        .forEach(values::remove);
+    dropIdle(Trait.FOR_TYPE_2, mode.keepsHistory(), Option.SCD + " is 2");
+    dropIdle(Trait.FOR_FLAG, given.value(Option.CURRENT) != null, Option.CURRENT + " is set");
+    dropIdle(Trait.FOR_PATCHES, has(Option.PATCH), Option.PATCH + " is set");
+    dropIdle(
+        Trait.FOR_LATE_EVENTS,
+        mode.splices(),
+        Option.SCD + " is 2 and " + Option.SEQUENCE + " is set");
+    dropIdle(Trait.FOR_SNAPSHOT, isSnapshot(), Option.SNAPSHOT + " is true");
+    dropIdle(Trait.FOR_INCREMENT, !isSnapshot(), Option.SNAPSHOT + " is false");
+    dropIdle(Trait.FOR_SEQUENCE, mode.hasSequence(), Option.SEQUENCE + " is set");
+    Contradictions.refuse(this);
   }
 
   public GivenOptions given() {
@@ -102,12 +88,67 @@ public final class MergeOptions {
     return mode;
   }
 
-  public BatchKind batchKind() {
-    return batchKind;
+  /** When the merge began. */
+  public Instant start() {
+    return start;
+  }
+
+  public boolean has(Option option) {
+    return values.containsKey(option);
+  }
+
+  public boolean is(Option option) {
+    return Boolean.TRUE.equals(values.get(option));
+  }
+
+  public boolean is(Option option, String choice) {
+    return choice.equals(values.get(option));
+  }
+
+  /** For a column, a choice, a predicate or a text. Null stands for none, as in the next ones. */
+  public @Nullable String text(Option option) {
+    return (String) values.get(option);
+  }
+
+  public @Nullable AsOf time(Option option) {
+    return (AsOf) values.get(option);
+  }
+
+  public @Nullable EndUnit inclusiveEnd() {
+    return (EndUnit) values.get(Option.INCLUSIVE_END);
+  }
+
+  public @Nullable TimeFormat timeFormat() {
+    return (TimeFormat) values.get(Option.TIME_FORMAT);
+  }
+
+  /** For columns, for a pair, or for one column. */
+  public List<String> list(Option option) {
+    Object value = values.getOrDefault(option, Collections.emptyList());
+    Collection<?> parts = value instanceof List ? (List<?>) value : Collections.singleton(value);
+    return parts.stream().map(String.class::cast).collect(Collectors.toList());
+  }
+
+  public BigDecimal share(Option option) {
+    return (BigDecimal) values.getOrDefault(option, BigDecimal.ZERO);
   }
 
   public AsOf asOf() {
-    return asOf;
+    return Objects.requireNonNull(time(Option.AS_OF));
+  }
+
+  public boolean dryRun() {
+    return given.dryRun();
+  }
+
+  /** Tells whether the keys that the batch lacks are deleted, as far as the scope covers them. */
+  public boolean isSnapshot() {
+    return is(Option.SNAPSHOT);
+  }
+
+  /** Tells whether the source holds many extracts, each of which is a snapshot. */
+  public boolean isStack() {
+    return has(Option.SNAPSHOT_BY);
   }
 
   /** False if each event has its own time, so that as_of plays no part. */
@@ -115,120 +156,31 @@ public final class MergeOptions {
     return !isStack() && (!mode.hasSequence() || isSnapshot());
   }
 
-  /** Tells whether the source holds many extracts, each of which is a snapshot. */
-  public boolean isStack() {
-    return feed.snapshotBy() != null;
-  }
-
-  public DimensionOptions dimension() {
-    return dimension;
-  }
-
-  public FeedOptions feed() {
-    return feed;
-  }
-
-  /** When the merge began. */
-  public Instant start() {
-    return start;
-  }
-
   /** The source's columns that order or date its rows. */
   public List<String> timing() {
-    List<String> timing = new ArrayList<>(sequence);
-    Stream.of(feed.datedBy(), feed.snapshotBy()).filter(Objects::nonNull).forEach(timing::add);
-    return timing;
+    return Stream.of(Option.SEQUENCE, Option.DATED_BY, Option.SNAPSHOT_BY)
+        .flatMap(option -> list(option).stream())
+        .collect(Collectors.toList());
   }
 
-  public boolean dryRun() {
-    return given.dryRun();
+  /** Tells whether a row may omit any column that neither identifies nor orders it. */
+  public boolean patchesAll() {
+    return "*".equals(given.get(Option.PATCH));
   }
 
-  /** Null if the target stores none, and its rows are hashed as they are read. */
-  public @Nullable String hash() {
-    return hash;
+  /** Tells whether bad rows may be set aside, instead of refusing their batch. */
+  public boolean rejects() {
+    return share(Option.MAX_REJECTED).signum() > 0;
   }
 
-  public @Nullable String validFrom() {
-    return validFrom;
-  }
-
-  public @Nullable String validTo() {
-    return validTo;
-  }
-
-  public @Nullable String current() {
-    return current;
-  }
-
-  public @Nullable AsOf openEnd() {
-    return openEnd;
-  }
-
-  public List<String> ignore() {
-    return ignore;
-  }
-
-  public NewColumns newColumns() {
-    return newColumns;
-  }
-
-  public boolean showKeys() {
-    return showKeys;
-  }
-
-  /** False for a snapshot, which must also see the keys that it lacks. */
-  public boolean fixedPartitions() {
-    return fixedPartitions && !isSnapshot();
-  }
-
-  /** False if only a key's own stored history can refuse a batch as too old. */
-  public boolean refusesLateBatch() {
-    return refusesLateBatch;
-  }
-
-  /** Tells whether these options are to replace those of the earlier merges. */
-  public boolean redefines() {
-    return redefines;
-  }
-
-  public @Nullable String deleteWhen() {
-    return given.predicate(Option.DELETE_WHEN);
-  }
-
-  public @Nullable String scope() {
-    return isSnapshot() ? given.predicate(Option.SCOPE) : null;
-  }
-
-  public BigDecimal maxDelete() {
-    return maxDelete;
-  }
-
-  /** Empty if a batch holds one event for each key. */
-  public List<String> sequence() {
-    return sequence;
-  }
-
-  public @Nullable String oldestEvent() {
-    return mode.hasSequence() ? given.get(Option.OLDEST_EVENT) : null;
-  }
-
-  /** The name that the user gave this merge in the ledger, if any. */
-  public @Nullable String step() {
-    return given.get(Option.STEP);
-  }
-
-  /**
-   * All that decides what the merge writes, however it was spelt. Ledgers hold its digest, so a new
-   * option may join it only when it is not at its default.
-   */
+  /** All that decides what the merge writes, however it was spelt. Ledgers hold its digest. */
   public String meaning() {
-    return meaning(source(), asOf.meaning());
+    return meaning(source(), asOf().meaning());
   }
 
   /** What the same merge means if its source has no name. */
   public String meaningWithoutSource() {
-    return meaning(TableName.UNNAMED, asOf.meaning());
+    return meaning(TableName.UNNAMED, asOf().meaning());
   }
 
   /** The same for any as_of. Written plans hold its digest. */
@@ -237,106 +189,51 @@ public final class MergeOptions {
   }
 
   private String meaning(TableName source, String time) {
-    return String.join(
-            "\n",
-            target().toString(),
-            source.toString(),
-            String.join(",", new TreeSet<>(key())),
-            Integer.toString(mode.scd()),
-            time,
-            hash == null ? "" : hash,
-            validFrom == null ? "" : validFrom,
-            validTo == null ? "" : validTo)
-        + Option.DELETE_WHEN.meaning(deleteWhen())
-        + Option.SNAPSHOT.meaning(isSnapshot() ? "true" : null)
-        + Option.SCOPE.meaning(scope())
-        + Option.SEQUENCE.meaning(String.join(",", sequence))
-        + Option.CURRENT.meaning(current)
-        + Option.OPEN_END.meaning(openEnd == null ? null : openEnd.meaning())
-        + Option.IGNORE.meaning(String.join(",", new TreeSet<>(ignore)))
-        + Option.NEW_COLUMNS.meaning(newColumns == NewColumns.REFUSE ? null : newColumns.name())
-        + dimension.meaning()
-        + feed.meaning();
+    StringJoiner lines = new StringJoiner("\n").add(target().toString()).add(source.toString());
+    lines.add(digested(Option.KEY)).add(Integer.toString(mode.scd())).add(time);
+    Stream.of(Option.HASH, Option.VALID_FROM, Option.VALID_TO)
+        .forEach(column -> lines.add(digested(column)));
+    for (Option option : Option.all(each -> each.is(Trait.DIGESTED) && !digested(each).isEmpty())) {
+      lines.add(option + "=" + digested(option));
+    }
+    return lines.toString();
   }
 
-  private void refuseContradictions() {
-    boolean keepsHistory = mode.keepsHistory();
-    if (keepsHistory && validTo == null) {
-      throw Option.VALID_TO.refuse("cannot be none, because type 2 must be able to end a version.");
+  /**
+   * It is empty at the default, so that a new option leaves the digests of earlier merges alone.
+   */
+  private String digested(Option option) {
+    Object value = ALWAYS_DIGESTED.contains(option) ? given.value(option) : values.get(option);
+    if (value == null) {
+      return "";
     }
-    if (mode.splices() && validFrom == null) {
-      throw Option.VALID_FROM.refuse(
-          "cannot be none with "
-              + Option.SEQUENCE
-              + ", because a late event must be able to start a version.");
-    }
-    if (dimension.firstFrom() != null && keepsHistory && validFrom == null) {
-      throw Option.FIRST_FROM.refuse(
-          "gives versions a start, but " + Option.VALID_FROM + " is none.");
-    }
-    if (!Collections.disjoint(sequence, key())) {
-      throw Option.SEQUENCE.refuse("names a column of the key, which cannot order a key's events.");
-    }
-    if (!Collections.disjoint(ignore, key())) {
-      throw Option.IGNORE.refuse("names a column of the key, which always counts.");
-    }
-    given.requireOnlyIf(Option.CURRENT, keepsHistory || current == null, Option.SCD + " is 2");
-    given.requireOnlyIf(Option.OPEN_END, keepsHistory || openEnd == null, Option.SCD + " is 2");
-    given.requireOnlyIf(Option.SCOPE, isSnapshot(), Option.SNAPSHOT + " is true");
-    given.requireOnlyIf(Option.MAX_DELETE, isSnapshot(), Option.SNAPSHOT + " is true");
-    given.requireOnlyIf(
-        Option.FIXED_PARTITIONS, !fixedPartitions || !isSnapshot(), Option.SNAPSHOT + " is false");
-    given.requireOnlyIf(Option.OLDEST_EVENT, mode.hasSequence(), Option.SEQUENCE + " is set");
-  }
-
-  private void refuseUndatedBatch() {
-    if (feed.datedBy() != null && isSnapshot()) {
-      throw Option.DATED_BY.refuse(
-          "orders events by a log position, which the deletes of a "
-              + Option.SNAPSHOT
-              + " lack. Set one of them.");
-    }
-    if (!isStack()) {
-      return;
-    }
-    if (!isSnapshot()) {
-      throw Option.SNAPSHOT_BY.refuse(
-          "takes each extract as a snapshot, but " + Option.SNAPSHOT + " is false.");
-    }
-    if (given.explicit().containsKey(Option.AS_OF)) {
-      throw Option.AS_OF.refuse(
-          "has no effect, because " + Option.SNAPSHOT_BY + " dates each extract. Leave it out.");
+    switch (option.syntax()) {
+      case COLUMNS:
+        return String.join(
+            ",", option == Option.SEQUENCE ? list(option) : new TreeSet<>(list(option)));
+      case PAIR:
+        return ((List<?>) value).stream().map(String::valueOf).collect(Collectors.joining(","));
+      case TIME:
+        return ((AsOf) value).meaning();
+      case SWITCH:
+        return is(option) ? "true" : "";
+      case SHARE:
+        // The share itself may be raised for a rerun.
+        return share(option).signum() > 0 ? "some" : "";
+      case CHOICE:
+        return value.equals(option.byDefault()) ? "" : value.toString().toUpperCase(Locale.ROOT);
+      default:
+        return value.toString();
     }
   }
 
-  private void refuseColumnsInTwoRoles() {
-    requireDisjoint(Option.PATCH, feed.patch(), Option.KEY, key());
-    requireDisjoint(Option.OVERWRITE, dimension.overwrite(), Option.KEY, key());
-    requireDisjoint(Option.OVERWRITE, dimension.overwrite(), Option.IGNORE, ignore);
-    requireDisjoint(
-        Option.OVERWRITE, dimension.overwrite(), Option.OVERWRITE_ALL, dimension.overwriteAll());
-    requireDisjoint(Option.OVERWRITE_ALL, dimension.overwriteAll(), Option.KEY, key());
-    requireDisjoint(Option.OVERWRITE_ALL, dimension.overwriteAll(), Option.IGNORE, ignore);
-    if (!Collections.disjoint(feed.patch(), timing())) {
-      throw Option.PATCH.refuse(
-          "names a column that orders or dates the rows, which no row may omit.");
-    }
-    if (key().contains(feed.snapshotBy())) {
-      throw Option.SNAPSHOT_BY.refuse("names a column of the key, which cannot date a key's rows.");
-    }
-  }
-
-  private static void requireDisjoint(
-      Option option, List<String> names, Option other, List<String> others) {
-    for (String name : names) {
-      if (others.contains(name)) {
-        throw option.refuse(
-            "names " + name + ", which " + other + " names too. Leave it out of one.");
+  /** Refuses an option that would have no effect. A property may wait for its turn. */
+  private void dropIdle(Trait trait, boolean isInEffect, String condition) {
+    for (Option option : Option.all(each -> each.is(trait) && !isInEffect)) {
+      Object value = values.remove(option);
+      if (given.explicit().containsKey(option) && value != null && !value.equals(false)) {
+        throw option.refuse("has no effect unless " + condition + ". Set that, or leave it out.");
       }
     }
-  }
-
-  private boolean isSnapshot() {
-    return batchKind == BatchKind.SNAPSHOT;
   }
 }

@@ -16,8 +16,8 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.hivemerge.core.hash.Digest;
-import org.hivemerge.core.options.BatchKind;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.Job.Field;
 import org.hivemerge.core.record.Job.Kind;
 import org.hivemerge.core.record.Job.State;
@@ -134,10 +134,10 @@ public final class BatchTime {
 
   /** It is empty for an increment. A predicate can hold values, so its digest stands for it. */
   private String scope() {
-    String predicate = options.scope();
+    String predicate = options.text(Option.SCOPE);
     if (predicate != null) {
       return Digest.of(predicate);
     }
-    return options.batchKind() == BatchKind.SNAPSHOT ? WHOLE_TABLE : "";
+    return options.isSnapshot() ? WHOLE_TABLE : "";
   }
 }

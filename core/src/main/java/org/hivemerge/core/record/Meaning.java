@@ -5,15 +5,15 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.AsOf;
-import org.hivemerge.core.options.DimensionOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Syntax;
+import org.hivemerge.core.options.Trait;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.text.Form;
@@ -69,6 +69,14 @@ public final class Meaning {
     this.fields = fields;
     this.target = target;
     names = target.inLastingOrder().stream().map(Column::name).collect(Collectors.toList());
+  }
+
+  /** Tells whether an option names columns of the target. A sequence names those of the source. */
+  public static boolean givesRole(Option option) {
+    return option.is(Trait.RECORDED)
+        && (option.syntax() == Syntax.COLUMN || option.syntax() == Syntax.COLUMNS)
+        && option != Option.SEQUENCE
+        && option != Option.DATED_BY;
   }
 
   /** False until a first merge is done. */
@@ -153,66 +161,19 @@ public final class Meaning {
 
   /** Returns null for an option that gives none of the target's columns a role. */
   private static @Nullable List<String> columnsOf(Option option, MergeOptions options) {
-    DimensionOptions dimension = options.dimension();
-    boolean keepsHistory = options.mode().keepsHistory();
-    switch (option) {
-      case KEY:
-        return options.key();
-      case HASH:
-        return listOf(options.hash());
-      case VALID_FROM:
-        return listOf(keepsHistory ? options.validFrom() : null);
-      case VALID_TO:
-        return listOf(keepsHistory ? options.validTo() : null);
-      case CURRENT:
-        return listOf(keepsHistory ? options.current() : null);
-      case IGNORE:
-        return options.ignore();
-      case OVERWRITE:
-        return dimension.overwrite();
-      case OVERWRITE_ALL:
-        return dimension.overwriteAll();
-      case VERSION_ID:
-        return listOf(dimension.versionId());
-      case WRITTEN_AT:
-        return listOf(dimension.writtenAt());
-      case WRITTEN_BY:
-        return listOf(dimension.writtenBy());
-      default:
-        return null;
-    }
+    boolean isIdle =
+        !options.mode().keepsHistory()
+            && (option == Option.VALID_FROM || option == Option.VALID_TO);
+    return !givesRole(option) ? null : isIdle ? Collections.emptyList() : options.list(option);
   }
 
   /** Returns the empty text for an option that is not set, or that may differ in each batch. */
   private static String valueOf(Option option, MergeOptions options) {
-    DimensionOptions dimension = options.dimension();
-    switch (option) {
-      case SCD:
-        return Integer.toString(options.mode().scd());
-      case SEQUENCE:
-        return String.join(", ", options.sequence());
-      case DATED_BY:
-        return Objects.toString(options.feed().datedBy(), "");
-      case OPEN_END:
-        return textOf(options.openEnd());
-      case FIRST_FROM:
-        return textOf(dimension.firstFrom());
-      case INCLUSIVE_END:
-        return Objects.toString(dimension.inclusiveEnd(), "");
-      case TIME_FORMAT:
-        return Objects.toString(dimension.timeFormat(), "");
-      case CURRENT_VALUES:
-        return String.join(",", dimension.currentValues());
-      default:
-        return "";
+    Object value =
+        option.is(Trait.RECORDED) && options.has(option) ? options.given().value(option) : "";
+    if (value instanceof List) {
+      return String.join(option == Option.SEQUENCE ? ", " : ",", options.list(option));
     }
-  }
-
-  private static String textOf(@Nullable AsOf time) {
-    return time == null ? "" : BatchTime.textOf(time.value());
-  }
-
-  private static List<String> listOf(@Nullable String column) {
-    return column == null ? Collections.emptyList() : Collections.singletonList(column);
+    return value instanceof AsOf ? BatchTime.textOf(((AsOf) value).value()) : String.valueOf(value);
   }
 }

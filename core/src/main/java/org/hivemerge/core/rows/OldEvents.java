@@ -1,6 +1,7 @@
 package org.hivemerge.core.rows;
 
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.sidetables.EventMemory;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ public final class OldEvents {
 
   public OldEvents(Merge merge) {
     EventMemory memory = merge.memory();
-    boolean prunes = merge.options().oldestEvent() != null;
+    boolean prunes = merge.options().has(Option.OLDEST_EVENT);
     oldestOrder = prunes ? memory.oldestOrder() : "";
     oldestTime =
         prunes && memory.prunesByTime()

@@ -6,7 +6,6 @@ import java.time.LocalDateTime;
 import org.hivemerge.core.columns.Boundaries;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.options.BatchKind;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a stored row's boundaries, and tells what a batch has to do with the row. */
@@ -20,7 +19,7 @@ public final class StoredVersions {
     boundaries = merge.mode().keepsHistory() ? merge.target().history().boundaries() : null;
     asOf = asOf(merge);
     editsAnyVersion = merge.target().editsAnyVersion();
-    isSnapshot = merge.options().batchKind() == BatchKind.SNAPSHOT;
+    isSnapshot = merge.options().isSnapshot();
   }
 
   /** Takes two plain values of one type of boundaries. */

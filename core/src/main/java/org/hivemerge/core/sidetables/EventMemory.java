@@ -42,7 +42,7 @@ public final class EventMemory {
   private final @Nullable String newOldestEvent;
 
   public EventMemory(Catalog catalog, Target target, Sequence sequence, MergeOptions options) {
-    String oldestEvent = options.oldestEvent();
+    String oldestEvent = options.text(Option.OLDEST_EVENT);
     this.target = target;
     this.sequence = sequence;
     side = of(catalog, target.table());
@@ -50,7 +50,7 @@ public final class EventMemory {
 
     holdsValues =
         target.overwrites()
-            || options.feed().patches()
+            || options.has(Option.PATCH)
             || sequence.dating().isPresent()
             || hasFormatWithValues()
             || hasValuesColumn();

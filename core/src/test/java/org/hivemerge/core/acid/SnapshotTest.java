@@ -1,5 +1,4 @@
 package org.hivemerge.core.acid;
-import org.hivemerge.core.ledger.CommittedIds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.hivemerge.core.acid.AcidFolder.Kind;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.junit.jupiter.api.Test;
 
 class SnapshotTest {

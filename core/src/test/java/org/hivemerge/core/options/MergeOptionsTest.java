@@ -27,9 +27,9 @@ class MergeOptionsTest {
     MergeOptions options = with("as_of", "");
 
     assertThat(options.source()).hasToString("current.src");
-    assertThat(options.hash()).isEqualTo("row_hash");
-    assertThat(options.validFrom()).isEqualTo("valid_from");
-    assertThat(options.validTo()).isEqualTo("valid_to");
+    assertThat(options.text(Option.HASH)).isEqualTo("row_hash");
+    assertThat(options.text(Option.VALID_FROM)).isEqualTo("valid_from");
+    assertThat(options.text(Option.VALID_TO)).isEqualTo("valid_to");
     assertThat(options.dryRun()).isFalse();
     assertThat(options.asOf().textFor(column("timestamp"))).isEqualTo("2026-03-04 23:59:58.25");
   }
@@ -40,8 +40,8 @@ class MergeOptionsTest {
     assertThat(with("key", "Shop ,`a,``b` , unit price").key())
         .containsExactly("shop", "a,`b", "unit price");
     assertThat(with("target", "`DW.Customer`").target().database()).isEqualTo("dw");
-    assertThat(with("valid_from", "NONE").validFrom()).isNull();
-    assertThat(with("valid_from", "`none`").validFrom()).isEqualTo("none");
+    assertThat(with("valid_from", "NONE").text(Option.VALID_FROM)).isNull();
+    assertThat(with("valid_from", "`none`").text(Option.VALID_FROM)).isEqualTo("none");
     assertThat(with("DRY_RUN", " True ").dryRun()).isTrue();
   }
 
@@ -131,10 +131,10 @@ class MergeOptionsTest {
     Map<String, String> properties =
         Map.of("MERGE.Ignore", "a, b", "merge.hash", "h", "merge.max_delete", "1", "owner", "x");
 
-    assertThat(with("hash", "", properties).hash()).isEqualTo("h");
-    assertThat(with("hash", "none", properties).hash()).isNull();
-    assertThat(with("hash", "", properties).ignore()).containsExactly("a", "b");
-    assertThat(with("ignore", "NONE", properties).ignore()).isEmpty();
+    assertThat(with("hash", "", properties).text(Option.HASH)).isEqualTo("h");
+    assertThat(with("hash", "none", properties).text(Option.HASH)).isNull();
+    assertThat(with("hash", "", properties).list(Option.IGNORE)).containsExactly("a", "b");
+    assertThat(with("ignore", "NONE", properties).list(Option.IGNORE)).isEmpty();
     for (String wrong : List.of("merge.ingore", "merge.run", "merge.target")) {
       assertThatThrownBy(() -> with("hash", "", Map.of(wrong, "x")))
           .hasMessageContainingAll("MERGE_BAD_OPTION: " + wrong, "a property of dw.tgt");
@@ -146,7 +146,8 @@ class MergeOptionsTest {
     assertThat(with("as_of", "'2026-01-31'").meaning())
         .isEqualTo(with("as_of", "2026-01-31").meaning());
     assertThat(with("key", "\"a, b\"").key()).containsExactly("a", "b");
-    assertThat(with("delete_when", "'D' =\n op -- why").deleteWhen()).isEqualTo("'D' = op");
+    assertThat(with("delete_when", "'D' =\n op -- why").text(Option.DELETE_WHEN))
+        .isEqualTo("'D' = op");
   }
 
   @Test

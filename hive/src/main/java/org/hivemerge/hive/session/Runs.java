@@ -30,7 +30,10 @@ public final class Runs {
   /** Refuses a session that names no ledger, or whose user may not write it. */
   public static Run of(SessionState session) {
     return new Run(
-        ledgerOf(session), new SessionCommitLog(), session.getHiveVariables(), session.getUserName());
+        ledgerOf(session),
+        new SessionCommitLog(),
+        session.getHiveVariables(),
+        session.getUserName());
   }
 
   static Ledger ledgerOf(SessionState session) {

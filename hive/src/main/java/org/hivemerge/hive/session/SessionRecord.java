@@ -37,7 +37,10 @@ public final class SessionRecord extends RecordFolder {
   /** Takes a table that the user may describe. */
   public static RecordStore of(SessionState session, TableName target, boolean countsAlterAsWrite) {
     return new SessionRecord(
-        session, target, Objects.requireNonNull(HiveTables.find(target)).getPath(), countsAlterAsWrite);
+        session,
+        target,
+        Objects.requireNonNull(HiveTables.find(target)).getPath(),
+        countsAlterAsWrite);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package org.hivemerge.hive.session;
 
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.CommitLog;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 

@@ -18,6 +18,7 @@ import org.hivemerge.core.findings.StagedEdit.Joins;
 import org.hivemerge.core.findings.StagedEdit.Special;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ final class ApplySql {
                     values.of(
                         "stamp_" + (stamps.size() + 1),
                         () -> Sql.cast(Sql.text(text), column.type()))));
-    conflict = values.of("conflict", () -> conflict(merge.options().showKeys()));
+    conflict = values.of("conflict", () -> conflict(merge.options().is(Option.SHOW_KEYS)));
   }
 
   String apply(Findings findings, Shortcuts shortcuts) {

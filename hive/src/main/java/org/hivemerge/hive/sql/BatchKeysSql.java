@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.options.BatchKind;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 
 /** Which keys of the target get a verdict, for each {@link BatchKind}. */
@@ -18,7 +18,7 @@ abstract class BatchKeysSql {
   }
 
   static BatchKeysSql of(Merge merge, TargetSql target, BatchSql batch, HiveServer server) {
-    return merge.options().batchKind() == BatchKind.SNAPSHOT
+    return merge.options().isSnapshot()
         ? new Snapshot(merge, target, batch, server)
         : new Increment(target, batch);
   }
@@ -64,7 +64,7 @@ abstract class BatchKeysSql {
     Snapshot(Merge merge, TargetSql target, BatchSql batch, HiveServer server) {
       super(target, batch);
       isStack = merge.options().isStack();
-      String predicate = merge.options().scope();
+      String predicate = merge.options().text(Option.SCOPE);
       if (predicate != null) {
         // If ORC's filter cannot be switched off, only a function around the scope keeps it from
         // there.

@@ -10,7 +10,8 @@ import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.options.FeedOptions;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchSql {
   private final Batch batch;
-  private final FeedOptions feed;
+  private final MergeOptions options;
   private final TargetSql target;
   private final CastSql casts;
   private final CellsSql cells;
@@ -35,18 +36,18 @@ public final class BatchSql {
   public BatchSql(Merge merge, TargetSql target, WorkTables work, HiveServer server) {
     this.target = target;
     batch = merge.batch();
-    feed = merge.options().feed();
+    options = merge.options();
     casts = new CastSql(server, this::givenValue);
     cells = new CellsSql(merge.carried(), target);
-    deleteWhen = merge.options().deleteWhen();
+    deleteWhen = merge.options().text(Option.DELETE_WHEN);
     isCopied =
         batch.source().kind() == TableSchema.Kind.VIEW
             || batch.casts().stream().anyMatch(Cast::converts)
             || hasDeletes()
             || batch.isOrdered()
-            || feed.cleaning().changesText()
-            || feed.patches()
-            || feed.rejects()
+            || options.given().cleaning().changesText()
+            || options.has(Option.PATCH)
+            || options.rejects()
             || hidesAnAlias();
     table = isCopied ? work.batch() : batch.source().name();
   }
@@ -71,10 +72,10 @@ public final class BatchSql {
       selected.add(eventOrder() + " AS event_order");
       selected.add(eventTime() + " AS event_time");
     }
-    if (feed.omitted() != null) {
+    if (options.has(Option.OMITTED)) {
       selected.add(cells.patternByMarkers(this::isMarked) + " AS omissions");
     }
-    if (feed.rejects()) {
+    if (options.rejects()) {
       selected.add(SourceSql.asJson(batch.read()) + " AS source_row");
     }
     selected.add(lossInSource() + " AS loss");
@@ -82,7 +83,8 @@ public final class BatchSql {
         table,
         Sql.lines(
             Sql.select(selected),
-            "FROM " + SourceSql.from(batch.source().name(), batch.read(), feed.cleaning())));
+            "FROM "
+                + SourceSql.from(batch.source().name(), batch.read(), options.given().cleaning())));
   }
 
   public TableName table() {
@@ -127,7 +129,8 @@ public final class BatchSql {
   /** The row's carried values. */
   public String cells() {
     return cells.of(
-        feed.omitted() == null ? cells.patternByNulls(batch::mayOmit) : "s.omissions", this::value);
+        !options.has(Option.OMITTED) ? cells.patternByNulls(batch::mayOmit) : "s.omissions",
+        this::value);
   }
 
   public boolean canLose() {
@@ -141,7 +144,7 @@ public final class BatchSql {
 
   /** The condition that a source row has the text that marks an omitted value, if it may. */
   private Optional<String> isMarked(Column column) {
-    return Optional.ofNullable(feed.omitted())
+    return Optional.ofNullable(options.text(Option.OMITTED))
         .filter(marker -> batch.mayOmit(column))
         .map(marker -> SourceSql.value(column) + " = " + Sql.text(marker));
   }

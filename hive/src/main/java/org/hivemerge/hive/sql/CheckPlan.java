@@ -9,6 +9,7 @@ import java.util.Map;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.jobs.Audit;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
@@ -63,9 +64,10 @@ public final class CheckPlan {
             "FROM " + Sql.subquery(found, "found"),
             "WHERE fault <> ''");
     return Sql.lines(
-        "SELECT fault, keys_in_all, " + (options.showKeys() ? "faulty_key" : "'' AS faulty_key"),
+        "SELECT fault, keys_in_all, "
+            + (options.is(Option.SHOW_KEYS) ? "faulty_key" : "'' AS faulty_key"),
         "FROM " + Sql.subquery(counted, "counted"),
-        "WHERE place <= " + (options.showKeys() ? KEYS_SHOWN : 1),
+        "WHERE place <= " + (options.is(Option.SHOW_KEYS) ? KEYS_SHOWN : 1),
         "ORDER BY fault, faulty_key");
   }
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rules.Extracts;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
@@ -111,7 +112,7 @@ final class EvidenceSql {
 
   private boolean isGathered(Slot side, boolean shufflesAll) {
     if (side == Slot.GATHER_STORED) {
-      return merge.options().scope() != null || (readsMemory() && !keys.readsAll(shufflesAll));
+      return merge.options().has(Option.SCOPE) || (readsMemory() && !keys.readsAll(shufflesAll));
     }
     return side == Slot.GATHER_EVENTS || facts.looksForErased();
   }

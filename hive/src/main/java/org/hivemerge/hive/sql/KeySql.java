@@ -19,7 +19,9 @@ public final class KeySql {
 
   public KeySql(Key key, HiveServer server) {
     this(
-        key, HiveSettings.risksBloomFilter(key.columns(), server), HiveSettings.forcesStaleFilters(server));
+        key,
+        HiveSettings.risksBloomFilter(key.columns(), server),
+        HiveSettings.forcesStaleFilters(server));
   }
 
   private KeySql(Key key, boolean hidesColumns, boolean hidesDigests) {

@@ -3,6 +3,7 @@ package org.hivemerge.hive.sql;
 import java.util.Map;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public final class MergeSettings {
     this.takesShortcuts = takesShortcuts;
     settings = HiveSettings.ofMerge(merge.target(), server);
     settings.reading(merge.batch().source(), server);
-    if (merge.options().scope() != null) {
+    if (merge.options().has(Option.SCOPE)) {
       settings.searching(merge.target().table(), server);
     }
     if (!server.optimizesMerge()
@@ -63,7 +64,7 @@ public final class MergeSettings {
   public Map<String, String> forNarrowRows() {
     Map<String, String> tuned = joiningSource(settings.forWorkTables());
     tuned.putAll(scans().forNarrowRows());
-    if (merge.options().scope() != null) {
+    if (merge.options().has(Option.SCOPE)) {
       // Even for a scope on partitions, whose bloom filters would cost too many counters.
       tuned.put(HiveSettings.ORC_FILTER, "false");
     }
@@ -96,7 +97,7 @@ public final class MergeSettings {
 
   /** Not with a scope, which may read other external tables. */
   private Map<String, String> joiningSource(Map<String, String> tuned) {
-    if (takesShortcuts && merge.options().scope() == null) {
+    if (takesShortcuts && !merge.options().has(Option.SCOPE)) {
       tuned.putAll(ScanTuning.forJoinsWith(merge.batch().source(), server));
     }
     return tuned;

@@ -20,7 +20,8 @@ final class ServerCheck {
 
   private final List<String> rows = new ArrayList<>();
 
-  ServerCheck(HiveServer server, HiveSettings settings, TableSchema table, List<TableName> leftOver) {
+  ServerCheck(
+      HiveServer server, HiveSettings settings, TableSchema table, List<TableName> leftOver) {
     String manager = String.valueOf(server.setting("hive.txn.manager"));
     if (!manager.endsWith("DbTxnManager")) {
       add(BLOCKS, "hive.txn.manager", "is " + manager + ", but ACID tables need DbTxnManager");

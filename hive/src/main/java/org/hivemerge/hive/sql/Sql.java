@@ -1,10 +1,8 @@
 package org.hivemerge.hive.sql;
 
-import org.hivemerge.core.text.Literals;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -15,6 +13,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.text.Labelled;
+import org.hivemerge.core.text.Literals;
 
 /** Quotes and lays out pieces of SQL. Users' names and text enter statements only through here. */
 public final class Sql {
@@ -35,8 +34,8 @@ public final class Sql {
   }
 
   public static String text(String value) {
- return Literals.quoted(value);
-}
+    return Literals.quoted(value);
+  }
 
   /** The text by which work tables know a constant. */
   public static String word(Labelled constant) {

@@ -22,6 +22,7 @@ import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Syntax;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.text.StatementText;
 import org.hivemerge.core.timeline.Edit.Action;
@@ -186,11 +187,12 @@ public final class WrittenPlan {
 
   /** Tables get their database, so that the plan runs in any. */
   private void setOption(Option option, String given) {
-    String value = Messages.oneLine(option.isPredicate() ? StatementText.normalize(given) : given);
+    String value =
+        Messages.oneLine((option.syntax() == Syntax.SQL) ? StatementText.normalize(given) : given);
     if (option == Option.TARGET || option == Option.SOURCE) {
       value = (option == Option.TARGET ? options.target() : options.source()).toString();
     }
-    if (!option.isPredicate() && CUTS_A_SET.matcher(value).find()) {
+    if (!(option.syntax() == Syntax.SQL) && CUTS_A_SET.matcher(value).find()) {
       throw option.refuse(
           "is "
               + Messages.quote(value)

@@ -1,6 +1,5 @@
 package org.hivemerge.ledger.files;
 
-import org.hivemerge.core.text.Literals;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
@@ -16,11 +15,11 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
-import org.hivemerge.core.ledger.StepRecords;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.ledger.StepRecords;
 import org.hivemerge.core.ledger.StepState;
-
+import org.hivemerge.core.text.Literals;
 import org.jspecify.annotations.Nullable;
 
 /**

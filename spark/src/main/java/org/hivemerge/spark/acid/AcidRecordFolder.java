@@ -8,9 +8,9 @@ import org.apache.hadoop.fs.Path;
 import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.ledger.files.RecordFolder;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 
 /** A target's record as Spark reaches it. */
 public final class AcidRecordFolder extends RecordFolder {

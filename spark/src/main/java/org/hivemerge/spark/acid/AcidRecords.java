@@ -14,12 +14,12 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.acid.RowId;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.acid.types.Bucketing;
 import org.hivemerge.spark.acid.types.PartitionValues;
+import org.hivemerge.spark.acid.write.TaskWriter;
+import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.values.PlainType;
 import org.hivemerge.spark.values.ValueType;
-import org.hivemerge.spark.acid.write.TaskWriter;
 import org.jspecify.annotations.Nullable;
 
 /**

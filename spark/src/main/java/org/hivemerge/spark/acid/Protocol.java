@@ -7,17 +7,17 @@ import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.sql.SparkSession;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.commit.Write;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.Ledger;
-import org.hivemerge.spark.acid.metastore.Transactions;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.metastore.Transactions;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 
 /**
@@ -30,7 +30,8 @@ public final class Protocol {
 
   private Protocol() {}
 
-  public static CommitProtocol of(SparkSession spark, ConnectorOptions settings, RunOptions options) {
+  public static CommitProtocol of(
+      SparkSession spark, ConnectorOptions settings, RunOptions options) {
     org.hivemerge.core.ledger.CommitLog metastore = knowledgeOf(settings);
     // A merge without a token is a run of its own.
     Map<String, String> passed =

@@ -10,10 +10,10 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.sidetables.Definition;
 import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.NewTable;
 import org.hivemerge.spark.acid.metastore.Tables;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 
 /** Makes side tables, and brings the memory of events up to date. The caller holds their leases. */
 public final class SideTables {

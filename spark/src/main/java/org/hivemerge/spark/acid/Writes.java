@@ -18,14 +18,14 @@ import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.functions;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.write.TableWrite;
-import org.hivemerge.spark.acid.write.WriteTarget;
 import org.hivemerge.spark.acid.write.TaskWriter;
+import org.hivemerge.spark.acid.write.WriteTarget;
 import org.hivemerge.spark.acid.write.WriterFactory;
+import org.hivemerge.spark.store.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** Rows to add to and delete from several tables, which one job writes in one transaction. */
@@ -47,7 +47,8 @@ public final class Writes {
   public AcidRecords to(HiveTable table) {
     if (!writes.containsKey(table.name())) {
       tables.add(table);
-      writes.put(table.name(), new TableWrite(new WriteTarget(settings, table, false), transaction));
+      writes.put(
+          table.name(), new TableWrite(new WriteTarget(settings, table, false), transaction));
     }
     return new AcidRecords(table, new ArrayList<>(writes.keySet()).indexOf(table.name()));
   }

@@ -18,9 +18,9 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.acid.read.Cursor;
-import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.store.RowAddress;
 
 /** Reads the digests of a table's keys: from a side table's column, or from the target's key. */
 final class Digests implements Serializable {

@@ -34,13 +34,13 @@ import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.spark.acid.AcidRecordFolder;
 import org.hivemerge.spark.acid.Writes;
-import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.acid.read.Scans;
-import org.hivemerge.spark.store.Frames;
-import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.store.RowAddress;
 import scala.Tuple2;
 
 /**
@@ -69,7 +69,8 @@ public final class EraseJob {
     tables = new KnownTables(request.settings);
     erasure = new Erasure(optionsOf(request, tables, job), tables);
     scans = request.scans(tables, transaction);
-    new WriteTarget(request.settings, scans.of(request.target).table(), false).requireRowChanges(false);
+    new WriteTarget(request.settings, scans.of(request.target).table(), false)
+        .requireRowChanges(false);
     job.open(transaction.seenWrites(request.target));
     erasure.requireFitting(job.record().meaning());
     readList();

@@ -1,5 +1,4 @@
 package org.hivemerge.spark.jobs;
-import org.hivemerge.spark.store.Iterators;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,6 +10,7 @@ import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.rows.KeyRows;
 import org.hivemerge.core.rows.KeyVerdicts;
 import org.hivemerge.core.values.PlainValues;
+import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
 import org.jspecify.annotations.Nullable;
 

@@ -23,7 +23,8 @@ public final class KeyedRow {
   public static KeyedRow unpack(byte[] packed) {
     Unpacker in = new Unpacker(packed);
     RowKey key = RowKey.unpack(in);
-    NarrowRow<RowAddress> row = new NarrowRow<>(SIDES[in.small()], Objects.requireNonNull(in.place()));
+    NarrowRow<RowAddress> row =
+        new NarrowRow<>(SIDES[in.small()], Objects.requireNonNull(in.place()));
     row.hash = in.optional();
     row.id = in.optional();
     row.from = in.time();

@@ -17,10 +17,10 @@ import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
 import org.hivemerge.spark.acid.metastore.PartitionName;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaRDD;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.error.Messages;
@@ -16,10 +15,12 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.jobs.RecordedMerge;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.Resumption;
 import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Problem;
@@ -28,8 +29,8 @@ import org.hivemerge.spark.acid.Protocol;
 import org.hivemerge.spark.acid.Writes;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.read.Scans;
-import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.write.WriteTarget;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +54,10 @@ public final class MergeJob {
 
   /** The tables and the time are those after any wait for the locks. */
   private MergeJob(
-      Request request, Attempt attempt, AcidTransaction transaction, @Nullable MicroBatch microBatch) {
+      Request request,
+      Attempt attempt,
+      AcidTransaction transaction,
+      @Nullable MicroBatch microBatch) {
     this.request = request;
     this.transaction = transaction;
     this.microBatch = microBatch;
@@ -146,7 +150,10 @@ public final class MergeJob {
 
     Source.Rows source =
         request.source.read(
-            request, merge.batch().read(), options.feed().cleaning(), options.deleteWhen());
+            request,
+            merge.batch().read(),
+            options.given().cleaning(),
+            options.text(Option.DELETE_WHEN));
     JavaRDD<byte[]> narrow = request.source.keep(Verdicts.narrow(spec, source));
     if (microBatch != null && narrow.count() == 0) {
       // Spark also runs a micro-batch just to move time on. It is no snapshot of an empty table.

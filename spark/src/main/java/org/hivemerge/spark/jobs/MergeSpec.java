@@ -39,8 +39,7 @@ final class MergeSpec implements Serializable {
     if (merge == null) {
       merge =
           new Merge(
-              new MergeOptions(
-                  GivenOptions.forRows(variables, target.database(), tables::properties), start),
+              new MergeOptions(GivenOptions.forRows(variables, target, tables::properties), start),
               tables,
               trust);
     }

@@ -13,6 +13,7 @@ import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.MemoryChange;
 import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rows.OldEvents;
 import org.hivemerge.core.rows.RowEdit;
 import org.hivemerge.core.sidetables.EventMemory;
@@ -23,12 +24,12 @@ import org.hivemerge.spark.acid.AcidRecords;
 import org.hivemerge.spark.acid.SideTables;
 import org.hivemerge.spark.acid.Writes;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.acid.read.Scans;
+import org.hivemerge.spark.acid.write.WriteTarget;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
-import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.store.RowAddress;
 import org.jspecify.annotations.Nullable;
 
 /** Plans all that a merge writes, once its batch has passed every check. */
@@ -125,7 +126,7 @@ final class MergeWrites {
       return;
     }
     RowScan stored = memory.isUsable() ? scans.of(memory.name()) : null;
-    sideTables.prepare(memory, merge.options().oldestEvent() != null);
+    sideTables.prepare(memory, merge.options().has(Option.OLDEST_EVENT));
     AcidRecords events = writes.to(spec.tables.describe(memory.name()));
     String batch = EventMemory.batchName(merge.options(), spec.token);
     writes.add(
@@ -133,7 +134,8 @@ final class MergeWrites {
             all -> {
               OldEvents old = new OldEvents(shared.merge());
               return Iterators.map(
-                  Iterators.map(all, KeyedChange::unpack), keyed -> recordOf(keyed, old, events, batch));
+                  Iterators.map(all, KeyedChange::unpack),
+                  keyed -> recordOf(keyed, old, events, batch));
             }));
     if (stored != null && merge.prunes()) {
       writes.add(

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.write.StreamMarks;
 import org.hivemerge.spark.acid.write.WriteTarget;
 

@@ -11,15 +11,13 @@ import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.GivenOptions;
-import org.hivemerge.core.options.Names;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.SideTableNames;
-import org.hivemerge.spark.acid.read.Scans;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.read.Scans;
+import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.Statement;
-import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.jspecify.annotations.Nullable;
 
 /** What a program asks of the format: its options, and the rows of the source. */
@@ -46,16 +44,12 @@ public final class Request {
     this.target = target;
     this.source = source;
     this.variables = new HashMap<>(variables);
-    this.variables.put(
-        Option.TARGET.toString(),
-        Names.quoted(target.database()) + "." + Names.quoted(target.table()));
   }
 
   /** Reads the options, and lets the tables know the source. */
   GivenOptions options(KnownTables tables, UnaryOperator<Map<String, String>> defaults) {
     GivenOptions given =
-        GivenOptions.forRows(
-            variables, target.database(), name -> defaults.apply(tables.properties(name)));
+        GivenOptions.forRows(variables, target, name -> defaults.apply(tables.properties(name)));
     tables.add(source.schema(given.source(), Lookup.fullAcidTarget(tables, target)));
     return given;
   }

@@ -41,11 +41,11 @@ import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.Metastore;
 import org.hivemerge.spark.acid.plans.PlannedTable;
+import org.hivemerge.spark.acid.table.Definitions;
+import org.hivemerge.spark.acid.types.HiveTypes;
+import org.hivemerge.spark.acid.types.SparkNames;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
-import org.hivemerge.spark.acid.table.Definitions;
-import org.hivemerge.spark.acid.types.SparkNames;
-import org.hivemerge.spark.acid.types.HiveTypes;
 import org.jspecify.annotations.Nullable;
 
 /**

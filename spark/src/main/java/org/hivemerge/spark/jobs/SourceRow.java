@@ -13,6 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rows.NarrowRow;
 import org.hivemerge.core.rows.SourceValues;
 import org.hivemerge.core.schema.Column;
@@ -46,7 +47,7 @@ public final class SourceRow {
         new RowValues(merge.target().table(), key),
         key,
         merge.batch().casts(),
-        merge.options().feed().omitted(),
+        merge.options().text(Option.OMITTED),
         merge.batch()::mayOmit);
   }
 

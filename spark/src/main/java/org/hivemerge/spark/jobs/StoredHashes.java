@@ -17,9 +17,9 @@ import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.rows.RowEdit;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.spark.acid.AcidRecords;
-import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.store.RowAddress;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 

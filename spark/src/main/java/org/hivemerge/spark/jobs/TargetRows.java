@@ -15,9 +15,9 @@ import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.spark.acid.AcidRecords;
 import org.hivemerge.spark.acid.read.Cursor;
-import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.store.RowAddress;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -85,7 +85,8 @@ final class TargetRows implements Serializable {
               requests,
               packed -> {
                 KeyedChange keyed = KeyedChange.unpack(packed);
-                for (long wanted = RowAddress.rowOf(Objects.requireNonNull(keyed.change.source).address);
+                for (long wanted =
+                        RowAddress.rowOf(Objects.requireNonNull(keyed.change.source).address);
                     read[0] <= wanted;
                     read[0]++) {
                   row[0] = rows.next();

@@ -23,20 +23,19 @@ import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.hash.HashFilter;
 import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.options.BatchKind;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rows.NarrowRow;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
-import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.acid.read.Scans;
+import org.hivemerge.spark.acid.types.HiveTypes;
+import org.hivemerge.spark.acid.types.SparkNames;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
-import org.hivemerge.spark.acid.types.SparkNames;
-import org.hivemerge.spark.acid.types.HiveTypes;
+import org.hivemerge.spark.store.RowAddress;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -70,7 +69,7 @@ final class Verdicts {
   Verdicts(Request request, MergeSpec spec, JavaRDD<byte[]> source, Scans scans) {
     Merge merge = spec.merge();
     long rows = source.count();
-    boolean isSnapshot = merge.options().batchKind() == BatchKind.SNAPSHOT;
+    boolean isSnapshot = merge.options().isSnapshot();
     if (rows == 0 && !isSnapshot) {
       changes = Frames.context().emptyRDD();
       return;
@@ -168,7 +167,7 @@ final class Verdicts {
       SparkSession spark, MergeSpec spec, RowScan target, KeyFilter keys) {
     Merge merge = spec.merge();
     StructType columns = RowValues.schemaOf(StoredReader.columns(merge));
-    String scope = merge.options().scope();
+    String scope = merge.options().text(Option.SCOPE);
     if (scope == null) {
       return target.read(
           columns,

@@ -73,7 +73,8 @@ final class VersionNumbers {
     JavaRDD<Long> ids =
         table.read(
             RowValues.schemaOf(Collections.singleton(column)),
-            rows -> Iterators.map(rows, row -> row.row().isNullAt(0) ? null : row.row().getLong(0)));
+            rows ->
+                Iterators.map(rows, row -> row.row().isNullAt(0) ? null : row.row().getLong(0)));
     return Total.ofKeys(ids.fold(0L, Math::max));
   }
 }

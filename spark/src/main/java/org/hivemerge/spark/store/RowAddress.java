@@ -9,7 +9,7 @@ import org.hivemerge.core.acid.RowId;
 public final class RowAddress implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  static final int MOST_SLICES = 1 << 10;
+  public static final int MOST_SLICES = 1 << 10;
 
   private static final int ROW_BITS = 34;
   private static final int TASK_SHIFT = ROW_BITS + Integer.numberOfTrailingZeros(MOST_SLICES);
@@ -40,7 +40,7 @@ public final class RowAddress implements Serializable {
     return address & ((1L << ROW_BITS) - 1);
   }
 
-  static int sliceOf(long address) {
+  public static int sliceOf(long address) {
     return (int) ((address >>> ROW_BITS) % MOST_SLICES);
   }
 

@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.StringUtils;
-import org.hivemerge.udf.values.JarPreloader;
+import org.hivemerge.core.JarPreloader;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.ledger.files.Ledger;
 

@@ -40,7 +40,8 @@ public final class MergePack extends GenericUDF {
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    String pattern = (String) HiveValues.plain(arguments[0].get(), (PrimitiveObjectInspector) types[0]);
+    String pattern =
+        (String) HiveValues.plain(arguments[0].get(), (PrimitiveObjectInspector) types[0]);
     if (pattern == null) {
       return null;
     }

@@ -18,15 +18,15 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.Job;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hive.session.RewriteHazards;
 import org.hivemerge.hive.sql.ErasePlan;
-import org.hivemerge.hive.sql.SearchPlan;
 import org.hivemerge.hive.sql.Phase;
 import org.hivemerge.hive.sql.PhasePlan;
+import org.hivemerge.hive.sql.SearchPlan;
 import org.hivemerge.hive.sql.Sql;
-import org.hivemerge.udf.erasure.FileSearch;
 import org.hivemerge.udf.erasure.CompactionUnit;
+import org.hivemerge.udf.erasure.FileSearch;
 import org.hivemerge.udf.erasure.StrayFolders;
-import org.hivemerge.hive.session.RewriteHazards;
 
 /** The work of the phases of erase.hql and erase-status.hql. */
 final class ErasePhases {

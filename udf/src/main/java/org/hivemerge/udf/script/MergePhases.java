@@ -18,20 +18,20 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.Job;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.hive.session.Abilities;
+import org.hivemerge.hive.session.HookLists;
+import org.hivemerge.hive.session.RewriteHazards;
+import org.hivemerge.hive.session.Runs;
+import org.hivemerge.hive.session.SessionCatalog;
+import org.hivemerge.hive.session.StaleMemory;
 import org.hivemerge.hive.sql.ExtractsSql;
 import org.hivemerge.hive.sql.MergePlan;
-import org.hivemerge.hive.sql.WrittenPlan;
 import org.hivemerge.hive.sql.Phase;
 import org.hivemerge.hive.sql.PhasePlan;
 import org.hivemerge.hive.sql.Report;
-import org.hivemerge.hive.sql.Slot;
 import org.hivemerge.hive.sql.SideTablePlan;
-import org.hivemerge.hive.session.HookLists;
-import org.hivemerge.hive.session.Runs;
-import org.hivemerge.hive.session.RewriteHazards;
-import org.hivemerge.hive.session.Abilities;
-import org.hivemerge.hive.session.SessionCatalog;
-import org.hivemerge.hive.session.StaleMemory;
+import org.hivemerge.hive.sql.Slot;
+import org.hivemerge.hive.sql.WrittenPlan;
 import org.jspecify.annotations.Nullable;
 
 /** The work of merge.hql's phases. */
@@ -72,10 +72,10 @@ final class MergePhases {
       return skipped();
     }
     // Most merges have neither, and need not look at their tables again.
-    if (phase == Phase.RESERVE && options().dimension().versionId() == null) {
+    if (phase == Phase.RESERVE && !options().has(Option.VERSION_ID)) {
       return PhasePlan.idle(SideTablePlan.NO_IDS);
     }
-    if (phase == Phase.REJECT && !options().feed().rejects()) {
+    if (phase == Phase.REJECT && !options().rejects()) {
       return PhasePlan.idle(SideTablePlan.NO_REJECTS);
     }
     return resume(phase);
@@ -113,7 +113,7 @@ final class MergePhases {
   }
 
   private PhasePlan verify() {
-    if (!overlapped() && options().oldestEvent() == null) {
+    if (!overlapped() && !options().has(Option.OLDEST_EVENT)) {
       return PhasePlan.idle("Finished");
     }
     try {

@@ -39,11 +39,11 @@ public final class OpenEnd {
               TableSchema found = catalog.find(name);
               return found == null ? Collections.emptyMap() : found.properties();
             });
-    AsOf openEnd = given.openEnd();
+    AsOf openEnd = (AsOf) given.value(Option.OPEN_END);
     if (openEnd == null) {
       return null;
     }
-    TimeFormat format = given.timeFormat();
+    TimeFormat format = (TimeFormat) given.value(Option.TIME_FORMAT);
     if (format != null) {
       return String.valueOf(new Boundaries(endType, format, null, openEnd).writeEnd(null));
     }

@@ -7,9 +7,9 @@ import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hive.sql.ReviewPlan;
 import org.hivemerge.hive.sql.Phase;
 import org.hivemerge.hive.sql.PhasePlan;
+import org.hivemerge.hive.sql.ReviewPlan;
 
 /**
  * The work of the phases of changes.hql, and of those that diff.hql does not share with a merge.

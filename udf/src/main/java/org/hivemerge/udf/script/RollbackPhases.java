@@ -3,10 +3,10 @@ package org.hivemerge.udf.script;
 import org.hivemerge.core.jobs.Rollback;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.Job;
-import org.hivemerge.hive.sql.RollbackPlan;
+import org.hivemerge.hive.session.RewriteHazards;
 import org.hivemerge.hive.sql.Phase;
 import org.hivemerge.hive.sql.PhasePlan;
-import org.hivemerge.hive.session.RewriteHazards;
+import org.hivemerge.hive.sql.RollbackPlan;
 
 /** The work of rollback.hql's phases. */
 final class RollbackPhases {

@@ -10,18 +10,18 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.hive.session.HookLists;
+import org.hivemerge.hive.session.LockHolder;
+import org.hivemerge.hive.session.ServerDemands;
+import org.hivemerge.hive.session.SessionException;
+import org.hivemerge.hive.session.SessionSettings;
+import org.hivemerge.hive.session.SessionWorkTables;
+import org.hivemerge.hive.session.StatementTransaction;
 import org.hivemerge.hive.sql.Phase;
 import org.hivemerge.hive.sql.PhasePlan;
 import org.hivemerge.hive.sql.Receipts;
 import org.hivemerge.hive.sql.ScriptVersion;
 import org.hivemerge.hive.sql.Slot;
-import org.hivemerge.hive.session.HookLists;
-import org.hivemerge.hive.session.SessionException;
-import org.hivemerge.hive.session.LockHolder;
-import org.hivemerge.hive.session.ServerDemands;
-import org.hivemerge.hive.session.SessionSettings;
-import org.hivemerge.hive.session.SessionWorkTables;
-import org.hivemerge.hive.session.StatementTransaction;
 
 /**
  * Takes a session through a shipped script. Each phase binds the statements that the script's next

@@ -26,18 +26,18 @@ import org.hivemerge.core.record.Job;
 import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.hive.sql.WrittenPlan;
-import org.hivemerge.hive.sql.Phase;
-import org.hivemerge.hive.sql.Slot;
-import org.hivemerge.hive.sql.WorkTables;
-import org.hivemerge.hive.sql.Sql;
-import org.hivemerge.hive.session.Runs;
-import org.hivemerge.hive.session.SessionRecord;
 import org.hivemerge.hive.session.Abilities;
+import org.hivemerge.hive.session.Runs;
 import org.hivemerge.hive.session.SessionCatalog;
+import org.hivemerge.hive.session.SessionRecord;
 import org.hivemerge.hive.session.SessionServer;
 import org.hivemerge.hive.session.UsersCommitLog;
 import org.hivemerge.hive.session.WorkTableReader;
+import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.Slot;
+import org.hivemerge.hive.sql.Sql;
+import org.hivemerge.hive.sql.WorkTables;
+import org.hivemerge.hive.sql.WrittenPlan;
 import org.jspecify.annotations.Nullable;
 
 /** What all phases of a running script share. It lives in the session's variables. */

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Trait;
 import org.hivemerge.hive.session.SessionSettings;
 
 /** The options that a user has set in a session. */
@@ -49,6 +50,7 @@ final class SessionOptions {
   }
 
   private static boolean isOfOneMerge(String name) {
-    return Option.claims(name) && !Option.outlivesMerge(name);
+    Option option = Option.find(name);
+    return Option.claims(name) && (option == null || !option.is(Trait.OF_SESSION));
   }
 }

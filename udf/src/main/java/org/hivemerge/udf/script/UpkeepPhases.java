@@ -13,14 +13,14 @@ import org.hivemerge.core.record.TableRecord;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames;
-import org.hivemerge.hive.sql.WrittenPlan;
-import org.hivemerge.hive.sql.Phase;
-import org.hivemerge.hive.sql.PhasePlan;
+import org.hivemerge.hive.session.Abilities;
+import org.hivemerge.hive.session.RewriteHazards;
 import org.hivemerge.hive.sql.CheckPlan;
 import org.hivemerge.hive.sql.HistoryPlan;
+import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.PhasePlan;
 import org.hivemerge.hive.sql.RehashPlan;
-import org.hivemerge.hive.session.RewriteHazards;
-import org.hivemerge.hive.session.Abilities;
+import org.hivemerge.hive.sql.WrittenPlan;
 
 /** The work of the phases of rehash.hql, check.hql, plan.hql and history.hql. */
 final class UpkeepPhases {

@@ -13,8 +13,8 @@ import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.values.ExactTime;
 import org.hivemerge.spark.acid.types.HiveTypes;
+import org.hivemerge.spark.values.ExactTime;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the files of one write, and holds what is the same for all of them. */

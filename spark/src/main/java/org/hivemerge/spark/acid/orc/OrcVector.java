@@ -29,9 +29,9 @@ import org.apache.spark.sql.vectorized.ColumnarMap;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.spark.values.ExactTime;
 import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.acid.types.ValueLimits;
+import org.hivemerge.spark.values.ExactTime;
 import org.jspecify.annotations.Nullable;
 
 /** Shows Spark the selected rows of one of ORC's vectors, without a copy. */

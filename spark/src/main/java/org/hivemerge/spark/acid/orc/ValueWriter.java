@@ -23,8 +23,8 @@ import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.hivemerge.spark.values.ExactTime;
 import org.hivemerge.spark.acid.types.ValueLimits;
+import org.hivemerge.spark.values.ExactTime;
 
 /** Copies one column's values from Spark's rows into one of ORC's vectors. */
 final class ValueWriter {

@@ -17,12 +17,12 @@ import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.Listing;
-import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
-import org.hivemerge.spark.acid.transaction.Statement;
+import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
-import org.hivemerge.spark.acid.types.SparkNames;
+import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.types.PartitionFilter;
+import org.hivemerge.spark.acid.types.SparkNames;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the splits of a table as the statement's transaction sees it. */

@@ -9,9 +9,9 @@ import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.orc.OrcFilter;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.types.PartitionFilter;
 
 /** Takes the columns and filters of a scan from Spark's optimizer. */
@@ -23,7 +23,8 @@ public final class AcidScanBuilder
   private final List<Filter> pushed = new ArrayList<>();
   private StructType output;
 
-  public AcidScanBuilder(ConnectorOptions settings, HiveTable table, StructType schema, Versions versions) {
+  public AcidScanBuilder(
+      ConnectorOptions settings, HiveTable table, StructType schema, Versions versions) {
     this.versions = versions;
     this.settings = settings;
     this.table = table;

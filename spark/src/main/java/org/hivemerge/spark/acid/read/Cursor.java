@@ -1,5 +1,4 @@
 package org.hivemerge.spark.acid.read;
-import org.hivemerge.spark.store.RowAddress;
 
 import java.io.IOException;
 import java.util.Objects;
@@ -10,6 +9,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.TaskCompletionListener;
 import org.hivemerge.core.acid.RowId;
 import org.hivemerge.spark.acid.files.FileErrors;
+import org.hivemerge.spark.store.RowAddress;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through a split row by row, or from one known row to a later one. */

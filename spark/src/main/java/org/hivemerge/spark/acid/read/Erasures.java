@@ -28,11 +28,11 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.SideTableNames;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Tables;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
-import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.types.RowIdColumn;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +47,8 @@ final class Erasures {
   private final List<TableName> lists;
   private final List<Column> key;
 
-  private Erasures(ConnectorOptions settings, ReadPlan plan, List<TableName> lists, List<Column> key) {
+  private Erasures(
+      ConnectorOptions settings, ReadPlan plan, List<TableName> lists, List<Column> key) {
     this.settings = settings;
     this.plan = plan;
     this.lists = lists;

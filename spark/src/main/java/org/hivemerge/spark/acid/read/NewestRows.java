@@ -10,14 +10,14 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.spark.acid.files.DataFile;
 import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.PartitionFiles;
-import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the end of a small table on the driver, without a job. */
@@ -29,7 +29,11 @@ public final class NewestRows {
    * write.
    */
   public static List<@Nullable Long[]> highest(
-      ConnectorOptions settings, HiveTable table, Snapshot snapshot, String partition, String... columns) {
+      ConnectorOptions settings,
+      HiveTable table,
+      Snapshot snapshot,
+      String partition,
+      String... columns) {
     List<@Nullable Long[]> rows = new ArrayList<>();
     String location =
         settings

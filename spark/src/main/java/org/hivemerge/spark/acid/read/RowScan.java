@@ -1,5 +1,4 @@
 package org.hivemerge.spark.acid.read;
-import org.hivemerge.spark.store.RowAddress;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -19,12 +18,13 @@ import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.Listing;
 import org.hivemerge.spark.acid.files.PartitionFiles;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Partitions;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
-import org.hivemerge.spark.values.ExactTime;
 import org.hivemerge.spark.acid.types.RowIdColumn;
+import org.hivemerge.spark.store.RowAddress;
+import org.hivemerge.spark.values.ExactTime;
 import scala.Tuple2;
 
 /**
@@ -58,13 +58,17 @@ public final class RowScan {
     this.hasIds = hasIds;
   }
 
-  public static RowScan of(ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
+  public static RowScan of(
+      ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
     return of(settings, transaction, table, partition -> true);
   }
 
   /** Takes a test of the partitions' names. */
   public static RowScan of(
-      ConnectorOptions settings, AcidTransaction transaction, HiveTable table, Predicate<String> isWanted) {
+      ConnectorOptions settings,
+      AcidTransaction transaction,
+      HiveTable table,
+      Predicate<String> isWanted) {
     Split.Sizes sizes = Split.Sizes.ofSession();
     long leastOpenCost = sizes.mostBytes / (RowAddress.MOST_SLICES - 1) + 1;
     return of(
@@ -80,7 +84,8 @@ public final class RowScan {
    * All rows on the disk, in the partitions that have rows which no query sees. Each task has one
    * file.
    */
-  public static RowScan ofHiddenRows(ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
+  public static RowScan ofHiddenRows(
+      ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
     long mostBytes = Split.Sizes.ofSession().mostBytes;
     return of(
         settings,

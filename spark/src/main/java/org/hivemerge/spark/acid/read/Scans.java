@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 
 /** The scans of one job. It lists each table's files once, so a row keeps its address. */
@@ -19,7 +19,9 @@ public final class Scans {
   private final Map<TableName, RowScan> confined = new HashMap<>();
 
   public Scans(
-      ConnectorOptions settings, AcidTransaction transaction, Function<TableName, HiveTable> describe) {
+      ConnectorOptions settings,
+      AcidTransaction transaction,
+      Function<TableName, HiveTable> describe) {
     this.settings = settings;
     this.transaction = transaction;
     this.describe = describe;

@@ -5,16 +5,16 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.internal.SQLConf;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.Listing;
 import org.hivemerge.spark.acid.files.PartitionFiles;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.types.HiveTypes;
 
 /**
@@ -40,7 +40,8 @@ final class SizeEstimate implements Statistics {
     return OptionalLong.empty();
   }
 
-  private static OptionalLong estimate(ConnectorOptions settings, ReadPlan plan, List<String> partitions) {
+  private static OptionalLong estimate(
+      ConnectorOptions settings, ReadPlan plan, List<String> partitions) {
     List<String> sample = new ArrayList<>();
     int sampled = Math.min(SAMPLED_PARTITIONS, partitions.size());
     for (long i = 0; i < sampled; i++) {

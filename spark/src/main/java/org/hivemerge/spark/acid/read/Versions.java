@@ -11,19 +11,19 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.hivemerge.core.acid.AcidFolder;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.acid.WriteHistory;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.spark.acid.files.DataFile;
 import org.hivemerge.spark.acid.files.EmptyWrites;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.Listing;
 import org.hivemerge.spark.acid.files.PartitionFiles;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Partitions;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Which state of a table a scan reads, or between which two states it reads the changes. */
@@ -82,7 +82,8 @@ public final class Versions implements Serializable {
   }
 
   /** Plans the splits of these partitions, or refuses a version whose files may be gone. */
-  List<Split> splits(ConnectorOptions settings, ReadPlan plan, Snapshot now, List<String> partitions) {
+  List<Split> splits(
+      ConnectorOptions settings, ReadPlan plan, Snapshot now, List<String> partitions) {
     HiveTable table = plan.table;
     WriteHistory history = new WriteHistory(table.name(), now);
     long last = to == null ? now.writes().latestVersion() : to;

@@ -26,13 +26,13 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.files.FileErrors;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.NewTable;
 import org.hivemerge.spark.acid.metastore.Tables;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
-import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.acid.write.WriteTarget;
 

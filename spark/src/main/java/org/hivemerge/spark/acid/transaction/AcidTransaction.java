@@ -13,17 +13,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Locks.Mode;
 import org.hivemerge.spark.acid.metastore.Locks.Waiter;
 import org.hivemerge.spark.acid.metastore.Metastore;
 import org.hivemerge.spark.acid.metastore.Transactions;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -274,7 +274,9 @@ public final class AcidTransaction {
   private Refusal aborted() {
     return new Refusal(
         ErrorCode.MERGE_CONFLICT,
-        "AcidTransaction " + id + " was aborted, and nothing was written. Run the statement again.");
+        "AcidTransaction "
+            + id
+            + " was aborted, and nothing was written. Run the statement again.");
   }
 
   private Refusal inDoubt(RuntimeException cause) {

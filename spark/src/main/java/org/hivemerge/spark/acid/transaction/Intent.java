@@ -4,17 +4,17 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
-import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.acid.Lease;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.files.EmptyWrites;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Locks;
 import org.hivemerge.spark.acid.metastore.Locks.Mode;
 import org.hivemerge.spark.acid.metastore.Transactions;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.jspecify.annotations.Nullable;
 
 /** What a write is about to do to a table, which decides its locks. */

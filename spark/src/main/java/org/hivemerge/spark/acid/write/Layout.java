@@ -11,8 +11,8 @@ import org.apache.spark.sql.connector.expressions.SortDirection;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.internal.SQLConf;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.acid.types.SparkNames;
 import org.hivemerge.spark.acid.types.RowIdColumn;
+import org.hivemerge.spark.acid.types.SparkNames;
 import org.hivemerge.spark.acid.write.WriterFactory.TaskMark;
 
 /** How Spark must spread and sort a write's rows, so that the files are few and in order. */
@@ -99,7 +99,6 @@ final class Layout {
 
   private static SortOrder by(String column, boolean ascends) {
     return Expressions.sort(
-        SparkNames.reference(column),
-        ascends ? SortDirection.ASCENDING : SortDirection.DESCENDING);
+        SparkNames.reference(column), ascends ? SortDirection.ASCENDING : SortDirection.DESCENDING);
   }
 }

@@ -7,8 +7,8 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
-import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.types.Alignment;
 import org.jspecify.annotations.Nullable;
 

@@ -29,8 +29,8 @@ import org.hivemerge.spark.acid.metastore.PartitionName;
 import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.plans.Reflection;
 import org.hivemerge.spark.acid.read.NewestRows;
-import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
+import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.types.Alignment;
 import org.jspecify.annotations.Nullable;
 

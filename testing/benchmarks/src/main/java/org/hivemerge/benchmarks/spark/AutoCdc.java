@@ -1,9 +1,9 @@
 package org.hivemerge.benchmarks.spark;
-import org.hivemerge.sandbox.spark.SparkClient;
 
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Scanner;
+import org.hivemerge.sandbox.spark.SparkClient;
 
 /** Drives Spark 4's own AUTO CDC of type 2 without a pipeline, on transactional tables. */
 public final class AutoCdc {

@@ -17,8 +17,7 @@ final class Project {
   /** The class path of a module of runtimes/. */
   static String classpath(String runtime) throws IOException {
     String folder = runtime.startsWith("spark") ? "cli/runtimes/" : "testing/runtimes/";
- return Files.readString(HOME.resolve(folder + runtime + "/target/classpath.txt"))
-        .strip();
+    return Files.readString(HOME.resolve(folder + runtime + "/target/classpath.txt")).strip();
   }
 
   static List<Path> jars(String runtime) throws IOException {

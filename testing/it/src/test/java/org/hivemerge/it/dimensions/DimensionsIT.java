@@ -3,10 +3,10 @@ package org.hivemerge.it.dimensions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.OnlyInHive;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

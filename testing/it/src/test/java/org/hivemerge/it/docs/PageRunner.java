@@ -10,14 +10,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.hivemerge.sandbox.EmbeddedHive;
-import org.hivemerge.sandbox.HiveSession;
-import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.Shell;
 import org.hivemerge.it.docs.PageScript.Action;
 import org.hivemerge.it.docs.PageScript.Instruction;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveSession;
+import org.hivemerge.sandbox.HqlScript;
 
 /** Follows one page as a reader would, with one session and one shell, and compares the results. */
 final class PageRunner {

@@ -6,10 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
+import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Test;
 
 /** Tables that are laid out by other rules than ours. */

@@ -15,9 +15,9 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
-import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.ledger.files.Ledger;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 

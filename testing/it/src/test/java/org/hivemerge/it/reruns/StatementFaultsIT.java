@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.RerunTest;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.Test;
 
 /** A user's own statement fails at each point around its commit. */

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.sandbox.HiveSession;
 
 /** A naive model: what a table's rows say of each key, looked up day by day. */
 final class Daybook {

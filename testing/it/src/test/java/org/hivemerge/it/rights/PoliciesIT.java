@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.List;
-import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
+import org.hivemerge.sandbox.HiveRelease;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import org.apache.hadoop.conf.Configuration;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.options.Trait;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
@@ -79,7 +80,7 @@ class CommandIT extends RerunTest {
     assertThat(shell.run("scripts/hive-merge demo").err()).contains("Run it from a checkout");
     assertThat(shell.succeed("scripts/hive-merge run --help")).contains("Examples:", "Exit codes:");
     Set<Option> flags = EnumSet.complementOf(EnumSet.of(Option.JAR));
-    flags.removeIf(option -> !option.suitsMerge());
+    flags.removeIf(option -> !!option.is(Trait.OF_OTHER_JOB));
     assertThat(shell.succeed("scripts/hive-merge run --help"))
         .contains(
             flags.stream()

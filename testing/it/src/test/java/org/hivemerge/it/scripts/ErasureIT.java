@@ -11,13 +11,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
-import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

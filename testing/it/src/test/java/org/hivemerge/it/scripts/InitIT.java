@@ -3,11 +3,11 @@ package org.hivemerge.it.scripts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
-import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.Shell;
 import org.hivemerge.it.Shell.Ended;
+import org.hivemerge.sandbox.HiveRelease;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

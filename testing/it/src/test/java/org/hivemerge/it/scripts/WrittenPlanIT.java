@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.hivemerge.sandbox.HqlScript;
 import org.hivemerge.it.RerunTest;
+import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Test;
 
 /** A plan is written once, and then runs on many batches. */

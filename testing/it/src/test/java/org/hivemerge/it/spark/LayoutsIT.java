@@ -7,9 +7,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.spark.rig.SparkTest;
+import org.hivemerge.sandbox.spark.SparkClient;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.hivemerge.sandbox.spark.SparkClient;
-import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.spark.rig.Gate;
 import org.hivemerge.it.spark.rig.SparkTest;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.Test;
 
 class FunctionsIT extends HiveTest {

@@ -40,9 +40,11 @@ public final class Jvms {
     Path testClasses = Folders.PROJECT.resolve("testing/it-cluster/target/test-classes");
     hadoopClasspath = folder + "/*" + File.pathSeparator + testClasses;
     // Tez needs one class of Log4j 1, which Hadoop's jars supply after Log4j 2's bridge.
-    List<Path> hive = jars("cli/runtimes/hive4", "(hadoop-client-api|logback|.*reload4j|log4j-1\\.2\\.).*");
+    List<Path> hive =
+        jars("cli/runtimes/hive4", "(hadoop-client-api|logback|.*reload4j|log4j-1\\.2\\.).*");
     hiveClasspath =
-        Stream.concat(hive.stream(), jars("testing/runtimes/cluster", "(slf4j-|log4j-1).*").stream())
+        Stream.concat(
+                hive.stream(), jars("testing/runtimes/cluster", "(slf4j-|log4j-1).*").stream())
             .distinct()
             .map(Path::toString)
             .collect(joining(File.pathSeparator));

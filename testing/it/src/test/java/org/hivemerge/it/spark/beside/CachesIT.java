@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.List;
+import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.sandbox.spark.SparkRelease;
-import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

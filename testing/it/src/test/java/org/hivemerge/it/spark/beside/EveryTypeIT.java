@@ -11,8 +11,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 

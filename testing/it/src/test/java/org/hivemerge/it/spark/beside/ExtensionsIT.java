@@ -1,10 +1,10 @@
 package org.hivemerge.it.spark.beside;
 
+import org.hivemerge.it.Servers;
+import org.hivemerge.it.spark.rig.SparkTest;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
 import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.sandbox.spark.SparkRelease;
-import org.hivemerge.it.Servers;
-import org.hivemerge.it.spark.rig.SparkTest;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

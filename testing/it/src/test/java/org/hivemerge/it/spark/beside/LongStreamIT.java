@@ -12,15 +12,15 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.Servers;
+import org.hivemerge.it.spark.rig.SparkTest;
 import org.hivemerge.sandbox.CompactorThreads;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.Tuning;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
 import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.sandbox.spark.SparkRelease;
-import org.hivemerge.it.HiveTest;
-import org.hivemerge.it.Servers;
-import org.hivemerge.it.spark.rig.SparkTest;
 import org.junit.jupiter.api.Test;
 
 /**

@@ -3,9 +3,9 @@ package org.hivemerge.it.spark.merges;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.sandbox.spark.SparkRelease;
-import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.hivemerge.sandbox.spark.EmbeddedSpark;
-import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.hivemerge.it.spark.rig.MetastoreProxy;
 import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.junit.jupiter.api.Test;
 
 /** Wherever a driver dies, the target and its side tables have all of its merge or none. */

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.util.List;
+import org.hivemerge.it.spark.rig.BothEnginesTest;
+import org.hivemerge.it.spark.rig.Gate;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
 import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.sandbox.spark.SparkRelease;
-import org.hivemerge.it.spark.rig.BothEnginesTest;
-import org.hivemerge.it.spark.rig.Gate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.List;
-import org.hivemerge.sandbox.spark.SparkClient;
-import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.hivemerge.it.spark.rig.FileStream;
 import org.hivemerge.it.spark.rig.MetastoreProxy;
 import org.hivemerge.it.spark.rig.MetastoreProxy.Mishap;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

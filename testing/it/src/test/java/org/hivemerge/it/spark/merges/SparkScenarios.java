@@ -1,12 +1,12 @@
 package org.hivemerge.it.spark.merges;
 
-import org.hivemerge.sandbox.spark.SparkClient;
-import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.scenarios.Scenarios;
 import org.hivemerge.it.spark.rig.SparkEngine;
 import org.hivemerge.it.spark.rig.Sparks;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;

@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.it.Engine;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.sandbox.spark.SparkClient;
 
 /**
  * Runs a test's merges with format("hive-merge"). Spark's own client cannot read the tables of Hive

@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.hivemerge.sandbox.HiveRelease;
-import org.hivemerge.sandbox.spark.EmbeddedSpark;
-import org.hivemerge.sandbox.spark.SparkClient;
-import org.hivemerge.sandbox.spark.SparkRelease;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.Servers;
+import org.hivemerge.sandbox.HiveRelease;
+import org.hivemerge.sandbox.spark.EmbeddedSpark;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 

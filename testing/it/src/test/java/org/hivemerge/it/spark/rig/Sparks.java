@@ -3,11 +3,11 @@ package org.hivemerge.it.spark.rig;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.Map;
+import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.Tuning;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
 import org.hivemerge.sandbox.spark.SparkRelease;
-import org.hivemerge.it.Servers;
 
 /** The Sparks that the tests of this JVM share. Each starts when it is first asked for. */
 public final class Sparks {

@@ -16,8 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.it.Paused;
+import org.hivemerge.sandbox.EmbeddedHive;
 
 /** A stock Trino from TRINO_HOME on loopback, with the catalog hive. */
 public final class Trino implements AutoCloseable {

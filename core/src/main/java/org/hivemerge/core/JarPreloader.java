@@ -1,4 +1,4 @@
-package org.hivemerge.udf.values;
+package org.hivemerge.core;
 
 import java.io.IOException;
 import java.security.CodeSource;
