@@ -5,15 +5,15 @@
 --   merge.limit  the number of keys whose values are shown, 100 by default
 -- docs/diff.md explains the rows.
 
-SET hivevar:hive_merge.phase=version 1;
+SET hivevar:hive_merge.phase=version 2;
 
 -- Compare each version that starts or ends in that time with its neighbour.
 SELECT merge_phase('changes') AS progress;
-${hivevar:hive_merge.list_changes};
+${hivevar:hive_merge.list};
 
 -- Print how many keys change in each column, and then the first keys' old and new values.
-SELECT merge_phase('show') AS progress;
-${hivevar:hive_merge.count_changes};
-${hivevar:hive_merge.show_changes};
+${hivevar:hive_merge.enter_show};
+${hivevar:hive_merge.show_1};
+${hivevar:hive_merge.show};
 
 ${hivevar:hive_merge.report};

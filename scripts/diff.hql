@@ -3,44 +3,45 @@
 --   merge.limit  the number of keys whose values are shown, 100 by default
 -- docs/diff.md explains the rows.
 
-SET hivevar:hive_merge.phase=version 1;
+SET hivevar:hive_merge.phase=version 2;
 
--- Go through a merge, up to its first write.
+-- Check the options and the columns. Copy a source that is a view, needs casts, or holds events.
+-- With merge.fixed_partitions, list its partitions.
 SELECT merge_phase('diff') AS progress;
-${hivevar:hive_merge.copy};
-${hivevar:hive_merge.list_partitions};
+${hivevar:hive_merge.prepare_1};
+${hivevar:hive_merge.prepare};
 
--- With a scope, events or erased keys, look the keys up in the target and its side tables.
-SELECT merge_phase('gather') AS progress;
-${hivevar:hive_merge.gather_source};
-${hivevar:hive_merge.gather_stored};
-${hivevar:hive_merge.gather_events};
+-- With a scope, events or erased keys, look the keys up in the target and its past events.
+${hivevar:hive_merge.enter_gather};
+${hivevar:hive_merge.gather_1};
+${hivevar:hive_merge.gather};
 
 -- Find the new, changed and deleted keys, from keys, hashes and times alone.
-SELECT merge_phase('judge') AS progress;
-${hivevar:hive_merge.create_summary};
-${hivevar:hive_merge.create_wanted};
-${hivevar:hive_merge.create_edits};
-${hivevar:hive_merge.judge};
-${hivevar:hive_merge.find_ids};
+${hivevar:hive_merge.enter_compare};
+${hivevar:hive_merge.compare_1};
+${hivevar:hive_merge.compare_2};
+${hivevar:hive_merge.compare_3};
+${hivevar:hive_merge.compare};
 
--- Refuse a bad batch. If anything but a merge has written the target, count its wrong hashes.
-SELECT merge_phase('inspect') AS progress;
-${hivevar:hive_merge.count};
+-- Refuse a bad batch. With merge.version_id, find the highest id. If anything but a merge has
+-- written the target, count its wrong hashes.
+${hivevar:hive_merge.enter_inspect};
+${hivevar:hive_merge.inspect_1};
+${hivevar:hive_merge.inspect};
 
 -- Read the whole rows of the new and changed keys.
-SELECT merge_phase('fetch') AS progress;
-${hivevar:hive_merge.widen_edits};
+${hivevar:hive_merge.enter_fetch};
+${hivevar:hive_merge.fetch_1};
+${hivevar:hive_merge.fetch_2};
 ${hivevar:hive_merge.fetch};
-${hivevar:hive_merge.fetch_stored};
 
 -- Compare the changed keys' stored rows with those that the merge would leave.
-SELECT merge_phase('diff_list') AS progress;
-${hivevar:hive_merge.list_changes};
+${hivevar:hive_merge.enter_list};
+${hivevar:hive_merge.list};
 
 -- Print how many keys change in each column, and then the first keys' old and new values.
-SELECT merge_phase('show') AS progress;
-${hivevar:hive_merge.count_changes};
-${hivevar:hive_merge.show_changes};
+${hivevar:hive_merge.enter_show};
+${hivevar:hive_merge.show_1};
+${hivevar:hive_merge.show};
 
 ${hivevar:hive_merge.report};

@@ -5,11 +5,11 @@
 --   merge.where   the key's values, such as id = 4711
 --   merge.source  a table or view that lists the keys
 
-SET hivevar:hive_merge.phase=version 1;
+SET hivevar:hive_merge.phase=version 2;
 
-SELECT merge_phase('audit') AS progress;
-${hivevar:hive_merge.copy_digests};
-SELECT merge_search() AS progress;
-SELECT merge_phase('status') AS progress;
+SELECT merge_phase('erase_status') AS progress;
+${hivevar:hive_merge.search_1};
+${hivevar:hive_merge.search};
+${hivevar:hive_merge.enter_show};
 
 ${hivevar:hive_merge.report};

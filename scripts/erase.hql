@@ -7,35 +7,35 @@
 --   merge.dry_run  true only counts
 -- After any failure, run it again. docs/erasure.md says when the rows have left the disk.
 
-SET hivevar:hive_merge.phase=version 1;
+SET hivevar:hive_merge.phase=version 2;
 
 -- Copy the keys, take over those that were erased before a rename, and count the rows.
-SELECT merge_phase('list') AS progress;
-${hivevar:hive_merge.copy};
-SELECT merge_phase('list_inherit') AS progress;
-${hivevar:hive_merge.create_erased};
-${hivevar:hive_merge.suppress};
-SELECT merge_phase('count') AS progress;
-${hivevar:hive_merge.create_summary};
-${hivevar:hive_merge.count};
+SELECT merge_phase('erase') AS progress;
+${hivevar:hive_merge.list};
+${hivevar:hive_merge.enter_inherit};
+${hivevar:hive_merge.inherit_1};
+${hivevar:hive_merge.inherit};
+${hivevar:hive_merge.enter_compare};
+${hivevar:hive_merge.compare_1};
+${hivevar:hive_merge.compare};
 
 -- Keep a digest of each key in <target>__erased.
-SELECT merge_phase('suppress') AS progress;
-${hivevar:hive_merge.create_erased};
+${hivevar:hive_merge.enter_suppress};
+${hivevar:hive_merge.suppress_1};
 ${hivevar:hive_merge.suppress};
 
 -- Delete the keys' events and their rejected rows, and then their rows in the target.
-SELECT merge_phase('forget') AS progress;
+${hivevar:hive_merge.enter_forget};
 ${hivevar:hive_merge.forget};
-SELECT merge_phase('discard') AS progress;
-${hivevar:hive_merge.reject};
-SELECT merge_phase('delete') AS progress;
+${hivevar:hive_merge.enter_discard};
+${hivevar:hive_merge.discard};
+${hivevar:hive_merge.enter_apply};
 ${hivevar:hive_merge.apply};
 
 -- Find the partitions whose files still hold them, and ask Hive to compact those.
-SELECT merge_phase('search') AS progress;
-${hivevar:hive_merge.copy_digests};
-SELECT merge_search() AS progress;
-SELECT merge_phase('compact') AS progress;
+${hivevar:hive_merge.enter_search};
+${hivevar:hive_merge.search_1};
+${hivevar:hive_merge.search};
+${hivevar:hive_merge.enter_compact};
 
 ${hivevar:hive_merge.report};

@@ -3,7 +3,8 @@
 --   merge.limit   the number of jobs, 100 by default
 -- docs/record.md explains the columns.
 
-SET hivevar:hive_merge.phase=version 1;
+SET hivevar:hive_merge.phase=version 2;
 
 SELECT merge_phase('history') AS progress;
+
 ${hivevar:hive_merge.report};

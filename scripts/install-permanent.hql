@@ -12,8 +12,6 @@ CREATE FUNCTION dispatch AS 'org.hivemerge.udf.Dispatch' USING JAR '${hivevar:me
 -- The shipped scripts call these.
 DROP FUNCTION IF EXISTS merge_phase;
 CREATE FUNCTION merge_phase AS 'org.hivemerge.udf.MergePhase' USING JAR '${hivevar:merge.jar}';
-DROP FUNCTION IF EXISTS merge_verdict;
-CREATE FUNCTION merge_verdict AS 'org.hivemerge.udf.MergeVerdict' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_loss;
 CREATE FUNCTION merge_loss AS 'org.hivemerge.udf.MergeLoss' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_guard;
@@ -34,8 +32,6 @@ DROP FUNCTION IF EXISTS merge_clean;
 CREATE FUNCTION merge_clean AS 'org.hivemerge.udf.conversion.MergeClean' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_cast;
 CREATE FUNCTION merge_cast AS 'org.hivemerge.udf.conversion.MergeCast' USING JAR '${hivevar:merge.jar}';
-DROP FUNCTION IF EXISTS merge_boundary;
-CREATE FUNCTION merge_boundary AS 'org.hivemerge.udf.conversion.MergeBoundary' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_pack;
 CREATE FUNCTION merge_pack AS 'org.hivemerge.udf.conversion.MergePack' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_unpack;
@@ -48,3 +44,5 @@ DROP FUNCTION IF EXISTS merge_changes;
 CREATE FUNCTION merge_changes AS 'org.hivemerge.udf.review.MergeChanges' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_field;
 CREATE FUNCTION merge_field AS 'org.hivemerge.udf.conversion.MergeField' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_rule;
+CREATE FUNCTION merge_rule AS 'org.hivemerge.udf.MergeRuleFunction' USING JAR '${hivevar:merge.jar}';

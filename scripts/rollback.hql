@@ -4,34 +4,35 @@
 --   merge.dry_run  true only counts
 -- After any failure, run it again. docs/rollback.md says what stays.
 
-SET hivevar:hive_merge.phase=version 1;
+SET hivevar:hive_merge.phase=version 2;
 
--- Find the keys and the events from that time on, and count them.
+-- Find the versions and the events from that time on.
 SELECT merge_phase('rollback') AS progress;
-${hivevar:hive_merge.copy};
-${hivevar:hive_merge.gather_events};
-
-SELECT merge_phase('rollback_count') AS progress;
-${hivevar:hive_merge.create_summary};
-${hivevar:hive_merge.count};
-${hivevar:hive_merge.find_ids};
+${hivevar:hive_merge.compare_1};
+${hivevar:hive_merge.compare_2};
+${hivevar:hive_merge.compare_3};
+${hivevar:hive_merge.compare};
+${hivevar:hive_merge.enter_inspect};
+${hivevar:hive_merge.inspect};
+${hivevar:hive_merge.enter_fetch};
+${hivevar:hive_merge.fetch_1};
+${hivevar:hive_merge.fetch};
 
 -- With merge.version_id, note the highest id in <target>__ids, so that none is given again.
-SELECT merge_phase('rollback_reserve') AS progress;
-${hivevar:hive_merge.create_ids};
+${hivevar:hive_merge.enter_reserve};
+${hivevar:hive_merge.reserve_1};
 ${hivevar:hive_merge.reserve};
 
 -- Note the rollback in the target's properties, so that the undone merges are not skipped.
-SELECT merge_phase('rollback_note') AS progress;
-${hivevar:hive_merge.copy_reopened};
-${hivevar:hive_merge.note_rollback};
+${hivevar:hive_merge.enter_note};
+${hivevar:hive_merge.note};
 
 -- The only write to the target: remove the later versions, and reopen those that they ended.
-SELECT merge_phase('rollback_apply') AS progress;
+${hivevar:hive_merge.enter_apply};
 ${hivevar:hive_merge.apply};
 
 -- Delete the later events from <target>__events.
-SELECT merge_phase('rollback_forget') AS progress;
+${hivevar:hive_merge.enter_forget};
 ${hivevar:hive_merge.forget};
 
 ${hivevar:hive_merge.report};

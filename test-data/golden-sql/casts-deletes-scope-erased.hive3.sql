@@ -19,7 +19,6 @@ SET hive.vectorized.execution.ptf.enabled=false;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- copy
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
 SELECT s.`city` AS `new_city`, merge_cast(s.`id`, 'INT') AS `new_id`,
     CAST(s.`name` AS STRING) AS `new_name`,
@@ -39,36 +38,14 @@ RESET hive.vectorized.execution.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
 
--- gather_source
-CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_source` STORED AS ORC AS
-SELECT s.`new_id` AS `new_id`,
-  IF(s.deletes, row_hash('delete', s.`new_id`),
-    merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
-    s.`new_name`, s.`new_changed`))) AS source_hash,
-  CAST(NULL AS BIGINT) AS stored_hash,
-  CAST(NULL AS DATE) AS stored_from,
-  CAST(NULL AS DATE) AS stored_to,
-  s.loss AS loss,
-  IF(s.deletes, NULL, concat_ws('\001', coalesce(CAST(s.`new_city` AS STRING), ''))) AS goes_to,
-  s.deletes AS deletes,
-  x.hive_merge_digest IS NOT NULL AS erased,
-  CAST(NULL AS BOOLEAN) AS covered
-FROM `db`.`hive_merge_0000000000000001_batch` s
-LEFT JOIN (SELECT DISTINCT digest AS hive_merge_digest FROM `db`.`tgt__erased` erased) x
-  ON x.hive_merge_digest = row_hash128(s.`new_id`);
-
--- gather_stored
-CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_stored` STORED AS ORC AS
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_target` STORED AS ORC AS
 SELECT t.`id` AS `new_id`,
-  CAST(NULL AS BIGINT) AS source_hash,
-  t.`row_hash` AS stored_hash,
-  t.`valid_from` AS stored_from,
-  t.`valid_to` AS stored_to,
-  CAST(NULL AS STRING) AS loss,
-  CAST(NULL AS STRING) AS goes_to,
-  CAST(NULL AS BOOLEAN) AS deletes,
-  CAST(NULL AS BOOLEAN) AS erased,
-  (name>'m') AND (t.`valid_to` IS NULL OR t.`valid_to` > DATE '1970-01-01') AS covered
+  'target' AS side,
+  IF((name>'m'), false, true) AS out_of_scope,
+  row_hash128(t.`id`) AS key_digest,
+  t.`row_hash` AS version_hash,
+  t.`valid_from` AS version_from,
+  t.`valid_to` AS version_to
 FROM `db`.`tgt` t
 LEFT SEMI JOIN (
   SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
@@ -78,90 +55,103 @@ LEFT SEMI JOIN (
 ) b ON t.`id` = b.`new_id`
 WHERE (t.`valid_to` IS NULL OR t.`valid_to` >= DATE '1970-01-01');
 
--- judge: Comparing db.src with db.tgt
+-- compare: Comparing db.src with db.tgt
 
--- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
   hash_sum STRING, first_example STRING, last_example STRING
 ) STORED AS ORC;
 
--- create_wanted
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
-  event_order STRING,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY,
   `new_id` INT
 ) STORED AS ORC;
 
--- create_edits
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN,
   `new_id` INT
 ) STORED AS ORC;
 
--- judge
 FROM (
-  SELECT merge_verdict(named_struct(
-      'scd', 2, 'as_of', DATE '1970-01-01', 'source_rows', source_rows, 'least_hash', least_hash,
-      'greatest_hash', greatest_hash, 'loss', loss, 'lossy_columns', lossy_columns,
-      'versions', versions, 'new_partitions', new_partitions, 'deletes', deletes,
-      'erased', erased, 'covered', covered),
+  SELECT merge_rule('rule=merge&type=DATE&stores_starts=true&as_of=1970-01-01&snapshot=true',
+      named_struct('side', side, 'out_of_scope', out_of_scope, 'partition_name', partition_name, 'loss', loss,
+      'deletes', deletes, 'key_digest', key_digest, 'version_hash', version_hash,
+      'version_from', version_from, 'version_to', version_to),
       `new_id`)
-    AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
-      key_count, source_rows, event_count, covered_keys, hash_sum, example,
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
       `new_id`)
   FROM (
-    SELECT `new_id`,
-      count(source_hash) AS source_rows,
-      min(source_hash) AS least_hash,
-      max(source_hash) AS greatest_hash,
-      min(loss) AS loss,
-      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
-      collect_list(IF(source_hash IS NULL,
-        struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
-      collect_set(goes_to) AS new_partitions,
-      max(deletes) AS deletes,
-      max(erased) AS erased,
-      max(covered) AS covered
-    FROM (
-      SELECT * FROM (
-        SELECT * FROM `db`.`hive_merge_0000000000000001_source`
-        UNION ALL
-        SELECT * FROM `db`.`hive_merge_0000000000000001_stored`
-      ) sides
-      CLUSTER BY `new_id`
-    ) clustered
-    GROUP BY `new_id`
-  ) evidence
-) verdicts
+    SELECT * FROM (
+      SELECT s.`new_id` AS `new_id`,
+        'source' AS side,
+        CAST(NULL AS BOOLEAN) AS out_of_scope,
+        IF(s.deletes, NULL, concat_ws('\001', coalesce(CAST(s.`new_city` AS STRING), ''))) AS partition_name,
+        s.loss AS loss,
+        s.deletes AS deletes,
+        row_hash128(s.`new_id`) AS key_digest,
+        IF(s.deletes, row_hash('delete', s.`new_id`),
+          merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
+          s.`new_name`, s.`new_changed`))) AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to
+      FROM `db`.`hive_merge_0000000000000001_batch` s
+      UNION ALL
+      SELECT `new_id`,
+        side,
+        out_of_scope,
+        CAST(NULL AS STRING) AS partition_name,
+        CAST(NULL AS STRING) AS loss,
+        CAST(NULL AS BOOLEAN) AS deletes,
+        key_digest,
+        version_hash,
+        version_from,
+        version_to
+      FROM `db`.`hive_merge_0000000000000001_target`
+      UNION ALL
+      SELECT CAST(NULL AS INT) AS `new_id`,
+        'erased' AS side,
+        CAST(NULL AS BOOLEAN) AS out_of_scope,
+        CAST(NULL AS STRING) AS partition_name,
+        CAST(NULL AS STRING) AS loss,
+        CAST(NULL AS BOOLEAN) AS deletes,
+        x.digest AS key_digest,
+        CAST(NULL AS BIGINT) AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to
+      FROM `db`.`tgt__erased` x
+    ) sides
+    CLUSTER BY key_digest
+  ) clustered
+) results
 INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order, `new_id`
-  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, `new_id`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, `new_id`
-  WHERE key_count IS NULL AND finding IN ('close', 'reopen', 'remove', 'probe')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- inspect: The batch passed all checks
-
--- fetch: Reading 1 new or changed row
+-- fetch: The batch passed all checks. Reading 1 new or changed row
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
   `new_city` STRING, `new_name` STRING, `new_changed` DATE);
 
--- fetch
 FROM (
   SELECT * FROM (
     SELECT *, row_number() OVER (PARTITION BY `new_id`) AS copy_number
     FROM (
-      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to,
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
         merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
           s.`new_name`, s.`new_changed`)) AS found_hash,
         s.`new_id` AS `new_id`, s.`new_city` AS `new_city`, s.`new_name` AS `new_name`,
@@ -174,27 +164,25 @@ FROM (
   WHERE copy_number = 1
 ) fetched
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- remember: No new events to record
-
 -- apply: Writing 3 keys to db.tgt
 RESET hive.vectorized.execution.ptf.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
+-- writes db.tgt
 
--- apply writes db.tgt
 MERGE INTO `db`.`tgt` t
 USING `db`.`hive_merge_0000000000000001_edits` e
 ON t.`id` = e.`new_id`
   AND (t.`valid_to` IS NULL OR t.`valid_to` >= DATE '1970-01-01')
   AND IF(t.`valid_to` = DATE '1970-01-01', 'ended', 'open') = concat(e.joins, '')
 WHEN MATCHED AND merge_guard(
-    t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'copy', 'probe')
       AND t.`row_hash` = e.version_hash
       AND t.`valid_from` <=> e.version_from
       AND t.`valid_to` <=> e.version_to),
@@ -203,23 +191,20 @@ WHEN MATCHED AND merge_guard(
   THEN UPDATE SET `valid_to` = e.next_to
 WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
 WHEN NOT MATCHED AND merge_guard(
-    t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'copy', 'probe'),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again.')
-  AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
+  AND e.edit IN ('add', 'copy') AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (
     `new_id`, `new_name`, `new_changed`, e.version_hash, e.next_from, e.next_to, `new_city`);
 
--- verify: Another writer changed db.tgt at the same time. Looking for duplicates
-SET hive.vectorized.execution.ptf.enabled=false;
+-- verify: Finished
 
--- recheck
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'doubled', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_edits` e ON t.`id` = e.`new_id`
-  WHERE t.`valid_to` IS NULL
-  GROUP BY t.`id`
-  HAVING count(*) > 1
-) found;
+SELECT 6L AS `source_rows`,
+  3L AS `copies_collapsed`,
+  1L AS `inserted`,
+  1L AS `updated`,
+  0L AS `unchanged`,
+  1L AS `deleted`,
+  0L AS `suppressed`,
+  0L AS `rejected`
+WHERE merge_phase('report') = 'finished';

@@ -19,7 +19,6 @@ SET hive.vectorized.execution.ptf.enabled=false;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- copy
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
 SELECT s.`id` AS `new_id`, s.`name` AS `new_name`, s.`city` AS `new_city`,
   merge_json(named_struct('id', s.`id`, 'name', s.`name`, 'city', s.`city`)) AS source_row,
@@ -30,102 +29,79 @@ FROM (
   FROM `db`.`src`
 ) s;
 
--- gather: No keys need looking up first
-
--- judge: Comparing db.src with db.tgt
+-- compare: Comparing db.src with db.tgt
 RESET hive.optimize.index.filter;
 RESET hive.vectorized.execution.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
 
--- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
   hash_sum STRING, first_example STRING, last_example STRING
 ) STORED AS ORC;
 
--- create_wanted
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
-  event_order STRING, version_id BIGINT, cells BINARY,
+  edit STRING, joins STRING, version_hash BIGINT, version_from STRING, version_to STRING, next_from STRING,
+    next_to STRING, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY,
   `new_id` INT
 ) STORED AS ORC;
 
--- create_edits
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
+  edit STRING, joins STRING, version_hash BIGINT, version_from STRING, version_to STRING, next_from STRING,
+    next_to STRING, is_open BOOLEAN, keeps_stored BOOLEAN,
   `new_id` INT
 ) STORED AS ORC;
 
--- judge
 FROM (
-  SELECT merge_verdict(named_struct(
-      'scd', 2, 'as_of', DATE '1970-01-01', 'first_from', DATE '1900-01-01',
-      'stores_starts', true, 'numbers_versions', true, 'rejects', true, 'cell_roles', 'oa',
-      'source_rows', source_rows, 'least_hash', least_hash, 'greatest_hash', greatest_hash,
-      'versions', versions, 'batch_rows', batch_rows),
+  SELECT merge_rule('rule=merge&numbers_versions=true&type=STRING&time_format=yyyy-MM-dd&inclusive_end=day&open_end=9999-12-31&stores_starts=true&as_of=1970-01-01&first_from=1900-01-01&rejects=true&any_version=true&cells=oa&in_turn=true',
+      named_struct('side', side, 'version_hash', version_hash, 'version_from', version_from,
+      'version_to', version_to, 'version_id', version_id, 'cells', cells),
       `new_id`)
-    AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
-      key_count, source_rows, event_count, covered_keys, hash_sum, example,
-      version_id, cells, `new_id`)
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
+      `new_id`)
   FROM (
-    SELECT `new_id`,
-      count(source_hash) AS source_rows,
-      min(source_hash) AS least_hash,
-      max(source_hash) AS greatest_hash,
-      collect_list(IF(source_hash IS NULL AND event_order IS NULL,
-        struct(stored_hash, stored_from, stored_to, stored_id, cells), NULL)) AS versions,
-      collect_list(IF(source_hash IS NULL AND event_order IS NULL, NULL,
-        struct(event_hash, event_time, event_order, event_batch, cells))) AS batch_rows
-    FROM (
-      SELECT * FROM (
-        SELECT s.`new_id` AS `new_id`,
-          merge_vectorized(row_hash(s.`new_id`)) AS source_hash,
-          CAST(NULL AS BIGINT) AS stored_hash,
-          CAST(NULL AS DATE) AS stored_from,
-          CAST(NULL AS DATE) AS stored_to,
-          CAST(NULL AS BIGINT) AS stored_id,
-          merge_pack('..', s.`new_name`, s.`new_city`) AS cells,
-          merge_vectorized(row_hash(s.`new_id`)) AS event_hash,
-          CAST(NULL AS DATE) AS event_time,
-          'batch' AS event_order,
-          CAST(NULL AS STRING) AS event_batch
-        FROM `db`.`hive_merge_0000000000000001_batch` s
-        UNION ALL
-        SELECT t.`id` AS `new_id`,
-          CAST(NULL AS BIGINT) AS source_hash,
-          t.`row_hash` AS stored_hash,
-          merge_boundary('read_start', t.`valid_from`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') AS stored_from,
-          merge_boundary('read_end', t.`valid_to`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') AS stored_to,
-          t.`sk` AS stored_id,
-          merge_pack('..', t.`name`, t.`city`) AS cells,
-          CAST(NULL AS BIGINT) AS event_hash,
-          CAST(NULL AS DATE) AS event_time,
-          CAST(NULL AS STRING) AS event_order,
-          CAST(NULL AS STRING) AS event_batch
-        FROM `db`.`tgt` t
-        LEFT SEMI JOIN (
-          SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
-        ) b ON t.`id` = b.`new_id`
-      ) sides
-      CLUSTER BY `new_id`
-    ) clustered
-    GROUP BY `new_id`
-  ) evidence
-) verdicts
+    SELECT * FROM (
+      SELECT s.`new_id` AS `new_id`,
+        'source' AS side,
+        merge_vectorized(row_hash(s.`new_id`)) AS version_hash,
+        CAST(NULL AS STRING) AS version_from,
+        CAST(NULL AS STRING) AS version_to,
+        CAST(NULL AS BIGINT) AS version_id,
+        merge_pack('..', s.`new_name`, s.`new_city`) AS cells
+      FROM `db`.`hive_merge_0000000000000001_batch` s
+      UNION ALL
+      SELECT t.`id` AS `new_id`,
+        'target' AS side,
+        t.`row_hash` AS version_hash,
+        t.`valid_from` AS version_from,
+        t.`valid_to` AS version_to,
+        t.`sk` AS version_id,
+        merge_pack('..', t.`name`, t.`city`) AS cells
+      FROM `db`.`tgt` t
+      LEFT SEMI JOIN (
+        SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
+      ) b ON t.`id` = b.`new_id`
+    ) sides
+    CLUSTER BY `new_id`
+  ) clustered
+) results
 INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order, version_id, cells, `new_id`
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, `new_id`
   WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, `new_id`
-  WHERE key_count IS NULL AND finding IN ('close', 'reopen', 'remove', 'probe')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- find_ids
+-- inspect: The batch has few enough bad rows
+
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
 SELECT finding, max(id), 0, 0, 0, NULL, NULL, NULL
 FROM (
@@ -135,22 +111,18 @@ FROM (
 ) ids
 GROUP BY finding;
 
--- inspect: The batch has few enough bad rows
-
 -- fetch: Reading 2 new or changed rows
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
   `new_name` STRING, `new_city` STRING, `new_sk` BIGINT);
 
--- fetch
 FROM (
   SELECT * FROM (
     SELECT *, row_number() OVER (PARTITION BY `new_id`, next_from) AS copy_number
     FROM (
-      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to,
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
         merge_vectorized(row_hash(s.`new_id`)) AS found_hash,
         s.`new_id` AS `new_id`, merge_unpack(w.cells, 0, 'STRING') AS `new_name`,
           merge_unpack(w.cells, 1, 'STRING') AS `new_city`,
@@ -167,15 +139,14 @@ FROM (
   WHERE copy_number = 1
 ) fetched
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_name`, `new_city`, `new_sk`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- fetch_stored
 FROM (
-  SELECT 'move' AS edit, w.joins, w.next_from, w.next_to,
+  SELECT 'copy' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
     t.`row_hash` AS found_hash,
     t.`id` AS `new_id`, merge_unpack(w.cells, 0, 'STRING') AS `new_name`,
       merge_unpack(w.cells, 1, 'STRING') AS `new_city`,
@@ -186,25 +157,23 @@ FROM (
     FROM `db`.`hive_merge_0000000000000001_wanted`
     WHERE edit IN ('add', 'copy')
   ) w ON t.`id` = w.`new_id`
-    AND IF(merge_boundary('read_end', t.`valid_to`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') <= merge_boundary('read_start', t.`valid_from`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'), NULL, merge_boundary('read_start', t.`valid_from`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31')) = w.version_from
+    AND row_hash(t.`valid_from`, t.`valid_to`) = row_hash(w.version_from, w.version_to)
   WHERE w.edit = 'copy'
 ) fetched
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_name`, `new_city`, `new_sk`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
-
--- remember: No new events to record
 
 -- reserve: Reserving 1 id in db.tgt__ids
 RESET hive.stats.column.autogather;
 RESET hive.vectorized.execution.ptf.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
+-- writes db.tgt__ids
 
--- create_ids
 CREATE TABLE IF NOT EXISTS `db`.`tgt__ids` (
   last_id BIGINT)
 COMMENT 'The highest version id that each merge reserved'
@@ -213,15 +182,14 @@ STORED AS ORC TBLPROPERTIES (
   'transactional'='true',
   'transactional_properties'='default');
 
--- reserve writes db.tgt__ids
 INSERT INTO `db`.`tgt__ids` SELECT 2L WHERE merge_phase('write') = 'finished';
 
 -- reject: Warning: setting 1 row aside in db.tgt__rejected
 SET hive.exec.dynamic.partition.mode=nonstrict;
 SET hive.optimize.index.filter=false;
 SET hive.vectorized.execution.mapjoin.native.enabled=false;
+-- may write db.tgt__rejected
 
--- create_rejected
 CREATE TABLE IF NOT EXISTS `db`.`tgt__rejected` (
   code STRING, reason STRING, source_row STRING, rejected_at TIMESTAMP, batch STRING, key_digest STRING, row_digest STRING)
 COMMENT 'Source rows that merges have set aside'
@@ -231,7 +199,6 @@ STORED AS ORC TBLPROPERTIES (
   'transactional'='true',
   'transactional_properties'='default');
 
--- reject may write db.tgt__rejected
 MERGE INTO `db`.`tgt__rejected` x
 USING (
   SELECT k.code, s.loss, s.source_row, k.key_digest,
@@ -255,44 +222,37 @@ RESET hive.optimize.index.filter;
 RESET hive.vectorized.execution.mapjoin.native.enabled;
 SET hive.optimize.sort.dynamic.partition.threshold=-1;
 SET hive.stats.column.autogather=false;
+-- writes db.tgt
 
--- apply writes db.tgt
 MERGE INTO `db`.`tgt` t
 USING `db`.`hive_merge_0000000000000001_edits` e
 ON t.`id` = e.`new_id`
-  AND IF(merge_boundary('read_end', t.`valid_to`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') <= merge_boundary('read_start', t.`valid_from`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'), NULL, merge_boundary('read_start', t.`valid_from`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31')) = IF(e.joins = 'start', e.version_from, NULL)
+  AND row_hash('version', t.`valid_from`, t.`valid_to`) = row_hash(e.joins, e.version_from, e.version_to)
 WHEN MATCHED AND merge_guard(
-    t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'copy', 'probe')
       AND t.`row_hash` = e.version_hash
-      AND merge_boundary('read_start', t.`valid_from`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') <=> e.version_from
-      AND merge_boundary('read_end', t.`valid_to`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') <=> e.version_to),
+      AND t.`valid_from` <=> e.version_from
+      AND t.`valid_to` <=> e.version_to),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
   AND e.edit <> 'remove' AND merge_phase('write') = 'finished'
-  THEN UPDATE SET `valid_to` = merge_boundary('write_end', e.next_to, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'), `live` = CAST(IF(e.next_to IS NULL, 'Y', 'N') AS CHAR(1)), `loaded` = CAST('1970-01-01 00:00:00.000' AS TIMESTAMP)
+  THEN UPDATE SET `valid_to` = e.next_to, `live` = CAST(IF(e.is_open, 'Y', 'N') AS CHAR(1)), `loaded` = CAST('1970-01-01 00:00:00.000' AS TIMESTAMP)
 WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
 WHEN NOT MATCHED AND merge_guard(
-    t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'copy', 'probe'),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
-  AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
+  AND e.edit IN ('add', 'copy') AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (
-    `new_sk`, `new_id`, `new_name`, `new_city`, e.version_hash,
-    merge_boundary('write_start', e.next_from, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'),
-    merge_boundary('write_end', e.next_to, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31'),
-    CAST(IF(e.next_to IS NULL, 'Y', 'N') AS CHAR(1)),
-    CAST('1970-01-01 00:00:00.000' AS TIMESTAMP));
+    `new_sk`, `new_id`, `new_name`, `new_city`, e.version_hash, e.next_from, e.next_to,
+    CAST(IF(e.is_open, 'Y', 'N') AS CHAR(1)), CAST('1970-01-01 00:00:00.000' AS TIMESTAMP));
 
--- verify: Another writer changed db.tgt at the same time. Looking for duplicates
-RESET hive.optimize.sort.dynamic.partition.threshold;
-SET hive.vectorized.execution.ptf.enabled=false;
+-- verify: Finished
 
--- recheck
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'doubled', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_edits` e ON t.`id` = e.`new_id`
-  WHERE merge_boundary('read_end', t.`valid_to`, 'STRING', 'yyyy-MM-dd', 'day', '9999-12-31') IS NULL
-  GROUP BY t.`id`
-  HAVING count(*) > 1
-) found;
+SELECT 7L AS `source_rows`,
+  3L AS `copies_collapsed`,
+  1L AS `inserted`,
+  1L AS `updated`,
+  0L AS `unchanged`,
+  1L AS `deleted`,
+  0L AS `suppressed`,
+  1L AS `rejected`
+WHERE merge_phase('report') = 'finished';

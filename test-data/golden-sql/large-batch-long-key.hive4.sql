@@ -1,11 +1,7 @@
 -- fingerprint 9c2dbeeb84a320d66d87b97ea99b4f61
 -- watches [db.tgt__erased (new)]
 
--- prepare: Merging db.src into db.tgt as type 2, as of 1970-01-01
-
--- gather: No keys need looking up first
-
--- judge: Comparing db.src with db.tgt
+-- compare: Merging db.src into db.tgt as type 2, as of 1970-01-01. Comparing db.src with db.tgt
 SET hive.cbo.enable=true;
 SET hive.convert.join.bucket.mapjoin.tez=false;
 SET hive.disable.unsafe.external.table.operations=false;
@@ -19,98 +15,83 @@ SET hive.tez.dynamic.semijoin.reduction=false;
 SET hive.vectorized.adaptor.suppress.evaluate.exceptions=false;
 SET hive.vectorized.execution.ptf.enabled=false;
 
--- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
   hash_sum STRING, first_example STRING, last_example STRING
 ) STORED AS ORC;
 
--- create_wanted
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
-  event_order STRING,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY,
   `new_id` INT, `new_name` STRING
 ) STORED AS ORC;
 
--- create_edits
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN,
   `new_id` INT, `new_name` STRING
 ) STORED AS ORC;
 
--- judge
 FROM (
-  SELECT merge_verdict(named_struct(
-      'scd', 2, 'as_of', DATE '1970-01-01', 'source_rows', source_rows, 'least_hash', least_hash,
-      'greatest_hash', greatest_hash, 'loss', loss, 'lossy_columns', lossy_columns,
-      'versions', versions),
+  SELECT merge_rule('rule=merge&type=DATE&stores_starts=true&as_of=1970-01-01',
+      named_struct('side', side, 'loss', loss, 'version_hash', version_hash, 'version_from', version_from,
+      'version_to', version_to),
       `new_id`, `new_name`)
-    AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
-      key_count, source_rows, event_count, covered_keys, hash_sum, example,
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
       `new_id`, `new_name`)
   FROM (
-    SELECT `new_id`, `new_name`,
-      count(source_hash) AS source_rows,
-      min(source_hash) AS least_hash,
-      max(source_hash) AS greatest_hash,
-      min(loss) AS loss,
-      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
-      collect_list(IF(source_hash IS NULL,
-        struct(stored_hash, stored_from, stored_to), NULL)) AS versions
-    FROM (
-      SELECT * FROM (
-        SELECT s.`id` AS `new_id`, s.`name` AS `new_name`,
-          merge_vectorized(row_hash(s.`id`, s.`name`, s.`changed`, s.`city`)) AS source_hash,
-          CAST(NULL AS BIGINT) AS stored_hash,
-          CAST(NULL AS DATE) AS stored_from,
-          CAST(NULL AS DATE) AS stored_to,
-          IF(s.`changed` < DATE '1582-10-15',
-            merge_loss(
-              'column changed DATE', s.`changed`, s.`changed`), NULL) AS loss
-        FROM `db`.`src` s
-        UNION ALL
-        SELECT t.`id` AS `new_id`, t.`name` AS `new_name`,
-          CAST(NULL AS BIGINT) AS source_hash,
-          t.`row_hash` AS stored_hash,
-          t.`valid_from` AS stored_from,
-          t.`valid_to` AS stored_to,
-          CAST(NULL AS STRING) AS loss
-        FROM `db`.`tgt` t
-        WHERE (t.`valid_to` IS NULL OR t.`valid_to` >= DATE '1970-01-01')
-      ) sides
-      CLUSTER BY `new_id`, `new_name`
-    ) clustered
-    GROUP BY `new_id`, `new_name`
-  ) evidence
-) verdicts
+    SELECT * FROM (
+      SELECT s.`id` AS `new_id`,
+        s.`name` AS `new_name`,
+        'source' AS side,
+        IF(s.`changed` < DATE '1582-10-15',
+          merge_loss(
+            'column changed DATE', s.`changed`, s.`changed`), NULL) AS loss,
+        merge_vectorized(row_hash(s.`id`, s.`name`, s.`changed`, s.`city`)) AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to
+      FROM `db`.`src` s
+      UNION ALL
+      SELECT t.`id` AS `new_id`,
+        t.`name` AS `new_name`,
+        'target' AS side,
+        CAST(NULL AS STRING) AS loss,
+        t.`row_hash` AS version_hash,
+        t.`valid_from` AS version_from,
+        t.`valid_to` AS version_to
+      FROM `db`.`tgt` t
+      WHERE (t.`valid_to` IS NULL OR t.`valid_to` >= DATE '1970-01-01')
+    ) sides
+    CLUSTER BY `new_id`, `new_name`
+  ) clustered
+) results
 INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order, `new_id`, `new_name`
-  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, `new_id`, `new_name`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, `new_id`, `new_name`
-  WHERE key_count IS NULL AND finding IN ('close', 'reopen', 'remove', 'probe')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`, `new_name`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- inspect: The batch passed all checks
-
--- fetch: Reading 1 new or changed row
+-- fetch: The batch passed all checks. Reading 1 new or changed row
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
   `new_changed` DATE, `new_city` STRING);
 
--- fetch
 FROM (
   SELECT * FROM (
     SELECT *, row_number() OVER (PARTITION BY `new_id`, `new_name`) AS copy_number
     FROM (
-      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to,
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
         merge_vectorized(row_hash(s.`id`, s.`name`, s.`changed`, s.`city`)) AS found_hash,
         s.`id` AS `new_id`, s.`name` AS `new_name`, s.`changed` AS `new_changed`,
           s.`city` AS `new_city`
@@ -123,13 +104,11 @@ FROM (
   WHERE copy_number = 1
 ) fetched
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_name`, `new_changed`, `new_city`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
-
--- remember: No new events to record
 
 -- apply: Writing 3 keys to db.tgt
 RESET hive.disable.unsafe.external.table.operations;
@@ -140,17 +119,17 @@ RESET orc.dictionary.key.threshold;
 SET hive.tez.bigtable.minsize.semijoin.reduction=1;
 SET hive.tez.dynamic.semijoin.reduction.multicolumn=false;
 SET hive.tez.dynamic.semijoin.reduction.threshold=-1000000;
+-- writes db.tgt
 
--- apply writes db.tgt
 MERGE INTO `db`.`tgt` t
 USING `db`.`hive_merge_0000000000000001_edits` e
 ON row_hash128(t.`id`) = row_hash128(e.`new_id`)
   AND row_hash128(t.`name`) = row_hash128(e.`new_name`)
   AND (t.`valid_to` IS NULL OR t.`valid_to` >= DATE '1970-01-01')
   AND IF(t.`valid_to` = DATE '1970-01-01', 'ended', 'open') = concat(e.joins, '')
-  AND (merge_phase('rivals') = 'found' OR t.`row_hash` = e.version_hash)
+  AND (merge_phase('concurrent_writes') = 'found' OR t.`row_hash` = e.version_hash)
 WHEN MATCHED AND merge_guard(
-    t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'copy', 'probe')
       AND t.`row_hash` = e.version_hash
       AND t.`valid_from` <=> e.version_from
       AND t.`valid_to` <=> e.version_to),
@@ -159,27 +138,20 @@ WHEN MATCHED AND merge_guard(
   THEN UPDATE SET `valid_to` = e.next_to
 WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
 WHEN NOT MATCHED AND merge_guard(
-    t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'copy', 'probe'),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`, e.`new_name`)
-  AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
+  AND e.edit IN ('add', 'copy') AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (
     `new_id`, `new_name`, `new_changed`, e.version_hash, e.next_from, e.next_to, `new_city`);
 
--- verify: Another writer changed db.tgt at the same time. Looking for duplicates
-RESET hive.tez.bigtable.minsize.semijoin.reduction;
-RESET hive.tez.dynamic.semijoin.reduction.multicolumn;
-RESET hive.tez.dynamic.semijoin.reduction.threshold;
-SET hive.tez.dynamic.semijoin.reduction=false;
-SET hive.vectorized.execution.ptf.enabled=false;
+-- verify: Finished
 
--- recheck
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'doubled', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT concat('(', concat_ws(', ', coalesce(CAST(t.`id` AS STRING), 'NULL'), coalesce(CAST(t.`name` AS STRING), 'NULL')), ')') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_edits` e ON t.`id` = e.`new_id` AND concat(t.`name`, '') = e.`new_name`
-  WHERE t.`valid_to` IS NULL
-  GROUP BY t.`id`, t.`name`
-  HAVING count(*) > 1
-) found;
+SELECT 6L AS `source_rows`,
+  3L AS `copies_collapsed`,
+  1L AS `inserted`,
+  1L AS `updated`,
+  0L AS `unchanged`,
+  1L AS `deleted`,
+  0L AS `suppressed`,
+  0L AS `rejected`
+WHERE merge_phase('report') = 'finished';

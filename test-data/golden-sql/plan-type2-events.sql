@@ -1,6 +1,6 @@
 -- Merges db.src into db.tgt as type 2. Written by hive-merge plan.
 -- It needs Hive Merge's functions, and refuses to run once its options or its tables' columns have changed.
--- Each merge_phase checks what is known so far, and sets the hive_merge variables below it.
+-- Each phase checks what is known so far, and sets the hive_merge variables below it.
 SET hivevar:merge.target=db.tgt;
 SET hivevar:merge.source=db.src;
 SET hivevar:merge.key=id;
@@ -9,11 +9,11 @@ SET hivevar:merge.snapshot=true;
 SET hivevar:merge.sequence=changed;
 SET hivevar:merge.oldest_event=1969-01-01;
 SET hivevar:hive_merge_plan.fingerprint=6c5c0436a10132f61deeac5b68cb3ee7;
-SET hivevar:hive_merge.phase=version 1;
+SET hivevar:hive_merge.phase=version 2;
 
--- Check the options and the columns.
-SELECT merge_phase('prepare') AS progress;
--- Copy the source in the target's types, and note what the casts would lose.
+-- Check the options and the columns. If need be, copy the source in the target's types.
+SELECT merge_phase('merge') AS progress;
+
 CREATE TEMPORARY TABLE `hive_merge_plan_batch` STORED AS ORC AS
 SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
     s.`changed` AS `new_changed`,
@@ -25,55 +25,11 @@ SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
     'column changed TIMESTAMP', s.`changed`, CAST(s.`changed` AS TIMESTAMP)) AS loss
 FROM `db`.`src` s;
 
--- Look the keys up in the target, its past events and its erased keys.
-SELECT merge_phase('gather') AS progress;
-
-CREATE TEMPORARY TABLE `hive_merge_plan_source` STORED AS ORC AS
-SELECT s.`new_id` AS `new_id`,
-  merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
-    s.`new_name`)) AS source_hash,
-  CAST(NULL AS BIGINT) AS stored_hash,
-  CAST(NULL AS DATE) AS stored_from,
-  CAST(NULL AS DATE) AS stored_to,
-  s.loss AS loss,
-  merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
-    s.`new_name`)) AS event_hash,
-  s.event_time AS event_time,
-  s.event_order AS event_order,
-  CAST(NULL AS STRING) AS event_batch,
-  concat_ws('\001', coalesce(CAST(s.`new_city` AS STRING), '')) AS goes_to,
-  x.hive_merge_digest IS NOT NULL AS erased,
-  CAST(NULL AS BOOLEAN) AS covered
-FROM `hive_merge_plan_batch` s
-LEFT JOIN ${hivevar:hive_merge.erased_keys} x
-  ON x.hive_merge_digest = row_hash128(s.`new_id`);
-
-CREATE TEMPORARY TABLE `hive_merge_plan_events` STORED AS ORC AS
-SELECT k.`new_id` AS `new_id`,
-  CAST(NULL AS BIGINT) AS source_hash,
-  CAST(NULL AS BIGINT) AS stored_hash,
-  CAST(NULL AS DATE) AS stored_from,
-  CAST(NULL AS DATE) AS stored_to,
-  CAST(NULL AS STRING) AS loss,
-  m.event_hash AS event_hash,
-  m.event_time AS event_time,
-  m.event_order AS event_order,
-  m.batch AS event_batch,
-  CAST(NULL AS STRING) AS goes_to,
-  CAST(NULL AS BOOLEAN) AS erased,
-  CAST(NULL AS BOOLEAN) AS covered
-FROM ${hivevar:hive_merge.events} m
-JOIN (
-  SELECT DISTINCT `new_id` FROM (
-    SELECT s.`new_id` AS `new_id` FROM `hive_merge_plan_batch` s
-    UNION ALL
-    SELECT t.`id` AS `new_id` FROM `db`.`tgt` t
-    WHERE (t.`valid_to` IS NULL OR t.`valid_to` > ${hivevar:hive_merge.as_of})
-  ) repeated
-) k ON m.key_digest = row_hash128(k.`new_id`);
+-- Look the keys up in the target and its past events.
+${hivevar:hive_merge.enter_gather};
 
 -- Find the new, changed and deleted keys, from keys, hashes and times alone.
-SELECT merge_phase('judge') AS progress;
+${hivevar:hive_merge.enter_compare};
 
 CREATE TEMPORARY TABLE `hive_merge_plan_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
@@ -81,86 +37,105 @@ CREATE TEMPORARY TABLE `hive_merge_plan_summary` (
 ) STORED AS ORC;
 
 CREATE TEMPORARY TABLE `hive_merge_plan_wanted` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
-  event_order STRING,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY, event_time DATE, key_digest STRING,
   `new_id` INT
 ) STORED AS ORC;
 
 CREATE TEMPORARY TABLE `hive_merge_plan_edits` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN,
   `new_id` INT
 ) STORED AS ORC;
 
 FROM (
-  SELECT merge_verdict(named_struct(
-      'scd', 2, 'as_of', ${hivevar:hive_merge.as_of}, 'absence', ${hivevar:hive_merge.absence},
-      'oldest', ${hivevar:hive_merge.oldest}, 'edited', ${hivevar:hive_merge.edited},
-      'unfinished', ${hivevar:hive_merge.unfinished}, 'source_rows', source_rows,
-      'least_hash', least_hash, 'greatest_hash', greatest_hash, 'loss', loss,
-      'lossy_columns', lossy_columns, 'versions', versions, 'events', events,
-      'new_partitions', new_partitions, 'erased', erased, 'covered', covered),
+  SELECT merge_rule(${hivevar:hive_merge.rule},
+      named_struct('side', side, 'partition_name', partition_name, 'batch', batch, 'loss', loss,
+      'key_digest', key_digest, 'version_hash', version_hash, 'version_from', version_from,
+      'version_to', version_to, 'event_order', event_order, 'event_time', event_time),
       `new_id`)
-    AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
-      key_count, source_rows, event_count, covered_keys, hash_sum, example,
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
       `new_id`)
   FROM (
-    SELECT `new_id`,
-      count(source_hash) AS source_rows,
-      min(source_hash) AS least_hash,
-      max(source_hash) AS greatest_hash,
-      min(loss) AS loss,
-      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
-      collect_list(IF(source_hash IS NULL AND event_order IS NULL,
-        struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
-      collect_list(IF(source_hash IS NULL AND event_order IS NULL, NULL,
-        struct(event_hash, event_time, event_order, event_batch))) AS events,
-      collect_set(goes_to) AS new_partitions,
-      max(erased) AS erased,
-      max(covered) AS covered
-    FROM (
-      SELECT * FROM (
-        SELECT * FROM `hive_merge_plan_source`
-        UNION ALL
-        SELECT t.`id` AS `new_id`,
-          CAST(NULL AS BIGINT) AS source_hash,
-          ${hivevar:hive_merge.stored_hash} AS stored_hash,
-          t.`valid_from` AS stored_from,
-          t.`valid_to` AS stored_to,
-          CAST(NULL AS STRING) AS loss,
-          CAST(NULL AS BIGINT) AS event_hash,
-          CAST(NULL AS DATE) AS event_time,
-          CAST(NULL AS STRING) AS event_order,
-          CAST(NULL AS STRING) AS event_batch,
-          CAST(NULL AS STRING) AS goes_to,
-          CAST(NULL AS BOOLEAN) AS erased,
-          (t.`valid_to` IS NULL OR t.`valid_to` > ${hivevar:hive_merge.as_of}) AS covered
-        FROM `db`.`tgt` t
-        UNION ALL
-        SELECT * FROM `hive_merge_plan_events`
-      ) sides
-      CLUSTER BY `new_id`
-    ) clustered
-    GROUP BY `new_id`
-  ) evidence
-) verdicts
+    SELECT * FROM (
+      SELECT s.`new_id` AS `new_id`,
+        'source' AS side,
+        concat_ws('\001', coalesce(CAST(s.`new_city` AS STRING), '')) AS partition_name,
+        CAST(NULL AS STRING) AS batch,
+        s.loss AS loss,
+        row_hash128(s.`new_id`) AS key_digest,
+        merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
+          s.`new_name`)) AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to,
+        s.event_order AS event_order,
+        s.event_time AS event_time
+      FROM `hive_merge_plan_batch` s
+      UNION ALL
+      SELECT t.`id` AS `new_id`,
+        'target' AS side,
+        CAST(NULL AS STRING) AS partition_name,
+        CAST(NULL AS STRING) AS batch,
+        CAST(NULL AS STRING) AS loss,
+        row_hash128(t.`id`) AS key_digest,
+        ${hivevar:hive_merge.stored_hash} AS version_hash,
+        t.`valid_from` AS version_from,
+        t.`valid_to` AS version_to,
+        CAST(NULL AS STRING) AS event_order,
+        CAST(NULL AS DATE) AS event_time
+      FROM `db`.`tgt` t
+      UNION ALL
+      SELECT CAST(NULL AS INT) AS `new_id`,
+        'events' AS side,
+        CAST(NULL AS STRING) AS partition_name,
+        m.batch AS batch,
+        CAST(NULL AS STRING) AS loss,
+        m.key_digest AS key_digest,
+        m.event_hash AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to,
+        m.event_order AS event_order,
+        m.event_time AS event_time
+      FROM ${hivevar:hive_merge.events} m
+      UNION ALL
+      SELECT CAST(NULL AS INT) AS `new_id`,
+        'erased' AS side,
+        CAST(NULL AS STRING) AS partition_name,
+        CAST(NULL AS STRING) AS batch,
+        CAST(NULL AS STRING) AS loss,
+        x.digest AS key_digest,
+        CAST(NULL AS BIGINT) AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to,
+        CAST(NULL AS STRING) AS event_order,
+        CAST(NULL AS DATE) AS event_time
+      FROM ${hivevar:hive_merge.erased_keys}
+    ) sides
+    CLUSTER BY key_digest
+  ) clustered
+) results
 INSERT INTO `hive_merge_plan_wanted`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order, `new_id`
-  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, event_time, key_digest, `new_id`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
 INSERT INTO `hive_merge_plan_edits`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, `new_id`
-  WHERE key_count IS NULL AND finding IN ('close', 'reopen', 'remove', 'probe')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
 INSERT INTO `hive_merge_plan_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- Refuse a bad batch. If others have written the target, count its wrong hashes.
-SELECT merge_phase('inspect') AS progress;
-${hivevar:hive_merge.count};
+-- Refuse a bad batch. Find the highest version id, and count any wrong hashes.
+${hivevar:hive_merge.enter_inspect};
+${hivevar:hive_merge.inspect_1};
+${hivevar:hive_merge.inspect};
 
 -- Read the whole rows of the new and changed keys.
-SELECT merge_phase('fetch') AS progress;
+${hivevar:hive_merge.enter_fetch};
 
 ALTER TABLE `hive_merge_plan_edits` ADD COLUMNS (
   `new_city` STRING, `new_name` STRING, `new_changed` DATE);
@@ -169,7 +144,7 @@ FROM (
   SELECT * FROM (
     SELECT *, row_number() OVER (PARTITION BY `new_id`, next_from) AS copy_number
     FROM (
-      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to,
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
         merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
           s.`new_name`)) AS found_hash,
         s.`new_id` AS `new_id`, s.`new_city` AS `new_city`, s.`new_name` AS `new_name`,
@@ -183,73 +158,64 @@ FROM (
   WHERE copy_number = 1
 ) fetched
 INSERT INTO `hive_merge_plan_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `hive_merge_plan_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
 FROM (
-  SELECT IF(w.version_from = w.next_from, 'move', 'add') AS edit, w.joins, w.next_from, w.next_to,
+  SELECT 'copy' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
     ${hivevar:hive_merge.stored_hash} AS found_hash,
     t.`id` AS `new_id`, t.`city` AS `new_city`, t.`name` AS `new_name`,
       t.`changed` AS `new_changed`
   FROM `db`.`tgt` t
   JOIN `hive_merge_plan_wanted` w ON t.`id` = w.`new_id`
-    AND IF(t.`valid_to` <= t.`valid_from`, NULL, t.`valid_from`) = w.version_from
+    AND row_hash(t.`valid_from`, t.`valid_to`) = row_hash(w.version_from, w.version_to)
   WHERE w.edit = 'copy'
 ) fetched
 INSERT INTO `hive_merge_plan_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `hive_merge_plan_summary`
   SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- Refuse a source that changed between its two reads.
-SELECT merge_phase('remember') AS progress;
--- Create the table of past events if need be, and note any new ones like this:
--- INSERT INTO `db`.`tgt__events`
--- SELECT w.key_digest, w.event_order, w.next_from, w.version_hash, 'this batch'
--- FROM (
---   SELECT edit, row_hash128(`new_id`) AS key_digest,
---     event_order, next_from, version_hash
---   FROM `hive_merge_plan_wanted`
---   WHERE edit IN ('remember', 'forget')
--- ) w
--- WHERE merge_phase('write') = 'finished'
-${hivevar:hive_merge.create_memory};
+-- Refuse a source that changed between its two reads, and note any new events.
+${hivevar:hive_merge.enter_remember};
+${hivevar:hive_merge.remember_1};
+${hivevar:hive_merge.remember_2};
 ${hivevar:hive_merge.remember};
 
 -- Note the highest of any new version ids, so that none is given twice.
-SELECT merge_phase('reserve') AS progress;
-${hivevar:hive_merge.create_ids};
+${hivevar:hive_merge.enter_reserve};
+${hivevar:hive_merge.reserve_1};
 ${hivevar:hive_merge.reserve};
 
 -- Set any bad rows aside.
-SELECT merge_phase('reject') AS progress;
-${hivevar:hive_merge.create_rejected};
+${hivevar:hive_merge.enter_reject};
+${hivevar:hive_merge.reject_1};
 ${hivevar:hive_merge.reject};
 
 -- After a rename, copy the erased keys to the list of the new name.
-SELECT merge_phase('inherit') AS progress;
-${hivevar:hive_merge.create_erased};
-${hivevar:hive_merge.suppress};
+${hivevar:hive_merge.enter_inherit};
+${hivevar:hive_merge.inherit_1};
+${hivevar:hive_merge.inherit};
 
 -- Mend any hashes that others have left wrong.
-SELECT merge_phase('mend') AS progress;
+${hivevar:hive_merge.enter_mend};
 ${hivevar:hive_merge.mend};
 
 -- The only write of the target's values. merge_guard fails it unless each row is as it was when it was compared.
 -- merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.
-SELECT merge_phase('apply') AS progress;
+${hivevar:hive_merge.enter_apply};
 
 MERGE INTO `db`.`tgt` t
 USING `hive_merge_plan_edits` e
 ON t.`id` = e.`new_id`
-  AND IF(t.`valid_to` <= t.`valid_from`, NULL, t.`valid_from`) = IF(e.joins = 'start', e.version_from, NULL)
+  AND row_hash('version', t.`valid_from`, t.`valid_to`) = row_hash(e.joins, e.version_from, e.version_to)
 WHEN MATCHED AND merge_guard(
-    t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'copy', 'probe')
       AND ${hivevar:hive_merge.stored_hash} = e.version_hash
       AND t.`valid_from` <=> e.version_from
       AND t.`valid_to` <=> e.version_to),
@@ -258,26 +224,25 @@ WHEN MATCHED AND merge_guard(
   THEN UPDATE SET `valid_to` = e.next_to
 WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
 WHEN NOT MATCHED AND merge_guard(
-    t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'copy', 'probe'),
     ${hivevar:hive_merge.conflict})
-  AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
+  AND e.edit IN ('add', 'copy') AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (
     `new_id`, `new_name`, `new_changed`, e.version_hash, e.next_from, e.next_to, `new_city`);
 
--- Look for duplicates if another write overlapped, drop old events, and print the counts.
-SELECT merge_phase('verify') AS progress;
-${hivevar:hive_merge.recheck};
-${hivevar:hive_merge.bound_memory};
-${hivevar:hive_merge.prune_memory};
+-- Drop any old events.
+${hivevar:hive_merge.enter_prune};
+${hivevar:hive_merge.prune_1};
+${hivevar:hive_merge.prune};
+
+-- Look for duplicates if another write overlapped, and print the counts.
+${hivevar:hive_merge.enter_verify};
+${hivevar:hive_merge.verify};
 ${hivevar:hive_merge.report};
 
 -- A run binds:
--- absence: 'O.~'
--- as_of: DATE '1970-01-01'
 -- conflict: 'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`
--- edited: false
--- erased_keys: (SELECT 'none' AS hive_merge_digest)
+-- erased_keys: (SELECT 'none' AS digest) x
 -- events: `db`.`tgt__events`
--- oldest: 'N499168463:.'
+-- rule: 'rule=merge&type=DATE&stores_starts=true&as_of=1970-01-01&snapshot=true&any_version=true&sequence=true&absence=O.%7E&oldest=N499168463%3A.'
 -- stored_hash: t.`row_hash`
--- unfinished: ''

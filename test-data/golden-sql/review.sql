@@ -1,23 +1,119 @@
 
--- diff_list: Comparing the values of 3 keys
+-- compare: Trying a merge of db.src into db.tgt as type 2, as of 2026-02-01. Nothing is written. Comparing db.src with db.tgt
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
 SET hive.mapjoin.hybridgrace.hashtable=false;
 SET hive.merge.cardinality.check=false;
-SET hive.optimize.index.filter=false;
 SET hive.stats.column.autogather=false;
 SET hive.support.quoted.identifiers=column;
 SET hive.tez.bigtable.minsize.semijoin.reduction=1;
 SET hive.tez.dynamic.semijoin.reduction.multicolumn=false;
 SET hive.tez.dynamic.semijoin.reduction.threshold=-1000000;
 SET hive.vectorized.adaptor.suppress.evaluate.exceptions=false;
-SET hive.vectorized.execution.enabled=false;
 SET hive.vectorized.execution.ptf.enabled=false;
+
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
+  finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
+  hash_sum STRING, first_example STRING, last_example STRING
+) STORED AS ORC;
+
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY,
+  `new_id` INT
+) STORED AS ORC;
+
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN,
+  `new_id` INT
+) STORED AS ORC;
+
+FROM (
+  SELECT merge_rule('rule=merge&type=DATE&open_end=9999-12-31&stores_starts=true&as_of=2026-02-01',
+      named_struct('side', side, 'partition_name', partition_name, 'loss', loss, 'version_hash', version_hash,
+      'version_from', version_from, 'version_to', version_to),
+      `new_id`)
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
+      `new_id`)
+  FROM (
+    SELECT * FROM (
+      SELECT s.`id` AS `new_id`,
+        'source' AS side,
+        concat_ws('\001', coalesce(CAST(s.`city` AS STRING), '')) AS partition_name,
+        merge_loss(
+          'partition column city STRING', s.`city`, IF(length(s.`city`) = 0, NULL, s.`city`),
+          'column changed DATE', s.`changed`, s.`changed`) AS loss,
+        merge_vectorized(row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`, s.`changed`)) AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to
+      FROM `db`.`src` s
+      UNION ALL
+      SELECT t.`id` AS `new_id`,
+        'target' AS side,
+        coalesce(CAST(t.`city` AS STRING), '') AS partition_name,
+        CAST(NULL AS STRING) AS loss,
+        t.`row_hash` AS version_hash,
+        t.`valid_from` AS version_from,
+        t.`valid_to` AS version_to
+      FROM `db`.`tgt` t
+      LEFT SEMI JOIN (
+        SELECT s.`id` AS `new_id` FROM `db`.`src` s
+      ) b ON t.`id` = b.`new_id`
+      WHERE (t.`valid_to` IS NULL OR t.`valid_to` >= DATE '2026-02-01')
+    ) sides
+    CLUSTER BY `new_id`
+  ) clustered
+) results
+INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, `new_id`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
+INSERT INTO `db`.`hive_merge_0000000000000001_edits`
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+  SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
+  WHERE key_count IS NOT NULL;
+
+-- fetch: The batch passed all checks. Reading 1 new or changed row
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- list_changes
+ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
+  `new_city` STRING, `new_name` STRING, `new_changed` DATE);
+
+FROM (
+  SELECT * FROM (
+    SELECT *, row_number() OVER (PARTITION BY `new_id`) AS copy_number
+    FROM (
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
+        merge_vectorized(row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`, s.`changed`)) AS found_hash,
+        s.`id` AS `new_id`, s.`city` AS `new_city`, s.`name` AS `new_name`,
+          s.`changed` AS `new_changed`
+      FROM `db`.`src` s
+      JOIN `db`.`hive_merge_0000000000000001_wanted` w ON s.`id` = w.`new_id`
+      WHERE w.edit = 'add'
+    ) copies
+  ) numbered
+  WHERE copy_number = 1
+) fetched
+INSERT INTO `db`.`hive_merge_0000000000000001_edits`
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
+    `new_id`, `new_city`, `new_name`, `new_changed`
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+    concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
+
+-- list: Comparing the values of 3 keys
+SET hive.optimize.index.filter=false;
+SET hive.vectorized.execution.enabled=false;
+
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_changes` STORED AS ORC AS
 SELECT `new_id` AS key_1,
   row_hash128(`new_id`) AS key_digest,
@@ -29,7 +125,7 @@ FROM (
   FROM (
     SELECT t.`id` AS `new_id`, CAST(NULL AS STRING) AS edit,
       CAST(t.`valid_from` AS STRING) AS version_from,
-      CAST(IF(t.`valid_to` >= DATE '9999-12-31', NULL, t.`valid_to`) AS STRING) AS version_to,
+      CAST(t.`valid_to` AS STRING) AS version_to,
       CAST(NULL AS STRING) AS next_from, CAST(NULL AS STRING) AS next_to,
       merge_texts(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`name`, t.`changed`) AS texts
     FROM `db`.`tgt` t
@@ -44,40 +140,19 @@ FROM (
   ) sides
   GROUP BY `new_id`
 ) by_key
-LATERAL VIEW merge_changes(versions, CAST(NULL AS STRING), CAST(NULL AS STRING), 'city', 'name', 'changed') changes
+LATERAL VIEW merge_changes('type=DATE&open_end=9999-12-31', versions, 'city', 'name', 'changed') changes
   AS is_count, place, changed_at, action, column_name, text_before, text_after;
 
--- show: Counting the changes, and showing up to 100 keys
+-- show: There are no changes
 
--- report
+SELECT '' AS action, '' AS column_name, 0L AS `keys` LIMIT 0;
+
+SELECT '' AS action, '' AS `key`, '' AS column_name, '' AS old_value, '' AS new_value LIMIT 0;
+
 SELECT merge_phase('report') AS progress;
 
--- count_changes
-SELECT action, column_name, `keys`
-FROM (
-  SELECT place, action, column_name, count(*) AS `keys`
-  FROM `db`.`hive_merge_0000000000000001_changes`
-  WHERE is_count
-  GROUP BY place, action, column_name
-) counts
-ORDER BY place, column_name;
+-- list: Reading what db.tgt recorded from 2026-02-01 on
 
--- show_changes
-SELECT c.action, c.key_text AS `key`, c.column_name,
-  c.text_before AS old_value, c.text_after AS new_value
-FROM `db`.`hive_merge_0000000000000001_changes` c
-JOIN (
-  SELECT key_digest, key_1
-  FROM `db`.`hive_merge_0000000000000001_changes`
-  WHERE NOT is_count AND place = 1
-  ORDER BY key_1 LIMIT 100
-) k ON c.key_digest = k.key_digest
-WHERE NOT c.is_count
-ORDER BY c.key_1, c.place;
-
--- changes: Reading what db.tgt recorded from 2026-02-01 on
-
--- list_changes
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_changes` STORED AS ORC AS
 SELECT `new_id` AS key_1,
   row_hash128(`new_id`) AS key_digest,
@@ -89,14 +164,22 @@ FROM (
   FROM (
     SELECT t.`id` AS `new_id`, CAST(NULL AS STRING) AS edit,
       CAST(t.`valid_from` AS STRING) AS version_from,
-      CAST(IF(t.`valid_to` >= DATE '9999-12-31', NULL, t.`valid_to`) AS STRING) AS version_to,
+      CAST(t.`valid_to` AS STRING) AS version_to,
       CAST(NULL AS STRING) AS next_from, CAST(NULL AS STRING) AS next_to,
       merge_texts(IF(t.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, t.`city`), t.`name`, t.`changed`) AS texts
     FROM `db`.`tgt` t
     WHERE NOT (t.`id` IS NULL) AND ((t.`valid_from` >= DATE '2026-02-01')
-      OR (IF(t.`valid_to` >= DATE '9999-12-31', NULL, t.`valid_to`) >= DATE '2026-02-01'))
+      OR (t.`valid_to` >= DATE '2026-02-01' AND t.`valid_to` < DATE '9999-12-31'))
   ) sides
   GROUP BY `new_id`
 ) by_key
-LATERAL VIEW merge_changes(versions, '2026-02-01', CAST(NULL AS STRING), 'city', 'name', 'changed') changes
+LATERAL VIEW merge_changes('since=2026-02-01&type=DATE&open_end=9999-12-31', versions, 'city', 'name', 'changed') changes
   AS is_count, place, changed_at, action, column_name, text_before, text_after;
+
+-- show: There are no changes
+
+SELECT '' AS action, '' AS column_name, 0L AS `keys` LIMIT 0;
+
+SELECT '' AS changed_at, '' AS action, '' AS `key`, '' AS column_name, '' AS old_value, '' AS new_value LIMIT 0;
+
+SELECT merge_phase('report') AS progress;

@@ -1,110 +1,129 @@
 
--- rollback: Finding what db.tgt recorded from 2026-02-01 on
+-- compare: Finding what db.tgt recorded from 2026-02-01 on
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
 SET hive.mapjoin.hybridgrace.hashtable=false;
 SET hive.merge.cardinality.check=false;
-SET hive.optimize.index.filter=false;
 SET hive.stats.column.autogather=false;
 SET hive.support.quoted.identifiers=column;
 SET hive.tez.bigtable.minsize.semijoin.reduction=1;
 SET hive.tez.dynamic.semijoin.reduction.multicolumn=false;
 SET hive.tez.dynamic.semijoin.reduction.threshold=-1000000;
 SET hive.vectorized.adaptor.suppress.evaluate.exceptions=false;
-SET hive.vectorized.execution.enabled=false;
 SET hive.vectorized.execution.ptf.enabled=false;
-SET orc.compress=SNAPPY;
-SET orc.dictionary.key.threshold=0;
 
--- copy
-CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
-SELECT `new_id`, is_new, is_far_off, ended_rows + open_rows AS held_rows,
-  later_rows + IF(is_new, ended_rows + open_rows, 0L) AS removed_rows,
-  IF(is_new OR is_erased, 0L, ended_rows) AS reopened_rows,
-  CAST(NULL AS DATE) AS next_to
-FROM (
-  SELECT k.*, false AS is_new, false AS is_erased
-  FROM (
-    SELECT t.`id` AS `new_id`,
-      sum(IF(coalesce(t.`valid_from` >= DATE '2026-02-01', false), 1, 0)) AS later_rows,
-      sum(IF(NOT coalesce(t.`valid_from` >= DATE '2026-02-01', false) AND IF(t.`valid_to` >= DATE '9999-12-31', NULL, t.`valid_to`) >= DATE '2026-02-01', 1, 0)) AS ended_rows,
-      sum(IF(NOT coalesce(t.`valid_from` >= DATE '2026-02-01', false) AND IF(t.`valid_to` >= DATE '9999-12-31', NULL, t.`valid_to`) IS NULL, 1, 0)) AS open_rows,
-      false AS is_far_off
-    FROM `db`.`tgt` t
-    WHERE NOT (t.`id` IS NULL)
-    GROUP BY t.`id`
-  ) k
-) marked
-WHERE later_rows > 0 OR is_new OR (ended_rows > 0 AND NOT is_erased);
-
--- rollback_count: Counting it
-
--- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
   hash_sum STRING, first_example STRING, last_example STRING
 ) STORED AS ORC;
 
--- count
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT finding, found, 0, 0, 0, NULL, NULL, NULL
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY,
+  `new_id` INT
+) STORED AS ORC;
+
+CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN,
+  `new_id` INT
+) STORED AS ORC;
+
 FROM (
-  SELECT stack(7, 'counted', 1L,
-    'undone_keys', `undone_keys`, 'removed_rows', `removed_rows`,
-    'reopened_rows', `reopened_rows`, 'forgotten_events', `forgotten_events`,
-    'tangled_keys', `tangled_keys`, 'far_off_keys', `far_off_keys`) AS (finding, found)
+  SELECT merge_rule('rule=rollback&type=DATE&open_end=9999-12-31&stores_starts=true&since=2026-02-01',
+      named_struct('side', side, 'version_hash', version_hash, 'version_from', version_from,
+      'version_to', version_to),
+      `new_id`)
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
+      `new_id`)
   FROM (
-    SELECT sum(`undone_keys`) AS `undone_keys`, sum(`removed_rows`) AS `removed_rows`,
-      sum(`reopened_rows`) AS `reopened_rows`, sum(`forgotten_events`) AS `forgotten_events`,
-      sum(`tangled_keys`) AS `tangled_keys`, sum(`far_off_keys`) AS `far_off_keys`
-    FROM (
-      SELECT 1 AS undone_keys, removed_rows, reopened_rows, 0 AS forgotten_events,
-        IF(reopened_rows > 0 AND held_rows > 1, 1, 0) AS tangled_keys, IF(is_far_off, 1, 0) AS far_off_keys
-      FROM `db`.`hive_merge_0000000000000001_batch`
+    SELECT * FROM (
+      SELECT t.`id` AS `new_id`,
+        'target' AS side,
+        t.`row_hash` AS version_hash,
+        t.`valid_from` AS version_from,
+        t.`valid_to` AS version_to
+      FROM `db`.`tgt` t
     ) sides
-  ) totals
-) counted;
+    CLUSTER BY `new_id`
+  ) clustered
+) results
+INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, `new_id`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
+INSERT INTO `db`.`hive_merge_0000000000000001_edits`
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
+INSERT INTO `db`.`hive_merge_0000000000000001_summary`
+  SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
+  WHERE key_count IS NOT NULL;
 
--- rollback_reserve: No ids to reserve
+-- fetch: Finished
+SET orc.compress=SNAPPY;
+SET orc.dictionary.key.threshold=0;
 
--- rollback_note: Noting the rollback in the properties of db.tgt, so that no token skips the reload
+ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
+  `new_city` STRING, `new_name` STRING, `new_changed` DATE);
 
--- note_rollback
-ALTER TABLE `db`.`tgt` SET TBLPROPERTIES ('hive_merge.rollback.0'='2026-02-01');
-
--- rollback_apply: Taking back 2 keys of db.tgt
-RESET hive.optimize.index.filter;
-RESET hive.vectorized.execution.enabled;
+-- note: Noting the rollback in the properties of db.tgt, so that no token skips the reload
+RESET hive.cbo.enable;
+RESET hive.io.sarg.cache.max.weight.mb;
+RESET hive.locks.max.partitions;
+RESET hive.mapjoin.hybridgrace.hashtable;
+RESET hive.merge.cardinality.check;
+RESET hive.stats.column.autogather;
+RESET hive.tez.bigtable.minsize.semijoin.reduction;
+RESET hive.tez.dynamic.semijoin.reduction.multicolumn;
+RESET hive.tez.dynamic.semijoin.reduction.threshold;
+RESET hive.vectorized.adaptor.suppress.evaluate.exceptions;
 RESET hive.vectorized.execution.ptf.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
-SET hive.exec.dynamic.partition.mode=nonstrict;
-SET hive.vectorized.execution.mapjoin.native.enabled=false;
 
--- apply writes db.tgt
+ALTER TABLE `db`.`tgt` SET TBLPROPERTIES ('hive_merge.rollback.0'='2026-02-01');
+
+-- apply: Taking back 2 keys of db.tgt
+SET hive.cbo.enable=true;
+SET hive.io.sarg.cache.max.weight.mb=0;
+SET hive.locks.max.partitions=200;
+SET hive.mapjoin.hybridgrace.hashtable=false;
+SET hive.merge.cardinality.check=false;
+SET hive.stats.column.autogather=false;
+SET hive.tez.bigtable.minsize.semijoin.reduction=1;
+SET hive.tez.dynamic.semijoin.reduction.multicolumn=false;
+SET hive.tez.dynamic.semijoin.reduction.threshold=-1000000;
+SET hive.vectorized.adaptor.suppress.evaluate.exceptions=false;
+-- writes db.tgt
+
 MERGE INTO `db`.`tgt` t
-USING `db`.`hive_merge_0000000000000001_batch` e
+USING `db`.`hive_merge_0000000000000001_edits` e
 ON t.`id` = e.`new_id`
-WHEN MATCHED AND (e.is_new OR coalesce(t.`valid_from` >= DATE '2026-02-01', false)) AND merge_phase('write') = 'finished' THEN DELETE
-WHEN MATCHED AND (e.reopened_rows > 0 AND NOT coalesce(t.`valid_from` >= DATE '2026-02-01', false) AND IF(t.`valid_to` >= DATE '9999-12-31', NULL, t.`valid_to`) >= DATE '2026-02-01') AND merge_phase('write') = 'finished'
-  THEN UPDATE SET `valid_to` = coalesce(e.next_to, CAST(DATE '9999-12-31' AS DATE));
+  AND row_hash('version', t.`valid_from`, t.`valid_to`) = row_hash(e.joins, e.version_from, e.version_to)
+WHEN MATCHED AND merge_guard(
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'copy', 'probe')
+      AND t.`valid_from` <=> e.version_from
+      AND t.`valid_to` <=> e.version_to),
+    'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
+  AND e.edit <> 'remove' AND merge_phase('write') = 'finished'
+  THEN UPDATE SET `valid_to` = e.next_to
+WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
+WHEN NOT MATCHED AND merge_guard(
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'copy', 'probe'),
+    'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
+  AND e.edit IN ('add', 'copy') AND merge_phase('write') = 'finished'
+  THEN INSERT VALUES (
+    `new_id`, `new_name`, `new_changed`, e.version_hash, e.next_from, e.next_to, `new_city`);
 
--- rollback_forget: Forgetting 2 events in db.tgt__events
-RESET hive.stats.column.autogather;
-SET hive.optimize.index.filter=false;
+-- forget: Finished
 
--- report
-SELECT 2L AS undone_keys,
-  2L AS removed_rows,
-  2L AS reopened_rows,
-  2L AS forgotten_events
+SELECT 2L AS `undone_keys`,
+  2L AS `removed_rows`,
+  2L AS `reopened_rows`,
+  2L AS `forgotten_events`
 WHERE merge_phase('report') = 'finished';
-
--- forget writes db.tgt__events
-MERGE INTO `db`.`tgt__events` m
-USING `db`.`hive_merge_0000000000000001_events` e
-ON m.key_digest = e.key_digest
-  AND m.event_order = e.event_order
-WHEN MATCHED AND (m.event_order <> '' OR m.event_time >= DATE '2026-02-01') AND merge_phase('write') = 'finished'
-  THEN DELETE;

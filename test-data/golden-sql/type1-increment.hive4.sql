@@ -1,11 +1,7 @@
 -- fingerprint 72148b9a39d80bb86e1f90a6715a36c2
 -- watches [db.tgt__erased (new)]
 
--- prepare: Merging db.src into db.tgt as type 1
-
--- gather: No keys need looking up first
-
--- judge: Comparing db.src with db.tgt
+-- compare: Merging db.src into db.tgt as type 1. Comparing db.src with db.tgt
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -19,106 +15,80 @@ SET hive.tez.dynamic.semijoin.reduction.threshold=-1000000;
 SET hive.vectorized.adaptor.suppress.evaluate.exceptions=false;
 SET hive.vectorized.execution.ptf.enabled=false;
 
--- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
   hash_sum STRING, first_example STRING, last_example STRING
 ) STORED AS ORC;
 
--- create_wanted
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from BIGINT, version_to BIGINT, next_from BIGINT, next_to BIGINT,
-  event_order STRING,
+  edit STRING, joins STRING, version_hash BIGINT, version_from BIGINT, version_to BIGINT, next_from BIGINT,
+    next_to BIGINT, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY,
   `new_id` INT
 ) STORED AS ORC;
 
--- create_edits
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from BIGINT, version_to BIGINT, next_from BIGINT, next_to BIGINT,
+  edit STRING, joins STRING, version_hash BIGINT, version_from BIGINT, version_to BIGINT, next_from BIGINT,
+    next_to BIGINT, is_open BOOLEAN, keeps_stored BOOLEAN,
   `new_id` INT
 ) STORED AS ORC;
 
--- judge
 FROM (
-  SELECT merge_verdict(named_struct(
-      'scd', 1, 'source_rows', source_rows, 'least_hash', least_hash,
-      'greatest_hash', greatest_hash, 'loss', loss, 'lossy_columns', lossy_columns,
-      'versions', versions, 'partitions', partitions, 'new_partitions', new_partitions),
+  SELECT merge_rule('rule=merge',
+      named_struct('side', side, 'partition_name', partition_name, 'loss', loss, 'version_hash', version_hash),
       `new_id`)
-    AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
-      key_count, source_rows, event_count, covered_keys, hash_sum, example,
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
       `new_id`)
   FROM (
-    SELECT `new_id`,
-      count(source_hash) AS source_rows,
-      min(source_hash) AS least_hash,
-      max(source_hash) AS greatest_hash,
-      min(loss) AS loss,
-      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
-      collect_list(IF(source_hash IS NULL,
-        struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
-      collect_set(stored_in) AS partitions,
-      collect_set(goes_to) AS new_partitions
-    FROM (
-      SELECT * FROM (
-        SELECT s.`id` AS `new_id`,
-          merge_vectorized(row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`, s.`changed`)) AS source_hash,
-          CAST(NULL AS BIGINT) AS stored_hash,
-          CAST(NULL AS BIGINT) AS stored_from,
-          CAST(NULL AS BIGINT) AS stored_to,
-          merge_loss(
-            'partition column city STRING', s.`city`, IF(length(s.`city`) = 0, NULL, s.`city`),
-            'column changed DATE', s.`changed`, s.`changed`) AS loss,
-          CAST(NULL AS STRING) AS stored_in,
-          concat_ws('\001', coalesce(CAST(s.`city` AS STRING), '')) AS goes_to
-        FROM `db`.`src` s
-        UNION ALL
-        SELECT t.`id` AS `new_id`,
-          CAST(NULL AS BIGINT) AS source_hash,
-          t.`row_hash` AS stored_hash,
-          CAST(NULL AS BIGINT) AS stored_from,
-          CAST(NULL AS BIGINT) AS stored_to,
-          CAST(NULL AS STRING) AS loss,
-          coalesce(CAST(t.`city` AS STRING), '') AS stored_in,
-          CAST(NULL AS STRING) AS goes_to
-        FROM `db`.`tgt` t
-        LEFT SEMI JOIN (
-          SELECT s.`id` AS `new_id` FROM `db`.`src` s
-        ) b ON t.`id` = b.`new_id`
-      ) sides
-      CLUSTER BY `new_id`
-    ) clustered
-    GROUP BY `new_id`
-  ) evidence
-) verdicts
+    SELECT * FROM (
+      SELECT s.`id` AS `new_id`,
+        'source' AS side,
+        concat_ws('\001', coalesce(CAST(s.`city` AS STRING), '')) AS partition_name,
+        merge_loss(
+          'partition column city STRING', s.`city`, IF(length(s.`city`) = 0, NULL, s.`city`),
+          'column changed DATE', s.`changed`, s.`changed`) AS loss,
+        merge_vectorized(row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`, s.`changed`)) AS version_hash
+      FROM `db`.`src` s
+      UNION ALL
+      SELECT t.`id` AS `new_id`,
+        'target' AS side,
+        coalesce(CAST(t.`city` AS STRING), '') AS partition_name,
+        CAST(NULL AS STRING) AS loss,
+        t.`row_hash` AS version_hash
+      FROM `db`.`tgt` t
+      LEFT SEMI JOIN (
+        SELECT s.`id` AS `new_id` FROM `db`.`src` s
+      ) b ON t.`id` = b.`new_id`
+    ) sides
+    CLUSTER BY `new_id`
+  ) clustered
+) results
 INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order, `new_id`
-  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, `new_id`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, `new_id`
-  WHERE key_count IS NULL AND finding IN ('close', 'reopen', 'remove', 'probe')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- inspect: The batch passed all checks
-
--- fetch: Reading 1 new or changed row
+-- fetch: The batch passed all checks. Reading 1 new or changed row
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
   `new_city` STRING, `new_name` STRING, `new_changed` DATE);
 
--- fetch
 FROM (
   SELECT * FROM (
     SELECT *, row_number() OVER (PARTITION BY `new_id`) AS copy_number
     FROM (
-      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to,
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
         merge_vectorized(row_hash(IF(s.`city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`city`), s.`id`, s.`name`, s.`changed`)) AS found_hash,
         s.`id` AS `new_id`, s.`city` AS `new_city`, s.`name` AS `new_name`,
           s.`changed` AS `new_changed`
@@ -130,13 +100,11 @@ FROM (
   WHERE copy_number = 1
 ) fetched
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
-
--- remember: No new events to record
 
 -- apply: Writing 3 keys to db.tgt
 RESET hive.stats.column.autogather;
@@ -144,39 +112,35 @@ RESET hive.vectorized.execution.ptf.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
 SET hive.optimize.sort.dynamic.partition.threshold=-1;
+-- writes db.tgt
 
--- apply writes db.tgt
 MERGE INTO `db`.`tgt` t
 USING `db`.`hive_merge_0000000000000001_edits` e
 ON t.`id` = e.`new_id`
   AND e.joins = 'open'
-  AND (merge_phase('rivals') = 'found' OR t.`city` IN ('oslo'))
-  AND (merge_phase('rivals') = 'found' OR merge_is_edited('hive_merge_0000000000000001_edits', t.`row_hash`))
+  AND (merge_phase('concurrent_writes') = 'found' OR t.`city` IN ('oslo'))
+  AND (merge_phase('concurrent_writes') = 'found' OR merge_is_edited('hive_merge_0000000000000001_edits', t.`row_hash`))
 WHEN MATCHED AND merge_guard(
-    t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'copy', 'probe')
       AND t.`row_hash` = e.version_hash),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
   AND e.edit = 'remove' AND merge_phase('write') = 'finished'
   THEN DELETE
 WHEN NOT MATCHED AND merge_guard(
-    t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'copy', 'probe'),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
-  AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
+  AND e.edit IN ('add', 'copy') AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (
     `new_id`, `new_name`, `new_changed`, e.version_hash, `new_city`);
 
--- verify: Another writer changed db.tgt at the same time. Looking for duplicates
-RESET hive.optimize.sort.dynamic.partition.threshold;
-SET hive.stats.column.autogather=false;
-SET hive.vectorized.execution.ptf.enabled=false;
+-- verify: Finished
 
--- recheck
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'doubled', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_edits` e ON t.`id` = e.`new_id`
-  GROUP BY t.`id`
-  HAVING count(*) > 1
-) found;
+SELECT 6L AS `source_rows`,
+  3L AS `copies_collapsed`,
+  1L AS `inserted`,
+  1L AS `updated`,
+  0L AS `unchanged`,
+  1L AS `deleted`,
+  0L AS `suppressed`,
+  0L AS `rejected`
+WHERE merge_phase('report') = 'finished';

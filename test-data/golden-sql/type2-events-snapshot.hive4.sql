@@ -19,7 +19,6 @@ SET hive.vectorized.execution.ptf.enabled=false;
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- copy
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_batch` STORED AS ORC AS
 SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
     s.`changed` AS `new_changed`,
@@ -31,152 +30,109 @@ SELECT s.`city` AS `new_city`, s.`id` AS `new_id`, s.`name` AS `new_name`,
     'column changed TIMESTAMP', s.`changed`, CAST(s.`changed` AS TIMESTAMP)) AS loss
 FROM `db`.`src` s;
 
--- gather: Looking up the keys of db.src
+-- compare: Comparing db.src with db.tgt
 RESET hive.optimize.index.filter;
 RESET hive.vectorized.execution.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
 
--- gather_events
-CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_events` STORED AS ORC AS
-SELECT k.`new_id` AS `new_id`,
-  CAST(NULL AS BIGINT) AS source_hash,
-  CAST(NULL AS BIGINT) AS stored_hash,
-  CAST(NULL AS DATE) AS stored_from,
-  CAST(NULL AS DATE) AS stored_to,
-  CAST(NULL AS STRING) AS loss,
-  m.event_hash AS event_hash,
-  m.event_time AS event_time,
-  m.event_order AS event_order,
-  m.batch AS event_batch,
-  CAST(NULL AS STRING) AS stored_in,
-  CAST(NULL AS STRING) AS goes_to,
-  CAST(NULL AS BOOLEAN) AS covered
-FROM `db`.`tgt__events` m
-JOIN (
-  SELECT DISTINCT `new_id` FROM (
-    SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
-    UNION ALL
-    SELECT t.`id` AS `new_id` FROM `db`.`tgt` t
-    WHERE (t.`valid_to` IS NULL OR t.`valid_to` > DATE '1970-01-01')
-  ) repeated
-) k ON m.key_digest = row_hash128(k.`new_id`);
-
--- judge: Comparing db.src with db.tgt
-
--- create_summary
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
   hash_sum STRING, first_example STRING, last_example STRING
 ) STORED AS ORC;
 
--- create_wanted
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_wanted` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
-  event_order STRING,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN, event_order STRING,
+    version_id BIGINT, cells BINARY, event_time DATE, key_digest STRING,
   `new_id` INT
 ) STORED AS ORC;
 
--- create_edits
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_edits` (
-  edit STRING, joins STRING, version_hash BIGINT,
-  version_from DATE, version_to DATE, next_from DATE, next_to DATE,
+  edit STRING, joins STRING, version_hash BIGINT, version_from DATE, version_to DATE, next_from DATE,
+    next_to DATE, is_open BOOLEAN, keeps_stored BOOLEAN,
   `new_id` INT
 ) STORED AS ORC;
 
--- judge
 FROM (
-  SELECT merge_verdict(named_struct(
-      'scd', 2, 'as_of', DATE '1970-01-01', 'absence', 'O.~', 'oldest', 'N499168463:.',
-      'source_rows', source_rows, 'least_hash', least_hash, 'greatest_hash', greatest_hash,
-      'loss', loss, 'lossy_columns', lossy_columns, 'versions', versions, 'events', events,
-      'partitions', partitions, 'new_partitions', new_partitions, 'covered', covered),
+  SELECT merge_rule('rule=merge&type=DATE&stores_starts=true&as_of=1970-01-01&snapshot=true&any_version=true&sequence=true&absence=O.%7E&oldest=N499168463%3A.',
+      named_struct('side', side, 'partition_name', partition_name, 'batch', batch, 'loss', loss,
+      'key_digest', key_digest, 'version_hash', version_hash, 'version_from', version_from,
+      'version_to', version_to, 'event_order', event_order, 'event_time', event_time),
       `new_id`)
-    AS (finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order,
-      key_count, source_rows, event_count, covered_keys, hash_sum, example,
+    AS (key_digest, version_hash, version_from, version_to, version_id, event_order, event_time,
+      cells, source_row, finding, joins, next_from, next_to, is_open, keeps_stored, key_count,
+      source_rows, event_count, covered_keys, hash_sum, example,
       `new_id`)
   FROM (
-    SELECT `new_id`,
-      count(source_hash) AS source_rows,
-      min(source_hash) AS least_hash,
-      max(source_hash) AS greatest_hash,
-      min(loss) AS loss,
-      collect_set(regexp_replace(loss, ' cannot hold [^\012]*', '')) AS lossy_columns,
-      collect_list(IF(source_hash IS NULL AND event_order IS NULL,
-        struct(stored_hash, stored_from, stored_to), NULL)) AS versions,
-      collect_list(IF(source_hash IS NULL AND event_order IS NULL, NULL,
-        struct(event_hash, event_time, event_order, event_batch))) AS events,
-      collect_set(stored_in) AS partitions,
-      collect_set(goes_to) AS new_partitions,
-      max(covered) AS covered
-    FROM (
-      SELECT * FROM (
-        SELECT s.`new_id` AS `new_id`,
-          merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
-            s.`new_name`)) AS source_hash,
-          CAST(NULL AS BIGINT) AS stored_hash,
-          CAST(NULL AS DATE) AS stored_from,
-          CAST(NULL AS DATE) AS stored_to,
-          s.loss AS loss,
-          merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
-            s.`new_name`)) AS event_hash,
-          s.event_time AS event_time,
-          s.event_order AS event_order,
-          CAST(NULL AS STRING) AS event_batch,
-          CAST(NULL AS STRING) AS stored_in,
-          concat_ws('\001', coalesce(CAST(s.`new_city` AS STRING), '')) AS goes_to,
-          CAST(NULL AS BOOLEAN) AS covered
-        FROM `db`.`hive_merge_0000000000000001_batch` s
-        UNION ALL
-        SELECT t.`id` AS `new_id`,
-          CAST(NULL AS BIGINT) AS source_hash,
-          t.`row_hash` AS stored_hash,
-          t.`valid_from` AS stored_from,
-          t.`valid_to` AS stored_to,
-          CAST(NULL AS STRING) AS loss,
-          CAST(NULL AS BIGINT) AS event_hash,
-          CAST(NULL AS DATE) AS event_time,
-          CAST(NULL AS STRING) AS event_order,
-          CAST(NULL AS STRING) AS event_batch,
-          coalesce(CAST(t.`city` AS STRING), '') AS stored_in,
-          CAST(NULL AS STRING) AS goes_to,
-          (t.`valid_to` IS NULL OR t.`valid_to` > DATE '1970-01-01') AS covered
-        FROM `db`.`tgt` t
-        UNION ALL
-        SELECT * FROM `db`.`hive_merge_0000000000000001_events`
-      ) sides
-      CLUSTER BY `new_id`
-    ) clustered
-    GROUP BY `new_id`
-  ) evidence
-) verdicts
+    SELECT * FROM (
+      SELECT s.`new_id` AS `new_id`,
+        'source' AS side,
+        concat_ws('\001', coalesce(CAST(s.`new_city` AS STRING), '')) AS partition_name,
+        CAST(NULL AS STRING) AS batch,
+        s.loss AS loss,
+        row_hash128(s.`new_id`) AS key_digest,
+        merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
+          s.`new_name`)) AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to,
+        s.event_order AS event_order,
+        s.event_time AS event_time
+      FROM `db`.`hive_merge_0000000000000001_batch` s
+      UNION ALL
+      SELECT t.`id` AS `new_id`,
+        'target' AS side,
+        coalesce(CAST(t.`city` AS STRING), '') AS partition_name,
+        CAST(NULL AS STRING) AS batch,
+        CAST(NULL AS STRING) AS loss,
+        row_hash128(t.`id`) AS key_digest,
+        t.`row_hash` AS version_hash,
+        t.`valid_from` AS version_from,
+        t.`valid_to` AS version_to,
+        CAST(NULL AS STRING) AS event_order,
+        CAST(NULL AS DATE) AS event_time
+      FROM `db`.`tgt` t
+      UNION ALL
+      SELECT CAST(NULL AS INT) AS `new_id`,
+        'events' AS side,
+        CAST(NULL AS STRING) AS partition_name,
+        m.batch AS batch,
+        CAST(NULL AS STRING) AS loss,
+        m.key_digest AS key_digest,
+        m.event_hash AS version_hash,
+        CAST(NULL AS DATE) AS version_from,
+        CAST(NULL AS DATE) AS version_to,
+        m.event_order AS event_order,
+        m.event_time AS event_time
+      FROM `db`.`tgt__events` m
+    ) sides
+    CLUSTER BY key_digest
+  ) clustered
+) results
 INSERT INTO `db`.`hive_merge_0000000000000001_wanted`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, event_order, `new_id`
-  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    event_order, version_id, cells, event_time, key_digest, `new_id`
+  WHERE key_count IS NULL AND finding IN ('add', 'copy', 'remember', 'forget', 'reject')
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, `new_id`
-  WHERE key_count IS NULL AND finding IN ('close', 'reopen', 'remove', 'probe')
+  SELECT finding, joins, version_hash, version_from, version_to, next_from, next_to, is_open, keeps_stored,
+    `new_id`
+  WHERE key_count IS NULL AND finding IN ('end', 'remove', 'probe')
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- inspect: The batch passed all checks
-
--- fetch: Reading 2 new or changed rows
+-- fetch: The batch passed all checks. Reading 2 new or changed rows
 SET orc.compress=SNAPPY;
 SET orc.dictionary.key.threshold=0;
 
--- widen_edits
 ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
   `new_city` STRING, `new_name` STRING, `new_changed` DATE);
 
--- fetch
 FROM (
   SELECT * FROM (
     SELECT *, row_number() OVER (PARTITION BY `new_id`, next_from) AS copy_number
     FROM (
-      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to,
+      SELECT 'add' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
         merge_vectorized(row_hash(IF(s.`new_city` = '__HIVE_DEFAULT_PARTITION__', NULL, s.`new_city`), s.`new_id`,
           s.`new_name`)) AS found_hash,
         s.`new_id` AS `new_id`, s.`new_city` AS `new_city`, s.`new_name` AS `new_name`,
@@ -190,25 +146,24 @@ FROM (
   WHERE copy_number = 1
 ) fetched
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
--- fetch_stored
 FROM (
-  SELECT IF(w.version_from = w.next_from, 'move', 'add') AS edit, w.joins, w.next_from, w.next_to,
+  SELECT 'copy' AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored,
     t.`row_hash` AS found_hash,
     t.`id` AS `new_id`, t.`city` AS `new_city`, t.`name` AS `new_name`,
       t.`changed` AS `new_changed`
   FROM `db`.`tgt` t
   JOIN `db`.`hive_merge_0000000000000001_wanted` w ON t.`id` = w.`new_id`
-    AND IF(t.`valid_to` <= t.`valid_from`, NULL, t.`valid_from`) = w.version_from
+    AND row_hash(t.`valid_from`, t.`valid_to`) = row_hash(w.version_from, w.version_to)
   WHERE w.edit = 'copy'
 ) fetched
 INSERT INTO `db`.`hive_merge_0000000000000001_edits`
-  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,
+  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
@@ -219,30 +174,25 @@ RESET hive.stats.column.autogather;
 RESET hive.vectorized.execution.ptf.enabled;
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
+-- writes db.tgt__events
 
--- remember writes db.tgt__events
 INSERT INTO `db`.`tgt__events`
-SELECT w.key_digest, w.event_order, w.next_from, w.version_hash, 'monday'
-FROM (
-  SELECT edit, row_hash128(`new_id`) AS key_digest,
-    event_order, next_from, version_hash
-  FROM `db`.`hive_merge_0000000000000001_wanted`
-  WHERE edit IN ('remember', 'forget')
-) w
-WHERE merge_phase('write') = 'finished';
+SELECT w.key_digest, w.event_order, w.event_time, w.version_hash, 'db.src as merged at 1970-01-01T00:00:00Z'
+FROM `db`.`hive_merge_0000000000000001_wanted` w
+WHERE w.edit = 'remember' AND merge_phase('write') = 'finished';
 
 -- apply: Writing 3 keys to db.tgt
 SET hive.optimize.sort.dynamic.partition.threshold=-1;
 SET hive.stats.column.autogather=false;
+-- writes db.tgt
 
--- apply writes db.tgt
 MERGE INTO `db`.`tgt` t
 USING `db`.`hive_merge_0000000000000001_edits` e
 ON t.`id` = e.`new_id`
-  AND IF(t.`valid_to` <= t.`valid_from`, NULL, t.`valid_from`) = IF(e.joins = 'start', e.version_from, NULL)
-  AND (merge_phase('rivals') = 'found' OR t.`city` IN ('oslo'))
+  AND row_hash('version', t.`valid_from`, t.`valid_to`) = row_hash(e.joins, e.version_from, e.version_to)
+  AND (merge_phase('concurrent_writes') = 'found' OR t.`city` IN ('oslo'))
 WHEN MATCHED AND merge_guard(
-    t.`id` IS NULL OR (NOT e.edit IN ('add', 'move', 'probe')
+    t.`id` IS NULL OR (NOT e.edit IN ('add', 'copy', 'probe')
       AND t.`row_hash` = e.version_hash
       AND t.`valid_from` <=> e.version_from
       AND t.`valid_to` <=> e.version_to),
@@ -251,30 +201,29 @@ WHEN MATCHED AND merge_guard(
   THEN UPDATE SET `valid_to` = e.next_to
 WHEN MATCHED AND e.edit = 'remove' AND merge_phase('write') = 'finished' THEN DELETE
 WHEN NOT MATCHED AND merge_guard(
-    t.`id` IS NOT NULL OR e.edit IN ('add', 'move', 'probe'),
+    t.`id` IS NOT NULL OR e.edit IN ('add', 'copy', 'probe'),
     'MERGE_CONFLICT: db.tgt changed during the merge, and nothing was written. Run the merge again. Key:', e.`new_id`)
-  AND e.edit IN ('add', 'move') AND merge_phase('write') = 'finished'
+  AND e.edit IN ('add', 'copy') AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (
     `new_id`, `new_name`, `new_changed`, e.version_hash, e.next_from, e.next_to, `new_city`);
 
--- verify: Another writer changed db.tgt at the same time. Looking for duplicates
+-- prune: Finished
 RESET hive.optimize.sort.dynamic.partition.threshold;
 SET hive.vectorized.execution.ptf.enabled=false;
+-- may write db.tgt__events
 
--- recheck
-INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-SELECT 'doubled', count(*), 0, 0, 0, NULL, min(example), max(example)
-FROM (
-  SELECT coalesce(CAST(t.`id` AS STRING), 'NULL') AS example
-  FROM `db`.`tgt` t
-  LEFT SEMI JOIN `db`.`hive_merge_0000000000000001_edits` e ON t.`id` = e.`new_id`
-  WHERE t.`valid_to` IS NULL
-  GROUP BY t.`id`
-  HAVING count(*) > 1
-) found;
-
--- bound_memory
 ALTER TABLE `db`.`tgt__events` SET TBLPROPERTIES ('hive_merge.oldest_event'='1969-01-01');
 
--- prune_memory may write db.tgt__events
 DELETE FROM `db`.`tgt__events` WHERE event_time < DATE '1969-01-01' AND merge_phase('write') = 'finished';
+
+-- verify: Finished
+
+SELECT 6L AS `source_rows`,
+  3L AS `copies_collapsed`,
+  1L AS `inserted`,
+  1L AS `updated`,
+  0L AS `unchanged`,
+  1L AS `deleted`,
+  0L AS `suppressed`,
+  0L AS `rejected`
+WHERE merge_phase('report') = 'finished';

@@ -12,7 +12,7 @@ import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.server.Result;
 import org.hivemerge.cli.server.Server;
-import org.hivemerge.hive.sql.CheckPlan;
+import org.hivemerge.hive.sql.ServerCheck;
 import picocli.CommandLine.Command;
 
 /** Runs check.hql. */
@@ -46,7 +46,7 @@ final class CheckCommand extends TablesCommand {
         .forEach(row -> found.add("a setting blocks merges"));
     Map<String, String> brief = Collections.singletonMap("faults", String.join(", ", found));
     boolean hasLeftOvers =
-        settings.rows.stream().anyMatch(row -> CheckPlan.LEFT_OVER.equals(row.get("verdict")));
+        settings.rows.stream().anyMatch(row -> ServerCheck.LEFT_OVER.equals(row.get("verdict")));
     return found.isEmpty()
         ? new Answer(Exit.OK, "sound", text, fields, brief, hasLeftOvers ? text : "")
         : new Answer(Exit.FAULTS_FOUND, "faulty", text, fields, brief, text);

@@ -1,12 +1,12 @@
 package org.hivemerge.hooks;
 
-import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -23,7 +23,6 @@ import org.hivemerge.hive.session.Runs;
 import org.hivemerge.hive.session.SessionException;
 import org.hivemerge.hive.session.StatementStep;
 import org.hivemerge.hive.session.SyntaxTree;
-import org.hivemerge.hive.sql.Slot;
 import org.hivemerge.hive.sql.Sql;
 
 /**
@@ -82,9 +81,9 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
         && text.contains("merge_phase('write')")) {
       return true; // A written plan spells its write out.
     }
-    return Arrays.stream(Slot.values())
-        .map(slot -> session.getHiveVariables().getOrDefault("hive_merge." + slot.label(), ""))
-        .anyMatch(statement -> text.equals(StatementText.normalize(statement)));
+    return new Notes(session.getHiveVariables())
+        .getAll("").values().stream()
+            .anyMatch(statement -> text.equals(StatementText.normalize(statement)));
   }
 
   private static void requireResumable(StatementWrites writes, Configuration conf) {

@@ -1,23 +1,30 @@
 package org.hivemerge.spark;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
+import org.hivemerge.core.jobs.EraseJob;
+import org.hivemerge.core.jobs.Job;
+import org.hivemerge.core.jobs.MergeJob;
+import org.hivemerge.core.jobs.Pipeline;
+import org.hivemerge.core.jobs.ReadmitJob;
+import org.hivemerge.core.jobs.Session;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.acid.AcidStore;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.jobs.Counts;
-import org.hivemerge.spark.jobs.EraseJob;
-import org.hivemerge.spark.jobs.MergeJob;
+import org.hivemerge.spark.jobs.JobRunner;
 import org.hivemerge.spark.jobs.Request;
 import org.hivemerge.spark.jobs.Source;
+import org.hivemerge.spark.store.MicroBatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,10 +37,15 @@ final class FormatCall {
   private static final Logger LOG = LoggerFactory.getLogger(MergeFormat.class);
   private static final String ACTION = "action";
   private static final String MERGE = "merge";
-  private static final String READMIT = "readmit";
-  private static final List<String> ACTIONS = Arrays.asList(MERGE, "erase", READMIT);
+  private static final Map<String, BiFunction<Session, Pipeline, Job>> ACTIONS = new HashMap<>();
   private static final Map<SparkSession, Map<TableName, Counts>> LAST =
       Collections.synchronizedMap(new WeakHashMap<>());
+
+  static {
+    ACTIONS.put(MERGE, MergeJob::new);
+    ACTIONS.put("erase", EraseJob::new);
+    ACTIONS.put("readmit", ReadmitJob::new);
+  }
 
   private final SparkSession spark;
   private final Map<String, String> variables = new HashMap<>();
@@ -52,7 +64,7 @@ final class FormatCall {
               take(option._1().trim(), option._2() == null ? "" : option._2());
               return BoxedUnit.UNIT;
             });
-    if (!ACTIONS.contains(action)) {
+    if (!ACTIONS.containsKey(action)) {
       throw ConnectorOptions.bad(ACTION, action, "merge, erase or readmit");
     }
     String table = Option.TARGET.valueIn(variables);
@@ -63,15 +75,13 @@ final class FormatCall {
     target = new NamedTable(Option.TARGET.label(), table, connection);
   }
 
-  /** Takes the id of the stream, if there is one, and the number of its micro-batch. */
-  Counts run(Source source, @Nullable String query, long batch) {
+  Counts run(Source source, @Nullable MicroBatch microBatch) {
     Map<TableName, Counts> last = LAST.computeIfAbsent(spark, unused -> new ConcurrentHashMap<>());
     last.remove(target.name);
-    Request request = new Request(spark, target.settings, target.name, variables, source);
-    Counts counts =
-        action.equals(MERGE)
-            ? MergeJob.run(request, query, batch)
-            : EraseJob.run(request, action.equals(READMIT), query != null);
+    Request request =
+        new Request(
+            spark, new AcidStore(target.settings), target.name, variables, source, microBatch);
+    Counts counts = new JobRunner(request, Objects.requireNonNull(ACTIONS.get(action))).run();
     LOG.info("{} {}: {}", action, target.name, counts);
     last.put(target.name, counts);
     return counts;

@@ -1,6 +1,5 @@
 package org.hivemerge.spark;
 
-import java.util.Collections;
 import java.util.Locale;
 import java.util.Objects;
 import org.apache.spark.rdd.RDD;
@@ -25,6 +24,7 @@ import org.hivemerge.spark.acid.metastore.Pause;
 import org.hivemerge.spark.jobs.Counts;
 import org.hivemerge.spark.jobs.Source;
 import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.store.MicroBatch;
 import scala.collection.immutable.Map;
 
 /**
@@ -53,7 +53,7 @@ public final class MergeFormat
           "append. To delete the keys that the source lacks, set snapshot");
     }
     return new CountsRelation(
-        context, new FormatCall(context.sparkSession(), options).run(Source.of(batch), null, 0));
+        context, new FormatCall(context.sparkSession(), options).run(Source.of(batch), null));
   }
 
   @Override
@@ -76,8 +76,8 @@ public final class MergeFormat
         try {
           call.run(
               Source.ofMicroBatch(spark, rows),
-              Objects.requireNonNull(spark.sparkContext().getLocalProperty(QUERY_ID)),
-              batch);
+              new MicroBatch(
+                  Objects.requireNonNull(spark.sparkContext().getLocalProperty(QUERY_ID)), batch));
         } catch (Refusal refusal) {
           // The ledger words a stream's stop as a failure of its files.
           throw Thread.currentThread().isInterrupted() ? Pause.cancelled(refusal) : refusal;
@@ -126,7 +126,7 @@ public final class MergeFormat
 
     @Override
     public RDD<Row> buildScan() {
-      return Frames.context().parallelize(Collections.singletonList(counts.row()), 1).rdd();
+      return Frames.context().parallelize(counts.rows(), 1).rdd();
     }
   }
 }

@@ -32,7 +32,7 @@ public final class Dispatch extends GenericUDTF {
 
   @Override
   public StructObjectInspector initialize(StructObjectInspector row) throws UDFArgumentException {
-    Arguments arguments = new Arguments("dispatch(new_hash, old_hash)", row);
+    Arguments arguments = new Arguments(this, row);
     arguments.requireCount(arguments.count() == 2, "two arguments");
     types = new PrimitiveObjectInspector[] {hash(arguments, 0), hash(arguments, 1)};
     PrimitiveGrouping newKind = kind(types[0]);

@@ -4,7 +4,7 @@ import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.UDFType;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.io.BooleanWritable;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 
 /**
  * The function merge_guard. It is declared not deterministic, so that the optimizer neither folds
@@ -28,7 +29,7 @@ import org.hivemerge.udf.values.HiveValues;
             + "Example:\n"
             + "  > SELECT _FUNC_(1 < 2, 'Out of order. Key:', 4711);\n"
             + "  true")
-public final class MergeGuard extends GenericUDF {
+public final class MergeGuard extends ShippedFunction {
   private final transient BooleanWritable passed = new BooleanWritable(true);
   private transient PrimitiveObjectInspector[] types = {};
   private transient PrimitiveObjectInspector[] keyTypes = {};
@@ -46,8 +47,7 @@ public final class MergeGuard extends GenericUDF {
   }
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_guard(condition, message, key, ...)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() >= 2, "at least two arguments");
     arguments.primitive(0, "a BOOLEAN", PrimitiveCategory.BOOLEAN);
     arguments.primitive(1, "a STRING", PrimitiveCategory.STRING);
@@ -67,10 +67,5 @@ public final class MergeGuard extends GenericUDF {
     }
     String key = keyTypes.length == 0 ? "" : " " + HiveValues.showKey(values, keyTypes);
     throw new Stopped(HiveValues.plain(values[1], types[1]) + key);
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_guard", children);
   }
 }

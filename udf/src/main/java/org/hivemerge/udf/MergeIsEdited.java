@@ -4,16 +4,17 @@ import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.io.BooleanWritable;
-import org.hivemerge.core.hash.HashFilter;
+import org.apache.hive.common.util.BloomFilter;
 import org.hivemerge.udf.script.EditedHashes;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +27,16 @@ import org.jspecify.annotations.Nullable;
         "_FUNC_(edits, hash) - False for most stored hashes that the running merge's table of edits lacks, and otherwise true.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_('no merge', 7L);\n" + "  true")
-public final class MergeIsEdited extends GenericUDF {
+public final class MergeIsEdited extends ShippedFunction {
   // Not transient: a copy that reaches a task must answer without a session.
-  private @Nullable HashFilter edited;
+  private @Nullable BloomFilter edited;
 
   private transient PrimitiveObjectInspector hashType =
       PrimitiveObjectInspectorFactory.javaLongObjectInspector;
   private final transient BooleanWritable result = new BooleanWritable();
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_is_edited(edits, hash)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 2, "two arguments");
     hashType = arguments.primitive(1, "a BIGINT", PrimitiveCategory.LONG);
     SessionState session = SessionState.get();
@@ -52,7 +52,7 @@ public final class MergeIsEdited extends GenericUDF {
     result.set(
         edited == null
             || hash == null
-            || edited.mayHold(PrimitiveObjectInspectorUtils.getLong(hash, hashType)));
+            || edited.testLong(PrimitiveObjectInspectorUtils.getLong(hash, hashType)));
     return result;
   }
 
@@ -60,10 +60,5 @@ public final class MergeIsEdited extends GenericUDF {
   public void copyToNewInstance(Object copy) throws UDFArgumentException {
     super.copyToNewInstance(copy);
     ((MergeIsEdited) copy).edited = edited;
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_is_edited", children);
   }
 }

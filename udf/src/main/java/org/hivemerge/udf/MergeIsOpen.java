@@ -5,7 +5,6 @@ import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.UDFType;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
@@ -18,6 +17,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.udf.script.OpenEnd;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
             + "  > SELECT _FUNC_('dw.customer', NULL, 7);\n"
             + "  true")
 @UDFType(deterministic = false)
-public final class MergeIsOpen extends GenericUDF {
+public final class MergeIsOpen extends ShippedFunction {
   private static final int END = 1;
 
   // Not transient: a copy that reaches a task must answer without a session.
@@ -47,8 +47,7 @@ public final class MergeIsOpen extends GenericUDF {
   private transient @Nullable AsOf openEnd;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_is_open(table, valid_to, key, ...)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() > END + 1, "at least three arguments");
     PrimitiveObjectInspector end = arguments.primitive(END, "a version's end, or NULL");
     if (!lookedUp && end.getPrimitiveCategory() != PrimitiveCategory.VOID) {
@@ -78,10 +77,5 @@ public final class MergeIsOpen extends GenericUDF {
       return new BooleanWritable(((String) end).compareTo(openEndText) >= 0);
     }
     return new BooleanWritable(end == null || (openEnd != null && openEnd.isReachedBy(end)));
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_is_open", children);
   }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
@@ -15,6 +14,7 @@ import org.apache.hadoop.io.Text;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.hivemerge.udf.values.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +29,21 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('qty', '1.9', CAST('1.9' AS INT));\n"
             + "  qty cannot hold '1.9'")
-public final class MergeLoss extends GenericUDF {
+public final class MergeLoss extends ShippedFunction {
   private transient ObjectInspector[] types = {};
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_loss(label, original, cast, ...)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     int count = arguments.count();
     arguments.requireCount(count > 0 && count % 3 == 0, "three arguments for each cast");
     for (int label = 0; label < count; label += 3) {
       arguments.primitive(label, "a STRING", PrimitiveCategory.STRING);
-      if (!inspectors[label + 1].getTypeName().equals(inspectors[label + 2].getTypeName())) {
+      if (!arguments.get(label + 1).getTypeName().equals(arguments.get(label + 2).getTypeName())) {
         arguments.primitive(label + 1, "a value that is not nested");
         arguments.primitive(label + 2, "a value that is not nested");
       }
     }
-    types = inspectors.clone();
+    types = arguments.all();
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }
 
@@ -75,10 +74,5 @@ public final class MergeLoss extends GenericUDF {
       @Nullable Object original, @Nullable Object cast, PrimitiveObjectInspector type) {
     boolean padded = type.getPrimitiveCategory() == PrimitiveCategory.CHAR;
     return Losses.isSpoiltByCast(original, HiveValues.plain(cast, type), padded) ? original : null;
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_loss", children);
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
@@ -13,6 +13,7 @@ import org.apache.hadoop.io.Text;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_order. */
@@ -25,12 +26,11 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(12, 'a');\n"
             + "  P500212.T61.")
-public final class MergeOrder extends GenericUDF {
+public final class MergeOrder extends ShippedFunction {
   private transient PrimitiveObjectInspector[] types = {};
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_order(value, ...)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() > 0, "at least one argument");
     types = arguments.primitivesFrom(0);
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
@@ -44,10 +44,5 @@ public final class MergeOrder extends GenericUDF {
     }
     String order = SequenceOrder.of(values);
     return order == null ? null : new Text(order);
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_order", children);
   }
 }

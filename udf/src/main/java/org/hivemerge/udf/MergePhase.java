@@ -3,13 +3,13 @@ package org.hivemerge.udf;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
-import org.hivemerge.hive.sql.Phase;
 import org.hivemerge.udf.script.ScriptRun;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,18 +24,14 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('finish');\n"
             + "  finished")
-public final class MergePhase extends GenericUDF {
+public final class MergePhase extends ShippedFunction {
   /** Not transient: a copy that reaches a task must answer without a session. */
   private @Nullable String progress;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_phase(phase)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 1, "one argument");
-    Phase phase = Phase.named(arguments.constantText(0));
-    if (phase == null) {
-      throw arguments.wrong(0, "a phase of a shipped script, or 'finish'");
-    }
+    String phase = arguments.constantText(0);
     if (progress == null) {
       progress = new ScriptRun(SessionState.get()).enter(phase);
     }
@@ -45,10 +41,5 @@ public final class MergePhase extends GenericUDF {
   @Override
   public Object evaluate(DeferredObject[] arguments) {
     return new Text(progress);
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_phase", children);
   }
 }

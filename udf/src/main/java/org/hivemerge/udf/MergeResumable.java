@@ -3,12 +3,13 @@ package org.hivemerge.udf;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
 import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_resumable. Like {@link MergePhase}, it works while its statement compiles. */
@@ -20,13 +21,12 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_();\n"
             + "  Recording the steps of run 'nightly-2026-01-31' in hdfs://cluster/apps/ledger")
-public final class MergeResumable extends GenericUDF {
+public final class MergeResumable extends ShippedFunction {
   /** Not transient: a copy that reaches a task must answer without a session. */
   private @Nullable String progress;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_resumable()", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 0, "no arguments");
     if (progress == null) {
       progress = HookLists.switchOn(SessionState.get());
@@ -37,10 +37,5 @@ public final class MergeResumable extends GenericUDF {
   @Override
   public Object evaluate(DeferredObject[] arguments) {
     return new Text(progress);
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_resumable", children);
   }
 }

@@ -4,12 +4,13 @@ import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.hive.ql.udf.UDFType;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
 import org.hivemerge.udf.script.ScriptRun;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.ShippedFunction;
 
 /**
  * The function merge_search. It is declared not deterministic, so that it works while its row is
@@ -24,10 +25,10 @@ import org.hivemerge.udf.values.Arguments;
             + "Example:\n"
             + "  > SELECT _FUNC_();\n"
             + "  Nothing to search for")
-public final class MergeSearch extends GenericUDF {
+public final class MergeSearch extends ShippedFunction {
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    new Arguments("merge_search()", inspectors).requireCount(inspectors.length == 0, "no argument");
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
+    arguments.requireCount(arguments.count() == 0, "no argument");
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }
 
@@ -35,10 +36,5 @@ public final class MergeSearch extends GenericUDF {
   public Object evaluate(DeferredObject[] arguments) {
     SessionState session = SessionState.get();
     return new Text(session == null ? "The next phase searches" : new ScriptRun(session).search());
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_search", children);
   }
 }

@@ -4,13 +4,14 @@ import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedExpressions;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +27,12 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(row_hash(1, 'a'));\n"
             + "  1634828803510323532")
-public final class MergeVectorized extends GenericUDF {
+public final class MergeVectorized extends ShippedFunction {
   private transient PrimitiveObjectInspector type =
       PrimitiveObjectInspectorFactory.javaLongObjectInspector;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_vectorized(hash)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 1, "one argument");
     type = arguments.primitive(0, "a BIGINT", PrimitiveCategory.LONG);
     return PrimitiveObjectInspectorFactory.writableLongObjectInspector;
@@ -42,10 +42,5 @@ public final class MergeVectorized extends GenericUDF {
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     Object hash = arguments[0].get();
     return HiveValues.isNull(hash, type) ? null : type.getPrimitiveWritableObject(hash);
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_vectorized", children);
   }
 }

@@ -20,11 +20,6 @@ public final class RowHash extends RowHashFunction {
   private final transient LongWritable result = new LongWritable();
 
   @Override
-  String name() {
-    return "row_hash";
-  }
-
-  @Override
   ObjectInspector resultType() {
     return PrimitiveObjectInspectorFactory.writableLongObjectInspector;
   }

@@ -21,11 +21,6 @@ public final class RowHash128 extends RowHashFunction {
   private final transient Text result = new Text();
 
   @Override
-  String name() {
-    return "row_hash128";
-  }
-
-  @Override
   ObjectInspector resultType() {
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }

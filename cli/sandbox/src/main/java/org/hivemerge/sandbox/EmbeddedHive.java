@@ -130,6 +130,8 @@ public final class EmbeddedHive implements AutoCloseable {
     this.folder = folder;
     Map<String, String> site = siteSettings(release, port, settings);
     if (tuning == Tuning.SMALL_DATA) {
+      // Unbounded, each server grows to a quarter of the memory, and several run side by side.
+      java.add("-Xmx3g");
       java.add("-XX:TieredStopAtLevel=1");
       // The option above cuts the default to 48 MB, which Hive overflows.
       java.add("-XX:ReservedCodeCacheSize=400m");

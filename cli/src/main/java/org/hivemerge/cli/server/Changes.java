@@ -13,7 +13,7 @@ import org.hivemerge.cli.output.Answer;
 import org.hivemerge.cli.output.Exit;
 import org.hivemerge.cli.output.TextTable;
 import org.hivemerge.core.rules.Change;
-import org.hivemerge.hive.sql.ReviewPlan;
+import org.hivemerge.hive.sql.ReviewSql;
 import org.jspecify.annotations.Nullable;
 
 /** The two results of diff.hql or changes.hql. */
@@ -60,7 +60,7 @@ public final class Changes {
   }
 
   private String noteOfUnknown() {
-    return counts.rows.stream().anyMatch(row -> ReviewPlan.UNKNOWN.equals(row.get("action")))
+    return counts.rows.stream().anyMatch(row -> ReviewSql.UNKNOWN.equals(row.get("action")))
         ? "\nA column with the action unknown is overwritten. A key that changed only there is not shown."
         : "";
   }

@@ -15,14 +15,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hive.scripts.Outlook;
 import org.hivemerge.sandbox.HqlScript;
 import org.jspecify.annotations.Nullable;
 
 /** A session on a HiveServer2, which reports its progress. */
 public final class Server implements AutoCloseable {
   private static final long HEARTBEAT_MILLIS = 10_000;
-  private static final String APPLY = "hivevar:hive_merge.apply";
-  private static final String ADD_COLUMNS = "hivevar:hive_merge.add_columns";
 
   /** The most that the session has done to the target. */
   public enum Committed {
@@ -110,32 +109,26 @@ public final class Server implements AutoCloseable {
       run(assignment);
     }
     List<Result> results = new ArrayList<>();
+    Outlook outlook = null;
     for (String statement : HqlScript.statements(Home.script(name))) {
-      Committed effect = effectOf(statement);
+      if (outlook == null && statement.startsWith("${")) {
+        outlook = new Outlook(query("SET " + Outlook.VARIABLE).text(0, "set").split("=", 2)[1]);
+        skipped = outlook.isSkipped();
+      }
       Result result = run(statement);
-      noteCommit(effect);
+      if (outlook != null && outlook.writesTarget(statement)) {
+        noteCommit(Committed.ROWS);
+      } else if (outlook != null && outlook.altersTarget(statement)) {
+        noteCommit(Committed.DEFINITION);
+      }
       if (result != null && result.columns.contains("progress")) {
-        String line = result.text(0, "progress");
-        onProgress.accept(Messages.oneLine(prefix + line));
-        skipped |= line.startsWith("Step '");
+        onProgress.accept(Messages.oneLine(prefix + result.text(0, "progress")));
+        outlook = null;
       } else if (result != null) {
         results.add(result);
       }
     }
     return results;
-  }
-
-  private Committed effectOf(String statement) throws SQLException {
-    if (writesThrough(APPLY, statement)) {
-      return Committed.ROWS;
-    }
-    return writesThrough(ADD_COLUMNS, statement) ? Committed.DEFINITION : Committed.NOTHING;
-  }
-
-  /** A script's variable holds a USE if there is nothing to write. */
-  private boolean writesThrough(String variable, String statement) throws SQLException {
-    return statement.equals("${" + variable + "}")
-        && !query("SET " + variable).text(0, "set").startsWith(variable + "=USE ");
   }
 
   private void noteCommit(Committed effect) {

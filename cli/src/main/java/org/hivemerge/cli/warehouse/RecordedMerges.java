@@ -14,7 +14,7 @@ import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.JobEntry;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hive.sql.Sql;
 
@@ -27,19 +27,20 @@ public final class RecordedMerges {
     Map<String, String> variables =
         Collections.singletonMap(Option.TARGET.toString(), Sql.name(target));
     return server.runScript("history.hql", variables, progress -> {}).get(0).rows.stream()
-        .filter(job -> Job.Kind.MERGE.label().equals(job.get(Job.Field.JOB.label())))
+        .filter(job -> JobEntry.Kind.MERGE.label().equals(job.get(JobEntry.Field.JOB.label())))
         .map(
             job ->
                 LedgerTable.recordOf(job)
                     .with(
-                        StepField.STATE, stateOf(String.valueOf(job.get(Job.Field.STATE.label()))))
+                        StepField.STATE,
+                        stateOf(String.valueOf(job.get(JobEntry.Field.STATE.label()))))
                     .with(StepField.KIND, StepKind.MERGE)
                     .with(StepField.TARGET, target))
         .collect(Collectors.toList());
   }
 
   private static StepState stateOf(String label) {
-    switch (Job.State.valueOf(label.toUpperCase(Locale.ROOT))) {
+    switch (JobEntry.State.valueOf(label.toUpperCase(Locale.ROOT))) {
       case STARTED:
         return StepState.COMMITTING;
       case STOPPED:

@@ -128,7 +128,7 @@ public final class TargetDesign {
     columns.forEach((name, type) -> all.add(new Column(name, type)));
     all.addAll(partitioned);
     return new TableSchema(
-        options.target(), TableSchema.Kind.FULL_ACID, all, properties(Collections.emptyMap()), 0);
+        options.target(), TableSchema.Kind.WRITABLE, all, properties(Collections.emptyMap()), 0);
   }
 
   /** The columns to which options give a part, other than the key's. */

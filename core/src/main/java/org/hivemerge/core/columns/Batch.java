@@ -1,10 +1,13 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
@@ -14,8 +17,11 @@ import org.hivemerge.core.values.Cleaning;
 import org.jspecify.annotations.Nullable;
 
 /** A source that fits its target, with the casts that give its rows the target's types. */
-public final class Batch {
+public final class Batch implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final TableSchema source;
+  private final MergeOptions options;
   private final Target target;
   private final List<Cast> casts;
   private final @Nullable Sequence sequence;
@@ -24,6 +30,7 @@ public final class Batch {
 
   /** Takes the source columns that options name, which the target need not have. */
   public Batch(MergeOptions options, TableSchema source, Target target, Set<String> named) {
+    this.options = options;
     this.source = source;
     this.target = target;
     TableSchema cleaned = cleaned(source, options.given().cleaning());
@@ -33,7 +40,7 @@ public final class Batch {
         .filter(
             column -> named.contains(column.name()) || target.table().column(column.name()) != null)
         .forEach(read::add);
-    findPatched(options);
+    findPatched();
   }
 
   /** The source as the casts see it: text that is cleaned has no length of its own. */
@@ -46,6 +53,44 @@ public final class Batch {
                 : column);
     return new TableSchema(
         source.name(), source.kind(), columns, source.properties(), source.createdAt());
+  }
+
+  public MergeOptions options() {
+    return options;
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  /**
+   * The partition columns in which all of a key's rows agree, as the user has declared. The merge's
+   * own columns, such as a version's end, are never among them.
+   */
+  public List<Column> fixedPartitionColumns() {
+    List<Column> columns = new ArrayList<>(target.table().partitionColumns());
+    columns.removeIf(
+        column ->
+            !options.is(Option.FIXED_PARTITIONS)
+                || casts.stream().noneMatch(cast -> cast.target().equals(column)));
+    return columns;
+  }
+
+  /** For a second read of a source row that differs from the first. */
+  public Refusal changed() {
+    return Refusal.conflict(source + " changed");
+  }
+
+  /**
+   * Refuses a column snapshot_by that is no date of whole extracts, such as each row's own time.
+   */
+  public void requireFewExtracts(long extracts) {
+    if (extracts > Limits.EXTRACTS) {
+      throw Option.SNAPSHOT_BY.refuse(
+          String.format(
+              "has %s different values in %s, but the limit is %s extracts. Name the column that dates whole extracts, or load them in parts.",
+              extracts, source, Limits.EXTRACTS));
+    }
   }
 
   /** The source's columns that the merge reads. */
@@ -110,7 +155,7 @@ public final class Batch {
     return !target.mode().keepsHistory() && !lacking().isEmpty();
   }
 
-  private void findPatched(MergeOptions options) {
+  private void findPatched() {
     for (String name :
         options.patchesAll() ? Collections.<String>emptyList() : options.list(Option.PATCH)) {
       Column column = Lookup.column(source, Option.PATCH, name);

@@ -1,5 +1,6 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -16,6 +17,7 @@ import org.hivemerge.core.options.TimeFormat;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
+import org.hivemerge.core.text.Form;
 import org.hivemerge.core.values.PlainValues;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,14 @@ import org.jspecify.annotations.Nullable;
  * so each boundary is read into that form and written back from it. Values are those of
  * PlainValues.
  */
-public final class Boundaries {
+public final class Boundaries implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private static final String TYPE = "type";
+  private static final String FORMAT = Option.TIME_FORMAT.label();
+  private static final String UNIT = Option.INCLUSIVE_END.label();
+  private static final String OPEN_END = Option.OPEN_END.label();
+
   private final ColumnType stored;
   private final @Nullable TimeFormat format;
   private final @Nullable EndUnit unit;
@@ -41,6 +50,24 @@ public final class Boundaries {
     this.openEnd = openEnd == null ? null : openEnd.cutTo(precisionOf(stored, format));
   }
 
+  /** The reverse of {@link #addTo}. Returns null if the form has none. */
+  public static @Nullable Boundaries in(Form form) {
+    return !form.has(TYPE)
+        ? null
+        : new Boundaries(
+            ColumnType.parse(form.get(TYPE)),
+            form.has(FORMAT) ? new TimeFormat(form.get(FORMAT)) : null,
+            form.has(UNIT) ? EndUnit.named(form.get(UNIT)) : null,
+            form.has(OPEN_END) ? AsOf.parse(Option.OPEN_END, form.get(OPEN_END)) : null);
+  }
+
+  public Form addTo(Form form) {
+    return form.with(TYPE, stored)
+        .with(FORMAT, format)
+        .with(UNIT, unit)
+        .with(OPEN_END, openEnd == null ? null : openEnd.textFor(time()));
+  }
+
   /** The finest unit of time that a column of boundaries can hold. */
   public static ChronoUnit precisionOf(ColumnType stored, @Nullable TimeFormat format) {
     if (format != null) {
@@ -55,15 +82,6 @@ public final class Boundaries {
 
   public Optional<TimeFormat> format() {
     return Optional.ofNullable(format);
-  }
-
-  public Optional<EndUnit> unit() {
-    return Optional.ofNullable(unit);
-  }
-
-  /** False if the rules can take the stored values as they are. */
-  public boolean areConverted() {
-    return format != null || unit != null;
   }
 
   /** The type in which the rules see a boundary. */
@@ -113,6 +131,12 @@ public final class Boundaries {
     return openEnd != null && openEnd.isReachedBy(end) ? null : shift(end, 1);
   }
 
+  /** Tells whether a stored end lies before a time. */
+  public boolean endsBefore(@Nullable Object value, Object time) {
+    Object end = value == null ? null : readEnd(value);
+    return end != null && PlainValues.compareTimes(end, time) < 0;
+  }
+
   public Object writeStart(Object time) {
     if (format == null) {
       return time;
@@ -131,7 +155,7 @@ public final class Boundaries {
     if (openEnd == null) {
       return null;
     }
-    Object end = openEnd.valueFor(new Column("the end column", type()));
+    Object end = openEnd.valueFor(time());
     return writeStart(type().kind() == Kind.DATE ? ((LocalDateTime) end).toLocalDate() : end);
   }
 
@@ -169,6 +193,10 @@ public final class Boundaries {
                   ? "a unit of time that the column can hold, such as day"
                   : "1, or set " + Option.TIME_FORMAT));
     }
+  }
+
+  private Column time() {
+    return new Column("the end column", type());
   }
 
   private Object shift(Object time, int units) {

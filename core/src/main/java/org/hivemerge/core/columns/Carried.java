@@ -1,5 +1,6 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -14,7 +15,11 @@ import org.hivemerge.core.values.Cells;
  * The columns whose values the verdicts see, as {@link Cells}. Most merges have none. Without a
  * sequence or patches, only the overwritten columns are carried, so the rows stay narrow.
  */
-public final class Carried {
+public final class Carried implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public static final Carried NONE = new Carried();
+
   private final List<Column> places;
   private final Set<Column> columns = new LinkedHashSet<>();
   private final StringBuilder letters = new StringBuilder();
@@ -45,6 +50,11 @@ public final class Carried {
         columns.add(column);
       }
     }
+  }
+
+  private Carried() {
+    places = Collections.emptyList();
+    isWhole = false;
   }
 
   public boolean isWhole() {

@@ -1,5 +1,6 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.Set;
 import org.hivemerge.core.schema.Column;
@@ -7,7 +8,8 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
 /** How a source column becomes a target column, and whether its values need watching. */
-public final class Cast {
+public final class Cast implements Serializable {
+  private static final long serialVersionUID = 1L;
 
   private static final Set<Kind> NUMBERS =
       EnumSet.of(Kind.BOOLEAN, Kind.INTEGER, Kind.DECIMAL, Kind.FLOATING);

@@ -1,5 +1,6 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -17,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The columns that say when a type 2 version holds, and the times that a merge writes into them.
  */
-public final class History {
+public final class History implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final @Nullable Column validFrom;
   private final Column validTo;
   private final @Nullable Column current;
@@ -67,6 +70,14 @@ public final class History {
   /** The flag's values for an open and a closed version, or none for a BOOLEAN. */
   public List<String> currentValues() {
     return options.list(Option.CURRENT_VALUES);
+  }
+
+  /** The plain value that the flag has in an open or in a closed version. */
+  public @Nullable Object flag(boolean isOpen) {
+    return currentValues().isEmpty()
+        ? (Object) isOpen
+        : PlainCasts.apply(
+            currentValues().get(isOpen ? 0 : 1), Objects.requireNonNull(current).type());
   }
 
   /** False if a version starts where its predecessor ends, which a sequence does not allow. */
@@ -135,6 +146,11 @@ public final class History {
               cutText));
     }
     return Optional.of(point);
+  }
+
+  /** The time of the batch, as the rules see it. */
+  public Object plainAsOf() {
+    return plain(asOf());
   }
 
   /** The same for messages. */

@@ -1,5 +1,6 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,7 +15,9 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableSchema;
 
 /** The columns of a business key. */
-public final class Key {
+public final class Key implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final Pattern QUOTED_NAME = Pattern.compile("`((?:[^`]|``)++)`");
 
   private final List<Column> columns = new ArrayList<>();

@@ -44,8 +44,8 @@ public final class Lookup {
   }
 
   /** A table that a script may write. */
-  public static TableSchema fullAcidTarget(Catalog catalog, TableName name) {
-    return requireFullAcid(table(catalog, Option.TARGET, name));
+  public static TableSchema writableTarget(Catalog catalog, TableName name) {
+    return requireWritable(catalog, table(catalog, Option.TARGET, name));
   }
 
   /** A masked value would be written as if it were real, and a hidden row would count as absent. */
@@ -74,12 +74,9 @@ public final class Lookup {
             + ". Split the table.");
   }
 
-  public static TableSchema requireFullAcid(TableSchema table) {
-    if (table.kind() != TableSchema.Kind.FULL_ACID) {
-      throw new Refusal(
-          ErrorCode.MERGE_BAD_TARGET,
-          table
-              + " is not a full ACID table. Create the target STORED AS ORC, with TBLPROPERTIES ('transactional'='true').");
+  public static TableSchema requireWritable(Catalog catalog, TableSchema table) {
+    if (table.kind() != TableSchema.Kind.WRITABLE) {
+      throw new Refusal(ErrorCode.MERGE_BAD_TARGET, table + " " + catalog.notWritable());
     }
     return table;
   }

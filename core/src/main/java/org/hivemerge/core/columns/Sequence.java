@@ -1,5 +1,6 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -17,7 +18,9 @@ import org.hivemerge.core.timeline.SequenceOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The source columns that order a key's events, in the types in which they are compared. */
-public final class Sequence {
+public final class Sequence implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** Ends the {@link #signature} of a sequence that is a log position. */
   public static final String DATED_APART = ", dated apart";
 

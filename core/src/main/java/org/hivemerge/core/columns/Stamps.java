@@ -1,5 +1,6 @@
 package org.hivemerge.core.columns;
 
+import java.io.Serializable;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -15,7 +16,9 @@ import org.hivemerge.core.values.Losses;
 import org.jspecify.annotations.Nullable;
 
 /** The audit columns, which a merge sets in each row that it adds or changes. */
-public final class Stamps {
+public final class Stamps implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final DateTimeFormatter TIME = formatter("uuuu-MM-dd HH:mm:ss.SSS");
   private static final DateTimeFormatter DAY = formatter("uuuu-MM-dd");
   private static final DateTimeFormatter BATCH_NAME = formatter("'merge-'uuuuMMdd'T'HHmmss.SSS");

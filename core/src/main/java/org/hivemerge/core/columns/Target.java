@@ -2,11 +2,14 @@ package org.hivemerge.core.columns;
 
 import static org.hivemerge.core.error.ErrorCode.MERGE_BAD_TARGET;
 
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.Refusal;
@@ -23,7 +26,9 @@ import org.hivemerge.core.timeline.CellRoles;
 import org.jspecify.annotations.Nullable;
 
 /** A target that is fit for the merge, with the part that each of its columns plays. */
-public final class Target {
+public final class Target implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final Mode mode;
   private final TableSchema table;
   private final List<Column> bookkeeping = new ArrayList<>();
@@ -166,8 +171,14 @@ public final class Target {
     return mode.keepsHistory() && (history().endsByRewriting() || stamps.placeRows());
   }
 
-  public boolean convertsBoundaries() {
-    return mode.keepsHistory() && history().boundaries().areConverted();
+  /** Empty in type 1. */
+  public Optional<History> historyIfAny() {
+    return Optional.ofNullable(history);
+  }
+
+  /** Tells whether it has hashes that may be wrong, so that the rules go by its values. */
+  public boolean distrustsHashes() {
+    return hash != null && !hasCurrentHashes;
   }
 
   /** Null if its rows have no ids. */
@@ -186,11 +197,6 @@ public final class Target {
   /** Tells whether a source without a sequence needs more than one hash for each key. */
   public boolean takesBatchesInTurn() {
     return takesBatchesInTurn;
-  }
-
-  /** Tells whether the verdicts on such a source can check the stored starts. */
-  public boolean takesStartsInTurn() {
-    return takesBatchesInTurn && mode.keepsHistory() && history().storesStart();
   }
 
   /** Tells whether a batch can change any version of a key, and not just its last. */
@@ -214,14 +220,11 @@ public final class Target {
     return Objects.requireNonNull(history);
   }
 
-  /** The type of the versions' boundaries. Type 1 has none, and any type serves for its NULLs. */
-  public ColumnType boundaryType() {
-    return mode.keepsHistory() ? history().time().type() : ColumnType.BIGINT;
-  }
-
-  /** The type in which the rules and the memory of events see those boundaries. */
+  /** The type in which the rules and the memory see a time. Type 1 has only NULLs there. */
   public ColumnType timeType() {
-    return boundaryType().kind() == Kind.INTEGER ? ColumnType.BIGINT : boundaryType();
+    return history == null || !history.time().type().isTime()
+        ? ColumnType.BIGINT
+        : history.time().type();
   }
 
   public boolean isBookkeeping(Column column) {
@@ -235,6 +238,11 @@ public final class Target {
     List<Column> values = table.inLastingOrder();
     values.removeIf(this::isBookkeeping);
     return values;
+  }
+
+  /** Those of the columns that the stored rows have already. */
+  public List<Column> present(Collection<Column> columns) {
+    return columns.stream().filter(column -> !added.contains(column)).collect(Collectors.toList());
   }
 
   /** Those of them that are hashed, in that order. */

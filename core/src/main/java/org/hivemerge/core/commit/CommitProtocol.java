@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
@@ -26,11 +25,11 @@ import org.hivemerge.core.schema.TableName;
  * table or a wrong record. An engine calls these methods in this order:
  *
  * <pre>{@code
- * NEW -open-> OPEN -watch-> JUDGING -judged-> READY -expect-> EXPECTING -claim-> CLAIMED
+ * NEW -open-> OPEN -watch-> READING -compared-> READY -expect-> EXPECTING -claim-> CLAIMED
  *  |                           |               ^ |                                  |
- *  | open, done before         | judged,       | +-finish-> FINISHED                |
+ *  | open, done before         | compared,     | +-finish-> FINISHED                |
  *  v                           v a retry       +--------------confirm---------------+
- * REPEATED -judged or skip-> SKIPPED -finish-> FINISHED
+ * REPEATED -compared or skip-> SKIPPED -finish-> FINISHED
  * }</pre>
  *
  * An erasure and a rehash have no verdicts and no record, and go from NEW straight to their first
@@ -49,7 +48,7 @@ public final class CommitProtocol {
     REPEATED,
     SKIPPED,
     /** The tables are being read, and another's write to a watched one will stop ours. */
-    JUDGING,
+    READING,
     /** No write is under way. */
     READY,
     /** A write has been handed to the engine. */
@@ -142,33 +141,25 @@ public final class CommitProtocol {
    * Comes before the first read of the target and its side tables.
    *
    * @param watched the tables that nobody else may write until the merge has written
-   * @param exists false for one that the merge is yet to make
+   * @param seen the writes to such a table that the merge's reads are sure to see
    */
-  public void watch(TableName target, Set<TableName> watched, Predicate<TableName> exists) {
-    watchSince(
-        target, watched, table -> exists.test(table) ? metastore.writes(table) : CommittedIds.NONE);
-  }
-
-  /** The same for an engine that has taken its snapshot, in which it sees these writes. */
-  public void watchSince(
+  public void watch(
       TableName target, Set<TableName> watched, Function<TableName, CommittedIds> seen) {
     if (require(State.OPEN, State.REPEATED) == State.OPEN) {
       watched.forEach(table -> others.watch(table, seen.apply(table)));
       others.beforeVerdicts(target);
-      enter(State.JUDGING);
+      enter(State.READING);
     }
   }
 
   /**
    * Begins a script that has no verdicts and no record, but writes what it has read earlier.
    *
-   * @param watched the tables that nobody else may write meanwhile, and whether each exists yet
+   * @param watched the tables that nobody else may write meanwhile, with the writes that it sees
    */
-  public void watchOnly(Map<TableName, Boolean> watched) {
+  public void watchOnly(Map<TableName, CommittedIds> watched) {
     require(State.NEW);
-    watched.forEach(
-        (table, exists) ->
-            others.watch(table, exists ? metastore.writes(table) : CommittedIds.NONE));
+    watched.forEach(others::watch);
     enter(State.READY);
   }
 
@@ -178,8 +169,8 @@ public final class CommitProtocol {
    * @param startIsKnown true if the script has said where it began, so that this merge can be no
    *     retry
    */
-  public void judged(MergeOptions options, Findings findings, boolean startIsKnown) {
-    require(State.JUDGING, State.REPEATED);
+  public void compared(MergeOptions options, Findings findings, boolean startIsKnown) {
+    require(State.READING, State.REPEATED);
     refusals.count(findings);
     if (!startIsKnown) {
       step.recognizeRetry(options, findings);

@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts what other writers commit to the tables that a script has read. */
 final class ConcurrentWrites {
-  private static final String JUDGED = "writes_judged";
+  private static final String COMPARED = "writes_compared";
   private static final String WATCHED = "watched.";
   private static final String OWN = "own_writes.";
   private static final String OVERLAPPED = "overlapped.";
 
   private final Notes notes;
-  private final CommitLog metastore;
+  private final CommitLog commits;
 
-  ConcurrentWrites(Notes notes, CommitLog metastore) {
+  ConcurrentWrites(Notes notes, CommitLog commits) {
     this.notes = notes;
-    this.metastore = metastore;
+    this.commits = commits;
   }
 
   void watch(TableName table, CommittedIds seen) {
@@ -27,11 +27,11 @@ final class ConcurrentWrites {
 
   /** Notes the writes to the target that the verdicts are sure to see. */
   void beforeVerdicts(TableName target) {
-    notes.put(JUDGED, metastore.writes(target).toString());
+    notes.put(COMPARED, commits.writes(target).toString());
   }
 
   boolean followedVerdicts(TableName target) {
-    return commitsSince(target, notes.get(JUDGED)) > 0;
+    return commitsSince(target, notes.get(COMPARED)) > 0;
   }
 
   /** Returns null if nobody else has written a watched table. */
@@ -47,7 +47,7 @@ final class ConcurrentWrites {
 
   /** Takes the text of earlier {@link CommittedIds}. */
   long commitsSince(TableName table, String earlier) {
-    return metastore.writes(table).commitsSince(CommittedIds.parse(earlier));
+    return commits.writes(table).commitsSince(CommittedIds.parse(earlier));
   }
 
   void countOwnWrite(TableName table) {

@@ -2,6 +2,7 @@ package org.hivemerge.core.commit;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.hivemerge.core.ledger.RunOptions;
 
 /**
  * All that a running script remembers, as the texts {@code hive_merge.*}. In Hive they are the
@@ -14,6 +15,11 @@ public final class Notes {
 
   public Notes(Map<String, String> variables) {
     this.variables = variables;
+  }
+
+  /** Makes it the ledger of a run that names none. */
+  public void putLedgerOfTarget(String ledger) {
+    variables.put(RunOptions.LEDGER_OF_TARGET, ledger);
   }
 
   /** Returns the empty text for a variable that is not set. */

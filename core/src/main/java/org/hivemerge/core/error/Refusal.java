@@ -21,6 +21,13 @@ public final class Refusal extends RuntimeException {
     initCause(cause);
   }
 
+  /** Takes what has happened, such as "dw.customer changed". */
+  public static Refusal conflict(String what) {
+    return new Refusal(
+        ErrorCode.MERGE_CONFLICT,
+        what + " during the merge, and nothing was written. Run the merge again.");
+  }
+
   public ErrorCode code() {
     return code;
   }

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
-import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
@@ -39,11 +38,11 @@ public final class Findings implements Serializable {
       Stream.<Finding[]>of(
               Outcome.values(),
               Problem.values(),
-              Edit.Action.values(),
-              StagedEdit.Joins.values(),
-              StagedEdit.Special.values(),
-              MemoryChange.values(),
-              Tally.values(),
+              EditKind.values(),
+              Joins.values(),
+              Fault.values(),
+              RuleName.values(),
+              Count.values(),
               StoredHash.values(),
               Erasable.values(),
               Undoable.values())
@@ -62,6 +61,10 @@ public final class Findings implements Serializable {
   public Findings add(Finding finding, Total total) {
     totals.merge(finding, total, Total::plus);
     return this;
+  }
+
+  public void count(Finding finding, long keys) {
+    add(finding, Total.ofKeys(keys));
   }
 
   /** Adds what another task has found. */
@@ -90,7 +93,7 @@ public final class Findings implements Serializable {
     extracts.merge(extract, total, Total::plus);
   }
 
-  void countInExtract(String extract, boolean isAbsent) {
+  public void countInExtract(String extract, boolean isAbsent) {
     addToExtract(extract, new Total(isAbsent ? 1 : 0, 0, 0, 1, BigDecimal.ZERO));
   }
 
@@ -123,14 +126,14 @@ public final class Findings implements Serializable {
 
   /** Sets a record's counts and its batch's fingerprint. */
   public StepRecord countInto(StepRecord record) {
-    long suppressed = total(Tally.SUPPRESSED).sourceRows();
+    long suppressed = total(Count.SUPPRESSED).sourceRows();
     return record
         .with(StepField.SOURCE_ROWS, sourceRows())
         .with(StepField.COPIES_COLLAPSED, copies(Outcome.values()))
         .with(StepField.INSERTED, keys(Outcome.INSERT))
         .with(StepField.UPDATED, keys(Outcome.UPDATE))
         .with(StepField.UNCHANGED, keys(Outcome.UNCHANGED))
-        .with(StepField.DELETED, keys(Outcome.DELETE) + keys(Tally.ABSENT))
+        .with(StepField.DELETED, keys(Outcome.DELETE) + keys(Count.ABSENT))
         .with(StepField.SUPPRESSED, suppressed)
         // Without it, a record stays readable for the releases that lack this field.
         .with(StepField.REJECTED, rejectedRows() == 0 ? null : rejectedRows())
@@ -148,19 +151,19 @@ public final class Findings implements Serializable {
       return null;
     }
     Total batch =
-        sumOf(Outcome.values()).plus(sumOf(Problem.values())).plus(total(Tally.SUPPRESSED));
+        sumOf(Outcome.values()).plus(sumOf(Problem.values())).plus(total(Count.SUPPRESSED));
     return Digest.of(batch.events() + " " + batch.hashSum().toBigInteger());
   }
 
   public long rejectedRows() {
-    return total(Tally.REJECTED).sourceRows();
+    return total(Count.REJECTED).sourceRows();
   }
 
   /** All rows of the source, be they good or bad. */
   public long sourceRows() {
     return sumOf(Outcome.values())
         .plus(sumOf(Problem.values()))
-        .plus(total(Tally.SUPPRESSED))
+        .plus(total(Count.SUPPRESSED))
         .sourceRows();
   }
 
@@ -171,16 +174,16 @@ public final class Findings implements Serializable {
 
   /** Tells whether the write changes the ends of stored rows, and so has to read them whole. */
   public boolean updatesRows() {
-    return sumOf(Edit.Action.CLOSE, Edit.Action.REOPEN).keys() > 0;
+    return keys(EditKind.END) > 0;
   }
 
   public long changedKeys() {
-    return sumOf(Outcome.INSERT, Outcome.UPDATE, Outcome.DELETE, Tally.ABSENT).keys();
+    return sumOf(Outcome.INSERT, Outcome.UPDATE, Outcome.DELETE, Count.ABSENT).keys();
   }
 
   /** The rows to add, change or delete, and the probes that stand guard beside them. */
   public long stagedRows() {
-    return sumOf(Edit.Action.values()).keys() + keys(StagedEdit.Special.PROBE);
+    return rowsToFetch() + sumOf(EditKind.END, EditKind.REMOVE, EditKind.PROBE).keys();
   }
 
   public long coveredKeys() {
@@ -194,18 +197,19 @@ public final class Findings implements Serializable {
 
   /** At most how many partitions the fetched rows go to, or 0 if they were not counted. */
   public long fetchedPartitions() {
-    return total(Tally.FETCHED).events();
+    return total(Count.FETCHED).events();
   }
 
-  /** Tells whether the second read gave the very rows that the first one judged. */
-  public boolean fetchedWhatWasJudged() {
-    Total fetched = total(Tally.FETCHED);
-    return toFetch().keys() == fetched.keys()
-        && toFetch().hashSum().compareTo(fetched.hashSum()) == 0;
+  /** Tells whether a second read has given other rows than those that the first one compared. */
+  public boolean fetchedOtherRows() {
+    Total fetched = total(Count.FETCHED);
+    return has(Count.FETCHED)
+        && (toFetch().keys() != fetched.keys()
+            || toFetch().hashSum().compareTo(fetched.hashSum()) != 0);
   }
 
   private Total toFetch() {
-    return sumOf(Edit.Action.ADD, Edit.Action.COPY);
+    return sumOf(EditKind.ADD, EditKind.COPY);
   }
 
   /** How many source rows of these outcomes repeat another. */
@@ -219,9 +223,12 @@ public final class Findings implements Serializable {
   }
 
   private static int mostExamples(Finding finding) {
-    if (finding == Tally.NEW_PARTITION || finding == Tally.LOSSY_COLUMN) {
+    if (finding == Count.NEW_PARTITION || finding == Count.LOSSY_COLUMN) {
       return MOST_NEW_PARTITIONS;
     }
-    return finding == Tally.PARTITION ? MOST_PARTITIONS + 1 : MOST_EXAMPLES;
+    if (finding instanceof Fault) {
+      return Fault.KEYS_SHOWN + 1;
+    }
+    return finding == Count.PARTITION ? MOST_PARTITIONS + 1 : MOST_EXAMPLES;
   }
 }

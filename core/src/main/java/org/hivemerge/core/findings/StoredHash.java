@@ -1,6 +1,7 @@
 package org.hivemerge.core.findings;
 
 import org.hivemerge.core.timeline.Finding;
+import org.jspecify.annotations.Nullable;
 
 /** What a count of all the target's rows finds. It runs if something else has written them. */
 public enum StoredHash implements Finding {
@@ -10,6 +11,11 @@ public enum StoredHash implements Finding {
 
   /** Fewer wrong hashes may be a few rows that someone edited. */
   private static final int WRONG_BY_DESIGN = 20;
+
+  /** Returns null if the stored hash is that of the row's values. */
+  public static @Nullable StoredHash faultOf(@Nullable Long stored, @Nullable Long ofValues) {
+    return stored == null ? MISSING_HASH : stored.equals(ofValues) ? null : WRONG_HASH;
+  }
 
   public static long outdated(Findings findings) {
     return findings.keys(WRONG_HASH) + findings.keys(MISSING_HASH);

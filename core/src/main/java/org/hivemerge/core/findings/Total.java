@@ -2,6 +2,7 @@ package org.hivemerge.core.findings;
 
 import java.io.Serializable;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /** The numbers of one finding. */
 public final class Total implements Serializable {
@@ -21,6 +22,11 @@ public final class Total implements Serializable {
     this.events = events;
     this.covered = covered;
     this.hashSum = hashSum;
+  }
+
+  /** That of one row. */
+  public static Total ofHash(@Nullable Long hash) {
+    return new Total(1, 0, 0, 0, BigDecimal.valueOf(hash == null ? 0 : hash));
   }
 
   public static Total ofKeys(long keys) {

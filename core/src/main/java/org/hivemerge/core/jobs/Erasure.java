@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,21 +21,18 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Erasable;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.record.Job;
 import org.hivemerge.core.record.Meaning;
-import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
-import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.EventTable;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.sidetables.SideTable;
@@ -62,7 +58,7 @@ public final class Erasure {
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public Erasure(GivenOptions options, Catalog catalog) {
     this.options = options;
-    target = Lookup.fullAcidTarget(catalog, options.target());
+    target = Lookup.writableTarget(catalog, options.target());
     where = (String) options.value(Option.WHERE);
     searched = Lookup.columnsOf(catalog, target, Option.WHERE, where);
     source =
@@ -70,7 +66,7 @@ public final class Erasure {
     key = new Key(target, options.key());
     casts = Pairing.keyCasts(Batch.cleaned(source, cleaning()), target, key);
     erased = new ErasedKeys(catalog, target).requireKey(key);
-    memory = EventMemory.of(catalog, target);
+    memory = EventTable.of(catalog, target);
     if (memory.exists()) {
       memory.requireKey(key, "Erase by the key that the merges use.");
     } else if (!erased.hasLists()) {
@@ -100,33 +96,6 @@ public final class Erasure {
           .ifPresent(value -> defaults.put(option.toString(), value));
     }
     return defaults;
-  }
-
-  /** Comes after the last write of an erasure or a readmission. */
-  public static void finish(RecordedJob job, Findings findings, long ownWrites) {
-    job.describe(
-        line -> {
-          Job counted = line.withCount(StepField.SOURCE_ROWS, findings.keys(Erasable.KEYS));
-          return line.is(Job.Kind.ERASE)
-              ? counted.withCount(StepField.DELETED, findings.keys(Erasable.ROWS))
-              : counted;
-        });
-    job.listSideTables(false, true);
-    job.finish(ownWrites, record -> {});
-  }
-
-  /** Takes the number of compactions that were requested. */
-  public static Map<String, Object> counts(Findings findings, long compactions) {
-    Map<String, Object> counts = new LinkedHashMap<>();
-    counts.put("listed_keys", findings.keys(Erasable.KEYS));
-    counts.put("erased_rows", findings.keys(Erasable.ROWS));
-    counts.put("erased_events", findings.keys(Erasable.EVENTS));
-    counts.put("compactions", compactions);
-    return counts;
-  }
-
-  public static Map<String, Object> countsOfReadmission(long keys) {
-    return Collections.singletonMap("readmitted_keys", keys);
   }
 
   public TableName target() {
@@ -276,11 +245,6 @@ public final class Erasure {
       throw Option.WHERE.refuse(
           "cannot find keys that are erased. List them in " + Option.SOURCE + ".");
     }
-  }
-
-  public boolean writes(Findings findings) {
-    return !options.dryRun()
-        && findings.keys(Erasable.KEYS) + findings.keys(Erasable.KEYLESS_ROWS) > 0;
   }
 
   private static boolean comesFromText(Column column) {

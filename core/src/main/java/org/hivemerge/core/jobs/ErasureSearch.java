@@ -17,7 +17,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
-import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.EventTable;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.SideTable;
 
@@ -29,10 +29,10 @@ public final class ErasureSearch {
   private final List<SideTable> sideTables;
 
   public ErasureSearch(TableName target, Catalog catalog) {
-    this.target = Lookup.fullAcidTarget(catalog, target);
+    this.target = Lookup.writableTarget(catalog, target);
     erased = new ErasedKeys(catalog, this.target);
     rejected = RejectedRows.of(catalog, this.target);
-    sideTables = Arrays.asList(EventMemory.of(catalog, this.target), rejected);
+    sideTables = Arrays.asList(EventTable.of(catalog, this.target), rejected);
   }
 
   public TableName target() {

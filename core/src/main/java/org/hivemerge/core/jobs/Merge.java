@@ -11,18 +11,20 @@ import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Pairing;
+import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.columns.Trust;
-import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Count;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.RuleName;
 import org.hivemerge.core.findings.StoredHash;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.hash.Digest;
-import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.rules.MergeRule;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
@@ -33,7 +35,6 @@ import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.core.sidetables.SideTableNames.Kind;
-import org.hivemerge.core.timeline.Edit;
 import org.jspecify.annotations.Nullable;
 
 /** One merge's options and tables, checked against each other, and what its findings allow. */
@@ -43,12 +44,11 @@ public final class Merge {
   private final TableSchema source;
   private final Target target;
   private final Batch batch;
-  private final List<Column> scopeColumns;
+  private final Pass pass;
   private final ErasedKeys erased;
   private final @Nullable EventMemory memory;
   private final @Nullable ReservedIds ids;
   private final @Nullable RejectedRows rejected;
-  private final Carried carried;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
   public Merge(MergeOptions options, Catalog catalog, Trust trust) {
@@ -56,7 +56,8 @@ public final class Merge {
     this.catalog = catalog;
     TableSchema stored = Lookup.table(catalog, Option.TARGET, options.target());
     source = Lookup.table(catalog, Option.SOURCE, options.source());
-    Lookup.requireFullAcid(stored);
+    Lookup.requireWritable(catalog, stored);
+    options.requireTimesKeptBy(catalog.storedTimes());
     Set<String> named = new HashSet<>(options.timing());
     Lookup.columnsOf(catalog, source, Option.DELETE_WHEN, options.text(Option.DELETE_WHEN))
         .forEach(column -> named.add(column.name()));
@@ -64,22 +65,36 @@ public final class Merge {
     batch = new Batch(options, source, target, named);
     Lookup.requireUnmasked(
         catalog, source.name(), name -> batch.read().contains(source.column(name)));
-    scopeColumns = Lookup.columnsOf(catalog, stored, Option.SCOPE, options.text(Option.SCOPE));
+    List<Column> scopeColumns =
+        Lookup.columnsOf(catalog, stored, Option.SCOPE, options.text(Option.SCOPE));
     erased = new ErasedKeys(catalog, stored).requireKey(target.key());
     memory =
         options.mode().hasSequence()
             ? new EventMemory(catalog, target, batch.sequence(), options)
             : null;
-    carried =
+    Carried carried =
         new Carried(
             target, batch, memory == null ? options.has(Option.PATCH) : memory.holdsValues());
     ids = target.versionId() == null ? null : new ReservedIds(catalog, stored);
     rejected = options.rejects() ? new RejectedRows(catalog, stored, target.key()) : null;
+    String oldest = memory == null ? "" : memory.oldestOrder();
+    pass =
+        new Pass(
+            RuleName.MERGE,
+            options,
+            StoredColumns.ofMerge(target, carried),
+            extracts -> MergeRule.describe(batch, carried, oldest, extracts));
+    pass.batch = batch;
+    pass.scopeColumns = scopeColumns;
+    pass.erased = erased;
+    pass.events = memory;
+    pass.oldEvents = memory != null && options.has(Option.OLDEST_EVENT) ? memory.oldEvents() : null;
   }
 
-  /** The side tables that a merge with these options may write. */
-  public static List<TableName> sideTablesOf(MergeOptions options, SideTableNames names) {
+  /** The target, and the side tables that a merge with these options may write. */
+  static List<TableName> tablesOf(MergeOptions options, SideTableNames names) {
     List<TableName> tables = new ArrayList<>();
+    tables.add(options.target());
     if (options.mode().hasSequence()) {
       tables.add(names.of(Kind.EVENTS));
     }
@@ -115,35 +130,22 @@ public final class Merge {
     return batch;
   }
 
-  /** The target's columns that the scope reads. */
-  public List<Column> scopeColumns() {
-    return Collections.unmodifiableList(scopeColumns);
+  public Pass pass() {
+    return pass;
   }
 
-  /**
-   * The partition columns in which all of a key's rows agree, as the user has declared. The merge's
-   * own columns, such as a version's end, are never among them.
-   */
-  public List<Column> fixedPartitionColumns() {
-    List<Column> columns = new ArrayList<>(target.table().partitionColumns());
-    columns.removeIf(
-        column ->
-            !options.is(Option.FIXED_PARTITIONS)
-                || batch.casts().stream().noneMatch(cast -> cast.target().equals(column)));
-    return columns;
+  /** It compares the hashes with the values only if the record does not vouch for them. */
+  Pass passOverHashes() {
+    return Pass.overHashes(options, target, target.distrustsHashes());
   }
 
-  public ErasedKeys erased() {
+  ErasedKeys erased() {
     return erased;
   }
 
   /** Only for a mode that has a sequence. */
   public EventMemory memory() {
     return Objects.requireNonNull(memory);
-  }
-
-  public Carried carried() {
-    return carried;
   }
 
   /** Empty unless the target has version ids. */
@@ -187,39 +189,16 @@ public final class Merge {
     return table.equals(options.target()) || memory().isUsable();
   }
 
-  /**
-   * Refuses a source whose column snapshot_by is no date of whole extracts, such as each row's own
-   * time.
-   */
-  public void requireFewExtracts(long extracts) {
-    if (extracts > Limits.EXTRACTS) {
-      throw Option.SNAPSHOT_BY.refuse(
-          String.format(
-              "has %s different values in %s, but the limit is %s extracts. Name the column that dates whole extracts, or load them in parts.",
-              extracts, source, Limits.EXTRACTS));
-    }
-  }
-
-  /** Refuses the batch if any key has a problem, or if a snapshot would delete too many. */
-  public void requireNoProblem(Findings findings) {
+  /** Refuses the batch for a key's problem, for too many deletes, or for a partition's name. */
+  public void requireSoundBatch(Findings findings) {
     new ProblemReport(this, findings).refuseFirstProblem();
-  }
-
-  public void requireAddablePartitions(Findings findings) {
     new PartitionNames(target, options.is(Option.SHOW_KEYS))
-        .requireAddable(findings.examples(Tally.NEW_PARTITION), catalog);
+        .requireAddable(findings.examples(Count.NEW_PARTITION), catalog);
   }
 
   /** What a user should know of a batch that is not refused. */
   public Optional<String> warning(Findings findings) {
     return new ProblemReport(this, findings).warning();
-  }
-
-  /**
-   * Tells whether the target has hashes that may be wrong, so that the verdicts go by its values.
-   */
-  public boolean distrustsHashes() {
-    return target.hash() != null && target.trustedHash() == null;
   }
 
   /** No update may change a partition or bucket column, so such hashes stay distrusted. */
@@ -234,22 +213,10 @@ public final class Merge {
   }
 
   public void requireFetched(Findings findings) {
-    if (writes(findings) && !findings.fetchedWhatWasJudged()) {
-      throw conflict(
-          source
-              + (findings.keys(Edit.Action.COPY) > 0 ? " or " + target.table() : "")
-              + " changed during the merge");
+    if (writes(findings) && findings.fetchedOtherRows()) {
+      throw Refusal.conflict(
+          source + (findings.keys(EditKind.COPY) > 0 ? " or " + target.table() : "") + " changed");
     }
-  }
-
-  /** For a second read of a source row that differs from the first. */
-  public Refusal sourceChanged() {
-    return conflict(source + " changed during the merge");
-  }
-
-  /** Tells whether the merge ends by dropping the events that are out of bounds. */
-  public boolean prunes() {
-    return options.has(Option.OLDEST_EVENT) && memory().isUsable() && !options.dryRun();
   }
 
   /** For the second look at the written keys, after the write overlapped with another. */
@@ -265,7 +232,7 @@ public final class Merge {
     StringBuilder inputs =
         new StringBuilder(options.timelessMeaning())
             .append(source.kind())
-            .append(carried.isWhole() ? " with values" : "");
+            .append(pass.stored.carried.isWhole() ? " with values" : "");
     for (TableSchema table : new TableSchema[] {source, target.table()}) {
       for (Column column : table.columns()) {
         inputs.append('\n').append(column).append(column.type()).append(column.layout());
@@ -276,12 +243,8 @@ public final class Merge {
 
   public void requireFingerprint(String expected) {
     if (!fingerprint().equals(expected)) {
-      throw conflict(
-          "The columns or properties of "
-              + source
-              + " or "
-              + target.table()
-              + " changed during the merge");
+      throw Refusal.conflict(
+          "The columns or properties of " + source + " or " + target.table() + " changed");
     }
   }
 
@@ -294,10 +257,5 @@ public final class Merge {
         + " as type "
         + mode().scd()
         + (dated ? ", as of " + target.history().asOfText() : "");
-  }
-
-  private static Refusal conflict(String what) {
-    return new Refusal(
-        ErrorCode.MERGE_CONFLICT, what + ", and nothing was written. Run the merge again.");
   }
 }

@@ -56,9 +56,9 @@ public final class Period {
         "Run a diff before a merge instead.");
   }
 
-  /** Those of an audit, but a table without an end column counts as type 1. */
+  /** Those of a check, but a table without an end column counts as type 1. */
   public static Map<String, String> defaultsFor(TableSchema table, Map<String, String> variables) {
-    Map<String, String> defaults = Audit.defaultsFor(table);
+    Map<String, String> defaults = CheckJob.defaultsFor(table);
     if (table.column("valid_to") == null
         && Option.VALID_TO.valueIn(variables) == null
         && Option.VALID_TO.valueIn(defaults) == null

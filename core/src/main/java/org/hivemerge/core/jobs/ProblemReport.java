@@ -18,12 +18,12 @@ import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.findings.BatchJudge;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.options.Limits;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.rules.Evidence;
+import org.hivemerge.core.rules.MergeRule;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.SideTableNames;
@@ -68,7 +68,7 @@ final class ProblemReport {
     refuseDeletesBesideUnreadableKeys();
     if (!options.isStack()) {
       refuseTooManyDeletes(
-          "The snapshot" + nameOfSource(), findings.keys(Tally.ABSENT), findings.coveredKeys());
+          "The snapshot" + nameOfSource(), findings.keys(Count.ABSENT), findings.coveredKeys());
       return;
     }
     findings.extracts().entrySet().stream()
@@ -86,9 +86,9 @@ final class ProblemReport {
   /** A row that is set aside spares its key, but only if the merge can tell which key that is. */
   private void refuseDeletesBesideUnreadableKeys() {
     boolean deletes =
-        findings.keys(Tally.ABSENT) > 0
+        findings.keys(Count.ABSENT) > 0
             || findings.extracts().values().stream().anyMatch(extract -> extract.keys() > 0);
-    if (deletes && (findings.keys(Tally.REJECTED_NULL_KEY) > 0 || hasLossyKey())) {
+    if (deletes && (findings.keys(Count.REJECTED_NULL_KEY) > 0 || hasLossyKey())) {
       throw refusal(findings.keys(Problem.NULL_KEY) > 0 ? Problem.NULL_KEY : Problem.LOSSY_CAST)
           .followedBy(
               Option.MAX_REJECTED
@@ -99,7 +99,7 @@ final class ProblemReport {
   private boolean hasLossyKey() {
     return merge.batch().casts().stream()
         .filter(cast -> target.key().columns().contains(cast.target()))
-        .anyMatch(cast -> Losses.concern(findings.examples(Tally.LOSSY_COLUMN), cast.label()));
+        .anyMatch(cast -> Losses.concern(findings.examples(Count.LOSSY_COLUMN), cast.label()));
   }
 
   private void refuseTooManyDeletes(String snapshot, long absent, long covered) {
@@ -133,7 +133,7 @@ final class ProblemReport {
    * A snapshot that is behind its own rows leaves keys open, and usually has the wrong time zone.
    */
   Optional<String> warning() {
-    long outlived = findings.keys(Tally.OUTLIVED);
+    long outlived = findings.keys(Count.OUTLIVED);
     return outlived == 0 || options.isStack()
         ? Optional.empty()
         : Optional.of(
@@ -143,12 +143,12 @@ final class ProblemReport {
   }
 
   void reportDoubledKeys() {
-    if (findings.keys(Tally.DOUBLED) > 0) {
+    if (findings.keys(Count.DOUBLED) > 0) {
       throw new Refusal(
           ErrorCode.MERGE_DUPLICATE_WRITTEN,
           String.format(
               "Another writer added rows at the same time as the merge, and %s now has more than one open row for %s. Run repair.hql, and then the merge again.",
-              target.table(), keys(Tally.DOUBLED)));
+              target.table(), keys(Count.DOUBLED)));
     }
   }
 
@@ -229,7 +229,7 @@ final class ProblemReport {
                 source,
                 target.table(),
                 memory,
-                Evidence.MOST_EVENTS_AND_VERSIONS,
+                Limits.EVENTS_AND_VERSIONS,
                 keys(problem),
                 Option.OLDEST_EVENT));
       case TOO_OLD:
@@ -269,12 +269,12 @@ final class ProblemReport {
             target.table(),
             options.is(Option.SHOW_KEYS)
                 ? examples + otherLossyColumns(examples)
-                : String.join("; ", findings.examples(Tally.LOSSY_COLUMN)),
+                : String.join("; ", findings.examples(Count.LOSSY_COLUMN)),
             advice));
   }
 
   private String otherLossyColumns(String examples) {
-    return findings.examples(Tally.LOSSY_COLUMN).stream()
+    return findings.examples(Count.LOSSY_COLUMN).stream()
         .filter(column -> !examples.contains(column))
         .map(column -> "; also in " + column)
         .collect(Collectors.joining());
@@ -324,7 +324,7 @@ final class ProblemReport {
     if (!options.is(Option.SHOW_KEYS)) {
       Set<String> batches = new TreeSet<>();
       if (finding == Problem.UNFINISHED) {
-        findings.examples(finding).forEach(example -> batches.add(BatchJudge.batchIn(example)));
+        findings.examples(finding).forEach(example -> batches.add(MergeRule.batchIn(example)));
       }
       return String.join("", batches);
     }

@@ -11,16 +11,16 @@ import org.hivemerge.core.columns.History;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.MemoryChange;
 import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.BatchTime;
-import org.hivemerge.core.record.Job;
-import org.hivemerge.core.record.Job.Field;
+import org.hivemerge.core.record.JobEntry;
+import org.hivemerge.core.record.JobEntry.Field;
 import org.hivemerge.core.record.Meaning;
 import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.schema.TableName;
@@ -94,12 +94,12 @@ public final class RecordedMerge {
 
   /** Tells whether {@link #accept} needs the findings of {@link StoredHash}. */
   public boolean countsStoredRows() {
-    return merge.distrustsHashes() || laterMerge().isPresent();
+    return merge.target().distrustsHashes() || laterMerge().isPresent();
   }
 
   /** Refuses an old batch, and options that do not fit the stored hashes. */
   public void accept() {
-    Optional<Job> later = laterMerge();
+    Optional<JobEntry> later = laterMerge();
     if (later.isPresent() && !wasEmptied()) {
       throw stale(later.get());
     }
@@ -128,7 +128,7 @@ public final class RecordedMerge {
    * @param unfinished the batch's name, if its events commit before its rows
    */
   public void start(@Nullable String unfinished) {
-    boolean remembers = findings.keys(MemoryChange.REMEMBER) > 0;
+    boolean remembers = findings.keys(EditKind.REMEMBER) > 0;
     if (remembers && !merge.memory().isUsable()) {
       job.listSideTables(true, false);
     }
@@ -142,8 +142,8 @@ public final class RecordedMerge {
 
   /** Until it is complete, the memory may hold the events that it has taken out of the target. */
   private static void requireNoRollback(TableName target, RecordedJob job) {
-    for (Job earlier : job.record().jobs()) {
-      if (earlier.is(Job.Kind.ROLLBACK) && earlier.is(Job.State.STARTED)) {
+    for (JobEntry earlier : job.record().jobs()) {
+      if (earlier.is(JobEntry.Kind.ROLLBACK) && earlier.is(JobEntry.State.STARTED)) {
         throw new Refusal(
             ErrorCode.MERGE_CONFLICT,
             String.format(
@@ -153,7 +153,7 @@ public final class RecordedMerge {
     }
   }
 
-  private Optional<Job> laterMerge() {
+  private Optional<JobEntry> laterMerge() {
     return time == null || !options.is(Option.LATE, "refuse") || findings.changedKeys() == 0
         ? Optional.empty()
         : job.record().jobs().stream()
@@ -166,7 +166,7 @@ public final class RecordedMerge {
     return findings.has(StoredHash.STORED_ROWS) && findings.keys(StoredHash.STORED_ROWS) == 0;
   }
 
-  private Refusal stale(Job later) {
+  private Refusal stale(JobEntry later) {
     String asOf = later.get(Field.AS_OF);
     return new Refusal(
         ErrorCode.MERGE_STALE_BATCH,
@@ -188,7 +188,7 @@ public final class RecordedMerge {
     }
     if (merge.mode().keepsHistory()) {
       History history = merge.target().history();
-      return BatchTime.at(history.plain(history.asOf()), options);
+      return BatchTime.at(history.plainAsOf(), options);
     }
     return options.asOf().isDefault() ? null : BatchTime.at(options.asOf().value(), options);
   }
@@ -203,7 +203,9 @@ public final class RecordedMerge {
     History history = merge.target().history();
     return BatchTime.ofExtracts(
         extracts.values().stream()
-            .map(text -> history.plain(AsOf.parse(Option.SNAPSHOT_BY, text)))
+            .map(
+                text ->
+                    history.boundaries().cut(history.plain(AsOf.parse(Option.SNAPSHOT_BY, text))))
             .collect(Collectors.toList()),
         options);
   }

@@ -4,18 +4,20 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.hivemerge.core.columns.History;
 import org.hivemerge.core.columns.Lookup;
+import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.RuleName;
 import org.hivemerge.core.findings.Undoable;
 import org.hivemerge.core.ledger.Rollbacks;
 import org.hivemerge.core.ledger.StepField;
@@ -25,10 +27,11 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.BatchTime;
 import org.hivemerge.core.record.Meaning;
 import org.hivemerge.core.record.RecordedJob;
+import org.hivemerge.core.rules.RollbackRule;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ErasedKeys;
-import org.hivemerge.core.sidetables.PastEvents;
+import org.hivemerge.core.sidetables.EventTable;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +46,7 @@ public final class Rollback {
   private final Period period;
   private final Target target;
   private final ErasedKeys erased;
-  private final PastEvents events;
+  private final EventTable events;
   private final @Nullable ReservedIds ids;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
@@ -52,13 +55,14 @@ public final class Rollback {
     period =
         new Period(
             options,
-            Lookup.fullAcidTarget(catalog, options.target()),
+            Lookup.writableTarget(catalog, options.target()),
             "Merge the right rows over the bad ones instead, as a snapshot if keys must go.");
     target = period.target();
     erased = new ErasedKeys(catalog, target.table()).requireKey(target.key());
-    events = new PastEvents(catalog, target);
+    events = new EventTable(catalog, target);
     ids = target.versionId() == null ? null : new ReservedIds(catalog, target.table());
-    events.requireReloadable(period.since());
+    options.requireTimesKeptBy(catalog.storedTimes());
+    events.requireRewindable(period.since());
     requireKnownArrivals();
   }
 
@@ -66,20 +70,19 @@ public final class Rollback {
     return options;
   }
 
-  public Period period() {
-    return period;
+  Pass pass() {
+    Pass pass =
+        new Pass(
+            RuleName.ROLLBACK,
+            options,
+            StoredColumns.ofRollback(target),
+            none -> RollbackRule.describe(target, period.since(), farOff()));
+    pass.events = events;
+    pass.erased = erased;
+    return pass;
   }
 
-  public Target target() {
-    return target;
-  }
-
-  /** Their rows stay closed, even if the erasure stopped before it had deleted them. */
-  public ErasedKeys erased() {
-    return erased;
-  }
-
-  public PastEvents events() {
+  EventTable events() {
     return events;
   }
 
@@ -91,12 +94,12 @@ public final class Rollback {
   /**
    * Tells whether only the memory knows when a key came, because its first version starts early.
    */
-  public boolean backdatesKeys() {
+  private boolean backdatesKeys() {
     return target.history().firstFrom().isPresent();
   }
 
   /** Without open_end, an end after this day shows that the option was left out by mistake. */
-  public Optional<AsOf> farOff() {
+  private Optional<AsOf> farOff() {
     History history = target.history();
     if (history.openEnd().isPresent() || !history.time().type().isTime()) {
       return Optional.empty();
@@ -107,10 +110,10 @@ public final class Rollback {
 
   /** The tables that nobody else may write meanwhile, and whether each exists yet. */
   public Map<TableName, Boolean> watched() {
-    Map<TableName, Boolean> watched = new HashMap<>();
+    Map<TableName, Boolean> watched = new LinkedHashMap<>();
     watched.put(options.target(), true);
     watched.put(erased.name(), erased.exists());
-    if (events.exist()) {
+    if (events.isUsable()) {
       watched.put(events.name(), true);
     }
     ids().ifPresent(table -> watched.put(table.name(), table.exists()));
@@ -137,29 +140,12 @@ public final class Rollback {
     }
   }
 
-  public boolean writesTarget(Findings findings) {
-    return !options.dryRun() && findings.keys(Undoable.UNDONE_KEYS) > 0;
-  }
-
-  public boolean forgets(Findings findings) {
-    return !options.dryRun() && findings.keys(Undoable.FORGOTTEN_EVENTS) > 0;
-  }
-
-  /** The highest id may be about to leave the target, and no merge may have reserved it. */
-  public boolean reservesIds(Findings findings) {
-    return ids != null && writesTarget(findings) && ReservedIds.needReserving(findings);
-  }
-
   /**
-   * The property that the target must get before anything is taken back, so that no token skips the
-   * reload. It is empty if the target has it, or if nothing is taken back.
+   * The property that the target gets before anything is taken back, so that no token skips the
+   * reload.
    */
-  public Map<String, String> missingNote(Findings findings) {
-    String property = Rollbacks.propertyFor(options.start());
-    return (writesTarget(findings) || forgets(findings))
-            && !target.table().properties().containsKey(property)
-        ? Collections.singletonMap(property, sinceText())
-        : Collections.emptyMap();
+  Map<String, String> note() {
+    return Collections.singletonMap(Rollbacks.propertyFor(options.start()), sinceText());
   }
 
   /**
@@ -212,7 +198,7 @@ public final class Rollback {
               + Option.AS_OF
               + ".");
     }
-    if (backdatesKeys() && !events.exist()) {
+    if (backdatesKeys() && !events.isUsable()) {
       throw Option.FIRST_FROM.refuse(
           "hides which keys of "
               + options.target()

@@ -12,6 +12,9 @@ public final class RunOptions {
   /** For a script that is never recorded. */
   public static final RunOptions NONE = new RunOptions(Collections.emptyMap(), setting -> null);
 
+  /** The variable that a merge whose target names a ledger sets, for as long as it runs. */
+  public static final String LEDGER_OF_TARGET = "hive_merge.default_ledger";
+
   private static final String WORKFLOW = "oozie.job.id";
   private static final String ACTION = "oozie.action.id";
 
@@ -22,7 +25,8 @@ public final class RunOptions {
   public RunOptions(Map<String, String> variables, Function<String, @Nullable String> settings) {
     String given = Option.RUN.valueIn(variables);
     token = given != null ? given : oozieToken(settings.apply(WORKFLOW), settings.apply(ACTION));
-    ledger = Option.LEDGER.valueIn(variables);
+    String named = Option.LEDGER.valueIn(variables);
+    ledger = named != null ? named : variables.get(LEDGER_OF_TARGET);
     if (ledger != null && given != null && given.contains("${")) {
       throw Option.RUN.refuse(
           "is "

@@ -1,5 +1,6 @@
 package org.hivemerge.core.options;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -20,7 +21,9 @@ import org.hivemerge.core.values.TimeText;
 import org.jspecify.annotations.Nullable;
 
 /** A point in a history: a time or an integer, which the target's columns give a type. */
-public final class AsOf {
+public final class AsOf implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final DateTimeFormatter TIME_OF_DAY =
       DateTimeFormatter.ISO_LOCAL_TIME.withLocale(Locale.ROOT);
 
@@ -58,11 +61,7 @@ public final class AsOf {
               + ", but must be a real date with the year first (2026-01-31), a time"
               + " (2026-01-31 06:30:00 or 2026-01-31T06:30Z) or an integer.");
     }
-    if (!StoredTimes.isKept(time)) {
-      throw new Refusal(
-          ErrorCode.MERGE_LOSSY_CAST,
-          option + " " + description + ", which ORC would store as another time. Choose another.");
-    }
+
     return new AsOf(option, description, time, null);
   }
 
@@ -83,6 +82,19 @@ public final class AsOf {
       throw unsuited(column, "an integer that fits it");
     }
     return new BigDecimal(integer);
+  }
+
+  public void requireKeptBy(StoredTimes store) {
+    if (!store.keeps(time)) {
+      throw new Refusal(
+          ErrorCode.MERGE_LOSSY_CAST,
+          option
+              + " "
+              + description
+              + ", which "
+              + store
+              + " would store as another time. Choose another.");
+    }
   }
 
   /** The exact value, where no column gives it a type. */

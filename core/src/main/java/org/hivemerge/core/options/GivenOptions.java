@@ -1,5 +1,6 @@
 package org.hivemerge.core.options;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * The options' texts, from variables and from the target's properties, and the options that all
  * scripts share.
  */
-public final class GivenOptions {
+public final class GivenOptions implements Serializable {
+  private static final long serialVersionUID = 1L;
 
   private static final Pattern QUOTED = Pattern.compile("(['\"])([^'\"]*+)\\1");
 

@@ -12,6 +12,9 @@ public final class Limits {
   /** Hive compiles a predicate by recursion, and each operator in a chain is one level more. */
   public static final int PREDICATE_LEVELS = 2_000;
 
+  /** Of one key in a merge. So many fit into a heap of 1 GB. */
+  public static final int EVENTS_AND_VERSIONS = 500_000;
+
   /** That an erasure's predicate could mean by its values. They stand in a statement. */
   public static final int SPELT_KEYS = 10_000;
 

@@ -1,5 +1,6 @@
 package org.hivemerge.core.options;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Collection;
@@ -16,10 +17,13 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one merge, checked as far as they can be without the tables. */
-public final class MergeOptions {
+public final class MergeOptions implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** Ledgers hold the digest of these even where they have no effect. */
   private static final Set<Option> ALWAYS_DIGESTED =
       EnumSet.of(
@@ -135,6 +139,12 @@ public final class MergeOptions {
 
   public AsOf asOf() {
     return Objects.requireNonNull(time(Option.AS_OF));
+  }
+
+  public void requireTimesKeptBy(StoredTimes store) {
+    values.values().stream()
+        .filter(AsOf.class::isInstance)
+        .forEach(time -> ((AsOf) time).requireKeptBy(store));
   }
 
   public boolean dryRun() {

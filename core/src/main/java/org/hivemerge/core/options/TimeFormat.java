@@ -1,5 +1,6 @@
 package org.hivemerge.core.options;
 
+import java.io.Serializable;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -16,7 +17,9 @@ import org.hivemerge.core.error.Messages;
 import org.jspecify.annotations.Nullable;
 
 /** How a text or an integer spells a time: the year first, and each field at a fixed width. */
-public final class TimeFormat {
+public final class TimeFormat implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final String GAP = "(?:[-/.:_ ]|'T'|T)?";
   private static final Pattern SHAPE =
       Pattern.compile(
@@ -24,7 +27,7 @@ public final class TimeFormat {
               "yyyy%sMM%1$sdd(%1$sHH%1$smm%1$sss(?:[.,]?(SSS|SSSSSS|SSSSSSSSS))?)?", GAP));
 
   private final String pattern;
-  private final DateTimeFormatter formatter;
+  private final transient DateTimeFormatter formatter;
   private final ChronoUnit precision;
 
   /**
@@ -73,6 +76,15 @@ public final class TimeFormat {
     return pattern.matches("[yMdHmsS]+");
   }
 
+  /** A regular expression that nearly only the times of this format match. */
+  public String shape() {
+    return pattern
+        .replace(".", "[.]")
+        .replace("MM", "(0[1-9]|1[0-2])")
+        .replace("dd", "(0[1-9]|[12][0-9]|3[01])")
+        .replaceAll("[yHmsS]", "[0-9]");
+  }
+
   public String spell(LocalDateTime time) {
     return formatter.format(time);
   }
@@ -91,5 +103,9 @@ public final class TimeFormat {
   @Override
   public String toString() {
     return pattern;
+  }
+
+  private Object readResolve() {
+    return new TimeFormat(pattern);
   }
 }

@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.record.Job.Field;
-import org.hivemerge.core.record.Job.Kind;
-import org.hivemerge.core.record.Job.State;
+import org.hivemerge.core.record.JobEntry.Field;
+import org.hivemerge.core.record.JobEntry.Kind;
+import org.hivemerge.core.record.JobEntry.State;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.core.values.PlainCasts;
 
@@ -64,9 +64,9 @@ public final class BatchTime {
   }
 
   /** The jobs that can make a later batch an old one. */
-  static Set<Job> latestOfEachScope(List<Job> jobs) {
-    Map<String, Job> latest = new HashMap<>();
-    for (Job job : jobs) {
+  static Set<JobEntry> latestOfEachScope(List<JobEntry> jobs) {
+    Map<String, JobEntry> latest = new HashMap<>();
+    for (JobEntry job : jobs) {
       if (isDatedMerge(job)) {
         latest.merge(
             job.get(Field.CLOCK) + job.get(Field.SCOPE) + job.get(Field.IS_UNDATED),
@@ -77,7 +77,7 @@ public final class BatchTime {
     return new HashSet<>(latest.values());
   }
 
-  public Job markOn(Job job) {
+  public JobEntry markOn(JobEntry job) {
     return job.with(Field.AS_OF, text)
         .with(Field.CLOCK, clock)
         .with(Field.PLACE, places.last())
@@ -86,7 +86,7 @@ public final class BatchTime {
   }
 
   /** Tells whether a recorded merge has said what holds after this batch's time. */
-  public boolean isOvertakenBy(Job merge) {
+  public boolean isOvertakenBy(JobEntry merge) {
     String place = merge.get(Field.PLACE);
     return isDatedMerge(merge)
         && merge.get(Field.CLOCK).equals(clock)
@@ -98,7 +98,7 @@ public final class BatchTime {
   }
 
   /** Takes back a merge of this time or a later one, and so completes a rollback to such a time. */
-  public Job undoing(Job job) {
+  public JobEntry undoing(JobEntry job) {
     if (!job.get(Field.CLOCK).equals(clock) || job.get(Field.PLACE).compareTo(places.first()) < 0) {
       return job;
     }
@@ -118,7 +118,7 @@ public final class BatchTime {
     return PlainCasts.print(time).replaceFirst(" 00:00:00$", "");
   }
 
-  private static boolean isDatedMerge(Job job) {
+  private static boolean isDatedMerge(JobEntry job) {
     return job.is(Kind.MERGE) && job.isInForce() && !job.get(Field.PLACE).isEmpty();
   }
 

@@ -15,8 +15,11 @@ public interface RecordStore {
   /** Replaces the text in one step. The change runs again if another job came between. */
   void update(UnaryOperator<String> change);
 
-  /** The names of the files and folders that lie directly in the target's, without hidden ones. */
-  List<String> entries();
+  /** Tells whether the target has no file of rows. */
+  boolean lacksFiles();
+
+  /** False if the later writes to a table without partitions have surely added no row. */
+  boolean mayHaveGainedRowsAfter(long version);
 
   List<String> partitions();
 

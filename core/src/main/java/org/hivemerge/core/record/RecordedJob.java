@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.columns.Trust;
@@ -19,9 +18,9 @@ import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.record.Job.Field;
-import org.hivemerge.core.record.Job.Kind;
-import org.hivemerge.core.record.Job.State;
+import org.hivemerge.core.record.JobEntry.Field;
+import org.hivemerge.core.record.JobEntry.Kind;
+import org.hivemerge.core.record.JobEntry.State;
 import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -57,7 +56,7 @@ public final class RecordedJob {
   }
 
   /** Comes before anything can be refused, unless the job is a dry run. */
-  public void announce(Job job) {
+  public void announce(JobEntry job) {
     notes.put(JOB, job.toString());
   }
 
@@ -74,7 +73,7 @@ public final class RecordedJob {
     boolean isUntouched;
     String hashes;
     if (checked == null) {
-      boolean isEmpty = store.entries().isEmpty() && store.partitions().isEmpty();
+      boolean isEmpty = store.lacksFiles() && store.partitions().isEmpty();
       isUntouched = isEmpty && seen.count() == 0;
       hashes = isEmpty ? Trust.ANY_HASHES : "";
     } else {
@@ -105,7 +104,7 @@ public final class RecordedJob {
   }
 
   /** Adds to what the next of the calls below records. */
-  public void describe(UnaryOperator<Job> details) {
+  public void describe(UnaryOperator<JobEntry> details) {
     if (isAnnounced()) {
       announce(details.apply(job()));
     }
@@ -119,7 +118,7 @@ public final class RecordedJob {
   }
 
   /** Comes before the first write, so that no commit can go unrecorded. */
-  public void start(UnaryOperator<Job> changeOfOthers) {
+  public void start(UnaryOperator<JobEntry> changeOfOthers) {
     if (isAnnounced()) {
       describe(job -> job.in(State.STARTED).with(Field.WRITES_BEFORE, notes.get(SEEN)));
       update(
@@ -156,7 +155,7 @@ public final class RecordedJob {
     Trust after =
         new Trust(new Form(notes.get(notes.get(TRUST_AFTER).isEmpty() ? TRUST : TRUST_AFTER)));
     String partitions = partitions();
-    Job done = withSideVersions(done(job()).with(Field.VERSION, now.latestVersion()));
+    JobEntry done = withSideVersions(done(job()).with(Field.VERSION, now.latestVersion()));
     update(
         current -> {
           change.accept(current);
@@ -173,7 +172,7 @@ public final class RecordedJob {
    */
   public void skip(StepRecord done) {
     describe(job -> job.with(Field.FINGERPRINT, done.get(StepField.FINGERPRINT)));
-    UnaryOperator<Job> settle =
+    UnaryOperator<JobEntry> settle =
         other -> {
           if (other.is(State.REFUSED) && other.get(Field.RUN).equals(done.run())) {
             return other.in(State.SETTLED);
@@ -223,7 +222,7 @@ public final class RecordedJob {
   }
 
   /** One that is still running records itself anew when it finishes. */
-  private boolean hasStopped(Job other) {
+  private boolean hasStopped(JobEntry other) {
     return other.is(State.STARTED)
         && !notes.get(SEEN).isEmpty()
         && !other.get(Field.ID).equals(job().get(Field.ID))
@@ -234,13 +233,7 @@ public final class RecordedJob {
   private boolean mayHaveGainedRows(CommittedIds checked, CommittedIds seen) {
     return !table().partitionColumns().isEmpty()
         || !seen.follow(checked, Long.MAX_VALUE)
-        || store.entries().stream()
-            .map(AcidFolder::parse)
-            .anyMatch(
-                folder ->
-                    folder != null
-                        && folder.kind() != AcidFolder.Kind.DELETE_DELTA
-                        && folder.lastWrite() > checked.latestVersion());
+        || store.mayHaveGainedRowsAfter(checked.latestVersion());
   }
 
   private String partitions() {
@@ -249,8 +242,8 @@ public final class RecordedJob {
         : Digest.of(String.join("\n", new TreeSet<>(store.partitions())));
   }
 
-  private Job withSideVersions(Job job) {
-    Job versioned = job;
+  private JobEntry withSideVersions(JobEntry job) {
+    JobEntry versioned = job;
     for (Map.Entry<SideTableNames.Kind, TableName> side : sideTables().listed().entrySet()) {
       versioned =
           versioned.with(
@@ -260,20 +253,20 @@ public final class RecordedJob {
     return versioned;
   }
 
-  private static boolean isOfSameBatch(Job other, Job merge) {
+  private static boolean isOfSameBatch(JobEntry other, JobEntry merge) {
     return !merge.get(Field.FINGERPRINT).isEmpty()
         && other.get(Field.FINGERPRINT).equals(merge.get(Field.FINGERPRINT));
   }
 
-  private static Job done(Job job) {
+  private static JobEntry done(JobEntry job) {
     return finished(job).in(State.DONE).with(Field.WRITES_BEFORE, null);
   }
 
-  private static Job finished(Job job) {
+  private static JobEntry finished(JobEntry job) {
     return job.with(Field.UNFINISHED, null);
   }
 
-  private Job stamped(Job job) {
+  private JobEntry stamped(JobEntry job) {
     return job.with(Field.USER_NAME, store.user())
         .with(Field.RECORDED_AT, Instant.now().toEpochMilli());
   }
@@ -282,8 +275,8 @@ public final class RecordedJob {
     return !notes.get(JOB).isEmpty();
   }
 
-  private Job job() {
-    return new Job(new Form(notes.get(JOB)));
+  private JobEntry job() {
+    return new JobEntry(new Form(notes.get(JOB)));
   }
 
   private CommittedIds seen() {

@@ -13,8 +13,8 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.core.ledger.CommittedIds;
-import org.hivemerge.core.record.Job.Field;
-import org.hivemerge.core.record.Job.State;
+import org.hivemerge.core.record.JobEntry.Field;
+import org.hivemerge.core.record.JobEntry.State;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.text.Form;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public final class TableRecord {
   private static final int FIRST_JOB = 3;
 
   private final TableSchema target;
-  private final List<Job> jobs = new ArrayList<>();
+  private final List<JobEntry> jobs = new ArrayList<>();
   private Form head;
   private Form meaning = Form.EMPTY;
 
@@ -63,7 +63,7 @@ public final class TableRecord {
     if (stored.number("created") == target.createdAt()) {
       head = stored;
       meaning = new Form(lines[2]);
-      Arrays.stream(lines).skip(FIRST_JOB).forEach(line -> jobs.add(new Job(new Form(line))));
+      Arrays.stream(lines).skip(FIRST_JOB).forEach(line -> jobs.add(new JobEntry(new Form(line))));
     }
   }
 
@@ -72,13 +72,14 @@ public final class TableRecord {
   }
 
   /** The oldest comes first. */
-  public List<Job> jobs() {
+  public List<JobEntry> jobs() {
     return Collections.unmodifiableList(jobs);
   }
 
   /** At most so many, and the newest first. */
-  public List<Job> newestJobs(int limit) {
-    List<Job> newest = new ArrayList<>(jobs.subList(Math.max(0, jobs.size() - limit), jobs.size()));
+  public List<JobEntry> newestJobs(int limit) {
+    List<JobEntry> newest =
+        new ArrayList<>(jobs.subList(Math.max(0, jobs.size() - limit), jobs.size()));
     Collections.reverse(newest);
     return newest;
   }
@@ -122,14 +123,14 @@ public final class TableRecord {
   }
 
   /** Adds a job, or replaces the line that it has already. */
-  void put(Job job) {
+  void put(JobEntry job) {
     for (int i = jobs.size() - 1; i >= 0; i--) {
       if (jobs.get(i).get(Field.ID).equals(job.get(Field.ID))) {
         jobs.set(i, job.with(Field.NUMBER, jobs.get(i).get(Field.NUMBER)));
         return;
       }
     }
-    Job last = jobs.isEmpty() ? null : jobs.get(jobs.size() - 1);
+    JobEntry last = jobs.isEmpty() ? null : jobs.get(jobs.size() - 1);
     // A scheduler that keeps trying must not push the real jobs out.
     if (last != null && job.is(State.REFUSED) && isSameRefusal(last, job)) {
       jobs.remove(jobs.size() - 1);
@@ -138,7 +139,7 @@ public final class TableRecord {
     dropOldJobs();
   }
 
-  public void replaceJobs(UnaryOperator<Job> change) {
+  public void replaceJobs(UnaryOperator<JobEntry> change) {
     jobs.replaceAll(change);
   }
 
@@ -149,7 +150,7 @@ public final class TableRecord {
     return Digest.of(lines.toString()) + "\n" + lines;
   }
 
-  private static boolean isSameRefusal(Job earlier, Job later) {
+  private static boolean isSameRefusal(JobEntry earlier, JobEntry later) {
     return earlier.is(State.REFUSED)
         && earlier.get(Field.CODE).equals(later.get(Field.CODE))
         && earlier.get(Field.UNFINISHED).isEmpty();
@@ -157,8 +158,8 @@ public final class TableRecord {
 
   private void dropOldJobs() {
     if (jobs.size() > MOST_JOBS) {
-      Set<Job> latest = BatchTime.latestOfEachScope(jobs);
-      List<Job> old = jobs.subList(0, jobs.size() - MOST_JOBS);
+      Set<JobEntry> latest = BatchTime.latestOfEachScope(jobs);
+      List<JobEntry> old = jobs.subList(0, jobs.size() - MOST_JOBS);
       old.removeIf(job -> !latest.contains(job) && job.get(Field.UNFINISHED).isEmpty());
       old.subList(0, Math.max(0, old.size() - MOST_JOBS)).clear();
     }

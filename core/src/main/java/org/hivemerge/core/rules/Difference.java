@@ -14,9 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.findings.StagedEdit.Special;
-import org.hivemerge.core.timeline.Edit;
-import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
@@ -39,17 +37,17 @@ public final class Difference {
    * @param seen has the interval of the row to change or remove
    * @param result has the interval that the edit leaves, and the values of a row that it adds
    */
-  public void edit(Finding action, Version<String> seen, Version<String> result) {
-    if (action == Edit.Action.ADD || action == Special.MOVE) {
+  public void edit(EditKind action, Version<String> seen, Version<String> result) {
+    if (action == EditKind.ADD || action == EditKind.COPY) {
       added.add(result);
-    } else if (action != Special.PROBE) {
+    } else if (action != EditKind.PROBE) {
       Version<String> row = byInterval.get(intervalOf(seen));
       if (row == null) {
         throw new Refusal(
             ErrorCode.MERGE_CONFLICT, "The target changed during the diff. Run it again.");
       }
       replaced.add(row);
-      if (action != Edit.Action.REMOVE) {
+      if (action != EditKind.REMOVE) {
         added.add(row.endingAt(result.to()));
       }
     }

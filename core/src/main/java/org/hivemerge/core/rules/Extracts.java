@@ -5,10 +5,13 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
+import org.hivemerge.core.values.PlainCasts;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that one source holds, in their order. An ordinary source is a single one. */
@@ -38,7 +41,9 @@ public final class Extracts<T> {
               + (i + 1)
               + " of "
               + orders.size()
-              + (times.get(i) == null ? "" : " (" + times.get(i) + ")"));
+              + (times.get(i) == null
+                  ? ""
+                  : " (" + PlainCasts.print(Objects.requireNonNull(times.get(i))) + ")"));
     }
   }
 

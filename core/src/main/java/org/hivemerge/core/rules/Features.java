@@ -1,8 +1,6 @@
 package org.hivemerge.core.rules;
 
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.Set;
 import org.hivemerge.core.timeline.CellRoles;
 import org.jspecify.annotations.Nullable;
@@ -31,12 +29,4 @@ public final class Features<T> {
 
   /** The names of the batches whose remembered events may not have reached the rows. */
   public Set<String> unfinishedBatches = Collections.emptySet();
-
-  /** Keys with bad rows are set aside, as long as they are few. */
-  public boolean rejects;
-
-  /** Takes names, each on a line. */
-  public void setUnfinishedBatches(String names) {
-    unfinishedBatches = new HashSet<>(Arrays.asList(names.split("\n", -1)));
-  }
 }

@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,6 +22,7 @@ import org.hivemerge.core.timeline.StoredHistory;
 import org.hivemerge.core.timeline.Timeline;
 import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
+import org.hivemerge.core.timeline.WantedVersions;
 import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
 
@@ -199,23 +199,14 @@ final class Replay<T> {
     return versions;
   }
 
-  private List<Edit<T>> editsTowards(List<Version<T>> wanted) {
-    List<Edit<T>> edits = new ArrayList<>();
-    NavigableMap<T, Version<T>> surplus = stored.byStart();
-    for (Version<T> version : wanted) {
-      Version<T> row = surplus.get(version.from());
-      if (row == null || row.hash() != version.hash()) {
-        edits.add(Edit.add(version, null));
-      } else {
-        surplus.remove(version.from());
-        Version<T> kept =
-            row.endingAt(version.to())
-                .withValues(roles.overwritten(row.values(), version.values()));
-        edits.addAll(Edit.revise(row, kept, roles, order));
+  private List<Edit<T>> editsTowards(List<Version<T>> versions) {
+    WantedVersions<T> wanted = new WantedVersions<>(stored, roles, order);
+    for (Version<T> version : versions) {
+      if (!wanted.keep(version)) {
+        wanted.add(Edit.add(version, null));
       }
     }
-    surplus.values().forEach(row -> edits.add(Edit.remove(row)));
-    return edits;
+    return wanted.edits();
   }
 
   private List<Event<T>> corrected(List<Event<T>> events, @Nullable Cells start) {

@@ -1,7 +1,9 @@
 package org.hivemerge.core.schema;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a session can see. */
@@ -21,6 +23,17 @@ public interface Catalog extends Directory {
    * The policies that change what the user reads from a table, or from the tables behind a view.
    */
   List<Mask> masks(TableName name);
+
+  /** The SQL of the defaults of a table's columns, by their names. */
+  Map<String, String> defaults(TableName name);
+
+  StoredTimes storedTimes();
+
+  /** For what a job shows of a table without a query, which the engine's own checks do not see. */
+  default void requireSelect(TableName name) {}
+
+  /** Ends a sentence that starts with a table whose rows no job may change. */
+  String notWritable();
 
   /** The values of each of a table's partitions. */
   List<List<String>> partitions(TableName name);

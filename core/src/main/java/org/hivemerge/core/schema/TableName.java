@@ -3,7 +3,9 @@ package org.hivemerge.core.schema;
 import java.io.Serializable;
 import java.util.Locale;
 
-/** A table's database and name, in lower case, as in Hive. */
+/**
+ * A table's database and name, in lower case. Outside Hive, the database may have several parts.
+ */
 public final class TableName implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -20,8 +22,9 @@ public final class TableName implements Serializable {
 
   /** The reverse of {@link #toString}. */
   public static TableName parse(String qualified) {
-    String[] parts = qualified.split("\\.", 2);
-    return new TableName(parts[0], parts[parts.length - 1]);
+    int dot = qualified.lastIndexOf('.');
+    return new TableName(
+        dot < 0 ? qualified : qualified.substring(0, dot), qualified.substring(dot + 1));
   }
 
   public String database() {

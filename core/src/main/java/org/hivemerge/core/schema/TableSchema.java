@@ -15,7 +15,8 @@ public final class TableSchema implements Serializable {
 
   /** What may be done with a table. */
   public enum Kind {
-    FULL_ACID,
+    /** A job may change its rows. */
+    WRITABLE,
     OTHER_TABLE,
     VIEW
   }

@@ -1,8 +1,8 @@
 package org.hivemerge.core.sidetables;
 
 import java.util.Collections;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
@@ -33,20 +33,20 @@ public final class ReservedIds {
 
   /** New ids are the numbers after this one. */
   public static long highestTaken(Findings findings) {
-    return Math.max(findings.keys(Tally.STORED_ID), findings.keys(Tally.RESERVED_ID));
+    return Math.max(findings.keys(Count.STORED_ID), findings.keys(Count.RESERVED_ID));
   }
 
   /** The highest id once the merge has written. */
   public static long highestAfter(Findings findings) {
-    if (highestTaken(findings) > Long.MAX_VALUE - findings.keys(Tally.NEW_ID)) {
+    if (highestTaken(findings) > Long.MAX_VALUE - findings.keys(Count.NEW_ID)) {
       throw Option.VERSION_ID.refuse(
           "names a column whose ids have reached the end of BIGINT. Name a new column.");
     }
-    return highestTaken(findings) + findings.keys(Tally.NEW_ID);
+    return highestTaken(findings) + findings.keys(Count.NEW_ID);
   }
 
   public static boolean needReserving(Findings findings) {
-    return highestAfter(findings) > findings.keys(Tally.RESERVED_ID);
+    return highestAfter(findings) > findings.keys(Count.RESERVED_ID);
   }
 
   public Definition definition() {

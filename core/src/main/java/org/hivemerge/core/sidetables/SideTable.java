@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that Hive Merge keeps beside a target. Its properties say what its rows mean. */
 public final class SideTable {
+  public static final String KEY_DIGEST = "key_digest";
+
   static final String KEY = "hive_merge.key";
 
   static final String FORMAT = "hive_merge.format";
@@ -41,7 +43,7 @@ public final class SideTable {
     }
     Lookup.requireUnmasked(catalog, name, column -> true);
     String format = table.properties().get(FORMAT);
-    if (format == null || table.kind() != TableSchema.Kind.FULL_ACID) {
+    if (format == null || table.kind() != TableSchema.Kind.WRITABLE) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_TARGET,
           name + " is not Hive Merge's table, but has the name of one. Rename it.");

@@ -65,6 +65,10 @@ public final class Form implements Serializable {
     return new Form(inner(added.isEmpty() ? others : others + name + "=" + encode(added) + "&"));
   }
 
+  public Form withFlag(String name, boolean isSet) {
+    return with(name, isSet ? "true" : null);
+  }
+
   public boolean isEmpty() {
     return text.length() == 1;
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** One change to one row of the target. */
 public final class Edit<T> {
   /** The kinds of change. */
-  public enum Action implements Finding {
+  public enum Action {
     /** Adds the version, with the values of a source row. */
     ADD,
     /** Adds the version, with the values of a stored row. */

@@ -200,8 +200,7 @@ public final class EventLog<T> {
         toRemember.add(event);
       }
     }
-    List<Edit<T>> edits = new ArrayList<>();
-    NavigableMap<T, Version<T>> surplus = stored.byStart();
+    WantedVersions<T> wanted = new WantedVersions<>(stored, CellRoles.NONE, timeOrder);
     Map<Long, Version<T>> storedDonors = stored.byHash();
     for (int i = 0; i < changes.size(); i++) {
       Event<T> start = changes.get(i);
@@ -210,21 +209,16 @@ public final class EventLog<T> {
         continue;
       }
       T end = i + 1 < changes.size() ? changes.get(i + 1).time() : null;
-      Version<T> row = surplus.get(start.time());
-      if (row != null && row.hash() == hash) {
-        surplus.remove(start.time());
-        if (Comparator.<T>nullsLast(timeOrder).compare(row.to(), end) != 0) {
-          edits.add(Edit.end(row, end));
-        }
-      } else {
-        Edit<T> edit = add(new Version<>(hash, start.time(), end), start, storedDonors);
+      Version<T> version = new Version<>(hash, start.time(), end);
+      if (!wanted.keep(version)) {
+        Edit<T> edit = add(version, start, storedDonors);
         if (edit == null) {
           return Verdict.unfinished(start);
         }
-        edits.add(edit);
+        wanted.add(edit);
       }
     }
-    surplus.values().forEach(row -> edits.add(Edit.remove(row)));
+    List<Edit<T>> edits = wanted.edits();
     Outcome outcome = edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(value != null);
     toRemember.addAll(firstStart.toRemember());
     return Verdict.of(outcome, edits, toRemember, firstStart.toForget());

@@ -16,6 +16,7 @@ public final class StoredHistory<T> {
   private final Comparator<? super T> order;
   private int open;
   private boolean overlaps;
+  private boolean lacksStart;
 
   public StoredHistory(List<Version<T>> versions, Comparator<? super T> order) {
     this.versions = versions;
@@ -25,7 +26,7 @@ public final class StoredHistory<T> {
       open += version.isOpen() ? 1 : 0;
       T from = version.from();
       if (from == null) {
-        overlaps = true;
+        lacksStart = true;
       } else if (endsAfter(version, from)) {
         overlaps |= byStart.put(from, version) != null;
       }
@@ -37,11 +38,24 @@ public final class StoredHistory<T> {
     }
   }
 
+  public boolean hasTwoOpenRows() {
+    return open > 1;
+  }
+
+  /** Versions without a start have no place in time, and so overlap none. */
+  public boolean overlaps() {
+    return overlaps;
+  }
+
+  public boolean lacksStart() {
+    return lacksStart;
+  }
+
   public @Nullable Problem problem() {
-    if (open > 1) {
+    if (hasTwoOpenRows()) {
       return Problem.TWO_OPEN_ROWS;
     }
-    return overlaps ? Problem.OVERLAP : null;
+    return overlaps || lacksStart ? Problem.OVERLAP : null;
   }
 
   /** Returns a copy. */

@@ -15,9 +15,6 @@ public final class Losses {
 
   private static final String SEPARATOR = "\n";
 
-  /** A regular expression for all of a row's losses but the names of their columns. */
-  public static final String VALUES = CANNOT_HOLD + "[^" + SEPARATOR + "]*";
-
   private Losses() {}
 
   /**

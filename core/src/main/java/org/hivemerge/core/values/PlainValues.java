@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.Messages;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,16 @@ public final class PlainValues {
     return text.substring(0, length);
   }
 
+  /** Takes two values of one type of boundaries. */
+  public static int compareTimes(Object a, Object b) {
+    if (a instanceof LocalDate) {
+      return ((LocalDate) a).compareTo((LocalDate) b);
+    }
+    return a instanceof BigDecimal
+        ? ((BigDecimal) a).compareTo((BigDecimal) b)
+        : ((LocalDateTime) a).compareTo((LocalDateTime) b);
+  }
+
   /** Shows a value in a message. */
   public static String show(@Nullable Object value) {
     if (value == null) {
@@ -98,8 +109,9 @@ public final class PlainValues {
   }
 
   /** Shows a key in a message: one value, or several in parentheses. */
-  public static String showKey(List<@Nullable Object> values) {
-    String shown = values.stream().map(PlainValues::show).collect(Collectors.joining(", "));
+  public static String showKey(
+      List<@Nullable Object> values, Function<@Nullable Object, String> show) {
+    String shown = values.stream().map(show).collect(Collectors.joining(", "));
     return values.size() == 1 ? shown : "(" + shown + ")";
   }
 

@@ -5,8 +5,12 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
-/** Knows the dates and times that Hive's ORC files give back as other ones. */
-public final class StoredTimes {
+/** Which dates and times a store gives back as they were written. */
+public enum StoredTimes {
+  ALL,
+  /** Hive's ORC files give a few back as other ones. */
+  ORC;
+
   /** Hive 4 stores earlier days in the Julian calendar, which lacks the ten before this one. */
   public static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
 
@@ -16,13 +20,15 @@ public final class StoredTimes {
   private static final LocalDateTime LAST_SECOND_OF_1969 =
       LocalDateTime.of(1969, 12, 31, 23, 59, 59);
 
-  private StoredTimes() {}
-
   /** Takes any of the values of {@link PlainValues}. */
-  public static boolean isKept(@Nullable Object value) {
+  public boolean keeps(@Nullable Object value) {
+    return this == ALL || isKeptByOrc(value);
+  }
+
+  private static boolean isKeptByOrc(@Nullable Object value) {
     if (value instanceof LocalDateTime) {
       LocalDateTime time = (LocalDateTime) value;
-      return isKept(time.toLocalDate())
+      return isKeptByOrc(time.toLocalDate())
           && !(time.get(ChronoField.MILLI_OF_SECOND) > 0
               && time.withNano(0).equals(LAST_SECOND_OF_1969));
     }

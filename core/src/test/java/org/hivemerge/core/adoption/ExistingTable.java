@@ -37,7 +37,7 @@ final class ExistingTable {
 
   Proposal propose(String options) {
     Warehouse warehouse = new Warehouse(columns, source, options);
-    warehouse.add("tgt", TableSchema.Kind.FULL_ACID, columns, properties);
+    warehouse.add("tgt", TableSchema.Kind.WRITABLE, columns, properties);
     TableSchema target = warehouse.tables.get("tgt");
     return Adoption.propose(
         new MergeOptions(

@@ -41,7 +41,7 @@ class CommitProtocolTest {
           # before,       a commit to the target, a commit to the memory
           OPEN,           written,        written
           WATCH,          written,        written
-          JUDGE,          MERGE_CONFLICT, MERGE_CONFLICT
+          COMPARE,          MERGE_CONFLICT, MERGE_CONFLICT
           BEGIN_EVENTS,   MERGE_CONFLICT, MERGE_CONFLICT
           CLAIM_EVENTS,   MERGE_CONFLICT, MERGE_CONFLICT
           COMMIT_EVENTS,  MERGE_CONFLICT, MERGE_CONFLICT
@@ -118,7 +118,7 @@ class CommitProtocolTest {
 
     assertThat(
             merge
-                .runUntil(Action.JUDGE)
+                .runUntil(Action.COMPARE)
                 .protocol()
                 .refused(new Refusal(ErrorCode.MERGE_NULL_KEY, "Fill it in.")))
         .hasMessage("MERGE_NULL_KEY: Fill it in. The ledger could not record this refusal.");
@@ -207,7 +207,7 @@ class CommitProtocolTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"OPEN, WATCH", "WATCH, JUDGE", "JUDGE, BEGIN", "BEGIN, CLAIM", "CONFIRM, FINISH"})
+  @CsvSource({"OPEN, WATCH", "WATCH, COMPARE", "COMPARE, BEGIN", "BEGIN, CLAIM", "CONFIRM, FINISH"})
   void noStateCanBeLeftOut(Action leftOut, Action next) {
     merge.runUntil(leftOut);
 

@@ -28,7 +28,7 @@ final class MergeAttempt {
   enum Action {
     OPEN,
     WATCH,
-    JUDGE,
+    COMPARE,
     BEGIN_EVENTS,
     CLAIM_EVENTS,
     COMMIT_EVENTS,
@@ -124,8 +124,8 @@ final class MergeAttempt {
                   new RunOptions(
                       Map.of("merge.run", "monday", "merge.ledger", "/ledger"), name -> null),
                   "");
-      case WATCH -> protocol().watch(TARGET, Set.of(TARGET, EVENTS), table -> true);
-      case JUDGE -> protocol().judged(options, findings(), false);
+      case WATCH -> protocol().watch(TARGET, Set.of(TARGET, EVENTS), cluster::writes);
+      case COMPARE -> protocol().compared(options, findings(), false);
       case BEGIN_EVENTS -> begin(Write.Kind.SIDE_TABLE, EVENTS);
       case BEGIN -> begin(Write.Kind.TARGET, TARGET);
       case CLAIM_EVENTS, CLAIM -> protocol().claim(transaction);

@@ -10,7 +10,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.AlphaChars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.StringLength;
-import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
@@ -24,7 +23,7 @@ class FindingsTest {
     Findings later = new Findings();
     add(later, Outcome.UNCHANGED, 1, 5, 10);
     add(later, Problem.STALE, 1, 1, 20);
-    add(later, Action.ADD, 1, 1, 99);
+    add(later, EditKind.ADD, 1, 1, 99);
 
     assertThat(later.fingerprint()).isEqualTo(first);
     assertThat(fingerprint(Outcome.INSERT, 2, 31)).isNotEqualTo(first);
@@ -36,9 +35,9 @@ class FindingsTest {
   void probesCountAmongTheStagedRows() {
     Findings findings = new Findings();
     add(findings, Outcome.UPDATE, 2, 2, 0);
-    add(findings, Action.REMOVE, 2, 2, 0);
-    add(findings, Action.COPY, 2, 2, 0);
-    add(findings, StagedEdit.Special.PROBE, 1, 1, 0);
+    add(findings, EditKind.REMOVE, 2, 2, 0);
+    add(findings, EditKind.COPY, 2, 2, 0);
+    add(findings, EditKind.PROBE, 1, 1, 0);
 
     assertThat(findings.stagedRows()).isEqualTo(5);
   }
@@ -74,7 +73,7 @@ class FindingsTest {
   @Test
   void aLabelNamesItsFinding() {
     assertThat(Findings.labelled("wrong_hash")).isEqualTo(StoredHash.WRONG_HASH);
-    assertThat(Findings.labelled("add")).isEqualTo(Action.ADD);
+    assertThat(Findings.labelled("add")).isEqualTo(EditKind.ADD);
     assertThat(Findings.labelled("ADD")).isNull();
   }
 }

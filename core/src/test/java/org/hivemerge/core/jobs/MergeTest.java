@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.schema.TableSchema.Kind;
 import org.hivemerge.core.timeline.Outcome;
@@ -100,10 +100,11 @@ class MergeTest {
     String example = "column id INT cannot hold 'secret' at key 'secret' (from monday)";
     Findings findings = add(new Findings(), problem, 1, 1, 0, example);
 
-    assertThatThrownBy(() -> merge(TARGET, SOURCE, "sequence=name").requireNoProblem(findings))
+    assertThatThrownBy(() -> merge(TARGET, SOURCE, "sequence=name").requireSoundBatch(findings))
         .hasMessageContaining("secret");
     assertThatThrownBy(
-            () -> merge(TARGET, SOURCE, "sequence=name show_keys=false").requireNoProblem(findings))
+            () ->
+                merge(TARGET, SOURCE, "sequence=name show_keys=false").requireSoundBatch(findings))
         .hasMessageStartingWith("MERGE_")
         .hasMessageNotContaining("secret");
   }
@@ -132,16 +133,16 @@ class MergeTest {
     Findings findings =
         add(
             new Findings(),
-            Tally.NEW_PARTITION,
+            Count.NEW_PARTITION,
             0,
             0,
             0,
             written.replace('/', '\001').split(",", -1));
     if (refused) {
-      assertThatThrownBy(() -> merge.requireAddablePartitions(findings))
+      assertThatThrownBy(() -> merge.requireSoundBatch(findings))
           .hasMessageContainingAll("MERGE_LOSSY_CAST", "column p", " '");
     } else {
-      assertThatNoException().isThrownBy(() -> merge.requireAddablePartitions(findings));
+      assertThatNoException().isThrownBy(() -> merge.requireSoundBatch(findings));
     }
   }
 
@@ -154,11 +155,11 @@ class MergeTest {
   @Test
   void leavesAloneASideTableThatItCannotRead() {
     Warehouse warehouse = new Warehouse(TARGET, SOURCE, "sequence=name");
-    warehouse.add("tgt__events", Kind.FULL_ACID, SOURCE, Map.of("hive_merge.format", "3"));
+    warehouse.add("tgt__events", Kind.WRITABLE, SOURCE, Map.of("hive_merge.format", "3"));
     assertThatThrownBy(warehouse::merge)
         .hasMessageContainingAll("MERGE_BAD_TARGET", "needs a later Hive Merge");
 
-    warehouse.add("tgt__erased", Kind.FULL_ACID, SOURCE, Map.of());
+    warehouse.add("tgt__erased", Kind.WRITABLE, SOURCE, Map.of());
     assertThatThrownBy(warehouse::merge)
         .hasMessageContainingAll("MERGE_BAD_TARGET", "not Hive Merge's table");
   }
@@ -166,12 +167,12 @@ class MergeTest {
   @Test
   void aSnapshotMayDeleteExactlyItsShare() {
     Merge merge = merge(TARGET, SOURCE, "snapshot=true");
-    Findings findings = new Findings().add(Tally.ABSENT, new Total(3, 0, 0, 29, BigDecimal.ZERO));
-    assertThatThrownBy(() -> merge.requireNoProblem(findings))
+    Findings findings = new Findings().add(Count.ABSENT, new Total(3, 0, 0, 29, BigDecimal.ZERO));
+    assertThatThrownBy(() -> merge.requireSoundBatch(findings))
         .hasMessageContainingAll("MERGE_TOO_MANY_DELETES", "3 of the 29", "0.11 or more");
 
     findings.add(Outcome.UNCHANGED, new Total(1, 1, 1, 1, BigDecimal.ZERO));
-    assertThatNoException().isThrownBy(() -> merge.requireNoProblem(findings));
+    assertThatNoException().isThrownBy(() -> merge.requireSoundBatch(findings));
   }
 
   @Test
@@ -180,12 +181,12 @@ class MergeTest {
         merge(TARGET, "id string; name string", "snapshot=true max_delete=1 max_rejected=1");
     Findings findings = new Findings();
     add(findings, Problem.LOSSY_CAST, 1, 1, 0, "column id INT cannot hold '5.01' at key 5");
-    add(findings, Tally.REJECTED, 1, 1, 0);
-    findings.addExample(Tally.LOSSY_COLUMN, "column id INT");
-    assertThatNoException().isThrownBy(() -> merge.requireNoProblem(findings));
+    add(findings, Count.REJECTED, 1, 1, 0);
+    findings.addExample(Count.LOSSY_COLUMN, "column id INT");
+    assertThatNoException().isThrownBy(() -> merge.requireSoundBatch(findings));
 
-    findings.add(Tally.ABSENT, new Total(1, 0, 0, 1, BigDecimal.ZERO));
-    assertThatThrownBy(() -> merge.requireNoProblem(findings))
+    findings.add(Count.ABSENT, new Total(1, 0, 0, 1, BigDecimal.ZERO));
+    assertThatThrownBy(() -> merge.requireSoundBatch(findings))
         .hasMessageContainingAll("MERGE_LOSSY_CAST", "'5.01'", "key is unreadable");
   }
 
@@ -194,12 +195,12 @@ class MergeTest {
     Findings findings = new Findings();
     add(findings, Problem.DUPLICATE_KEY, 3, 6, 0, "7", "9");
     Merge merge = merge(TARGET, SOURCE, "");
-    assertThatThrownBy(() -> merge.requireNoProblem(findings))
+    assertThatThrownBy(() -> merge.requireSoundBatch(findings))
         .hasMessageStartingWith(
             "MERGE_DUPLICATE_KEY: db.src has different rows for 3 keys, such as id = 7, 9.");
 
     add(findings, Problem.LOSSY_CAST, 1, 1, 0, "column id INT cannot hold 'null' at key NULL");
-    assertThatThrownBy(() -> merge.requireNoProblem(findings))
+    assertThatThrownBy(() -> merge.requireSoundBatch(findings))
         .hasMessageContainingAll("MERGE_LOSSY_CAST", "Sqoop", "serialization.null.format");
   }
 

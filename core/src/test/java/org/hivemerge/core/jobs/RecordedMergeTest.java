@@ -12,11 +12,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.TransactionState;
-import org.hivemerge.core.record.Job;
+import org.hivemerge.core.record.JobEntry;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.record.TableRecord;
@@ -84,21 +85,21 @@ class RecordedMergeTest {
   @Test
   void columnsMayBeRenamedOrAddedInAnyRole() {
     merge("as_of=1 ignore=note");
-    warehouse.add("tgt", Kind.FULL_ACID, TARGET.replace("note", "remark") + "; more int", Map.of());
+    warehouse.add("tgt", Kind.WRITABLE, TARGET.replace("note", "remark") + "; more int", Map.of());
     warehouse.add("src", Kind.OTHER_TABLE, "id int; name string", Map.of());
-    assertThat(merge("as_of=2 ignore=remark,more").distrustsHashes()).isFalse();
+    assertThat(merge("as_of=2 ignore=remark,more").target().distrustsHashes()).isFalse();
   }
 
   @Test
   void hashesAreDistrustedOnceAfterAWriteThatLeftRows() {
-    assertThat(merge("as_of=1").distrustsHashes()).isFalse();
+    assertThat(merge("as_of=1").target().distrustsHashes()).isFalse();
     stored.entries.add("delete_delta_000000%d_000000%<d".formatted(++stored.writes));
     Merge afterDelete = merge("as_of=2");
-    assertThat(afterDelete.distrustsHashes()).isFalse();
+    assertThat(afterDelete.target().distrustsHashes()).isFalse();
     assertThat(afterDelete.target().wasEdited()).isTrue();
     stored.entries.add("delta_000000%d_000000%<d".formatted(++stored.writes));
-    assertThat(merge("as_of=3").distrustsHashes()).isTrue();
-    assertThat(merge("as_of=4").distrustsHashes()).isFalse();
+    assertThat(merge("as_of=3").target().distrustsHashes()).isTrue();
+    assertThat(merge("as_of=4").target().distrustsHashes()).isFalse();
   }
 
   @Test
@@ -128,7 +129,7 @@ class RecordedMergeTest {
     warehouse.variables.clear();
     warehouse.set("target=tgt source=src key=id scd=2 " + given);
     RecordedJob job = job();
-    job.announce(new Job(Job.Kind.MERGE, "job " + stored.writes, Instant.EPOCH, null));
+    job.announce(new JobEntry(JobEntry.Kind.MERGE, "job " + stored.writes, Instant.EPOCH, null));
     job.open(stored.writes(NAME));
     RecordedMerge.requireFitting(warehouse.options(), job);
     warehouse.trust = job.trust();
@@ -162,8 +163,17 @@ class RecordedMergeTest {
     }
 
     @Override
-    public List<String> entries() {
-      return entries;
+    public boolean lacksFiles() {
+      return entries.isEmpty();
+    }
+
+    @Override
+    public boolean mayHaveGainedRowsAfter(long version) {
+      return entries.stream()
+          .map(AcidFolder::parse)
+          .anyMatch(
+              folder ->
+                  folder.kind() != AcidFolder.Kind.DELETE_DELTA && folder.lastWrite() > version);
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.hivemerge.core.acid.FullAcid;
 import org.hivemerge.core.columns.Trust;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
@@ -16,6 +17,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.values.StoredTimes;
 
 /**
  * The database db, with the tables tgt and src and a merge's options. Columns are written as "id
@@ -26,10 +28,11 @@ public class Warehouse implements Catalog {
   public final Map<String, String> variables = new HashMap<>();
   public final List<List<String>> partitions = new ArrayList<>();
 
+  public final Map<String, String> defaults = new HashMap<>();
   public Trust trust = Trust.FULL;
 
   public Warehouse(String target, String source, String options) {
-    add("tgt", TableSchema.Kind.FULL_ACID, target, Map.of());
+    add("tgt", TableSchema.Kind.WRITABLE, target, Map.of());
     add("src", TableSchema.Kind.OTHER_TABLE, source, Map.of());
     set("target=tgt source=src key=id scd=2 " + options);
   }
@@ -94,6 +97,21 @@ public class Warehouse implements Catalog {
   @Override
   public List<List<String>> partitions(TableName name) {
     return partitions;
+  }
+
+  @Override
+  public Map<String, String> defaults(TableName name) {
+    return defaults;
+  }
+
+  @Override
+  public StoredTimes storedTimes() {
+    return StoredTimes.ORC;
+  }
+
+  @Override
+  public String notWritable() {
+    return FullAcid.IS_NOT;
   }
 
   @Override

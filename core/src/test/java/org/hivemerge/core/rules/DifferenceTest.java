@@ -15,8 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.hivemerge.core.findings.StagedEdit.Special;
-import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Cells;
 import org.junit.jupiter.api.Test;
@@ -27,8 +26,8 @@ class DifferenceTest {
   @Test
   void aNewVersionIsAnUpdateOfEachColumnThatDiffers() {
     Difference difference = new Difference(List.of(row("abc", 1, null)));
-    difference.edit(Edit.Action.ADD, row("", null, null), row("a-x", 10, null));
-    difference.edit(Edit.Action.CLOSE, row("", 1, null), row("", 1, 10));
+    difference.edit(EditKind.ADD, row("", null, null), row("a-x", 10, null));
+    difference.edit(EditKind.END, row("", 1, null), row("", 1, 10));
 
     assertThat(textsOf(difference.changes())).containsExactly("update 1 b null", "update 2 c x");
     assertThat(textsOf(Change.tallies(difference.changes())))
@@ -38,10 +37,10 @@ class DifferenceTest {
   @Test
   void aLateEventChangesOnlyThePast() {
     Difference difference = new Difference(List.of(row("a", 2, null)));
-    difference.edit(Edit.Action.CLOSE, row("", 2, null), row("", 2, 9));
-    difference.edit(Edit.Action.ADD, row("", null, null), row("b", 9, 10));
-    difference.edit(Special.MOVE, row("", null, null), row("a", 11, null));
-    difference.edit(Edit.Action.ADD, row("", null, null), row("c", -1, 2));
+    difference.edit(EditKind.END, row("", 2, null), row("", 2, 9));
+    difference.edit(EditKind.ADD, row("", null, null), row("b", 9, 10));
+    difference.edit(EditKind.COPY, row("", null, null), row("a", 11, null));
+    difference.edit(EditKind.ADD, row("", null, null), row("c", -1, 2));
 
     assertThat(textsOf(difference.changes()))
         .containsExactly(
@@ -51,11 +50,11 @@ class DifferenceTest {
   @Test
   void aRowThatIsWrittenAnewIsListedAndOneThatHasGoneIsRefused() {
     Difference difference = new Difference(List.of(row("a", null, null)));
-    difference.edit(Edit.Action.REMOVE, row("", null, null), row("", null, null));
-    difference.edit(Edit.Action.ADD, row("", null, null), row("a", null, null));
+    difference.edit(EditKind.REMOVE, row("", null, null), row("", null, null));
+    difference.edit(EditKind.ADD, row("", null, null), row("a", null, null));
 
     assertThat(textsOf(difference.changes())).containsExactly("update -1 null null");
-    assertThatThrownBy(() -> difference.edit(Edit.Action.CLOSE, row("", 1, null), row("", 1, 2)))
+    assertThatThrownBy(() -> difference.edit(EditKind.END, row("", 1, null), row("", 1, 2)))
         .hasMessageStartingWith("MERGE_CONFLICT");
   }
 
@@ -65,8 +64,8 @@ class DifferenceTest {
     String before = days(random);
     String after = days(random);
     Difference difference = new Difference(versionsOf(before));
-    versionsOf(before).forEach(row -> difference.edit(Edit.Action.REMOVE, row, row));
-    versionsOf(after).forEach(row -> difference.edit(Edit.Action.ADD, row, row));
+    versionsOf(before).forEach(row -> difference.edit(EditKind.REMOVE, row, row));
+    versionsOf(after).forEach(row -> difference.edit(EditKind.ADD, row, row));
 
     String present = changeOf(before.charAt(DAYS - 1), after.charAt(DAYS - 1));
     Set<String> expected = new HashSet<>();

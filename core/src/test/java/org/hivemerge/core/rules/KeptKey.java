@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.timeline.CellRoles;
@@ -38,7 +39,7 @@ final class KeptKey {
     this.mode = mode;
     features.cells = new CellRoles(mode.keepsHistory() ? "ccoa" : "cccc", true);
     features.numbersVersions = true;
-    features.setUnfinishedBatches("unfinished");
+    features.unfinishedBatches = Set.of("unfinished");
     features.storesStarts = mode.keepsHistory();
   }
 
@@ -80,7 +81,7 @@ final class KeptKey {
   }
 
   Verdict<Integer> merge(List<Event<Integer>> batch, boolean reachesTarget) {
-    Evidence<Integer> key = new Evidence<>();
+    KeyFacts<Integer> key = new KeyFacts<>();
     key.leastHash = batch.isEmpty() ? null : 0L;
     key.covered = true;
     key.versions = List.copyOf(table);
@@ -91,8 +92,8 @@ final class KeptKey {
                     .map(event -> features.cells.areWhole() ? event : event.withValues(Cells.NONE)))
             .toList();
     Verdict<Integer> verdict =
-        new Judge<Integer>(mode, TIME, null, "", oldest, features)
-            .judge(key, (extract, isAbsent) -> coverage.add(extract + " " + isAbsent))
+        new KeyMerger<Integer>(mode, TIME, null, "", oldest, features)
+            .merge(key, (extract, isAbsent) -> coverage.add(extract + " " + isAbsent))
             .verdict();
     verdict
         .toForget()

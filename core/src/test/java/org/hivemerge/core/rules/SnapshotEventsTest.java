@@ -90,7 +90,7 @@ class SnapshotEventsTest {
     if (hash == null && table.stream().noneMatch(Version::isOpen)) {
       return Verdict.unchanged();
     }
-    Evidence<Integer> key = new Evidence<>();
+    KeyFacts<Integer> key = new KeyFacts<>();
     key.leastHash = hash;
     key.versions = List.copyOf(table);
     key.events = new ArrayList<>(memory);
@@ -98,14 +98,14 @@ class SnapshotEventsTest {
       key.events.add(
           new Event<>(SequenceOrder.before(sequence), history ? sequence : null, hash, null));
     }
-    Judge<Integer> judge =
-        new Judge<>(
+    KeyMerger<Integer> judge =
+        new KeyMerger<>(
             Mode.of(history, true),
             Comparator.<Integer>naturalOrder(),
             history ? asOf : null,
             SequenceOrder.after(asOf),
             "");
-    Verdict<Integer> verdict = judge.judge(key, (extract, isAbsent) -> {}).verdict();
+    Verdict<Integer> verdict = judge.merge(key, (extract, isAbsent) -> {}).verdict();
     assertThat(verdict.problem()).isNull();
     memory.removeAll(verdict.toForget());
     verdict

@@ -112,8 +112,10 @@ class PlainValuesTest {
 
   @Test
   void showsKeysShortAndOnOneLine() {
-    assertThat(PlainValues.showKey(List.of(exact("4711")))).isEqualTo("4711");
-    assertThat(PlainValues.showKey(Arrays.asList("a\nb\r", null, new byte[] {-1}, DAY)))
+    assertThat(PlainValues.showKey(List.of(exact("4711")), PlainValues::show)).isEqualTo("4711");
+    assertThat(
+            PlainValues.showKey(
+                Arrays.asList("a\nb\r", null, new byte[] {-1}, DAY), PlainValues::show))
         .isEqualTo("('a\\nb\\u000d', NULL, X'ff', 2026-01-05)");
     assertThat(PlainValues.show("🐝".repeat(500))).isEqualTo("'" + "🐝".repeat(80) + "...'");
   }

@@ -1,7 +1,5 @@
 package org.hivemerge.hive.session;
 
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -14,17 +12,11 @@ import org.hivemerge.ledger.files.Ledger;
 
 /** Finds a session's run, and its ledger. */
 public final class Runs {
-  /** Set by a merge whose target names a ledger, for as long as it runs. */
-  public static final String DEFAULT_LEDGER = "hive_merge.default_ledger";
 
   private Runs() {}
 
   public static RunOptions options(SessionState session) {
-    Map<String, String> variables = new HashMap<>(session.getHiveVariables());
-    if (Option.LEDGER.valueIn(variables) == null) {
-      variables.put(Option.LEDGER.toString(), variables.getOrDefault(DEFAULT_LEDGER, ""));
-    }
-    return new RunOptions(variables, session.getConf()::getRaw);
+    return new RunOptions(session.getHiveVariables(), session.getConf()::getRaw);
   }
 
   /** Refuses a session that names no ledger, or whose user may not write it. */

@@ -16,12 +16,14 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.Warehouse;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
+import org.hivemerge.core.acid.FullAcid;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Catalog;
@@ -32,6 +34,7 @@ import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.Mask;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a session, temporary ones included. */
@@ -160,6 +163,27 @@ public final class SessionCatalog implements Catalog {
   }
 
   @Override
+  public Map<String, String> defaults(TableName name) {
+    try {
+      DefaultConstraint defaults =
+          Hive.get().getEnabledDefaultConstraints(name.database(), name.table());
+      return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
+    } catch (HiveException e) {
+      throw new SessionException("describe " + name, e);
+    }
+  }
+
+  @Override
+  public StoredTimes storedTimes() {
+    return StoredTimes.ORC;
+  }
+
+  @Override
+  public String notWritable() {
+    return FullAcid.IS_NOT;
+  }
+
+  @Override
   public String nullPartition() {
     return Objects.toString(
         session.getConf().getRaw("hive.exec.default.partition.name"), "__HIVE_DEFAULT_PARTITION__");
@@ -175,7 +199,7 @@ public final class SessionCatalog implements Catalog {
     find(name);
   }
 
-  /** For work on a table's files or in the metastore, which Hive's own checks do not see. */
+  @Override
   public void requireSelect(TableName name) {
     Rights.require(session, name, HiveOperationType.QUERY, "SELECT * FROM ");
   }
@@ -223,7 +247,7 @@ public final class SessionCatalog implements Catalog {
       return TableSchema.Kind.VIEW;
     }
     return AcidUtils.isFullAcidTable(table) && !table.isMaterializedView()
-        ? TableSchema.Kind.FULL_ACID
+        ? TableSchema.Kind.WRITABLE
         : TableSchema.Kind.OTHER_TABLE;
   }
 

@@ -1,12 +1,12 @@
 package org.hivemerge.hive.session;
 
-import java.util.Collections;
-import java.util.Map;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
 import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
-import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
@@ -14,6 +14,8 @@ import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.hive.sql.HiveServer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +44,33 @@ public final class SessionServer implements HiveServer {
   }
 
   @Override
-  public Map<String, String> defaults(TableName name) {
+  public void requireRewritable(TableName name) {
+    Table table = Objects.requireNonNull(HiveTables.find(name));
     try {
-      DefaultConstraint defaults =
-          Hive.get().getEnabledDefaultConstraints(name.database(), name.table());
-      return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
-    } catch (HiveException e) {
-      throw new SessionException("describe " + name, e);
+      OtherSpellings.requireNone(session, name, table);
+      new RenamedColumns(session.getConf(), name, table).requireNone();
+    } catch (HiveException | IOException e) {
+      throw new SessionException("look at the files of " + name, e);
     }
+  }
+
+  @Override
+  public void dropStale(TableName memory) {
+    StaleMemory.drop(memory, session);
+  }
+
+  @Override
+  public List<TableName> leftOver(TableSchema table) {
+    SessionCatalog catalog = new SessionCatalog(session);
+    List<TableName> found =
+        new SideTableNames(catalog, table).leftOver(catalog.tablesIn(table.name().database()));
+    found.removeIf(side -> !catalog.mayDescribe(side));
+    return found;
+  }
+
+  @Override
+  public boolean countsAlterAsWrite() {
+    return Abilities.countsAlterAsWrite();
   }
 
   @Override
@@ -84,11 +105,6 @@ public final class SessionServer implements HiveServer {
     } catch (SemanticException unusable) {
       return false;
     }
-  }
-
-  @Override
-  public @Nullable String runToken() {
-    return Runs.options(session).token();
   }
 
   @Override

@@ -27,19 +27,18 @@ import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.hive.sql.HashSum;
-import org.hivemerge.hive.sql.Receipts;
 import org.hivemerge.hive.sql.Summary.Field;
 import org.hivemerge.hive.sql.WorkTables;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a small work table straight from its files, without a query. */
-public final class WorkTableReader implements Receipts.Contents {
+public final class WorkTableReader implements WorkTables.Contents {
   private interface FileWork {
     void on(Reader file) throws IOException;
   }
@@ -66,14 +65,14 @@ public final class WorkTableReader implements Receipts.Contents {
   }
 
   @Override
-  public Findings findings() {
+  public Findings readFindings() {
     if (summary == null) {
-      summary = readFindings();
+      summary = sumUp();
     }
     return summary;
   }
 
-  private Findings readFindings() {
+  private Findings sumUp() {
     Findings findings = new Findings();
     read(work.summary(), (columns, row) -> addRow(findings, columns, row));
     return findings;
@@ -94,7 +93,7 @@ public final class WorkTableReader implements Receipts.Contents {
             number.applyAsLong(Field.EVENT_COUNT),
             number.applyAsLong(Field.COVERED_KEYS),
             HashSum.parse(Objects.toString(text.apply(Field.HASH_SUM), "0")));
-    if (finding == Tally.EXTRACT) {
+    if (finding == Count.EXTRACT) {
       findings.addToExtract(String.valueOf(text.apply(Field.FIRST_EXAMPLE)), total);
       return;
     }
@@ -105,7 +104,7 @@ public final class WorkTableReader implements Receipts.Contents {
         .forEach(example -> findings.addExample(finding, example));
   }
 
-  /** The values of the first column. */
+  @Override
   public Set<String> texts(TableName table) {
     Set<String> texts = new HashSet<>();
     read(table, (columns, row) -> texts.add(String.valueOf(text(columns[0], row))));

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.History;
-import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
@@ -33,13 +33,13 @@ public final class BatchSql {
   private final boolean isCopied;
   private final TableName table;
 
-  public BatchSql(Merge merge, TargetSql target, WorkTables work, HiveServer server) {
+  BatchSql(Pass pass, TargetSql target, WorkTables work, HiveServer server) {
     this.target = target;
-    batch = merge.batch();
-    options = merge.options();
+    batch = pass.batch().get();
+    options = pass.options;
     casts = new CastSql(server, this::givenValue);
-    cells = new CellsSql(merge.carried(), target);
-    deleteWhen = merge.options().text(Option.DELETE_WHEN);
+    cells = new CellsSql(pass.stored.carried, target);
+    deleteWhen = options.text(Option.DELETE_WHEN);
     isCopied =
         batch.source().kind() == TableSchema.Kind.VIEW
             || batch.casts().stream().anyMatch(Cast::converts)
@@ -61,7 +61,7 @@ public final class BatchSql {
     return deleteWhen != null;
   }
 
-  /** The statement that makes the copy. */
+  /** The query of the copy. */
   public String copy() {
     List<String> selected = new ArrayList<>();
     selected.add(casts.select(batch.casts()));
@@ -79,12 +79,9 @@ public final class BatchSql {
       selected.add(SourceSql.asJson(batch.read()) + " AS source_row");
     }
     selected.add(lossInSource() + " AS loss");
-    return Sql.temporaryCopy(
-        table,
-        Sql.lines(
-            Sql.select(selected),
-            "FROM "
-                + SourceSql.from(batch.source().name(), batch.read(), options.given().cleaning())));
+    return Sql.lines(
+        Sql.select(selected),
+        "FROM " + SourceSql.from(batch.source().name(), batch.read(), options.given().cleaning()));
   }
 
   public TableName table() {
@@ -133,6 +130,14 @@ public final class BatchSql {
         this::value);
   }
 
+  /** Each extract of a stack, as its order and its time with a space between them. */
+  String extracts() {
+    return Sql.lines(
+        "SELECT DISTINCT concat(s.event_order, ' ', coalesce(CAST(s.event_time AS STRING), '')) AS entry",
+        "FROM " + from(),
+        "WHERE s.event_order IS NOT NULL AND s.loss IS NULL");
+  }
+
   public boolean canLose() {
     return !lossInSource().equals(CastSql.NO_LOSS);
   }
@@ -175,8 +180,7 @@ public final class BatchSql {
 
   private String eventTime() {
     return datesRows()
-        ? new BoundarySql(target.roles().history())
-            .cut(casts.apply(batch.sequence().toTime(), casts.ofSource(batch.sequence().ofTime())))
+        ? casts.apply(batch.sequence().toTime(), casts.ofSource(batch.sequence().ofTime()))
         : Sql.nullOf(target.roles().timeType());
   }
 
@@ -203,7 +207,7 @@ public final class BatchSql {
                 String.format(
                     "IF(%s >= %s, %s,\n  %s)",
                     eventTime(),
-                    Sql.literal(end, history.time()),
+                    Sql.literal(history.plain(end)),
                     Sql.text(history.lossPastOpenEnd()),
                     loss))
         .orElse(loss);

@@ -1,9 +1,8 @@
 package org.hivemerge.hive.sql;
 
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
+import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ErasedKeys;
 
@@ -18,47 +17,39 @@ public final class ErasedSql {
     return lists.size() == 1 ? Sql.name(lists.get(0)) + " " + alias : once(lists, alias);
   }
 
-  /** A copy, because a new table of the former name must keep the keys out too. */
-  public static PhasePlan inherit(
-      ErasedKeys erased, KeySql key, boolean isDryRun, HiveSettings settings) {
-    TableName former = erased.former().orElse(null);
-    if (former == null || isDryRun) {
-      return PhasePlan.idle("No erased keys to take over");
-    }
-    return new PhasePlan(
-            "Copying the erased keys from " + former + " to " + erased.name(),
-            add(
-                erased,
-                key,
-                once(Collections.singletonList(former), "e"),
-                "e.digest",
-                "e.erased_at",
-                ""),
-            settings.forRewrites())
-        .writing(Slot.SUPPRESS, erased.name(), false);
+  static void inherit(PhasePlan plan, ErasedKeys erased, KeySql key) {
+    String former = once(Collections.singletonList(erased.former().get()), "e");
+    add(plan, erased, key, former, "e.digest, e.erased_at", "", false);
   }
 
   /**
    * Adds the digests that the list lacks. It is no INSERT, because Hive 3 keeps no trace of one
    * that also reads its own table.
    *
+   * @param values the digest and the time, with a comma between them
    * @param condition ends in AND, or is empty
    */
-  public static Map<Slot, String> add(
-      ErasedKeys erased, KeySql key, String rows, String digest, String time, String condition) {
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
+  static void add(
+      PhasePlan plan,
+      ErasedKeys erased,
+      KeySql key,
+      String rows,
+      String values,
+      String condition,
+      boolean changesRows) {
     if (!erased.exists()) {
-      statements.put(Slot.CREATE_ERASED, SideTableSql.create(erased.definition(key.key())));
+      plan.add(TargetDdl.create(erased.definition(key.key())));
     }
-    statements.put(
-        Slot.SUPPRESS,
+    plan.write(
         Sql.lines(
             "MERGE INTO " + Sql.name(erased.name()) + " x",
             "USING " + rows,
-            "ON " + key.sameDigest("x.digest", digest),
-            "WHEN NOT MATCHED AND " + condition + Phase.WRITE.call(),
-            "  THEN INSERT VALUES (" + digest + ", " + time + ")"));
-    return statements;
+            "ON " + key.sameDigest("x.digest", values.split(",", 2)[0]),
+            "WHEN NOT MATCHED AND " + condition + PhaseCalls.CLAIM,
+            "  THEN INSERT VALUES (" + values + ")"),
+        Write.Kind.SIDE_TABLE,
+        erased.name(),
+        changesRows);
   }
 
   private static String once(List<TableName> lists, String alias) {

@@ -5,56 +5,58 @@ import static org.hivemerge.hive.sql.ColumnNames.stored;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.hivemerge.core.columns.Target;
-import org.hivemerge.core.findings.StagedEdit.Joins;
-import org.hivemerge.core.findings.StagedEdit.Special;
-import org.hivemerge.core.findings.Tally;
-import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.findings.Count;
+import org.hivemerge.core.findings.EditKind;
+import org.hivemerge.core.jobs.NewRows;
+import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.timeline.Edit.Action;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The statements that add the wide rows to the edits: those of the source, and stored ones to copy.
  */
 final class FetchSql {
-  private final Merge merge;
+  private final Pass pass;
+  private final NewRows newRows;
   private final TargetSql target;
-  private final BatchSql batch;
+  private final @Nullable BatchSql batch;
+  private final List<String> partitions;
   private final WorkTables work;
-  private final FixedPartitionsSql fixed;
-  private final List<Column> values;
-
-  private final CellsSql cells;
+  private final Supplier<String> highestId;
   private final String partitionCount;
-  private final long highestId;
+  private final List<Column> columns;
 
+  /** Takes the conditions that confine the target to the batch's partitions. */
   FetchSql(
-      Merge merge,
+      Pass pass,
+      NewRows newRows,
       TargetSql target,
-      BatchSql batch,
-      FixedPartitionsSql fixed,
+      @Nullable BatchSql batch,
+      List<String> partitions,
       WorkTables work,
       boolean countsPartitions,
-      long highestId) {
-    this.highestId = highestId;
-    cells = new CellsSql(merge.carried(), target);
-    PartitionsSql partitions = target.partitions();
-    partitionCount =
-        countsPartitions && partitions.exist() && partitions.areNamedByValues()
-            ? "count(DISTINCT " + partitions.name(ColumnNames::staged) + ")"
-            : "0";
-    this.merge = merge;
+      Supplier<String> highestId) {
+    this.pass = pass;
+    this.newRows = newRows;
     this.target = target;
     this.batch = batch;
-    this.fixed = fixed;
+    this.partitions = partitions;
     this.work = work;
-    values = widening(merge.target());
+    this.highestId = highestId;
+    PartitionsSql names = target.partitions();
+    partitionCount =
+        countsPartitions && names.exist() && names.areNamedByValues()
+            ? "count(DISTINCT " + names.name(ColumnNames::staged) + ")"
+            : "0";
+    columns = new ArrayList<>(target.key().columns());
+    columns.addAll(widening(pass.target));
   }
 
   /** The columns that a wide edit has after its key. */
@@ -67,113 +69,117 @@ final class FetchSql {
 
   /**
    * The narrow edits get their NULLs by adding the columns afterwards, because Hive has no way to
-   * write a NULL of a nested type. Returns null if the table has nothing but its key.
+   * write a NULL of a nested type. It is empty if the table has nothing but its key.
    */
-  @Nullable String widenEdits() {
-    if (values.isEmpty()) {
-      return null;
-    }
-    List<String> definitions = Sql.each(values, ColumnNames::stagedDefinition);
-    return Sql.lines(
-        "ALTER TABLE " + Sql.name(work.edits()) + " ADD COLUMNS (",
-        "  " + Sql.list(definitions) + ")");
+  Optional<String> widenEdits() {
+    return Optional.of(Sql.each(widening(pass.target), ColumnNames::stagedDefinition))
+        .filter(definitions -> !definitions.isEmpty())
+        .map(
+            definitions ->
+                Sql.lines(
+                    "ALTER TABLE " + Sql.name(work.edits()) + " ADD COLUMNS (",
+                    "  " + Sql.list(definitions) + ")"));
   }
 
   /** Collapsing copies shuffles the wide rows, so it is asked for only when there are some. */
-  String fetch(boolean collapseCopies) {
-    boolean readsSource = !merge.carried().isWhole();
-    List<String> conditions = target.key().joins(batch::value, "w");
-    if (merge.batch().isOrdered()) {
+  String fromSource(boolean collapseCopies) {
+    BatchSql source = Objects.requireNonNull(batch);
+    boolean readsSource = !pass.stored.carried.isWhole();
+    List<String> conditions = target.key().joins(source::value, "w");
+    if (pass.batch().get().isOrdered()) {
       conditions.add("s.event_order = w.event_order");
     }
-    List<Column> lacking = merge.batch().lacking();
-    boolean keeps = merge.batch().carriesStoredValues();
-    Function<Column, String> given = readsSource ? batch::value : column -> "w." + staged(column);
     String rows =
-        Sql.lines(
-            select(
-                keeps ? editOf("w.joins = " + Sql.word(Joins.NOTHING)) : Sql.word(Action.ADD),
-                batch.hash(),
-                column ->
-                    !lacking.contains(column)
-                        ? given.apply(column)
-                        : keeps ? stored(column) : noValue(column)),
-            readsSource
-                ? Sql.lines("FROM " + batch.from(), joinWanted(conditions))
-                : "FROM " + wanted(),
-            keeps
-                ? "LEFT JOIN "
-                    + target.from()
-                    + " ON "
-                    + Sql.all(confined(Collections.singletonList(target.key().joinsStored("w"))))
-                : joinNoValues(lacking),
-            "WHERE w.edit = " + Sql.word(Action.ADD));
+        rows(
+            EditKind.ADD,
+            source.hash(),
+            readsSource ? Sql.lines(source.from(), joinWanted(conditions)) : wanted(),
+            pass.carriesStoredValues()
+                ? "LEFT JOIN " + target.from() + " ON " + Sql.all(joinsTarget())
+                : "");
     return insert(collapseCopies && readsSource ? firstCopies(rows) : rows);
   }
 
-  String fetchStored() {
-    String donor =
-        String.format(
-            "IF(w.version_to IS NULL, %s, %s)", Sql.word(Joins.OPEN), Sql.word(Joins.ENDED));
-    List<Column> added = merge.target().added();
-    return insert(
-        Sql.lines(
-            select(
-                merge.mode().splices()
-                    ? editOf("w.version_from = w.next_from")
-                    : Sql.word(Special.MOVE),
-                target.storedHash(),
-                column -> added.contains(column) ? noValue(column) : stored(column)),
-            "FROM " + target.from(),
-            joinWanted(
-                confined(
-                    target.rowsOf(
-                        target.key(), "w", donor, target.versions().nameOfVersion("w"), true))),
-            joinNoValues(added),
-            "WHERE w.edit = " + Sql.word(Action.COPY)));
-  }
-
-  private List<String> confined(List<String> joins) {
-    List<String> conditions = new ArrayList<>(joins);
-    conditions.addAll(fixed.conditions());
-    return conditions;
+  String fromTarget() {
+    List<String> conditions = joinsTarget();
+    conditions.addAll(target.versions().joinsCopy());
+    return insert(rows(EditKind.COPY, target.storedHash(), target.from(), joinWanted(conditions)));
   }
 
   private String insert(String rows) {
     return Sql.lines(
         "FROM " + Sql.subquery(rows, "fetched"),
         "INSERT INTO " + Sql.name(work.edits()),
-        "  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to,",
-        Sql.indent("  " + Sql.list(Sql.each(columns(), ColumnNames::staged))),
+        "  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,",
+        Sql.indent("  " + Sql.list(Sql.each(columns, ColumnNames::staged))),
         "INSERT INTO " + Sql.name(work.summary()),
-        "  SELECT " + Sql.word(Tally.FETCHED) + ", count(*), 0, " + partitionCount + ", 0,",
+        "  SELECT " + Sql.word(Count.FETCHED) + ", count(*), 0, " + partitionCount + ", 0,",
         "    "
-            + HashSum.of(merge.carried().isWhole() ? "judged_hash" : "found_hash")
+            + HashSum.of(pass.stored.carried.isWhole() ? "compared_hash" : "found_hash")
             + ", NULL, NULL");
   }
 
-  /** Takes the hash and the values of the row that is read. Those that the verdict carries win. */
-  private String select(String edit, String hash, Function<Column, String> read) {
-    Function<Column, String> value =
-        column -> {
-          if (column.equals(merge.target().versionId())) {
-            return "coalesce(w.version_id, " + highestId + "L + w.id_number)";
-          }
-          return cells.holds(column) ? cells.unpack("w.cells", column) : read.apply(column);
-        };
-    return Sql.select(
-        Arrays.asList(
-            edit + " AS edit, w.joins, w.next_from, w.next_to",
-            merge.carried().isWhole()
-                ? "w.version_hash AS judged_hash, " + target.hashOf(value) + " AS found_hash"
-                : hash + " AS found_hash",
-            Sql.list(
-                Sql.each(columns(), column -> value.apply(column) + " AS " + staged(column)))));
+  /** Takes the hash of the row that is read, and what follows FROM. */
+  private String rows(EditKind kind, String hash, String... from) {
+    Function<Column, String> value = column -> valueOf(column, kind);
+    boolean lacksNestedValue =
+        columns.stream().anyMatch(column -> isNested(column) && hasNoValue(column, kind));
+    return Sql.lines(
+        Sql.select(
+            Arrays.asList(
+                Sql.word(kind)
+                    + " AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored",
+                pass.stored.carried.isWhole()
+                    ? "w.version_hash AS compared_hash, " + target.hashOf(value) + " AS found_hash"
+                    : hash + " AS found_hash",
+                Sql.list(
+                    Sql.each(columns, column -> value.apply(column) + " AS " + staged(column))))),
+        "FROM " + Sql.lines(from),
+        // A join that never matches gives the NULLs that Hive cannot spell.
+        lacksNestedValue
+            ? "LEFT JOIN " + Sql.name(work.edits()) + " nothing ON nothing.edit = w.joins"
+            : "",
+        "WHERE w.edit = " + Sql.word(kind));
+  }
+
+  private String valueOf(Column column, EditKind kind) {
+    if (hasNoValue(column, kind)) {
+      return isNested(column) ? "nothing." + staged(column) : Sql.nullOf(column.type());
+    }
+    switch (originOf(column, kind)) {
+      case SOURCE:
+        return Objects.requireNonNull(batch).value(column);
+      case CELL:
+        return new CellsSql(pass.stored.carried, target).unpack("w.cells", column);
+      case KEY:
+        return "w." + staged(column);
+      case ID:
+        return "coalesce(w.version_id, " + highestId.get() + " + w.id_number)";
+      default:
+        return stored(column);
+    }
+  }
+
+  /** The write gives a column its default. */
+  private boolean hasNoValue(Column column, EditKind kind) {
+    NewRows.Origin origin = originOf(column, kind);
+    return origin == NewRows.Origin.DEFAULT
+        || (origin == NewRows.Origin.STORED && pass.target.added().contains(column));
+  }
+
+  private NewRows.Origin originOf(Column column, EditKind kind) {
+    return newRows.originOf(column, kind, kind == EditKind.COPY || pass.carriesStoredValues());
+  }
+
+  private List<String> joinsTarget() {
+    List<String> conditions = target.key().joins(ColumnNames::stored, "w");
+    conditions.addAll(partitions);
+    return conditions;
   }
 
   /** Both fetches number all rows without an id, and in one order, so no number is used twice. */
   private String wanted() {
-    if (!merge.ids().isPresent()) {
+    if (pass.stored.id == null) {
       return Sql.name(work.wanted()) + " w";
     }
     return Sql.subquery(
@@ -182,36 +188,17 @@ final class FetchSql {
                 + target.key().stagedNames()
                 + ", next_from) AS id_number",
             "FROM " + Sql.name(work.wanted()),
-            "WHERE edit IN (" + Sql.word(Action.ADD) + ", " + Sql.word(Action.COPY) + ")"),
+            "WHERE edit IN (" + Sql.word(EditKind.ADD) + ", " + Sql.word(EditKind.COPY) + ")"),
         "w");
-  }
-
-  private static String editOf(String replacesRow) {
-    return "IF(" + replacesRow + ", " + Sql.word(Special.MOVE) + ", " + Sql.word(Action.ADD) + ")";
   }
 
   private String joinWanted(List<String> conditions) {
     return "JOIN " + wanted() + " ON " + String.join("\n  AND ", conditions);
   }
 
-  private static String noValue(Column column) {
-    return isNested(column) ? "nothing." + staged(column) : Sql.nullOf(column.type());
-  }
-
-  /** A join that never matches gives the NULLs that Hive cannot spell. */
-  private String joinNoValues(List<Column> columns) {
-    return columns.stream().anyMatch(FetchSql::isNested)
-        ? "LEFT JOIN " + Sql.name(work.edits()) + " nothing ON nothing.edit = w.joins"
-        : "";
-  }
-
-  private static boolean isNested(Column column) {
-    return column.type().kind() == ColumnType.Kind.OTHER;
-  }
-
   private String firstCopies(String rows) {
     String version =
-        target.key().stagedNames() + (merge.target().editsAnyVersion() ? ", next_from" : "");
+        target.key().stagedNames() + (pass.target.editsAnyVersion() ? ", next_from" : "");
     String numbered =
         Sql.lines(
             "SELECT *, row_number() OVER (PARTITION BY " + version + ") AS copy_number",
@@ -220,9 +207,7 @@ final class FetchSql {
         "SELECT * FROM " + Sql.subquery(numbered, "numbered"), "WHERE copy_number = 1");
   }
 
-  private List<Column> columns() {
-    List<Column> columns = new ArrayList<>(target.key().columns());
-    columns.addAll(values);
-    return columns;
+  private static boolean isNested(Column column) {
+    return column.type().kind() == ColumnType.Kind.OTHER;
   }
 }

@@ -4,22 +4,22 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.columns.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for the batch's keys only in the batch's partitions, if no key ever changes its own. */
 final class FixedPartitionsSql {
-  private final Merge merge;
+  private final Batch source;
   private final BatchSql batch;
   private final PartitionsSql partitions;
   private final @Nullable Set<String> listed;
 
   /** Takes the rows of the {@link #list}, or null if there is none. */
-  FixedPartitionsSql(Merge merge, TargetSql target, BatchSql batch, @Nullable Set<String> listed) {
-    this.merge = merge;
+  FixedPartitionsSql(Batch source, TargetSql target, BatchSql batch, @Nullable Set<String> listed) {
+    this.source = source;
     this.batch = batch;
     this.listed = listed;
-    partitions = target.partitions().by(merge.fixedPartitionColumns());
+    partitions = target.partitions().by(source.fixedPartitionColumns());
   }
 
   /** A delete's columns may hold anything, so it names no partition, and all are read. */
@@ -51,7 +51,7 @@ final class FixedPartitionsSql {
     }
     return Sql.lines(
         "IF(merge_guard(" + Sql.all(partitions.conditions(listed, batch::value)) + ",",
-        "    " + Sql.text(String.valueOf(merge.sourceChanged().getMessage())) + "),",
+        "    " + Sql.text(String.valueOf(source.changed().getMessage())) + "),",
         "  " + value + ", NULL)");
   }
 }

@@ -1,11 +1,13 @@
 package org.hivemerge.hive.sql;
 
-import java.util.Map;
+import java.util.List;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the choice of statements and settings needs to know of a server, beyond its tables' schemas.
+ * What statements need to know of a server beyond its tables' schemas, and what they cannot do
+ * there.
  */
 public interface HiveServer {
   /**
@@ -14,8 +16,17 @@ public interface HiveServer {
    */
   boolean checksConstraintsTooEarly(TableName name);
 
-  /** The SQL of the table's DEFAULT constraints, by column. */
-  Map<String, String> defaults(TableName name);
+  /** Refuses a table whose stored rows Hive would change wrongly, and without an error. */
+  void requireRewritable(TableName name);
+
+  /** Drops a memory of events without a statement, which could hold no guard. */
+  void dropStale(TableName memory);
+
+  /** The side tables around a table that dropped ones have left, as far as the user may know. */
+  List<TableName> leftOver(TableSchema table);
+
+  /** Tells whether ADD COLUMNS takes a write id, and so looks like a write. */
+  boolean countsAlterAsWrite();
 
   /** Returns null for a setting that this Hive does not have. */
   @Nullable String setting(String name);
@@ -44,9 +55,6 @@ public interface HiveServer {
   boolean printsDecimalsWhole();
 
   boolean hasFunction(String name);
-
-  /** The token of the session's run, or null if it has none. */
-  @Nullable String runToken();
 
   /**
    * The bytes in a table's files. It may stop counting at the limit, and gives 0 if it cannot tell.

@@ -198,15 +198,6 @@ public final class HiveSettings {
     return settings;
   }
 
-  /** A rewrite that joins by the key alone, as a merge does, and so may have its bloom filter. */
-  public Map<String, String> forRollback() {
-    Map<String, String> settings = forRewrites();
-    settings.remove(ORC_FILTER);
-    settings.putAll(forTarget());
-    settings.put(COLUMN_STATISTICS, "false");
-    return settings;
-  }
-
   public Map<String, String> forWorkTables() {
     Map<String, String> settings = forAll();
     // On wide rows these statistics cost more than the write, and the tables live for seconds.
@@ -234,10 +225,15 @@ public final class HiveSettings {
     return settings;
   }
 
-  private Map<String, String> forAll() {
+  static Map<String, String> forDefinitions() {
     Map<String, String> settings = new LinkedHashMap<>();
     // Scripts that select columns by pattern switch this off, and backticks then stop quoting.
     settings.put("hive.support.quoted.identifiers", "column");
+    return settings;
+  }
+
+  private Map<String, String> forAll() {
+    Map<String, String> settings = forDefinitions();
     // Without it, Hive 4 cannot compile any MERGE into a partitioned table.
     settings.put("hive.cbo.enable", "true");
     // Otherwise a guard's error would count as NULL.

@@ -1,27 +1,19 @@
 package org.hivemerge.hive.sql;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.findings.Count;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ReservedIds;
 
 /** Finds the highest version id, and reserves the next ones. */
-public final class IdsSql {
-  private final ReservedIds ids;
-  private final TargetSql target;
-
-  public IdsSql(ReservedIds ids, TargetSql target) {
-    this.ids = ids;
-    this.target = target;
-  }
+final class IdsSql {
+  private IdsSql() {}
 
   /** The target counts too, because it may hold ids that no merge gave. */
-  public String findHighest(WorkTables work) {
-    String stored = Sql.word(Tally.STORED_ID) + " AS finding, ";
+  static String findHighest(TargetSql target, ReservedIds ids, WorkTables work) {
+    String stored = Sql.word(Count.STORED_ID) + " AS finding, ";
     List<String> sides = new ArrayList<>();
     sides.add("SELECT " + stored + "0L AS id");
     sides.add(
@@ -33,7 +25,7 @@ public final class IdsSql {
     if (ids.exists()) {
       sides.add(
           "SELECT "
-              + Sql.word(Tally.RESERVED_ID)
+              + Sql.word(Count.RESERVED_ID)
               + " AS finding, last_id AS id FROM "
               + Sql.name(ids.name()));
     }
@@ -43,19 +35,7 @@ public final class IdsSql {
         "GROUP BY finding");
   }
 
-  public Map<Slot, String> reserve(Findings findings) {
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    if (!ids.exists()) {
-      statements.put(Slot.CREATE_IDS, SideTableSql.create(ids.definition()));
-    }
-    statements.put(
-        Slot.RESERVE,
-        "INSERT INTO "
-            + Sql.name(ids.name())
-            + " SELECT "
-            + ReservedIds.highestAfter(findings)
-            + "L WHERE "
-            + Phase.WRITE.call());
-    return statements;
+  static String reserve(TableName ids, long highest) {
+    return "INSERT INTO " + Sql.name(ids) + " SELECT " + highest + "L WHERE " + PhaseCalls.CLAIM;
   }
 }

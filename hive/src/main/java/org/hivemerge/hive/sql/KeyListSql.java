@@ -5,21 +5,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.hivemerge.core.columns.Cast;
-import org.hivemerge.core.findings.Erasable;
 import org.hivemerge.core.jobs.Erasure;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.sidetables.EventMemory;
+import org.hivemerge.core.sidetables.EventTable;
 import org.hivemerge.core.text.PredicateLiterals;
-import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.values.Cells;
 
 /**
- * The query of an erasure's keys. Each row has a digest, and a finding that says what it stands
- * for. A row also has the key itself, unless a predicate has searched the side tables.
+ * The query of an erasure's keys. Each row has a digest, and says whether its key is unfit. A row
+ * also has the key itself and what its casts lose, unless a predicate has searched the side tables.
  */
 final class KeyListSql {
-  private static final String KEYS = Sql.word(Erasable.KEYS);
 
   private final Erasure erasure;
   private final KeySql key;
@@ -36,18 +33,17 @@ final class KeyListSql {
       return listed();
     }
     List<String> sides = new ArrayList<>();
-    sides.add("SELECT key_digest, finding FROM " + Sql.subquery(listed(), "stored"));
+    sides.add("SELECT key_digest, unfit_key FROM " + Sql.subquery(listed(), "stored"));
     if (erasure.rejected().exists()) {
       sides.add(rejectedRows());
     }
-    if (erasure.memory().has(EventMemory.VALUES)
-        && !key.columns().containsAll(erasure.searched())) {
+    if (erasure.memory().has(EventTable.VALUES) && !key.columns().containsAll(erasure.searched())) {
       sides.add(events());
     }
     if (erasure.memory().exists() && !erasure.speltKeys().isEmpty()) {
       sides.add(
           Sql.lines(
-              "SELECT k.key_digest, k.finding",
+              "SELECT k.key_digest, k.unfit_key",
               "FROM " + Sql.subquery(speltKeys(), "k"),
               "LEFT SEMI JOIN "
                   + Sql.name(erasure.memory().name())
@@ -55,7 +51,7 @@ final class KeyListSql {
                   + key.sameDigest("m.key_digest", "k.key_digest")));
     }
     return Sql.lines(
-        "SELECT key_digest, max(finding) AS finding",
+        "SELECT key_digest, max(unfit_key) AS unfit_key",
         "FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides), "found"),
         "GROUP BY key_digest");
   }
@@ -84,12 +80,7 @@ final class KeyListSql {
         Sql.select(
             Arrays.asList(
                 key.stagedNames() + ", " + key.digest(ColumnNames::staged) + " AS key_digest",
-                String.format(
-                    "CASE WHEN min(loss) IS NOT NULL THEN %s WHEN %s THEN %s ELSE %s END AS finding",
-                    Sql.word(Problem.LOSSY_CAST),
-                    key.hasNull(ColumnNames::staged),
-                    Sql.word(Problem.NULL_KEY),
-                    KEYS))),
+                "min(loss) AS loss, (" + key.hasNull(ColumnNames::staged) + ") AS unfit_key")),
         "FROM " + Sql.subquery(cast, "listed"),
         "GROUP BY " + key.stagedNames());
   }
@@ -97,7 +88,7 @@ final class KeyListSql {
   private String rejectedRows() {
     return meeting(
         digestOfRejectedRow(),
-        "IF(" + lacksKey() + ", " + Sql.word(Erasable.KEYLESS_ROWS) + ", " + KEYS + ")",
+        "(" + lacksKey() + ")",
         // A text may have been rejected for its length.
         column ->
             field(
@@ -110,8 +101,8 @@ final class KeyListSql {
     List<Column> places = erasure.targetSchema().inLastingOrder();
     return meeting(
         "t.key_digest",
-        KEYS,
-        column -> CellsSql.unpack("t." + EventMemory.VALUES, places.indexOf(column), column),
+        "false",
+        column -> CellsSql.unpack("t." + EventTable.VALUES, places.indexOf(column), column),
         Sql.name(erasure.memory().name()) + " t");
   }
 
@@ -130,7 +121,7 @@ final class KeyListSql {
     String cast = Sql.lines("SELECT " + casts.select(ofTexts), "FROM " + Sql.subquery(texts, "s"));
     return meeting(
         key.digest(ColumnNames::staged),
-        KEYS,
+        "false",
         column -> key.columns().contains(column) ? ColumnNames.staged(column) : unknown(column),
         Sql.subquery(cast, "spelt"));
   }
@@ -139,11 +130,11 @@ final class KeyListSql {
    * A value that a side table lacks is NULL there, and must not meet a predicate for that reason.
    */
   private String meeting(
-      String digest, String finding, Function<Column, String> value, String from) {
+      String digest, String isUnfit, Function<Column, String> value, String from) {
     String predicate = erasure.where().get();
     List<String> selected = new ArrayList<>();
     selected.add(digest + " AS hive_merge_digest");
-    selected.add(finding + " AS hive_merge_finding");
+    selected.add(isUnfit + " AS hive_merge_unfit");
     List<String> conditions = new ArrayList<>();
     conditions.add("(" + predicate + ")");
     for (Column column : erasure.searched()) {
@@ -153,7 +144,7 @@ final class KeyListSql {
       }
     }
     return Sql.lines(
-        "SELECT hive_merge_digest AS key_digest, hive_merge_finding AS finding",
+        "SELECT hive_merge_digest AS key_digest, hive_merge_unfit AS unfit_key",
         "FROM " + Sql.subquery(Sql.lines(Sql.select(selected), "FROM " + from), "s"),
         Sql.where(conditions));
   }
@@ -167,7 +158,7 @@ final class KeyListSql {
     return CellsSql.unpack(noCells, 0, column);
   }
 
-  private String lacksKey() {
+  String lacksKey() {
     return key.hasNull(column -> field(column, column.type()));
   }
 

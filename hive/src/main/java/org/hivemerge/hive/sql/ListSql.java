@@ -3,17 +3,19 @@ package org.hivemerge.hive.sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.hivemerge.core.jobs.Period;
-import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.rules.ChangesRule;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.text.Form;
 
 /**
- * Fills the work table of changes. It has each key's rows of the diff, and one more row for each
- * count to which the key adds.
+ * The query of the work table of changes. It has each key's rows of the diff, and one more row for
+ * each count to which the key adds.
  */
 final class ListSql {
   private static final String NO_TEXT = Sql.nullOf(ColumnType.STRING);
@@ -55,34 +57,24 @@ final class ListSql {
                             time -> asText(time, time))),
                     texts(ColumnNames::staged))),
             "FROM " + Sql.name(work.edits()));
-    return list(stored + "\nUNION ALL\n" + edits, NO_TEXT, NO_TEXT);
+    return list(
+        stored + "\nUNION ALL\n" + edits,
+        ChangesRule.describe(target.roles(), Optional.empty(), Optional.empty()));
   }
 
   /** Compares each version that starts or ends in the period with its neighbour. */
   String ofPeriod(Period period) {
-    Function<AsOf, String> literal = time -> Sql.literal(time, target.roles().history().time());
-    Function<String, String> isWithin =
-        time ->
-            time
-                + " >= "
-                + literal.apply(period.since())
-                + period
-                    .until()
-                    .map(until -> " AND " + time + " < " + literal.apply(until))
-                    .orElse("");
-    String touches =
-        target.roles().history().storesStart()
-            ? "(" + isWithin.apply(start()) + ")\n  OR (" + isWithin.apply(end()) + ")"
-            : end() + " IS NULL OR " + end() + " >= " + literal.apply(period.since());
     return list(
         Sql.lines(
             storedRows(),
-            "WHERE NOT (" + key.hasNull(ColumnNames::stored) + ") AND (" + touches + ")"),
-        Sql.text(period.textOf(period.since())),
-        period.until().map(until -> Sql.text(period.textOf(until))).orElse(NO_TEXT));
+            "WHERE NOT ("
+                + key.hasNull(ColumnNames::stored)
+                + ") AND "
+                + target.versions().touches(period)),
+        ChangesRule.describe(target.roles(), Optional.of(period.since()), period.until()));
   }
 
-  private String list(String rows, String since, String until) {
+  private String list(String rows, Form rule) {
     String byKey =
         Sql.lines(
             "SELECT " + key.stagedNames() + ",",
@@ -98,15 +90,13 @@ final class ListSql {
     selected.add(key.example(ColumnNames::staged) + " AS key_text");
     String columns = "is_count, place, changed_at, action, column_name, text_before, text_after";
     selected.add(columns);
-    List<String> arguments = new ArrayList<>(Arrays.asList("versions", since, until));
+    List<String> arguments = new ArrayList<>(Arrays.asList(Sql.text(rule.toString()), "versions"));
     shown.forEach(column -> arguments.add(Sql.text(column.name())));
-    return Sql.temporaryCopy(
-        work.changes(),
-        Sql.lines(
-            Sql.select(selected),
-            "FROM " + Sql.subquery(byKey, "by_key"),
-            "LATERAL VIEW merge_changes(" + Sql.list(arguments) + ") changes",
-            "  AS " + columns));
+    return Sql.lines(
+        Sql.select(selected),
+        "FROM " + Sql.subquery(byKey, "by_key"),
+        "LATERAL VIEW merge_changes(" + Sql.list(arguments) + ") changes",
+        "  AS " + columns);
   }
 
   private String storedRows() {
@@ -115,8 +105,8 @@ final class ListSql {
         Sql.select(
             Arrays.asList(
                 key.select(ColumnNames::stored) + ", " + NO_TEXT + " AS edit",
-                asText(start(), "version_from"),
-                asText(end(), "version_to"),
+                asText(target.versions().start(), "version_from"),
+                asText(target.versions().end(), "version_to"),
                 NO_TEXT + " AS next_from, " + NO_TEXT + " AS next_to",
                 texts(column -> added.contains(column) ? NO_TEXT : ColumnNames.stored(column)))),
         "FROM " + target.from());
@@ -129,14 +119,6 @@ final class ListSql {
                 + Sql.list(Sql.each(shown, column -> target.plain(column, value)))
                 + ")")
         + " AS texts";
-  }
-
-  private String start() {
-    return target.versions().start(target.roles().boundaryType());
-  }
-
-  private String end() {
-    return target.versions().end(target.roles().boundaryType());
   }
 
   private static String asText(String time, String name) {

@@ -1,101 +1,75 @@
 package org.hivemerge.hive.sql;
 
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.text.Form;
 import org.jspecify.annotations.Nullable;
 
-/** Statements that may run now, the settings to run them with, and a line for the user. */
+/** The statements that a phase hands out, and the settings to run them with. */
 public final class PhasePlan {
-  private final String progress;
-  private final Map<Slot, String> statements;
-  private final Map<String, String> settings;
-  private final boolean isIdle;
-  private final @Nullable Slot writeSlot;
-  private final @Nullable Write write;
+  /** No phase has more. */
+  public static final int MOST_STATEMENTS = 4;
 
-  public PhasePlan(String progress, Map<Slot, String> statements, Map<String, String> settings) {
-    this(progress, statements, settings, false, null, null);
+  private final List<String> statements = new ArrayList<>();
+  private final List<Form> receipts = new ArrayList<>();
+  private Map<String, String> settings = HiveSettings.forDefinitions();
+  private @Nullable Write write;
+
+  /** The names of a phase's lines in a script. The last is the phase's own, and holds any write. */
+  public static List<String> linesOf(String phase, int statements) {
+    return IntStream.rangeClosed(1, statements)
+        .mapToObj(place -> place == statements ? phase : phase + "_" + place)
+        .collect(Collectors.toList());
   }
 
-  private PhasePlan(
-      String progress,
-      Map<Slot, String> statements,
-      Map<String, String> settings,
-      boolean isIdle,
-      @Nullable Slot writeSlot,
-      @Nullable Write write) {
-    this.progress = progress;
-    this.statements = Collections.unmodifiableMap(statements);
-    this.settings = Collections.unmodifiableMap(settings);
-    this.isIdle = isIdle;
-    this.writeSlot = writeSlot;
-    this.write = write;
+  /** For a statement whose failure does no harm, or fails a later one. */
+  public PhasePlan add(String statement) {
+    return add(statement, Form.EMPTY);
   }
 
-  /** A phase with nothing to run, and nothing that a user must know. */
-  public static PhasePlan idle(String progress) {
-    return new PhasePlan(
-        progress, Collections.emptyMap(), Collections.emptyMap(), true, null, null);
+  /** Takes one of the {@link Receipts}. */
+  PhasePlan add(String statement, Form receipt) {
+    statements.add(statement);
+    receipts.add(receipt);
+    return this;
   }
 
-  /** A phase that only prints a result. */
-  public static PhasePlan reporting(String progress, String report) {
-    return idle(progress).withReport(report);
+  PhasePlan copy(TableName workTable, String query) {
+    return add(Sql.temporaryCopy(workTable, query), Receipts.ofWorkTable(workTable));
   }
 
-  /** The same phase, of which one statement holds its caller's claim and writes a lasting table. */
-  public PhasePlan writing(Slot slot, TableName table) {
-    return writing(slot, table, true);
+  /** Takes a statement that holds the claim. The metastore has its proof. */
+  PhasePlan write(String statement, Write.Kind kind, TableName table, boolean changesRows) {
+    write = new Write(kind, table, changesRows);
+    return add(statement);
   }
 
-  public PhasePlan writing(Slot slot, TableName table, boolean changesRows) {
-    return new PhasePlan(
-        progress,
-        statements,
-        settings,
-        isIdle,
-        slot,
-        new Write(slot.kindOfWrite(), table, changesRows));
+  PhasePlan under(Map<String, String> next) {
+    settings = next;
+    return this;
   }
 
-  /** The same phase, which also prints a result. */
-  public PhasePlan withReport(String report) {
-    Map<Slot, String> all = new EnumMap<>(Slot.class);
-    all.putAll(statements);
-    all.put(Slot.REPORT, report);
-    return new PhasePlan(progress, all, settings, false, writeSlot, write);
+  public List<String> statements() {
+    return Collections.unmodifiableList(statements);
   }
 
-  /** The same phase with another line for the user. */
-  public PhasePlan saying(String line) {
-    return new PhasePlan(line, statements, settings, isIdle, writeSlot, write);
-  }
-
-  public boolean isIdle() {
-    return isIdle;
-  }
-
-  /** Null unless the phase writes a lasting table. */
-  public @Nullable Write write() {
-    return write;
-  }
-
-  public @Nullable Slot writeSlot() {
-    return writeSlot;
-  }
-
-  public String progress() {
-    return progress;
-  }
-
-  public Map<Slot, String> statements() {
-    return statements;
+  /** One for each statement. */
+  public List<Form> receipts() {
+    return Collections.unmodifiableList(receipts);
   }
 
   public Map<String, String> settings() {
-    return settings;
+    return Collections.unmodifiableMap(settings);
+  }
+
+  /** Null unless the last statement writes a lasting table. */
+  public @Nullable Write write() {
+    return write;
   }
 }

@@ -1,11 +1,9 @@
 package org.hivemerge.hive.sql;
 
 import java.time.Instant;
-import java.util.EnumMap;
-import java.util.Map;
 import org.hivemerge.core.columns.Stamps;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.StagedEdit;
 import org.hivemerge.core.sidetables.RejectedRows;
 
 /** Sets the rows of the rejected keys aside. */
@@ -20,19 +18,14 @@ final class RejectSql {
     this.batch = batch;
   }
 
-  /** A row's digest covers the batch's fingerprint, so that a rerun adds nothing. */
-  Map<Slot, String> write(WorkTables work, Findings findings, Instant start, String writer) {
-    Map<Slot, String> statements = new EnumMap<>(Slot.class);
-    if (!table.exists()) {
-      statements.put(Slot.CREATE_REJECTED, SideTableSql.create(table.definition()));
-    }
+  String write(WorkTables work, Findings findings, Instant start, String writer) {
     String keys =
         Sql.lines(
             "SELECT "
                 + key.digest(ColumnNames::staged)
                 + " AS key_digest, min(event_order) AS code",
             "FROM " + Sql.name(work.wanted()),
-            "WHERE edit = " + Sql.word(StagedEdit.Special.REJECT),
+            "WHERE edit = " + Sql.word(EditKind.REJECT),
             "GROUP BY " + key.digest(ColumnNames::staged));
     String rows =
         Sql.lines(
@@ -46,17 +39,14 @@ final class RejectSql {
                 + Sql.subquery(keys, "k")
                 + " ON "
                 + key.sameDigest("k.key_digest", key.digest(batch::value)));
-    statements.put(
-        Slot.REJECT,
-        Sql.lines(
-            "MERGE INTO " + Sql.name(table.name()) + " x",
-            "USING " + Sql.subquery(rows, "e"),
-            "ON " + key.sameDigest("x.row_digest", "e.row_digest"),
-            "WHEN NOT MATCHED AND " + Phase.WRITE.call(),
-            "  THEN INSERT VALUES (e.code, e.loss, e.source_row, TIMESTAMP "
-                + Sql.text(Stamps.textOf(start))
-                + ",",
-            "    " + Sql.text(writer) + ", e.key_digest, e.row_digest)"));
-    return statements;
+    return Sql.lines(
+        "MERGE INTO " + Sql.name(table.name()) + " x",
+        "USING " + Sql.subquery(rows, "e"),
+        "ON " + key.sameDigest("x.row_digest", "e.row_digest"),
+        "WHEN NOT MATCHED AND " + PhaseCalls.CLAIM,
+        "  THEN INSERT VALUES (e.code, e.loss, e.source_row, TIMESTAMP "
+            + Sql.text(Stamps.textOf(start))
+            + ",",
+        "    " + Sql.text(writer) + ", e.key_digest, e.row_digest)");
   }
 }

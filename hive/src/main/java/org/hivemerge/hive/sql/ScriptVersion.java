@@ -8,14 +8,14 @@ import org.hivemerge.core.error.Refusal;
  * docs/developing.md says when to raise the number.
  */
 public final class ScriptVersion {
-  private static final int NUMBER = 1;
+  private static final int NUMBER = 2;
   private static final String PREFIX = "version ";
 
   /** The line with which a script begins. It also ends whatever an earlier one has left undone. */
   public static final String FIRST_LINE = "SET hivevar:hive_merge.phase=" + PREFIX + NUMBER;
 
   /** The install scripts create it last. A look at each permanent function would fetch the jar. */
-  static final String NEWEST_FUNCTION = "merge_field";
+  static final String NEWEST_FUNCTION = "merge_rule";
 
   private ScriptVersion() {}
 

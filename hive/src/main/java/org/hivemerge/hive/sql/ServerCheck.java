@@ -1,15 +1,18 @@
 package org.hivemerge.hive.sql;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.jobs.Result;
 import org.hivemerge.core.schema.TableSchema;
 
 /** Says whether the server's settings suit a merge into one table, and what lies around it. */
-final class ServerCheck {
+public final class ServerCheck {
+  /** The verdict on a side table whose target is gone. */
+  public static final String LEFT_OVER = "left_over";
+
   private static final String BLOCKS = "blocks";
   private static final String RISKS = "risks";
   private static final String SLOWS = "slows";
@@ -18,15 +21,18 @@ final class ServerCheck {
   private static final Pattern TUNING =
       Pattern.compile("(hive\\.(tez|stats|merge|locks)|orc)\\..*");
 
-  private final List<String> rows = new ArrayList<>();
+  private final Result result =
+      new Result(
+          Arrays.asList(Result.text("verdict"), Result.text("setting"), Result.text("reason")));
 
-  ServerCheck(
-      HiveServer server, HiveSettings settings, TableSchema table, List<TableName> leftOver) {
+  public ServerCheck(HiveServer server, Target target) {
+    TableSchema table = target.table();
+    HiveSettings settings = HiveSettings.ofMerge(target, server);
     String manager = String.valueOf(server.setting("hive.txn.manager"));
     if (!manager.endsWith("DbTxnManager")) {
       add(BLOCKS, "hive.txn.manager", "is " + manager + ", but ACID tables need DbTxnManager");
     }
-    if (table.kind() != TableSchema.Kind.FULL_ACID) {
+    if (table.kind() != TableSchema.Kind.WRITABLE) {
       add(BLOCKS, "transactional", table + " is not a full ACID table");
     }
     boolean partitioned = !table.partitionColumns().isEmpty();
@@ -64,25 +70,24 @@ final class ServerCheck {
                 "is locked at " + actual + ", and a merge wants " + value);
           }
         });
-    if (rows.isEmpty()) {
+    if (result.rows().isEmpty()) {
       add("suits", "all", "the server's settings suit a merge");
     }
-    leftOver.forEach(
-        side ->
-            add(
-                CheckPlan.LEFT_OVER,
-                side.toString(),
-                "can hold the values of a table that is gone, so drop it"));
+    server
+        .leftOver(table)
+        .forEach(
+            side ->
+                add(
+                    LEFT_OVER,
+                    side.toString(),
+                    "can hold the values of a table that is gone, so drop it"));
   }
 
-  String report() {
-    return Sql.lines(
-        "SELECT stack(" + rows.size() + ",",
-        Sql.indent(String.join(",\n", rows)) + ") AS (verdict, setting, reason)",
-        "WHERE " + Phase.REPORT.call());
+  public Result result() {
+    return result;
   }
 
   private void add(String verdict, String setting, String reason) {
-    rows.add(Sql.text(verdict) + ", " + Sql.text(setting) + ", " + Sql.text(reason));
+    result.add(Arrays.asList(verdict, setting, reason));
   }
 }

@@ -3,13 +3,13 @@ package org.hivemerge.hive.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.schema.TableName;
 
 /**
- * Conditions that confine the write to the stored rows which the verdicts saw. They would hide
- * another writer's rows from the guard, so they hold only if no other write has committed since.
+ * Conditions that confine the write to the stored rows which the rule saw. They would hide another
+ * writer's rows from the guard, so they hold only if no other write has committed since.
  */
 public final class Shortcuts {
   /** The filter of their hashes then adds up to 4 MB to the plan. */
@@ -35,21 +35,22 @@ public final class Shortcuts {
             && HiveSettings.allowsFilterByHash(server);
     key = joinsByHash ? target.key().hidden() : target.key();
     if (allowed) {
-      List<String> asJudged =
-          new ArrayList<>(target.partitions().conditions(findings.examples(Tally.PARTITION)));
+      List<String> asCompared =
+          new ArrayList<>(target.partitions().conditions(findings.examples(Count.PARTITION)));
       if (joinsByHash) {
-        asJudged.add(target.storedHash() + " = e.version_hash");
+        asCompared.add(target.storedHash() + " = e.version_hash");
       }
       // A write that updates rows shuffles them, and so has Hive's own filter.
       if (target.roles().trustedHash() != null
           && !findings.updatesRows()
           && findings.stagedRows() <= MOST_FILTERED_EDITS
           && !isTinyTarget.getAsBoolean()) {
-        asJudged.add(
+        asCompared.add(
             "merge_is_edited(" + Sql.text(edits.table()) + ", " + target.storedHash() + ")");
       }
-      asJudged.forEach(
-          condition -> conditions.add("(" + Phase.hasConcurrentWrite() + " OR " + condition + ")"));
+      asCompared.forEach(
+          condition ->
+              conditions.add("(" + PhaseCalls.HAS_CONCURRENT_WRITE + " OR " + condition + ")"));
     }
   }
 

@@ -3,8 +3,8 @@ package org.hivemerge.hive.sql;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
 
 /**
  * Keeps the fetched rows out of the write's two shuffles, where a task has the memory for it. Only
@@ -61,7 +61,7 @@ final class ShuffleTuning {
 
   private boolean writesFewPartitions() {
     long added = findings.fetchedPartitions();
-    long stored = findings.examples(Tally.PARTITION).size();
+    long stored = findings.examples(Count.PARTITION).size();
     // Deletes are written by a task of their own.
     long writers = findings.updatesRows() ? added + stored : Math.max(added, stored);
     return added > 0

@@ -1,5 +1,7 @@
 package org.hivemerge.hive.sql;
 
+import java.time.LocalDate;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -7,13 +9,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.text.Labelled;
 import org.hivemerge.core.text.Literals;
+import org.hivemerge.core.values.PlainCasts;
 
 /** Quotes and lays out pieces of SQL. Users' names and text enter statements only through here. */
 public final class Sql {
@@ -42,12 +44,17 @@ public final class Sql {
     return text(constant.label());
   }
 
-  /** A point in time as the column would hold it. It is a BIGINT for any integer column. */
-  public static String literal(AsOf time, Column column) {
-    String text = time.textFor(column);
-    return column.type().kind() == ColumnType.Kind.INTEGER
-        ? text + "L"
-        : column.type() + " '" + text + "'";
+  /** Takes a truth value, a text, an integer, a date or a time. Any integer becomes a BIGINT. */
+  public static String literal(Object plain) {
+    if (plain instanceof String) {
+      return text((String) plain);
+    }
+    if (plain instanceof Temporal) {
+      return (plain instanceof LocalDate ? "DATE '" : "TIMESTAMP '")
+          + PlainCasts.print(plain)
+          + "'";
+    }
+    return plain instanceof Boolean ? plain.toString() : PlainCasts.print(plain) + "L";
   }
 
   public static String cast(String value, ColumnType type) {
@@ -116,6 +123,15 @@ public final class Sql {
 
   public static String setProperties(TableName table, Map<String, String> properties) {
     return "ALTER TABLE " + name(table) + " SET TBLPROPERTIES (" + properties(properties) + ")";
+  }
+
+  static String addColumns(TableName table, List<Column> columns, boolean isPartitioned) {
+    return "ALTER TABLE "
+        + name(table)
+        + " ADD COLUMNS ("
+        + list(each(columns, Sql::definition))
+        + ")"
+        + (isPartitioned ? " CASCADE" : "");
   }
 
   /** The end of a CREATE TABLE for a full ACID table. */

@@ -1,9 +1,8 @@
 package org.hivemerge.hive.sql;
 
 import java.util.EnumSet;
-import java.util.List;
-import java.util.function.Function;
-import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.Total;
 import org.hivemerge.core.text.Labelled;
 import org.hivemerge.core.timeline.Finding;
 
@@ -56,33 +55,6 @@ public final class Summary {
         "count(*)",
         "min(example), max(example)",
         Sql.subquery(keys, "found"));
-  }
-
-  /**
-   * Adds the sum of each finding's column, and {@link Tally#COUNTED} as the proof that it ran.
-   *
-   * @param rows what follows FROM, with a column for each finding under its label
-   */
-  public static String addSums(WorkTables work, List<? extends Finding> findings, String rows) {
-    Function<Finding, String> column = finding -> Sql.name(finding.label());
-    String totals =
-        Sql.lines(
-            "SELECT "
-                + Sql.list(
-                    Sql.each(
-                        findings,
-                        finding ->
-                            "sum(" + column.apply(finding) + ") AS " + column.apply(finding))),
-            "FROM " + rows);
-    String stacked =
-        Sql.lines(
-            "SELECT stack(" + (findings.size() + 1) + ", " + Sql.word(Tally.COUNTED) + ", 1L,",
-            "  "
-                + Sql.list(
-                    Sql.each(findings, finding -> Sql.word(finding) + ", " + column.apply(finding)))
-                + ") AS (finding, found)",
-            "FROM " + Sql.subquery(totals, "totals"));
-    return add(work, "finding", "found", Sql.subquery(stacked, "counted"));
   }
 
   private static String insert(

@@ -3,11 +3,13 @@ package org.hivemerge.hive.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.core.adoption.TargetDesign;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.Definition;
 
-/** The statements that carry out a {@link TargetDesign}. */
+/** The statements that carry out a {@link TargetDesign}, and that create a side table. */
 public final class TargetDdl {
   private TargetDdl() {}
 
@@ -22,6 +24,17 @@ public final class TargetDdl {
             ? ""
             : "PARTITIONED BY (" + Sql.list(Sql.each(partitions, Sql::definition)) + ")",
         Sql.storedAsAcid(table.properties()));
+  }
+
+  static String create(Definition sideTable) {
+    return Sql.lines(
+        "CREATE TABLE IF NOT EXISTS " + Sql.name(sideTable.name()) + " (",
+        Sql.indent(
+                String.join(
+                    ", ", Sql.each(sideTable.columns(), column -> column + " " + column.type())))
+            + ")",
+        "COMMENT " + Sql.text(sideTable.comment()),
+        Sql.storedAsAcid(sideTable.properties()));
   }
 
   public static String setProperties(TableName table, Map<String, String> properties) {

@@ -3,12 +3,12 @@ package org.hivemerge.hive.sql;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
-import org.hivemerge.core.findings.MemoryChange;
-import org.hivemerge.core.findings.StagedEdit.Special;
+import org.hivemerge.core.findings.EditKind;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.core.timeline.Edit.Action;
-import org.hivemerge.core.timeline.Finding;
 
 /** The names of a merge's temporary tables. They are unique, so that none hides a user's table. */
 public final class WorkTables {
@@ -18,19 +18,30 @@ public final class WorkTables {
 
   private static final String PLAN_PREFIX = "hive_merge_plan_";
 
-  /** The findings that become rows of the table of wanted rows. */
-  public static final List<Finding> WANTED =
+  /** The edits that become rows of the table of wanted rows. */
+  static final List<EditKind> WANTED =
       Collections.unmodifiableList(
           Arrays.asList(
-              Action.ADD, Action.COPY, MemoryChange.REMEMBER, MemoryChange.FORGET, Special.REJECT));
+              EditKind.ADD, EditKind.COPY, EditKind.REMEMBER, EditKind.FORGET, EditKind.REJECT));
 
-  /** Those that go straight to the edits, because they need no wide row. */
-  public static final List<Finding> NARROW_EDITS =
-      Collections.unmodifiableList(
-          Arrays.asList(Action.CLOSE, Action.REOPEN, Action.REMOVE, Special.PROBE));
+  /** Those that go straight to the table of edits, because they need no wide row. */
+  static final List<EditKind> NARROW_EDITS =
+      Collections.unmodifiableList(Arrays.asList(EditKind.END, EditKind.REMOVE, EditKind.PROBE));
 
   /** The position of version_hash among the edits' columns. */
   public static final int PLACE_OF_HASH = 2;
+
+  /** What the tables hold now. */
+  public interface Contents {
+    boolean exists(TableName table);
+
+    long rows(TableName table);
+
+    /** The values of the first column. */
+    Set<String> texts(TableName table);
+
+    Findings readFindings();
+  }
 
   private final String database;
   private final String prefix;
@@ -66,13 +77,13 @@ public final class WorkTables {
   }
 
   /** The narrow rows of one side, if a statement of their own gathers them. */
-  public TableName gathered(Slot side) {
-    return named(side.label().replace("gather_", ""));
+  TableName gathered(NarrowRow.Side side) {
+    return named(side.label());
   }
 
-  /** Tells whether a written plan is running, whose statements suit any batch. */
-  public boolean areOfWrittenPlan() {
-    return prefix.equals(PLAN_PREFIX);
+  /** The order and the time of each of a stack's extracts. */
+  TableName extracts() {
+    return named("extracts");
   }
 
   /** A few rows of totals: see {@link Findings}. */

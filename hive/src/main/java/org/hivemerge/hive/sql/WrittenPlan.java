@@ -1,32 +1,30 @@
 package org.hivemerge.hive.sql;
 
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.hivemerge.core.columns.Target;
-import org.hivemerge.core.columns.Trust;
+import java.util.stream.Stream;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.MemoryChange;
-import org.hivemerge.core.findings.StagedEdit.Joins;
-import org.hivemerge.core.findings.Tally;
+import org.hivemerge.core.findings.Joins;
 import org.hivemerge.core.findings.Total;
+import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.NewRows;
+import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Syntax;
-import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.sidetables.ReservedIds;
+import org.hivemerge.core.text.Form;
 import org.hivemerge.core.text.StatementText;
-import org.hivemerge.core.timeline.Edit.Action;
-import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
 
 /**
@@ -37,35 +35,51 @@ public final class WrittenPlan {
   /** The variable by which a written plan makes itself known. It holds the plan's fingerprint. */
   public static final String VARIABLE = "hive_merge_plan.fingerprint";
 
+  /** The phases whose statements it holds. */
+  public static final List<String> WRITTEN =
+      Collections.unmodifiableList(Arrays.asList("prepare", "gather", "compare", "fetch", "apply"));
+
   private static final Pattern CUTS_A_SET = Pattern.compile("--|;");
 
+  private final Merge merge;
   private final MergeOptions options;
   private final RunValues values = new RunValues(true);
-  private final MergePlan plan;
-  private final Map<Slot, String> statements = new EnumMap<>(Slot.class);
+  private final Map<String, PhasePlan> plans = new HashMap<>();
   private final StringBuilder text = new StringBuilder();
 
-  public WrittenPlan(MergeOptions options, Catalog catalog, Trust trust, HiveServer server) {
-    this.options = options;
-    plan =
-        new MergePlan(options, catalog, trust, server, WorkTables.ofWrittenPlan(""), null, values);
-    if (plan.merge().target().gainsColumns()) {
+  public WrittenPlan(Merge merge, ScriptSession session) {
+    this.merge = merge;
+    options = merge.options();
+    if (merge.target().gainsColumns()) {
       throw Option.NEW_COLUMNS.refuse(
           "would add "
-              + Messages.list(plan.merge().target().added())
+              + Messages.list(merge.target().added())
               + ", which a written plan does not do. Add them, and write the plan anew.");
     }
-    Map<Slot, String> gathering = plan.gather().statements();
-    statements.putAll(gathering);
-    statements.putAll(
-        plan.judge(gathering.keySet(), RunValues.variable(ExtractsSql.VARIABLE)).statements());
+    WRITTEN.forEach(phase -> plans.put(phase, new PhasePlan()));
+    Pass pass = merge.pass();
+    PassSql sql =
+        new PassSql(
+            pass, session.catalog(), session.server(), WorkTables.ofWrittenPlan(""), null, values);
+    NewRows rows = new NewRows(pass, session.run().token());
+    sql.readSource(planOf("prepare"));
+    sql.gather(planOf("gather"));
+    sql.compare(
+        planOf("compare"),
+        values.of(
+            "rule", () -> Sql.text(pass.rule(HivePipeline.extractsOf(pass, session)).toString())),
+        table ->
+            planOf("gather").receipts().stream()
+                .map(Form::toString)
+                .anyMatch(Receipts.ofWorkTable(table).toString()::equals));
+    sql.fetch(
+        planOf("fetch"), rows, anyBatch(), () -> values.of("highest_id", () -> highestId(session)));
+    sql.apply(planOf("apply"), rows, anyBatch());
   }
 
-  /**
-   * The values of the plan's variables for this run. It refuses a plan for other options or tables.
-   */
+  /** The values of the plan's variables by now. It refuses a plan for other options or tables. */
   public Map<String, String> bindings(String fingerprint) {
-    if (!plan.merge().fingerprint().equals(fingerprint)) {
+    if (!merge.fingerprint().equals(fingerprint)) {
       throw new Refusal(
           ErrorCode.MERGE_SCHEMA_MISMATCH,
           "The options or the columns of "
@@ -77,21 +91,13 @@ public final class WrittenPlan {
     return values.bindings();
   }
 
-  public PhasePlan report() {
-    if (options.dryRun()) {
-      throw Option.DRY_RUN.refuse("belongs to a run of the plan, and not to its writing.");
-    }
-    return PhasePlan.reporting(
-        "Finished", Report.select(Collections.singletonMap("script", script())));
+  /** Gives a phase the settings of the written statements. Returns false if there are none. */
+  public boolean takeOver(String phase, PhasePlan plan) {
+    plan.under(planOf(phase).settings());
+    return !planOf(phase).statements().isEmpty();
   }
 
-  String script() {
-    Findings any = anyBatch();
-    statements.putAll(plan.fetch(any).statements());
-    statements.putAll(plan.sideTables().remember(any, "this batch").statements());
-    statements.putAll(plan.apply(any).statements());
-    String copy = plan.copy().get(Slot.COPY);
-
+  public String script() {
     comment(
         "Merges "
             + options.source()
@@ -101,98 +107,67 @@ public final class WrittenPlan {
             + options.mode().scd()
             + ". Written by hive-merge plan.",
         "It needs Hive Merge's functions, and refuses to run once its options or its tables' columns have changed.",
-        "Each merge_phase checks what is known so far, and sets the hive_merge variables below it.");
+        "Each phase checks what is known so far, and sets the hive_merge variables below it.");
     options.given().explicit().forEach(this::setOption);
-    line("SET hivevar:" + VARIABLE + "=" + plan.merge().fingerprint());
+    line("SET hivevar:" + VARIABLE + "=" + merge.fingerprint());
     line(ScriptVersion.FIRST_LINE);
-    phase(Phase.PREPARE, "Check the options and the columns.");
-    if (copy != null) {
-      comment("Copy the source in the target's types, and note what the casts would lose.");
-      line(copy);
-    }
-    phase(Phase.GATHER, "Look the keys up in the target, its past events and its erased keys.");
-    write(Slot.GATHER_SOURCE, Slot.GATHER_STORED, Slot.GATHER_EVENTS);
     phase(
-        Phase.JUDGE, "Find the new, changed and deleted keys, from keys, hashes and times alone.");
-    write(Slot.CREATE_SUMMARY, Slot.CREATE_WANTED, Slot.CREATE_EDITS, Slot.JUDGE);
-    boolean hasIds = plan.merge().ids().isPresent();
-    if (hasIds) {
-      comment("Find the highest version id.");
-      leaveToRun(Slot.FIND_IDS);
-    }
+        "prepare",
+        0,
+        "Check the options and the columns. If need be, copy the source in the target's types.");
+    phase("gather", 0, "Look the keys up in the target and its past events.");
     phase(
-        Phase.INSPECT,
-        "Refuse a bad batch. If others have written the target, count its wrong hashes.");
-    leaveToRun(Slot.COUNT);
-    phase(Phase.FETCH, "Read the whole rows of the new and changed keys.");
-
-    if (hasIds) {
-      comment("They go like this, with the highest version id in the place of 0L:");
-      show(Slot.FETCH, Slot.FETCH_STORED);
-      leaveToRun(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
-    } else {
-      write(Slot.WIDEN_EDITS, Slot.FETCH, Slot.FETCH_STORED);
-    }
-    phase(Phase.REMEMBER, "Refuse a source that changed between its two reads.");
-    if (options.mode().hasSequence()) {
-      comment("Create the table of past events if need be, and note any new ones like this:");
-      show(Slot.REMEMBER);
-      if (plan.merge().carried().isWhole()) {
-        leaveToRun(Slot.UPGRADE_MEMORY);
-      }
-      leaveToRun(Slot.CREATE_MEMORY, Slot.REMEMBER);
-    }
-    phase(Phase.RESERVE, "Note the highest of any new version ids, so that none is given twice.");
-    leaveToRun(Slot.CREATE_IDS, Slot.RESERVE);
-    phase(Phase.REJECT, "Set any bad rows aside.");
-    leaveToRun(Slot.CREATE_REJECTED, Slot.REJECT);
-    phase(Phase.INHERIT, "After a rename, copy the erased keys to the list of the new name.");
-    leaveToRun(Slot.CREATE_ERASED, Slot.SUPPRESS);
-    phase(Phase.MEND, "Mend any hashes that others have left wrong.");
-    leaveToRun(Slot.MEND);
+        "compare", 0, "Find the new, changed and deleted keys, from keys, hashes and times alone.");
     phase(
-        Phase.APPLY,
+        "inspect",
+        2,
+        "Refuse a bad batch. Find the highest version id, and count any wrong hashes.");
+    phase("fetch", 0, "Read the whole rows of the new and changed keys.");
+    phase(
+        "remember",
+        3,
+        "Refuse a source that changed between its two reads, and note any new events.");
+    phase("reserve", 2, "Note the highest of any new version ids, so that none is given twice.");
+    phase("reject", 2, "Set any bad rows aside.");
+    phase("inherit", 2, "After a rename, copy the erased keys to the list of the new name.");
+    phase("mend", 1, "Mend any hashes that others have left wrong.");
+    phase(
+        "apply",
+        0,
         "The only write of the target's values. merge_guard fails it unless each row is as it was when it was compared.",
         "merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.");
-    write(Slot.APPLY);
-    phase(
-        Phase.VERIFY,
-        "Look for duplicates if another write overlapped, drop old events, and print the counts.");
-    leaveToRun(Slot.RECHECK, Slot.BOUND_MEMORY, Slot.PRUNE_MEMORY, Slot.REPORT);
+    phase("prune", 2, "Drop any old events.");
+    phase("verify", 1, "Look for duplicates if another write overlapped, and print the counts.");
+    line(RunValues.variable(PhaseCalls.REPORT));
     return text.toString();
+  }
+
+  private static String highestId(ScriptSession session) {
+    return Sql.literal(
+        session.contents().exists(session.workTables().summary())
+            ? ReservedIds.highestTaken(session.findings())
+            : 0L);
   }
 
   /** Findings that call for every statement and clause that this merge can have. */
   private Findings anyBatch() {
-    Target target = plan.merge().target();
-    List<Finding> found = new ArrayList<>();
-    Collections.addAll(found, Action.ADD, Tally.FETCHED, Action.REMOVE, Joins.ENDED);
-    if (options.mode().keepsHistory() && !target.endsByRewriting()) {
-      found.add(Action.CLOSE);
-    }
-    if (target.copiesRows()) {
-      Collections.addAll(found, Action.COPY, Tally.FETCHED);
-    }
-    if (options.mode().hasSequence()) {
-      found.add(MemoryChange.REMEMBER);
-    }
-    if (options.mode() == Mode.TYPE_1_EVENTS) {
-      found.add(MemoryChange.FORGET);
-    }
     // A source row that is no event of its own is a copy.
     Findings any = new Findings().add(Outcome.INSERT, new Total(1, 1, 0, 0, BigDecimal.ZERO));
-    found.forEach(finding -> any.add(finding, Total.ofKeys(1)));
+    Stream.of(EditKind.ADD, EditKind.REMOVE, Joins.ENDED).forEach(finding -> any.count(finding, 1));
+    any.count(
+        EditKind.END, options.mode().keepsHistory() && !merge.target().endsByRewriting() ? 1 : 0);
+    any.count(EditKind.COPY, merge.target().copiesRows() ? 1 : 0);
     return any;
   }
 
   /** Tables get their database, so that the plan runs in any. */
   private void setOption(Option option, String given) {
-    String value =
-        Messages.oneLine((option.syntax() == Syntax.SQL) ? StatementText.normalize(given) : given);
+    boolean isSql = option.syntax() == Syntax.SQL;
+    String value = Messages.oneLine(isSql ? StatementText.normalize(given) : given);
     if (option == Option.TARGET || option == Option.SOURCE) {
       value = (option == Option.TARGET ? options.target() : options.source()).toString();
     }
-    if (!(option.syntax() == Syntax.SQL) && CUTS_A_SET.matcher(value).find()) {
+    if (!isSql && CUTS_A_SET.matcher(value).find()) {
       throw option.refuse(
           "is "
               + Messages.quote(value)
@@ -201,28 +176,23 @@ public final class WrittenPlan {
     line("SET hivevar:" + option + "=" + value);
   }
 
-  private void phase(Phase phase, String... purpose) {
+  /** Takes the number of lines whose statements are left to the run. */
+  private void phase(String phase, int lines, String... purpose) {
     text.append('\n');
     comment(purpose);
-    line(phase.statement());
-  }
-
-  private void write(Slot... slots) {
-    Arrays.stream(slots)
-        .map(statements::get)
-        .filter(Objects::nonNull)
+    line(
+        phase.equals(WRITTEN.get(0))
+            ? PhaseCalls.enter("merge")
+            : RunValues.variable("enter_" + phase));
+    PhasePlan.linesOf(phase, lines).forEach(name -> line(RunValues.variable(name)));
+    plans
+        .getOrDefault(phase, new PhasePlan())
+        .statements()
         .forEach(statement -> line("\n" + statement));
   }
 
-  private void show(Slot... slots) {
-    Arrays.stream(slots)
-        .map(statements::get)
-        .filter(Objects::nonNull)
-        .forEach(statement -> comment(statement.split("\n", -1)));
-  }
-
-  private void leaveToRun(Slot... slots) {
-    Arrays.stream(slots).forEach(slot -> line(RunValues.variable(slot.label())));
+  private PhasePlan planOf(String phase) {
+    return Objects.requireNonNull(plans.get(phase));
   }
 
   private void comment(String... lines) {

@@ -13,7 +13,12 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.columns.Trust;
+import org.hivemerge.core.findings.Fault;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.StoredHash;
+import org.hivemerge.core.findings.Summaries;
 import org.hivemerge.core.schema.TableSchema.Kind;
+import org.hivemerge.hive.scripts.Script;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -149,7 +154,7 @@ class GoldenSqlTest {
     assertGolden(
         "tiny-tables",
         Stream.of(plain, warehouse)
-            .map(tiny -> new Transcript(tiny).tinyJudge())
+            .map(tiny -> new Transcript(tiny).tinyComparison())
             .collect(Collectors.joining()));
   }
 
@@ -159,12 +164,12 @@ class GoldenSqlTest {
     warehouse.trust = new Trust("", true, "db.src as merged at noon");
     warehouse.add(
         "tgt",
-        Kind.FULL_ACID,
+        Kind.WRITABLE,
         TYPE_2 + CITY,
         Map.of("hive_merge.side_tables", "erased=db.old__erased&erased_mark=0&created=0"));
     warehouse.add(
         "old__erased",
-        Kind.FULL_ACID,
+        Kind.WRITABLE,
         "digest string",
         Map.of("hive_merge.format", "1", "hive_merge.key", "`id` number"));
     assertGolden("edited-and-renamed", new Transcript(warehouse).merge());
@@ -175,10 +180,12 @@ class GoldenSqlTest {
     HiveWarehouse warehouse = withEvents(new HiveWarehouse(TYPE_2 + CITY, SOURCE, ""), false);
     warehouse.add(
         "tgt__rejected",
-        Kind.FULL_ACID,
+        Kind.WRITABLE,
         "source_row string",
         Map.of("hive_merge.format", "1", "hive_merge.key", "`id` number"));
-    assertGolden("erase-where", new Transcript(warehouse).erasureBy("id IN (7, 8)"));
+    warehouse.variables.remove("merge.source");
+    warehouse.variables.put("merge.where", "id IN (7, 8)");
+    assertGolden("erase-where", new Transcript(warehouse).erasure());
   }
 
   @Test
@@ -197,8 +204,14 @@ class GoldenSqlTest {
         () -> withErasedKeys(withEvents(new HiveWarehouse(TYPE_2 + CITY, SOURCE, ""), false));
     assertGolden("erase", new Transcript(used.get()).erasure());
     assertGolden("erase-first", new Transcript(new HiveWarehouse(TYPE_1, SOURCE, "")).erasure());
-    assertGolden("rehash", new Transcript(used.get()).rehash());
-    assertGolden("check", new Transcript(used.get()).check());
+    assertGolden(
+        "rehash",
+        new Transcript(used.get()).of(Script.REHASH, Summaries.oneOfEach(StoredHash.WRONG_HASH)));
+    assertGolden(
+        "check",
+        new Transcript(used.get())
+            .of(Script.CHECK, Summaries.add(new Findings(), Fault.OVERLAP, 2, 0, 0, "7", "8")));
+    assertGolden("history", new Transcript(used.get()).of(Script.HISTORY, new Findings()));
     HiveWarehouse feed =
         new HiveWarehouse(TYPE_2 + "; note string", SOURCE + "; op string", "delete_when=op='D'");
     assertGolden("init", new Transcript(feed).init());
@@ -225,7 +238,7 @@ class GoldenSqlTest {
     warehouse.set("sequence=changed oldest_event=1969-01-01");
     warehouse.add(
         "tgt__events",
-        Kind.FULL_ACID,
+        Kind.WRITABLE,
         "key_digest string",
         Map.of(
             "hive_merge.format", "1",
@@ -235,10 +248,10 @@ class GoldenSqlTest {
     return warehouse;
   }
 
-  private static HiveWarehouse withErasedKeys(HiveWarehouse warehouse) {
+  static HiveWarehouse withErasedKeys(HiveWarehouse warehouse) {
     warehouse.add(
         "tgt__erased",
-        Kind.FULL_ACID,
+        Kind.WRITABLE,
         "digest string",
         Map.of("hive_merge.format", "1", "hive_merge.key", "`id` number"));
     return warehouse;

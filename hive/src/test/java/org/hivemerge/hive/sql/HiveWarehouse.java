@@ -2,10 +2,15 @@ package org.hivemerge.hive.sql;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.jobs.NewRows;
 import org.hivemerge.core.jobs.Warehouse;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 
 /** A warehouse on a server, which is Hive 4 with default settings unless a test says otherwise. */
 public final class HiveWarehouse extends Warehouse implements HiveServer {
@@ -13,7 +18,7 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
 
   final Map<String, String> settings = new HashMap<>();
   final Set<String> locked = new HashSet<>();
-  final Map<String, String> defaults = new HashMap<>();
+
   final Map<String, Long> bytes = new HashMap<>();
   Set<String> listedPartitions;
   boolean isHive4 = true;
@@ -30,8 +35,29 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
     return this;
   }
 
-  public MergePlan plan() {
-    return new MergePlan(options(), this, trust, this, WORK, listedPartitions);
+  PhasePlan plan(BiConsumer<PassSql, PhasePlan> phase) {
+    PhasePlan plan = new PhasePlan();
+    phase.accept(
+        new PassSql(merge().pass(), this, this, WORK, listedPartitions, new RunValues(false)),
+        plan);
+    return plan;
+  }
+
+  PhasePlan compare() {
+    return plan((sql, plan) -> sql.compare(plan, "''", table -> false));
+  }
+
+  PhasePlan fetch(Findings findings) {
+    return plan(
+        (sql, plan) -> sql.fetch(plan, new NewRows(merge().pass(), null), findings, () -> "0L"));
+  }
+
+  PhasePlan apply(Findings findings) {
+    return plan((sql, plan) -> sql.apply(plan, new NewRows(merge().pass(), null), findings));
+  }
+
+  static String lastOf(PhasePlan plan) {
+    return plan.statements().get(plan.statements().size() - 1);
   }
 
   @Override
@@ -40,8 +66,21 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
   }
 
   @Override
-  public Map<String, String> defaults(TableName name) {
-    return defaults;
+  public void requireRewritable(TableName name) {}
+
+  @Override
+  public void dropStale(TableName memory) {
+    tables.remove(memory.table());
+  }
+
+  @Override
+  public List<TableName> leftOver(TableSchema table) {
+    return List.of();
+  }
+
+  @Override
+  public boolean countsAlterAsWrite() {
+    return isHive4;
   }
 
   @Override
@@ -72,11 +111,6 @@ public final class HiveWarehouse extends Warehouse implements HiveServer {
   @Override
   public boolean hasFunction(String name) {
     return true;
-  }
-
-  @Override
-  public String runToken() {
-    return null;
   }
 
   @Override

@@ -3,7 +3,6 @@ package org.hivemerge.hive.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,9 +36,9 @@ class ScansTest {
           new TableSchema(table.name(), table.kind(), table.columns(), Map.of("numRows", rows), 0));
     }
 
-    String judge = warehouse.plan().judge(Set.of(), "").statements().get(Slot.JUDGE);
+    String compare = HiveWarehouse.lastOf(warehouse.compare());
 
-    assertThat(Stream.of("merge_pack", "LEFT SEMI JOIN").map(judge::contains))
+    assertThat(Stream.of("merge_pack", "LEFT SEMI JOIN").map(compare::contains))
         .containsExactly(fetches, picksKeys);
   }
 
@@ -66,10 +65,10 @@ class ScansTest {
     HiveWarehouse warehouse = new HiveWarehouse(columns + "; row_hash bigint", columns, "scd=1");
     warehouse.bytes.putAll(Map.of("src", batch << 20, "tgt", target << 20));
 
-    PhasePlan judge = warehouse.plan().judge(Set.of(), "");
+    PhasePlan compare = warehouse.compare();
 
-    assertThat(judge.statements().get(Slot.JUDGE).contains("LEFT SEMI JOIN")).isEqualTo(picksKeys);
-    assertThat(judge.settings().get("tez.grouping.min-size"))
+    assertThat(HiveWarehouse.lastOf(compare).contains("LEFT SEMI JOIN")).isEqualTo(picksKeys);
+    assertThat(compare.settings().get("tez.grouping.min-size"))
         .isEqualTo(perTask == null ? null : Long.toString(perTask << 20));
   }
 }

@@ -6,9 +6,8 @@ import static org.hivemerge.core.findings.Summaries.oneOfEach;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.timeline.Edit.Action;
 import org.hivemerge.core.timeline.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,16 +18,15 @@ class SettingsTest {
 
   @Test
   void everySettingThatAMergeChangesCanBePutBackAndNoOther() {
-    MergePlan plan =
-        new HiveWarehouse("id int; a array<int>; row_hash bigint", "id int; a array<int>", "scd=1")
-            .plan();
-    Findings deleting = oneOfEach(Outcome.DELETE, Action.REMOVE);
+    HiveWarehouse server =
+        new HiveWarehouse("id int; a array<int>; row_hash bigint", "id int; a array<int>", "scd=1");
+    Findings deleting = oneOfEach(Outcome.DELETE, EditKind.REMOVE);
     for (PhasePlan phase :
         List.of(
-            plan.prepare(),
-            plan.judge(Set.of(), ""),
-            plan.inspect(deleting, true),
-            plan.apply(deleting))) {
+            server.plan(PassSql::readSource),
+            server.compare(),
+            server.fetch(deleting),
+            server.apply(deleting))) {
       assertThat(phase.settings().keySet()).allMatch(HiveSettings::isChangeable);
     }
     assertThat(
@@ -48,12 +46,12 @@ class SettingsTest {
                 "scd=1 snapshot=true scope=v='a'")
             .lock(HiveSettings.ORC_FILTER, "true")
             .lock(HiveSettings.SWALLOWS_ERRORS, "true");
-    MergePlan plan = server.plan();
-    assertThat(plan.gather().statements().get(Slot.GATHER_STORED))
+    assertThat(server.plan(PassSql::gather).statements().get(0))
         .contains("row_hash(v='a') = row_hash(true)");
-    assertThat(plan.gather().settings()).containsEntry(HiveSettings.VECTORIZATION, "false");
+    assertThat(server.plan(PassSql::gather).settings())
+        .containsEntry(HiveSettings.VECTORIZATION, "false");
     server.lock(HiveSettings.VECTORIZATION, "true");
-    assertThatThrownBy(plan::prepare)
+    assertThatThrownBy(() -> server.plan(PassSql::readSource))
         .hasMessageContainingAll("MERGE_BAD_SERVER", HiveSettings.SWALLOWS_ERRORS);
   }
 
@@ -81,16 +79,14 @@ class SettingsTest {
     if (filtersLocked) {
       server.locked.add(SEMIJOIN);
     }
-    MergePlan plan = server.plan();
-    Findings closing = oneOfEach(Outcome.DELETE, Action.CLOSE);
+    Findings closing = oneOfEach(Outcome.DELETE, EditKind.END);
 
-    PhasePlan write = plan.apply(closing);
+    PhasePlan write = server.apply(closing);
 
-    for (PhasePlan phase : new PhasePlan[] {plan.judge(Set.of(), ""), write}) {
+    for (PhasePlan phase : new PhasePlan[] {server.compare(), write}) {
       assertThat(phase.settings()).containsEntry(HiveSettings.FILTER_CACHE, "0");
       assertThat(phase.settings().get(SEMIJOIN)).isEqualTo(filters ? null : "false");
     }
-    assertThat(write.statements().get(Slot.APPLY).contains("row_hash128(t.`id`) ="))
-        .isEqualTo(digests);
+    assertThat(write.statements().get(0).contains("row_hash128(t.`id`) =")).isEqualTo(digests);
   }
 }

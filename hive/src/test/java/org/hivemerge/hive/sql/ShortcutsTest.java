@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.hivemerge.core.findings.Summaries.oneOfEach;
 
 import java.util.stream.IntStream;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.timeline.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,17 +33,18 @@ class ShortcutsTest {
     String write = writeInto(type, names.split(",", -1));
 
     if (list == null) {
-      assertThat(write).doesNotContain("rivals");
+      assertThat(write).doesNotContain("concurrent_writes");
     } else {
-      assertThat(write).contains("AND (merge_phase('rivals') = 'found' OR t.`part` " + list + ")");
+      assertThat(write)
+          .contains("AND (merge_phase('concurrent_writes') = 'found' OR t.`part` " + list + ")");
     }
   }
 
   @Test
   void namesUpTo200Partitions() {
-    assertThat(writeInto("int", numbers(200))).contains("rivals", "199");
-    assertThat(writeInto("int", numbers(201))).doesNotContain("rivals");
-    assertThat(writeInto("int", numbers(5_000))).doesNotContain("rivals");
+    assertThat(writeInto("int", numbers(200))).contains("concurrent_writes", "199");
+    assertThat(writeInto("int", numbers(201))).doesNotContain("concurrent_writes");
+    assertThat(writeInto("int", numbers(5_000))).doesNotContain("concurrent_writes");
   }
 
   private static String[] numbers(int count) {
@@ -53,16 +54,15 @@ class ShortcutsTest {
   private static String writeInto(String partitionType, String... partitions) {
     Findings findings = oneOfEach(Outcome.DELETE);
     for (String partition : partitions) {
-      findings.addExample(Tally.PARTITION, partition);
+      findings.addExample(Count.PARTITION, partition);
     }
     // Without a hash, the partitions are the only shortcut.
     return new HiveWarehouse(
             "id int; part " + partitionType + " PARTITION",
             "id int; part " + partitionType,
             "scd=1 hash=none")
-        .plan()
         .apply(findings)
         .statements()
-        .get(Slot.APPLY);
+        .get(0);
   }
 }

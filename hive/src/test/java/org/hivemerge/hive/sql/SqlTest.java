@@ -10,6 +10,7 @@ import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.values.PlainCasts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,7 +41,12 @@ class SqlTest {
         "-5 | int | -5L"
       })
   void writesATimeInItsColumnsType(String time, String type, String literal) {
-    assertThat(Sql.literal(AsOf.parse(Option.AS_OF, time), new Column("c", ColumnType.parse(type))))
+    assertThat(
+            Sql.literal(
+                PlainCasts.apply(
+                    AsOf.parse(Option.AS_OF, time)
+                        .valueFor(new Column("c", ColumnType.parse(type))),
+                    new Column("c", ColumnType.parse(type)).type())))
         .isEqualTo(literal);
   }
 }

@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.record.RecordStore;
@@ -67,19 +68,32 @@ public abstract class RecordFolder implements RecordStore {
   }
 
   @Override
-  public List<String> entries() {
-    try {
-      return folders().list(folder.getParent(), VISIBLE).stream()
-          .map(Path::getName)
-          .collect(Collectors.toList());
-    } catch (IOException e) {
-      throw failure("read", e);
-    }
+  public boolean lacksFiles() {
+    return entries().isEmpty();
+  }
+
+  @Override
+  public boolean mayHaveGainedRowsAfter(long version) {
+    return entries().stream()
+        .map(entry -> AcidFolder.parse(entry.getName()))
+        .anyMatch(
+            folder ->
+                folder != null
+                    && folder.kind() != AcidFolder.Kind.DELETE_DELTA
+                    && folder.lastWrite() > version);
   }
 
   @Override
   public String toString() {
     return folder.toString();
+  }
+
+  private List<Path> entries() {
+    try {
+      return folders().list(folder.getParent(), VISIBLE);
+    } catch (IOException e) {
+      throw failure("read", e);
+    }
   }
 
   private Folders folders() throws IOException {

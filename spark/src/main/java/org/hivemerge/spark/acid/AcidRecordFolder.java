@@ -1,12 +1,9 @@
 package org.hivemerge.spark.acid;
 
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
-import org.hivemerge.core.commit.Notes;
-import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.ledger.files.RecordFolder;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
@@ -17,20 +14,10 @@ public final class AcidRecordFolder extends RecordFolder {
   private final Metastore metastore;
   private final HiveTable table;
 
-  private AcidRecordFolder(ConnectorOptions settings, HiveTable table) {
+  AcidRecordFolder(ConnectorOptions settings, HiveTable table) {
     super(new Path(table.location()), settings.hadoopConf());
     metastore = settings.metastore();
     this.table = table;
-  }
-
-  /** A new job on the table. */
-  public static RecordedJob jobOn(ConnectorOptions settings, HiveTable table) {
-    return new RecordedJob(
-        new Notes(new HashMap<>()),
-        Protocol.knowledgeOf(settings),
-        settings.metastore().tables(),
-        new AcidRecordFolder(settings, table),
-        table.name());
   }
 
   @Override

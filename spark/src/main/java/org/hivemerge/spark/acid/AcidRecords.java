@@ -1,6 +1,9 @@
 package org.hivemerge.spark.acid;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -17,8 +20,7 @@ import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.types.Bucketing;
 import org.hivemerge.spark.acid.types.PartitionValues;
 import org.hivemerge.spark.acid.write.TaskWriter;
-import org.hivemerge.spark.store.RowAddress;
-import org.hivemerge.spark.values.PlainType;
+import org.hivemerge.spark.store.RowWrite;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
 
@@ -52,30 +54,17 @@ public final class AcidRecords implements Serializable {
     this.number = number;
   }
 
-  public InternalRow delete(RowAddress row) {
-    RowId id = row.id;
-    return record(
-        row.partition,
-        RowId.bucketOf(id.bucketProperty()),
-        id.write(),
-        id.bucketProperty(),
-        id.row(),
-        null);
-  }
-
-  /** Takes the table's columns, each in its {@link ValueType}. */
-  public InternalRow insert(InternalRow row) {
-    return inserts().of(row);
-  }
-
-  /** Takes a plain value for each column, and perhaps some more. */
-  public InternalRow insertPlain(@Nullable Object... values) {
-    List<ValueType> types = inserts().types;
-    GenericInternalRow row = new GenericInternalRow(types.size());
-    for (int i = 0; i < Math.min(values.length, types.size()); i++) {
-      row.update(i, ((PlainType) types.get(i)).ofPlain(values[i]));
+  InternalRow of(RowWrite change) {
+    if (change.deleted == null) {
+      return inserts().of(Objects.requireNonNull(change.inserted));
     }
-    return insert(row);
+    // As a Cursor has written it.
+    ByteBuffer id = ByteBuffer.wrap(change.deleted.id);
+    long write = id.getLong();
+    int bucketProperty = id.getInt();
+    long row = id.getLong();
+    String partition = new String(change.deleted.id, id.position(), id.remaining(), UTF_8);
+    return record(partition, RowId.bucketOf(bucketProperty), write, bucketProperty, row, null);
   }
 
   /** Takes a writer for each table of the write, and how many columns that table has. */

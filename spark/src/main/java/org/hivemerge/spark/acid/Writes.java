@@ -26,6 +26,7 @@ import org.hivemerge.spark.acid.write.TaskWriter;
 import org.hivemerge.spark.acid.write.WriteTarget;
 import org.hivemerge.spark.acid.write.WriterFactory;
 import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.store.RowWrite;
 import org.jspecify.annotations.Nullable;
 
 /** Rows to add to and delete from several tables, which one job writes in one transaction. */
@@ -43,26 +44,11 @@ public final class Writes {
     this.transaction = transaction;
   }
 
-  /** Makes the records for a table, which then gets a write id. */
-  public AcidRecords to(HiveTable table) {
-    if (!writes.containsKey(table.name())) {
-      tables.add(table);
-      writes.put(
-          table.name(), new TableWrite(new WriteTarget(settings, table, false), transaction));
-    }
-    return new AcidRecords(table, new ArrayList<>(writes.keySet()).indexOf(table.name()));
-  }
-
-  public void add(JavaRDD<InternalRow> more) {
-    records.add(more);
-  }
-
-  public boolean isEmpty() {
-    return writes.isEmpty();
-  }
-
-  public TableName firstTable() {
-    return tables.get(0).name();
+  /** The table then gets a write id. */
+  void add(HiveTable table, JavaRDD<RowWrite> changes) {
+    records.add(changes.map(new AcidRecords(table, tables.size())::of));
+    tables.add(table);
+    writes.put(table.name(), new TableWrite(new WriteTarget(settings, table, false), transaction));
   }
 
   /** Null for a table that is not written. */

@@ -1,6 +1,5 @@
 package org.hivemerge.spark.jobs;
 
-import java.io.Serializable;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -8,58 +7,53 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Target;
-import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.acid.types.PartitionValues;
 
 /** The only partitions that can hold a batch's keys, if no key ever changes its own. */
-public final class BatchPartitions implements Predicate<String> {
+final class BatchPartitions implements Predicate<InternalRow> {
   /** It gives no column a value, and so stands for every partition. */
   private static final List<String> ANYWHERE = Collections.emptyList();
 
   private final List<Column> columns;
   private final Set<List<String>> listed;
-  private final PartitionValues names;
+
   private final RowValues stored;
 
-  private BatchPartitions(Merge merge, Set<List<String>> listed, HiveTable table) {
+  private BatchPartitions(Batch batch, Set<List<String>> listed) {
     this.listed = listed;
-    columns = merge.fixedPartitionColumns();
-    names = new PartitionValues(table);
-    Target target = merge.target();
+    columns = batch.fixedPartitionColumns();
+    Target target = batch.target();
     stored = new RowValues(target.table(), target.key()).reading(target.table().partitionColumns());
   }
 
   /** Empty if all partitions must be read. */
-  public static Optional<BatchPartitions> of(
-      InTask merge, SourceLayout layout, JavaRDD<byte[]> source, HiveTable table) {
-    if (merge.get().fixedPartitionColumns().isEmpty()) {
+  static Optional<BatchPartitions> of(Pass pass, Source.Rows source) {
+    Batch batch = pass.batch().get();
+    if (batch.fixedPartitionColumns().isEmpty()) {
       return Optional.empty();
     }
+    SourceLayout layout = source.layout;
     Set<List<String>> listed =
-        new HashSet<>(source.mapPartitions(rows -> list(merge.get(), layout, rows)).collect());
+        new HashSet<>(source.bytes.mapPartitions(rows -> list(batch, layout, rows)).collect());
     return listed.contains(ANYWHERE)
         ? Optional.empty()
-        : Optional.of(new BatchPartitions(merge.get(), listed, table));
+        : Optional.of(new BatchPartitions(batch, listed));
   }
 
-  /** Gives the merge on the driver and in a task. */
-  public interface InTask extends Supplier<Merge>, Serializable {}
-
-  /** Takes a partition's name. It goes by the values, because 007 and 7 are one number. */
+  /** Takes a partition's values, because 007 and 7 are one number. */
   @Override
-  public boolean test(String partition) {
-    return listed.contains(stored.turnTo(names.parse(partition)).partitionTexts(columns));
+  public boolean test(InternalRow partition) {
+    return listed.contains(stored.turnTo(partition).partitionTexts(columns));
   }
 
   private static Iterator<List<String>> list(
-      Merge merge, SourceLayout layout, Iterator<byte[]> rows) {
-    List<Column> columns = merge.fixedPartitionColumns();
-    SourceRow source = SourceRow.of(merge, layout);
+      Batch batch, SourceLayout layout, Iterator<byte[]> rows) {
+    List<Column> columns = batch.fixedPartitionColumns();
+    SourceRow source = SourceRow.of(batch, layout);
     Set<List<String>> listed = new HashSet<>();
     while (rows.hasNext()) {
       List<String> partition = partitionOf(source, rows.next(), columns);

@@ -1,43 +1,46 @@
 package org.hivemerge.spark.jobs;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.jobs.Result;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
-/** What a merge or an erasure did, by the names of the counts. */
+/** A job's result as Spark's rows, which also say whether it was skipped and which write it was. */
 public final class Counts {
-  private final Map<String, @Nullable Object> values;
+  private final StructType schema;
+  private final List<Row> rows = new ArrayList<>();
 
-  /** Takes the write id that the target got, if it was written. */
-  Counts(
-      Map<String, ? extends @Nullable Object> counts, boolean wasSkipped, @Nullable Long writeId) {
-    values = new LinkedHashMap<>(counts);
-    values.put("skipped", wasSkipped);
-    values.put("write_id", writeId);
+  Counts(Result result, boolean wasSkipped, @Nullable Long writeId) {
+    schema =
+        SparkTypes.valuesOf(result.columns())
+            .add("skipped", DataTypes.BooleanType)
+            .add("write_id", DataTypes.LongType);
+    for (List<@Nullable Object> values : result.rows()) {
+      rows.add(
+          RowFactory.create(
+              Stream.concat(values.stream(), Stream.of(wasSkipped, writeId)).toArray()));
+    }
   }
 
   public StructType schema() {
-    StructType schema = new StructType();
-    for (Map.Entry<String, @Nullable Object> count : values.entrySet()) {
-      schema =
-          schema.add(
-              count.getKey(),
-              count.getValue() instanceof Boolean ? DataTypes.BooleanType : DataTypes.LongType);
-    }
     return schema;
   }
 
-  public Row row() {
-    return RowFactory.create(values.values().toArray());
+  public List<Row> rows() {
+    return Collections.unmodifiableList(rows);
   }
 
   @Override
   public String toString() {
-    return Messages.list(values.entrySet());
+    return Arrays.toString(schema.fieldNames()) + " = " + Messages.list(rows);
   }
 }

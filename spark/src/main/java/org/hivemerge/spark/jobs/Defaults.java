@@ -1,7 +1,6 @@
 package org.hivemerge.spark.jobs;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -11,12 +10,12 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.core.values.PlainCasts;
-import org.hivemerge.spark.acid.metastore.HiveColumn;
-import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.acid.types.HiveTypes;
+import org.hivemerge.spark.store.SqlText;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /** The defaults of the target's columns that the source lacks. */
@@ -26,9 +25,8 @@ final class Defaults {
   private Defaults() {}
 
   /** A cell for each of those columns. Refuses a default that only Hive can work out. */
-  static Cells of(SparkSession spark, List<Column> lacking, HiveTable target) {
-    Map<String, @Nullable String> declared = new HashMap<>();
-    target.columns().forEach(column -> declared.put(column.name(), column.defaultValue()));
+  static Cells of(
+      SparkSession spark, List<Column> lacking, TableName target, Map<String, String> declared) {
     List<String> cells = new ArrayList<>();
     for (Column column : lacking) {
       String expression = declared.get(column.name());
@@ -40,14 +38,14 @@ final class Defaults {
   }
 
   private static @Nullable String evaluate(
-      SparkSession spark, String expression, Column column, HiveTable target) {
+      SparkSession spark, String expression, Column column, TableName target) {
     String fault = "Spark cannot work out the default of " + target + "'s column " + column + ". ";
     if (SURROGATE_KEY.matcher(expression).matches()) {
       throw new Refusal(
           ErrorCode.MERGE_UNSUPPORTED,
           fault + "Name it in " + Option.VERSION_ID + " instead of " + Option.IGNORE + ".");
     }
-    String type = HiveTypes.valueTypeOf(HiveColumn.of(column)).sql();
+    String type = SparkTypes.valueTypeOf(column).sql();
     try {
       SqlText.columnsOf(expression);
       return spark

@@ -1,85 +1,109 @@
 package org.hivemerge.spark.jobs;
 
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.hivemerge.core.columns.Key;
-import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ErasedKeys;
-import org.hivemerge.spark.acid.AcidRecords;
-import org.hivemerge.spark.acid.SideTables;
-import org.hivemerge.spark.acid.Writes;
-import org.hivemerge.spark.acid.read.RowScan;
-import org.hivemerge.spark.acid.read.Scans;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.store.RowAddress;
+import org.hivemerge.spark.store.RowWrite;
 import org.hivemerge.spark.values.PlainType;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
 
-/** A target's erased keys. It holds their digests in the driver's memory. */
+/** A target's erased keys, and what a job changes of them. It holds them in the driver's memory. */
 final class ErasedList {
-  private static final List<Column> COLUMNS =
-      Arrays.asList(ErasedKeys.DIGEST, ErasedKeys.ERASED_AT);
-
-  private final Request request;
+  private final JobSession session;
+  private final PendingWrites writes;
   private final ErasedKeys erased;
+  private final Key key;
 
-  /** Those under the target's present name. */
-  private final Set<String> own;
+  /** The digest, the time and the place of each row under the target's present name. */
+  private final List<@Nullable Object[]> own;
 
-  /** Those from before a rename, each with the time of its erasure. */
-  private final Map<String, @Nullable Object> former;
+  private final Set<String> digests = new HashSet<>();
+  private final Map<String, @Nullable Object> added = new HashMap<>();
+  private final List<RowAddress> removed = new ArrayList<>();
+  private boolean exists;
 
-  ErasedList(Request request, ErasedKeys erased, Scans scans) {
-    this.request = request;
+  ErasedList(JobSession session, PendingWrites writes, ErasedKeys erased, Key key) {
+    this.session = session;
+    this.writes = writes;
     this.erased = erased;
-    own = erased.exists() ? read(scans.of(erased.name())).keySet() : Collections.emptySet();
-    former = erased.former().map(list -> read(scans.of(list))).orElse(Collections.emptyMap());
+    this.key = key;
+    exists = erased.exists();
+    own = exists ? read(erased.name()) : Collections.emptyList();
+    own.forEach(row -> digests.add(String.valueOf(row[0])));
   }
 
   Set<String> digests() {
-    Set<String> all = new HashSet<>(own);
-    all.addAll(former.keySet());
-    return all;
+    return new HashSet<>(digests);
   }
 
-  /**
-   * Adds new digests, and copies those from before a rename, because a new table of the former name
-   * must keep them out too.
-   *
-   * @param readmitted those that are not copied
-   */
-  void add(Set<String> digests, Set<String> readmitted, Key key, Writes writes) {
-    Map<String, @Nullable Object> added = new HashMap<>(former);
-    LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
-    digests.forEach(digest -> added.putIfAbsent(digest, now));
-    added.keySet().removeAll(own);
-    added.keySet().removeAll(readmitted);
-    if (added.isEmpty()) {
-      return;
+  void inherit() {
+    read(erased.former().get()).forEach(row -> add(String.valueOf(row[0]), row[1]));
+    plan();
+  }
+
+  void add(Collection<String> listed, Instant now) {
+    listed.forEach(digest -> add(digest, LocalDateTime.ofInstant(now, ZoneOffset.UTC)));
+    plan();
+  }
+
+  void remove(Set<String> listed) {
+    added.keySet().removeAll(listed);
+    own.stream()
+        .filter(row -> listed.contains(String.valueOf(row[0])))
+        .forEach(row -> removed.add((RowAddress) row[2]));
+    replace();
+  }
+
+  private void add(String digest, @Nullable Object time) {
+    if (digests.add(digest)) {
+      added.put(digest, time);
     }
-    if (!erased.exists()) {
-      new SideTables(request.settings).create(erased.definition(key));
+  }
+
+  private void plan() {
+    if (!exists) {
+      session.transaction().create(erased.definition(key));
+      exists = true;
     }
-    AcidRecords list = writes.to(new KnownTables(request.settings).describe(erased.name()));
+    if (!added.isEmpty()) {
+      replace();
+    }
+  }
+
+  private void replace() {
     List<@Nullable Object[]> rows = new ArrayList<>();
     added.forEach((digest, time) -> rows.add(new @Nullable Object[] {digest, time}));
-    writes.add(Frames.context().parallelize(rows, 1).map(list::insertPlain));
+    JavaSparkContext spark = Frames.context();
+    writes.replace(
+        erased.name(),
+        writes
+            .inserts(erased.name(), spark.parallelize(rows, 1))
+            .union(spark.parallelize(removed, 1).map(RowWrite::delete)));
   }
 
-  private static Map<String, @Nullable Object> read(RowScan list) {
-    Map<String, @Nullable Object> times = new HashMap<>();
-    list.read(
-            RowValues.schemaOf(COLUMNS),
+  private List<@Nullable Object[]> read(TableName list) {
+    return session
+        .transaction()
+        .scan(list, null)
+        .read(
+            RowValues.schemaOf(Arrays.asList(ErasedKeys.DIGEST, ErasedKeys.ERASED_AT)),
             rows -> {
               PlainType time = (PlainType) ValueType.of(ErasedKeys.ERASED_AT);
               return Iterators.map(
@@ -87,11 +111,10 @@ final class ErasedList {
                   row ->
                       new @Nullable Object[] {
                         String.valueOf(row.row().getUTF8String(0)),
-                        time.plain(time.get(row.row(), 1))
+                        time.plain(time.get(row.row(), 1)),
+                        row.place()
                       });
             })
-        .collect()
-        .forEach(row -> times.put(String.valueOf(row[0]), row[1]));
-    return times;
+        .collect();
   }
 }

@@ -1,27 +1,30 @@
 package org.hivemerge.spark.jobs;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.columns.Target;
-import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.rows.NewRows;
-import org.hivemerge.core.rows.RowEdit;
+import org.hivemerge.core.jobs.NewRows;
+import org.hivemerge.core.jobs.Pass;
+import org.hivemerge.core.rules.RowEdit;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.spark.store.RowAddress;
+import org.hivemerge.spark.store.RowWrite;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the target's new rows together, by the rules of {@link NewRows}. */
-public final class RowBuilder {
-  private final Merge merge;
+final class RowBuilder {
+  private final Carried carried;
   private final NewRows rules;
   private final List<Column> columns;
+  private final List<Column> key;
   private final List<Column> compared;
   private final List<Column> lacking;
   private final RowValues built;
@@ -30,54 +33,51 @@ public final class RowBuilder {
   private final RowValues defaults;
   private final Map<List<Object>, List<NewRows.Origin>> origins = new HashMap<>();
 
-  /** Takes the run's token, and a cell with the default of each column that the source lacks. */
-  public RowBuilder(Merge merge, @Nullable String token, Cells defaultCells) {
-    this.merge = merge;
-    Target target = merge.target();
-    rules = new NewRows(merge, token);
+  /** Takes a cell with the default of each column that the source lacks. */
+  RowBuilder(Pass pass, NewRows rules, Cells defaultCells) {
+    this.rules = rules;
+    Target target = pass.target;
+    carried = pass.stored.carried;
     columns = target.table().columns();
+    key = target.key().columns();
     compared = target.compared();
-    lacking = merge.batch().lacking();
+    lacking = pass.lacking();
     built = new RowValues(target.table(), target.key());
-    stored = new RowValues(target.table(), target.key()).reading(storedColumns(merge));
+    stored = new RowValues(target.table(), target.key()).reading(storedColumns(pass));
     ofCells = new RowValues(target.table(), target.key());
     defaults = new RowValues(target.table(), target.key());
     defaults.setCells(lacking, defaultCells);
   }
 
-  /** What new rows take from stored ones. A row of type 1 keeps only what the source lacks. */
-  public static List<Column> storedColumns(Merge merge) {
-    List<Column> columns =
-        new ArrayList<>(
-            merge.mode().keepsHistory()
-                ? merge.target().table().columns()
-                : merge.batch().lacking());
-    columns.removeAll(merge.target().added());
-    return columns;
+  /** What new rows take from stored ones. A type 1 update keeps only what the source lacks. */
+  static List<Column> storedColumns(Pass pass) {
+    return pass.target.present(
+        pass.carriesStoredValues() ? pass.lacking() : pass.target.table().columns());
   }
 
-  /** Takes a row with the {@link #storedColumns}, for a change that also needs a source row. */
-  public Cells kept(InternalRow storedRow) {
+  /** Takes a row with the {@link #storedColumns}, for an edit that also needs a source row. */
+  Cells kept(InternalRow storedRow) {
     return stored.turnTo(storedRow).cells(lacking);
   }
 
-  /** The row holds until the next is built. Takes the rows that the change names. */
-  public InternalRow build(
-      KeyedChange keyed, @Nullable InternalRow storedRow, @Nullable RowValues source) {
-    RowEdit<RowAddress> change = keyed.change;
+  /** Takes the rows that the edit names. */
+  RowWrite build(KeyedEdit keyed, @Nullable InternalRow storedRow, @Nullable RowValues source) {
+    RowEdit<RowAddress> edit = keyed.edit;
     List<NewRows.Origin> all =
         origins.computeIfAbsent(
-            Arrays.asList(change.kind, change.stored != null),
-            unused -> rules.origins(change.kind, change.stored != null));
+            Arrays.asList(edit.kind, edit.keepsStored),
+            unused ->
+                columns.stream()
+                    .map(column -> rules.originOf(column, edit.kind, edit.keepsStored))
+                    .collect(Collectors.toList()));
     ofCells.setCells(
-        change.cells.size() == 0 ? Collections.emptyList() : merge.carried().places(),
-        change.cells);
-    if (merge.carried().isWhole()) {
-      ofCells.setCells(merge.target().key().columns(), Cells.parse(keyed.key.cells));
+        edit.cells.size() == 0 ? Collections.emptyList() : carried.places(), edit.cells);
+    if (carried.isWhole()) {
+      ofCells.setCells(key, Cells.parse(keyed.key.cells));
     }
     if (storedRow != null) {
       stored.turnTo(storedRow);
-    } else if (change.stored != null) {
+    } else if (edit.keepsStored) {
       ofCells.setCells(lacking, keyed.kept);
     }
     int hash = -1;
@@ -96,17 +96,16 @@ public final class RowBuilder {
         case DEFAULT:
           built.set(i, defaults.get(i));
           break;
-        case FILLED:
-          built.setPlain(columns.get(i), rules.filled(columns.get(i), change));
-          break;
-        case HASH:
+        case NEW_HASH:
           hash = i;
           break;
+        default:
+          built.setPlain(columns.get(i), rules.filled(columns.get(i), all.get(i), edit));
       }
     }
     if (hash >= 0) {
       built.set(hash, built.hash(compared));
     }
-    return built.asRow();
+    return RowWrite.insert(built.asRow());
   }
 }

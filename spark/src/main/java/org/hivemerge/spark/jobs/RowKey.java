@@ -3,7 +3,6 @@ package org.hivemerge.spark.jobs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.hash.RowEncoder;
@@ -16,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row's key, as the digest that side tables hold and as its cells. A side table's row has none.
  */
-public final class RowKey {
+final class RowKey {
+  /** For a rule that takes each row by itself. */
+  static final RowKey NONE = new RowKey(0, 0, "");
+
   private static final int HEX_DIGITS = 16;
 
   public final long high;
@@ -30,17 +32,13 @@ public final class RowKey {
   }
 
   /** Takes a side table's digest. One that is malformed matches no key. */
-  static RowKey ofDigest(UTF8String digest) {
-    byte[] hex = Arrays.copyOf(digest.getBytes(), 2 * HEX_DIGITS);
+  static RowKey ofDigest(@Nullable UTF8String digest) {
+    byte[] hex = Arrays.copyOf(digest == null ? new byte[0] : digest.getBytes(), 2 * HEX_DIGITS);
     long[] halves = new long[2];
     for (int i = 0; i < hex.length; i++) {
       halves[i / HEX_DIGITS] = halves[i / HEX_DIGITS] << 4 | Character.digit(hex[i], HEX_DIGITS);
     }
     return new RowKey(halves[0], halves[1], "");
-  }
-
-  static RowKey unpack(Unpacker in) {
-    return new RowKey(in.number(), in.number(), Objects.requireNonNull(in.text()));
   }
 
   public String digest() {
@@ -60,9 +58,5 @@ public final class RowKey {
       values.add(text == null ? null : CellText.read(text, column.type()));
     }
     return values;
-  }
-
-  Packer pack() {
-    return new Packer().number(high).number(low).text(cells);
   }
 }

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * The values of one row after another, in a table's types. Each is read from one of Spark's rows
  * when it is needed, or has been set, or is NULL.
  */
-public final class RowValues {
+final class RowValues {
   private static final int SET = -1;
 
   private final Map<Column, Integer> positions = new HashMap<>();
@@ -94,12 +94,18 @@ public final class RowValues {
     return keyIf(high -> true).get();
   }
 
-  /** Spares a key's cells if the high half of its digest rules the row out. */
-  Optional<RowKey> keyIf(LongPredicate isWanted) {
+  /** The key without its cells. */
+  RowKey digest() {
     encoder.startRow();
     long[] lowThenHigh = encode(sortedKey).halvesOfHash128();
-    return isWanted.test(lowThenHigh[1])
-        ? Optional.of(new RowKey(lowThenHigh[1], lowThenHigh[0], cells(key).toString()))
+    return new RowKey(lowThenHigh[1], lowThenHigh[0], "");
+  }
+
+  /** Spares a key's cells if the high half of its digest rules the row out. */
+  Optional<RowKey> keyIf(LongPredicate isWanted) {
+    RowKey digest = digest();
+    return isWanted.test(digest.high)
+        ? Optional.of(new RowKey(digest.high, digest.low, cells(key).toString()))
         : Optional.empty();
   }
 
@@ -173,19 +179,6 @@ public final class RowValues {
       texts.add(value == null ? "" : PlainCasts.print(value));
     }
     return texts;
-  }
-
-  /** All of the table's columns, with another value in one. */
-  public InternalRow with(Column column, Object value) {
-    GenericInternalRow all = new GenericInternalRow(types.length);
-    for (int position = 0; position < types.length; position++) {
-      all.update(position, position == positionOf(column) ? value : get(position));
-    }
-    return all;
-  }
-
-  public @Nullable Long number(Column column) {
-    return (Long) get(column);
   }
 
   void set(int position, @Nullable Object value) {

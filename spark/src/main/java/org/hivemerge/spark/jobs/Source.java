@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
@@ -38,14 +37,10 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.values.Cleaning;
-import org.hivemerge.spark.acid.metastore.HiveColumn;
-import org.hivemerge.spark.acid.metastore.Metastore;
-import org.hivemerge.spark.acid.plans.PlannedTable;
-import org.hivemerge.spark.acid.table.Definitions;
-import org.hivemerge.spark.acid.types.HiveTypes;
-import org.hivemerge.spark.acid.types.SparkNames;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.values.SparkNames;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,9 +68,8 @@ public final class Source {
     return new Source(batch, () -> Frames.of(spark, Frames.rowsOf(batch), batch.schema()));
   }
 
-  /** The transactional tables that the rows come from. */
-  Set<TableName> tablesBehind(Metastore metastore) {
-    return PlannedTable.namesIn(plan, metastore);
+  LogicalPlan plan() {
+    return plan;
   }
 
   /** The columns in Hive's types. */
@@ -93,15 +87,19 @@ public final class Source {
         name, TableSchema.Kind.VIEW, new ArrayList<>(columns.values()), new HashMap<>(), 0);
   }
 
-  /** Refuses a new column whose name or type Hive cannot have. */
-  HiveColumn asHiveColumn(Column column) {
-    StructField field = fieldOf(column);
-    return Definitions.columnOf(
-        DataTypes.createStructField(field.name(), field.dataType(), true, field.metadata()));
+  /** Empty if the source has no such column. */
+  Optional<StructField> asNewColumn(Column column) {
+    return find(column)
+        .map(
+            field ->
+                DataTypes.createStructField(
+                    field.name(), field.dataType(), true, field.metadata()));
   }
 
   /** Takes the columns that are wanted, and the predicate that tells deletes, if there is one. */
-  Rows read(Request request, List<Column> columns, Cleaning cleaning, @Nullable String deleteWhen) {
+  Rows read(
+      JobSession session, List<Column> columns, Cleaning cleaning, @Nullable String deleteWhen) {
+    Request request = session.request;
     wasRead = true;
     List<String> names =
         columns.stream()
@@ -144,7 +142,8 @@ public final class Source {
     ZoneId zone =
         DateTimeUtils.getZoneId(request.spark.sessionState().conf().sessionLocalTimeZone());
     return new Rows(
-        bytes, new SourceLayout(given, types, zone, !request.settings.metastore().isHive3()));
+        bytes,
+        new SourceLayout(given, types, zone, session.catalog(), request.store.printsScale()));
   }
 
   /** A stream's state must move on even in a micro-batch that is skipped. */
@@ -198,10 +197,13 @@ public final class Source {
   }
 
   private StructField fieldOf(Column column) {
+    return find(column).get();
+  }
+
+  private Optional<StructField> find(Column column) {
     return Arrays.stream(schema.fields())
         .filter(field -> field.name().toLowerCase(Locale.ROOT).equals(column.name()))
-        .findFirst()
-        .get();
+        .findFirst();
   }
 
   /** Only a predicate can read a column of a type that Hive lacks. */
@@ -217,9 +219,7 @@ public final class Source {
     if (stored != null
         && stored.type().kind() == ColumnType.Kind.OTHER
         && type.equals(
-            Optional.of(
-                HiveTypes.hiveTypeOf(
-                    HiveTypes.valueTypeOf(HiveColumn.of(stored)), field.name())))) {
+            Optional.of(SparkTypes.hiveTypeOf(SparkTypes.valueTypeOf(stored), field.name())))) {
       return stored.type();
     }
     return ColumnType.parse(type.orElse(field.dataType().catalogString()));
@@ -227,7 +227,7 @@ public final class Source {
 
   private static Optional<String> hiveTypeOf(StructField field) {
     try {
-      return Optional.of(HiveTypes.hiveTypeOf(field.dataType(), field.name()));
+      return Optional.of(SparkTypes.hiveTypeOf(field.dataType(), field.name()));
     } catch (Refusal foreign) {
       // A collation makes no difference to the text itself.
       return field.dataType() instanceof StringType ? Optional.of("string") : Optional.empty();

@@ -5,22 +5,29 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.values.StoredTimes;
 
 /**
  * The columns of the source's rows as they are kept. A last one tells the deletes, if there are
  * any.
  */
-public final class SourceLayout implements Serializable {
+final class SourceLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 
   final ArrayList<Column> columns;
   final StructType schema;
   final ZoneId zone;
+  final StoredTimes storedTimes;
+  final String nullPartition;
   final boolean printsScale;
 
   /** Takes the zone of the session, and whether Hive prints a DECIMAL with its whole scale. */
-  public SourceLayout(List<Column> columns, StructType schema, ZoneId zone, boolean printsScale) {
+  public SourceLayout(
+      List<Column> columns, StructType schema, ZoneId zone, Catalog tables, boolean printsScale) {
+    storedTimes = tables.storedTimes();
+    nullPartition = tables.nullPartition();
     this.columns = new ArrayList<>(columns);
     this.schema = schema;
     this.zone = zone;

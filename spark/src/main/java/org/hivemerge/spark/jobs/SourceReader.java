@@ -5,47 +5,91 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.hivemerge.core.columns.Batch;
+import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.hash.RowEncoder;
-import org.hivemerge.core.jobs.Merge;
 import org.hivemerge.core.jobs.PartitionNames;
-import org.hivemerge.core.rows.NarrowRow;
-import org.hivemerge.core.rows.RowEdit;
+import org.hivemerge.core.jobs.Pass;
+import org.hivemerge.core.rules.NarrowRow;
+import org.hivemerge.core.rules.RowEdit;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.values.PlainCasts;
+import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
 
 /**
  * Cuts a merge's source rows down to narrow ones, and gives the wide values of those that are
  * written.
  */
-public final class SourceReader {
-  private final Merge merge;
+final class SourceReader {
+  private final Batch batch;
+  private final Carried carried;
   private final SourceRow source;
   private final List<Column> compared;
   private final List<Column> partitionColumns;
   private final boolean namesPartitions;
 
-  public SourceReader(Merge merge, SourceLayout layout) {
-    this.merge = merge;
-    Target target = merge.target();
-    source = SourceRow.of(merge, layout);
+  SourceReader(Pass pass, SourceLayout layout) {
+    batch = pass.batch().get();
+    carried = pass.stored.carried;
+    Target target = pass.target;
+    source = SourceRow.of(batch, layout);
     compared = target.compared();
     partitionColumns = target.table().partitionColumns();
     namesPartitions =
         partitionColumns.stream().anyMatch(column -> column.type().kind() == ColumnType.Kind.TEXT);
   }
 
-  public KeyedRow narrow(byte[] bytes, long address) {
+  /** Gives packed {@link KeyedRow}s. */
+  static JavaRDD<byte[]> narrow(Pass pass, Source.Rows source) {
+    SourceLayout layout = source.layout;
+    return source.bytes.mapPartitionsWithIndex(
+        (task, rows) -> {
+          SourceReader reader = new SourceReader(pass, layout);
+          long[] next = {RowAddress.address(task, 0, 0)};
+          return Iterators.map(rows, row -> reader.narrow(row, next[0]++).pack());
+        },
+        false);
+  }
+
+  /** The text of each extract's time by its order, from such rows. */
+  static Map<String, String> extracts(Pass pass, JavaRDD<byte[]> narrow) {
+    JavaPairRDD<String, String> times =
+        narrow
+            .mapPartitionsToPair(
+                rows ->
+                    Iterators.<byte[], Tuple2<String, String>>map(
+                        rows,
+                        packed -> {
+                          NarrowRow<RowAddress> row = KeyedRow.unpack(packed).row;
+                          return row.order == null || row.loss != null
+                              ? null
+                              : new Tuple2<>(
+                                  row.order, row.time == null ? "" : PlainCasts.print(row.time));
+                        }))
+            .reduceByKey((first, second) -> first, 1);
+    pass.batch().get().requireFewExtracts(times.count());
+    return times.collectAsMap();
+  }
+
+  private KeyedRow narrow(byte[] bytes, long address) {
     RowValues values = source.turnTo(bytes);
-    NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE, new RowAddress(address));
+    NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE);
+    row.place = new RowAddress(address, new byte[0]);
     row.deletes = source.deletes();
     row.hash = hashOf(values);
-    row.cells = values.carried(merge.carried(), source::omits);
+    row.cells = values.carried(carried, source::omits);
     row.unfitKey = values.hasUnfitKey();
-    source.order(row, merge);
+    source.order(row, batch);
     row.loss = source.loss();
     if (namesPartitions && !row.deletes) {
       row.partition =
@@ -55,17 +99,18 @@ public final class SourceReader {
   }
 
   /** Two attempts at a task may each have kept their own answer of the source. */
-  public RowValues fetch(byte[] bytes, RowEdit<RowAddress> change) {
+  public RowValues fetch(byte[] bytes, RowEdit<RowAddress> edit) {
     RowValues values = source.turnTo(bytes);
-    if (!Objects.equals(change.hash, hashOf(values))) {
-      throw merge.sourceChanged();
+    if (!Objects.equals(edit.hash, hashOf(values))) {
+      throw batch.changed();
     }
     return values;
   }
 
   /** The values of a row of the table of rejected rows, in its order. */
-  public Object[] rejected(byte[] bytes, KeyedChange rejection, String fingerprint, String writer) {
-    fetch(bytes, rejection.change);
+  @Nullable Object[] rejected(
+      byte[] bytes, KeyedEdit rejection, String fingerprint, String writer) {
+    fetch(bytes, rejection.edit);
     String loss = narrow(bytes, 0).row.loss;
     String json = source.json();
     RowEncoder digest = new RowEncoder();
@@ -73,11 +118,11 @@ public final class SourceReader {
     Stream.of(fingerprint, json)
         .map(text -> text.getBytes(UTF_8))
         .forEach(text -> digest.putText(text, text.length));
-    return new Object[] {
-      rejection.change.order,
+    return new @Nullable Object[] {
+      rejection.edit.order,
       loss,
       json,
-      LocalDateTime.ofInstant(merge.options().start(), ZoneOffset.UTC),
+      LocalDateTime.ofInstant(batch.options().start(), ZoneOffset.UTC),
       writer,
       rejection.key.digest(),
       digest.hash128()

@@ -10,20 +10,19 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.Key;
-import org.hivemerge.core.jobs.Merge;
+import org.hivemerge.core.jobs.SourceValues;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.rows.NarrowRow;
-import org.hivemerge.core.rows.SourceValues;
+import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.spark.acid.metastore.PartitionName;
 import org.hivemerge.spark.values.PlainType;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /** One source row after another, with its values cast to the target's types. */
-public final class SourceRow {
+final class SourceRow {
   private final SourceLayout layout;
   private final RowValues values;
   private final SourceValues rules;
@@ -40,15 +39,15 @@ public final class SourceRow {
   }
 
   /** For a merge's batch. */
-  static SourceRow of(Merge merge, SourceLayout layout) {
-    Key key = merge.target().key();
+  static SourceRow of(Batch batch, SourceLayout layout) {
+    Key key = batch.target().key();
     return new SourceRow(
         layout,
-        new RowValues(merge.target().table(), key),
+        new RowValues(batch.target().table(), key),
         key,
-        merge.batch().casts(),
-        merge.options().text(Option.OMITTED),
-        merge.batch()::mayOmit);
+        batch.casts(),
+        batch.options().text(Option.OMITTED),
+        batch::mayOmit);
   }
 
   /** Takes the text that marks an omitted value, or null if NULL does. */
@@ -62,7 +61,7 @@ public final class SourceRow {
     this.layout = layout;
     this.values = values;
     this.marker = marker;
-    rules = new SourceValues(layout.printsScale);
+    rules = new SourceValues(layout.storedTimes, layout.printsScale);
     row = new UnsafeRow(layout.schema.fields().length);
     types = new ValueType[layout.columns.size()];
     for (int i = 0; i < types.length; i++) {
@@ -110,8 +109,8 @@ public final class SourceRow {
         && (marker == null ? row.isNullAt(ordinalOf(column)) : marker.equals(given(column)));
   }
 
-  void order(NarrowRow<?> narrow, Merge merge) {
-    rules.order(narrow, merge, cast -> given(cast.target()));
+  void order(NarrowRow<?> narrow, Batch batch) {
+    rules.order(narrow, batch, cast -> given(cast.target()));
   }
 
   String json() {
@@ -164,7 +163,7 @@ public final class SourceRow {
       }
       Object result = rules.cast(cast, ((PlainType) from).plain(value));
       // Hive files that text under the partition of NULL, and hashes it as NULL.
-      return cast.losesEmptyText() && PartitionName.DEFAULT.equals(result)
+      return cast.losesEmptyText() && layout.nullPartition.equals(result)
           ? null
           : ((PlainType) to).ofPlain(result);
     }

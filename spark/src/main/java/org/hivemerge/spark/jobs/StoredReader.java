@@ -1,89 +1,158 @@
 package org.hivemerge.spark.jobs;
 
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.LongPredicate;
 import java.util.stream.Stream;
-import org.hivemerge.core.columns.Target;
-import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.rows.NarrowRow;
-import org.hivemerge.core.rows.StoredVersions;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.columns.StoredColumns;
+import org.hivemerge.core.jobs.Pass;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.spark.acid.read.Cursor;
+import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
+import org.hivemerge.spark.store.RowCursor;
+import org.hivemerge.spark.store.TableScan;
+import org.hivemerge.spark.values.SparkNames;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the target's rows down to narrow ones. */
-public final class StoredReader {
-  private final Merge merge;
-  private final Target target;
+final class StoredReader {
+  private static final String NARROW = "hive merge row";
+
+  private final StoredColumns columns;
   private final RowValues values;
-  private final StoredVersions versions;
   private final List<Column> compared;
-  private final @Nullable Column start;
-  private final @Nullable Column end;
+  private final @Nullable Object asOf;
 
-  /** For rows that start with the {@link #columns}. */
-  public StoredReader(Merge merge) {
-    this.merge = merge;
-    target = merge.target();
-    values = new RowValues(target.table(), target.key()).reading(columns(merge));
-    versions = new StoredVersions(merge);
-    compared = target.compared();
-    start = startOf(target);
-    end = endOf(target);
+  /** For rows that start with the columns of {@link #schemaOf}. */
+  StoredReader(Pass pass) {
+    columns = pass.stored;
+    values = new RowValues(pass.target.table(), pass.target.key()).reading(columns.all());
+    compared = pass.target.compared();
+    asOf = columns.skipsEarlierRows ? pass.target.history().plainAsOf() : null;
   }
 
-  /** All that the verdicts need of the target. */
-  public static List<Column> columns(Merge merge) {
-    Target target = merge.target();
-    Set<Column> columns = new LinkedHashSet<>(target.key().columns());
-    Stream.of(target.trustedHash(), target.versionId(), startOf(target), endOf(target))
-        .filter(Objects::nonNull)
-        .forEach(columns::add);
-    if (target.trustedHash() == null) {
-      columns.addAll(target.compared());
+  static StructType schemaOf(Pass pass) {
+    return RowValues.schemaOf(pass.stored.all());
+  }
+
+  /** The packed {@link KeyedRow}s that may concern the rule. */
+  static JavaRDD<byte[]> read(SparkSession spark, Pass pass, TableScan target, KeyFilter keys) {
+    if (pass.batch().isPresent() && pass.options.has(Option.SCOPE)) {
+      return withScope(spark, pass, target, keys);
     }
-    columns.addAll(merge.carried().columns());
-    target.added().forEach(columns::remove);
-    return new ArrayList<>(columns);
+    JavaRDD<byte[]> narrow =
+        target.read(
+            schemaOf(pass),
+            rows -> {
+              StoredReader reader = new StoredReader(pass);
+              return Iterators.map(rows, row -> reader.packed(row, keys));
+            });
+    return pass.stored.findsSharedIds ? withSharedIds(narrow) : narrow;
   }
 
-  /**
-   * Returns null for a row that the batch does not concern.
-   *
-   * @param isWanted tells by the high half of its digest whether a key may get a verdict
-   */
-  public @Nullable KeyedRow narrow(Cursor stored, LongPredicate isWanted) {
-    RowKey key = values.turnTo(stored.row()).keyIf(isWanted).orElse(null);
-    // No source row can have such a key, and a snapshot leaves it alone.
-    if (key == null || values.hasUnfitKey()) {
-      return null;
-    }
-    NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.TARGET, stored.place());
-    if (!versions.read(
-        row, start == null ? null : values.plain(start), end == null ? null : values.plain(end))) {
-      return null;
-    }
-    Column hash = target.trustedHash();
-    Column id = target.versionId();
-    row.hash = hash == null ? Long.valueOf(values.hash(compared)) : values.number(hash);
-    row.id = id == null ? null : values.number(id);
-    row.cells = values.carried(merge.carried(), column -> false);
-    row.partition = stored.partition();
-    return new KeyedRow(key, row);
+  NarrowRow<RowAddress> narrow(RowCursor stored) {
+    values.turnTo(stored.row());
+    NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.TARGET);
+    row.place = stored.place();
+    row.unfitKey = values.hasUnfitKey();
+    row.hash = columns.hashesValues ? Long.valueOf(values.hash(compared)) : number(columns.hash);
+    row.checkedHash = number(columns.checkedHash);
+    row.id = number(columns.id);
+    row.from = plain(columns.start);
+    row.to = plain(columns.end);
+    row.flag = plain(columns.flag);
+    row.cells = values.carried(columns.carried, column -> false);
+    return row;
   }
 
-  private static @Nullable Column startOf(Target target) {
-    return target.mode().keepsHistory() && target.history().storesStart()
-        ? target.history().validFrom()
-        : null;
+  private byte @Nullable [] packed(RowCursor stored, KeyFilter keys) {
+    RowKey key = values.turnTo(stored.row()).keyIf(keys).orElse(null);
+    return key == null
+            || (asOf != null
+                && columns.target.history().boundaries().endsBefore(plain(columns.end), asOf))
+        ? null
+        : new KeyedRow(key, narrow(stored)).pack();
   }
 
-  private static @Nullable Column endOf(Target target) {
-    return target.mode().keepsHistory() ? target.history().validTo() : null;
+  private @Nullable Long number(@Nullable Column column) {
+    return column == null ? null : (Long) values.get(column);
+  }
+
+  private @Nullable Object plain(@Nullable Column column) {
+    return column == null ? null : values.plain(column);
+  }
+
+  /** The scope sees its columns as a query does. */
+  private static JavaRDD<byte[]> withScope(
+      SparkSession spark, Pass pass, TableScan target, KeyFilter keys) {
+    StructField[] scoped = SparkTypes.valuesOf(pass.scopeColumns()).fields();
+    int first = schemaOf(pass).length();
+    JavaRDD<InternalRow> rows =
+        target.read(
+            appended(schemaOf(pass), scoped),
+            all -> {
+              StoredReader reader = new StoredReader(pass);
+              return Iterators.<InternalRow>map(
+                  all,
+                  stored -> {
+                    GenericInternalRow row = new GenericInternalRow(1 + scoped.length);
+                    row.update(0, reader.packed(stored, keys));
+                    for (int i = 0; i < scoped.length; i++) {
+                      row.update(
+                          1 + i,
+                          stored.row().isNullAt(first + i)
+                              ? null
+                              : stored.row().get(first + i, scoped[i].dataType()));
+                    }
+                    return row.isNullAt(0) ? null : row;
+                  });
+            });
+    Dataset<Row> answers =
+        Frames.select(
+            Frames.of(
+                spark, rows, appended(new StructType().add(NARROW, DataTypes.BinaryType), scoped)),
+            Collections.singletonList(SparkNames.quoted(NARROW)),
+            Option.SCOPE,
+            Objects.requireNonNull(pass.options.text(Option.SCOPE)));
+    return Frames.rowsOf(answers)
+        .map(
+            answer -> {
+              KeyedRow narrow = KeyedRow.unpack(answer.getBinary(0));
+              narrow.row.isOutOfScope = answer.isNullAt(1) || !answer.getBoolean(1);
+              return narrow.pack();
+            });
+  }
+
+  private static JavaRDD<byte[]> withSharedIds(JavaRDD<byte[]> rows) {
+    JavaPairRDD<Long, byte[]> byId =
+        rows.keyBy(row -> KeyedRow.unpack(row).row.id).filter(row -> row._1() != null);
+    return byId.join(byId.mapValues(row -> 1L).reduceByKey(Long::sum))
+        .map(
+            counted -> {
+              KeyedRow narrow = KeyedRow.unpack(counted._2()._1());
+              narrow.row.sharesId = counted._2()._2() > 1;
+              return narrow.pack();
+            })
+        .union(rows.filter(row -> KeyedRow.unpack(row).row.id == null));
+  }
+
+  private static StructType appended(StructType schema, StructField[] more) {
+    return new StructType(
+        Stream.of(schema.fields(), more).flatMap(Arrays::stream).toArray(StructField[]::new));
   }
 }

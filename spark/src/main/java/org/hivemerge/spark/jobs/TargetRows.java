@@ -6,87 +6,83 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.rows.RowEdit;
-import org.hivemerge.core.timeline.Edit;
+import org.hivemerge.core.jobs.NewRows;
+import org.hivemerge.core.jobs.Pass;
+import org.hivemerge.core.rules.RowEdit;
 import org.hivemerge.core.values.Cells;
-import org.hivemerge.spark.acid.AcidRecords;
-import org.hivemerge.spark.acid.read.Cursor;
-import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
+import org.hivemerge.spark.store.RowCursor;
+import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.TableScan;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/**
- * Turns the verdicts' changes into the target's records. It reads only the wide rows that they
- * name.
- */
+/** Turns edits into changes of the target. It reads only the wide rows that they name. */
 final class TargetRows implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final MergeSpec spec;
-  private final SourceLayout layout;
-  private final AcidRecords records;
+  private final Pass pass;
+  private final NewRows rules;
   private final String defaults;
 
-  TargetRows(MergeSpec spec, SourceLayout layout, AcidRecords records, Cells defaults) {
-    this.spec = spec;
-    this.layout = layout;
-    this.records = records;
+  TargetRows(Pass pass, NewRows rules, Cells defaults) {
+    this.pass = pass;
+    this.rules = rules;
     this.defaults = defaults.toString();
   }
 
-  /** A source row's work for the changes that name it. */
+  /** A source row's work for the edits that name it. */
   interface SourceWork<T> extends Serializable {
-    BiFunction<KeyedChange, byte[], T> inTask();
+    BiFunction<KeyedEdit, byte[], T> inTask();
   }
 
-  JavaRDD<InternalRow> of(
-      JavaRDD<byte[]> changes, Findings findings, RowScan target, JavaRDD<byte[]> source) {
-    Merge merge = spec.merge();
-    boolean readsSource = !merge.carried().isWhole() && findings.keys(Edit.Action.ADD) > 0;
-    JavaRDD<InternalRow> all = changes.mapPartitions(this::withoutReading);
+  JavaRDD<RowWrite> of(
+      JavaRDD<byte[]> edits, Findings findings, TableScan target, Source.@Nullable Rows source) {
+    boolean readsSource =
+        source != null && !pass.stored.carried.isWhole() && findings.keys(EditKind.ADD) > 0;
+    JavaRDD<RowWrite> all = edits.mapPartitions(this::withoutReading);
     JavaRDD<byte[]> ofSource =
-        only(
-            changes,
-            change ->
-                change.kind == RowEdit.Kind.ADD && change.source != null && change.stored == null);
-    if (merge.batch().carriesStoredValues()
+        Comparison.only(edits, edit -> edit.kind == EditKind.ADD && edit.stored == null);
+    if (source == null
+        || pass.carriesStoredValues()
         || findings.updatesRows()
-        || findings.keys(Edit.Action.COPY) > 0) {
-      StructType columns = RowValues.schemaOf(RowBuilder.storedColumns(merge));
+        || findings.keys(EditKind.COPY) > 0) {
+      StructType columns = RowValues.schemaOf(RowBuilder.storedColumns(pass));
       JavaPairRDD<Long, byte[]> ofStored =
-          byAddress(changes, change -> change.kind.addsVersion() ? change.stored : null);
-      if (readsSource && merge.batch().carriesStoredValues()) {
+          byAddress(edits, edit -> edit.addsVersion() ? edit.stored : null);
+      if (readsSource && pass.carriesStoredValues()) {
         ofSource = ofSource.union(target.fetch(columns, ofStored, this::withKeptValues));
       } else {
         all = all.union(target.fetch(columns, ofStored, this::fromStored));
       }
     }
-    return readsSource ? all.union(fetch(source, ofSource, this::fromSource)) : all;
+    if (source == null || !readsSource) {
+      return all;
+    }
+    SourceLayout layout = source.layout;
+    return all.union(fetch(source.bytes, ofSource, () -> fromSource(layout)));
   }
 
   /**
-   * Takes each change to the task that has kept its source row. So no wide row is shuffled for it.
+   * Takes each edit to the task that has kept its source row. So no wide row is shuffled for it.
    */
-  static <T> JavaRDD<T> fetch(JavaRDD<byte[]> source, JavaRDD<byte[]> changes, SourceWork<T> work) {
+  static <T> JavaRDD<T> fetch(JavaRDD<byte[]> source, JavaRDD<byte[]> edits, SourceWork<T> work) {
     return source.zipPartitions(
-        RowAddress.route(byAddress(changes, change -> change.source), source.getNumPartitions())
-            .values(),
+        RowAddress.route(byAddress(edits, edit -> edit.source), source.getNumPartitions()).values(),
         (rows, requests) -> {
-          BiFunction<KeyedChange, byte[], T> ofRow = work.inTask();
+          BiFunction<KeyedEdit, byte[], T> ofRow = work.inTask();
           long[] read = {0};
           byte[][] row = {{}};
           return Iterators.map(
               requests,
               packed -> {
-                KeyedChange keyed = KeyedChange.unpack(packed);
+                KeyedEdit keyed = KeyedEdit.unpack(packed);
                 for (long wanted =
-                        RowAddress.rowOf(Objects.requireNonNull(keyed.change.source).address);
+                        RowAddress.rowOf(Objects.requireNonNull(keyed.edit.source).address);
                     read[0] <= wanted;
                     read[0]++) {
                   row[0] = rows.next();
@@ -96,75 +92,68 @@ final class TargetRows implements Serializable {
         });
   }
 
-  static JavaRDD<byte[]> only(
-      JavaRDD<byte[]> changes,
-      org.apache.spark.api.java.function.Function<RowEdit<RowAddress>, Boolean> isWanted) {
-    return changes.filter(packed -> isWanted.call(KeyedChange.unpack(packed).change));
-  }
-
-  private static JavaPairRDD<Long, byte[]> byAddress(JavaRDD<byte[]> changes, Locator locator) {
-    return changes.mapPartitionsToPair(
+  private static JavaPairRDD<Long, byte[]> byAddress(JavaRDD<byte[]> edits, Locator locator) {
+    return edits.mapPartitionsToPair(
         all ->
             Iterators.map(
                 all,
                 packed -> {
-                  RowAddress place = locator.placeOf(KeyedChange.unpack(packed).change);
+                  RowAddress place = locator.placeOf(KeyedEdit.unpack(packed).edit);
                   return place == null ? null : new Tuple2<>(place.address, packed);
                 }));
   }
 
   /** Deletes, and rows that their cells make whole. */
-  private Iterator<InternalRow> withoutReading(Iterator<byte[]> changes) {
+  private Iterator<RowWrite> withoutReading(Iterator<byte[]> edits) {
     RowBuilder builder = builder();
     return Iterators.map(
-        changes,
+        edits,
         packed -> {
-          KeyedChange keyed = KeyedChange.unpack(packed);
-          RowEdit<RowAddress> change = keyed.change;
-          if (change.kind == RowEdit.Kind.DELETE) {
-            return records.delete(Objects.requireNonNull(change.stored));
+          KeyedEdit keyed = KeyedEdit.unpack(packed);
+          RowEdit<RowAddress> edit = keyed.edit;
+          if (edit.deletesVersion()) {
+            return RowWrite.delete(edit.stored);
           }
-          return change.kind == RowEdit.Kind.ADD && change.source == null && change.stored == null
-              ? records.insert(builder.build(keyed, null, null))
+          return edit.kind == EditKind.ADD && pass.stored.carried.isWhole() && edit.stored == null
+              ? builder.build(keyed, null, null)
               : null;
         });
   }
 
-  private Iterator<InternalRow> fromStored(Cursor rows, Iterator<byte[]> changes) {
+  private Iterator<RowWrite> fromStored(RowCursor rows, Iterator<byte[]> edits) {
     RowBuilder builder = builder();
     return Iterators.map(
-        changes,
+        edits,
         packed -> {
-          KeyedChange keyed = KeyedChange.unpack(packed);
-          rows.moveTo(Objects.requireNonNull(keyed.change.stored));
-          return records.insert(builder.build(keyed, rows.row(), null));
+          KeyedEdit keyed = KeyedEdit.unpack(packed);
+          rows.moveTo(Objects.requireNonNull(keyed.edit.stored));
+          return builder.build(keyed, rows.row(), null);
         });
   }
 
-  private Iterator<byte[]> withKeptValues(Cursor rows, Iterator<byte[]> changes) {
+  private Iterator<byte[]> withKeptValues(RowCursor rows, Iterator<byte[]> edits) {
     RowBuilder builder = builder();
     return Iterators.map(
-        changes,
+        edits,
         packed -> {
-          KeyedChange keyed = KeyedChange.unpack(packed);
-          rows.moveTo(Objects.requireNonNull(keyed.change.stored));
+          KeyedEdit keyed = KeyedEdit.unpack(packed);
+          rows.moveTo(Objects.requireNonNull(keyed.edit.stored));
           keyed.kept = builder.kept(rows.row());
           return keyed.pack();
         });
   }
 
-  private BiFunction<KeyedChange, byte[], InternalRow> fromSource() {
+  private BiFunction<KeyedEdit, byte[], RowWrite> fromSource(SourceLayout layout) {
     RowBuilder builder = builder();
-    SourceReader reader = new SourceReader(spec.merge(), layout);
-    return (keyed, row) ->
-        records.insert(builder.build(keyed, null, reader.fetch(row, keyed.change)));
+    SourceReader reader = new SourceReader(pass, layout);
+    return (keyed, row) -> builder.build(keyed, null, reader.fetch(row, keyed.edit));
   }
 
   private RowBuilder builder() {
-    return new RowBuilder(spec.merge(), spec.token, Cells.parse(defaults));
+    return new RowBuilder(pass, rules, Cells.parse(defaults));
   }
 
   private interface Locator extends Serializable {
-    @Nullable RowAddress placeOf(RowEdit<RowAddress> change);
+    @Nullable RowAddress placeOf(RowEdit<RowAddress> edit);
   }
 }

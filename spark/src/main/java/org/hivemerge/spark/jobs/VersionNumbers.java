@@ -4,17 +4,17 @@ import java.util.Collections;
 import java.util.Objects;
 import org.apache.spark.api.java.JavaRDD;
 import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.Tally;
 import org.hivemerge.core.findings.Total;
-import org.hivemerge.core.jobs.Merge;
-import org.hivemerge.core.rows.RowEdit;
+import org.hivemerge.core.jobs.Pass;
+import org.hivemerge.core.rules.RowEdit;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.timeline.SequenceOrder;
-import org.hivemerge.spark.acid.read.RowScan;
-import org.hivemerge.spark.acid.read.Scans;
 import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.store.TableScan;
+import org.hivemerge.spark.store.Transaction;
 import scala.Tuple2;
 
 /**
@@ -25,51 +25,46 @@ final class VersionNumbers {
   private VersionNumbers() {}
 
   /** The target counts too, because it may hold ids that no merge gave. */
-  static void findHighest(Merge merge, Scans scans, Findings findings) {
-    ReservedIds ids = merge.ids().get();
+  static void findHighest(Pass pass, ReservedIds ids, Transaction tables, Findings findings) {
     findings.add(
-        Tally.STORED_ID,
-        highest(
-            scans.ofAllPartitions(merge.options().target()),
-            Objects.requireNonNull(merge.target().versionId())));
+        Count.STORED_ID,
+        highest(tables.scan(pass.options.target(), null), Objects.requireNonNull(pass.stored.id)));
     if (ids.exists()) {
       findings.add(
-          Tally.RESERVED_ID, highest(scans.of(ids.name()), ids.definition().columns().get(0)));
+          Count.RESERVED_ID,
+          highest(tables.scan(ids.name(), null), ids.definition().columns().get(0)));
     }
   }
 
-  static JavaRDD<byte[]> give(MergeSpec spec, JavaRDD<byte[]> changes, Findings findings) {
+  static JavaRDD<byte[]> give(Key key, JavaRDD<byte[]> edits, Findings findings) {
     long first = ReservedIds.highestTaken(findings) + 1;
     JavaRDD<byte[]> numbered =
-        TargetRows.only(changes, RowEdit::needsId)
-            .mapToPair(
-                packed ->
-                    new Tuple2<>(
-                        orderOf(KeyedChange.unpack(packed), spec.merge().target().key()), packed))
+        Comparison.only(edits, RowEdit::needsId)
+            .mapToPair(packed -> new Tuple2<>(orderOf(KeyedEdit.unpack(packed), key), packed))
             .sortByKey()
             .values()
             .zipWithIndex()
             .map(
                 next -> {
-                  KeyedChange keyed = KeyedChange.unpack(next._1());
-                  keyed.change.id = first + next._2();
+                  KeyedEdit keyed = KeyedEdit.unpack(next._1());
+                  keyed.edit.id = first + next._2();
                   return keyed.pack();
                 });
-    return TargetRows.only(changes, change -> !change.needsId()).union(numbered);
+    return Comparison.only(edits, edit -> !edit.needsId()).union(numbered);
   }
 
   /** No two rows share it, so a task that runs again gives the same ids. */
-  private static String orderOf(KeyedChange keyed, Key key) {
+  private static String orderOf(KeyedEdit keyed, Key key) {
     return SequenceOrder.of(keyed.key.values(key))
         + " "
         + keyed.key.cells
         + " "
-        + SequenceOrder.of(Collections.singletonList(keyed.change.from))
+        + SequenceOrder.of(Collections.singletonList(keyed.edit.from))
         + " "
-        + SequenceOrder.of(Collections.singletonList(keyed.change.to));
+        + SequenceOrder.of(Collections.singletonList(keyed.edit.to));
   }
 
-  private static Total highest(RowScan table, Column column) {
+  private static Total highest(TableScan table, Column column) {
     JavaRDD<Long> ids =
         table.read(
             RowValues.schemaOf(Collections.singleton(column)),

@@ -5,7 +5,6 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.hivemerge.spark.acid.read.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /** Iterators that make each element only when it is asked for. */
@@ -52,7 +51,7 @@ public final class Iterators {
   }
 
   /** The same for the rows of a cursor. */
-  public static <T> Iterator<T> map(Cursor rows, Function<Cursor, @Nullable T> convert) {
-    return map(Iterators.<Cursor>from(() -> rows.next() ? rows : null), convert);
+  public static <T> Iterator<T> map(RowCursor rows, Function<RowCursor, @Nullable T> convert) {
+    return map(Iterators.<RowCursor>from(() -> rows.next() ? rows : null), convert);
   }
 }

@@ -3,7 +3,6 @@ package org.hivemerge.spark.store;
 import java.io.Serializable;
 import org.apache.spark.Partitioner;
 import org.apache.spark.api.java.JavaPairRDD;
-import org.hivemerge.core.acid.RowId;
 
 /** Where a row is: among the rows of a scan's tasks and, if it is stored, in its table. */
 public final class RowAddress implements Serializable {
@@ -13,23 +12,16 @@ public final class RowAddress implements Serializable {
 
   private static final int ROW_BITS = 34;
   private static final int TASK_SHIFT = ROW_BITS + Integer.numberOfTrailingZeros(MOST_SLICES);
-  private static final RowId NO_ID = new RowId(0, 0, 0);
 
   /** Addresses sort as a scan meets their rows. */
   public final long address;
 
-  public final String partition;
-  public final RowId id;
+  /** What its store needs to delete the row. No two rows of a table share it. */
+  public final byte[] id;
 
-  public RowAddress(long address, String partition, RowId id) {
+  public RowAddress(long address, byte[] id) {
     this.address = address;
-    this.partition = partition;
     this.id = id;
-  }
-
-  /** For a row that is in no table. */
-  public RowAddress(long address) {
-    this(address, "", NO_ID);
   }
 
   public static long address(int task, int slice, long row) {

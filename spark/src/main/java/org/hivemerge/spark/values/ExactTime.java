@@ -11,6 +11,8 @@ import org.apache.spark.sql.types.StructType;
 
 /** A TIMESTAMP as twelve bytes, because Spark's own type drops the nanoseconds that Hive keeps. */
 public final class ExactTime {
+  public static final long MICROS_PER_SECOND = 1_000_000;
+
   private ExactTime() {}
 
   public static byte[] of(long second, int nano) {

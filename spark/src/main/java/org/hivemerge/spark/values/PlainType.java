@@ -23,7 +23,6 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.core.values.PlainValues;
-import org.hivemerge.spark.acid.types.ValueLimits;
 import org.jspecify.annotations.Nullable;
 
 /** A type that is not nested. It converts between Spark's values and {@link PlainValues}. */
@@ -225,8 +224,8 @@ public final class PlainType extends ValueType {
           ExactTime.second((byte[]) value), ExactTime.nano((byte[]) value), ZoneOffset.UTC);
     }
     long micros = (Long) value;
-    long second = Math.floorDiv(micros, ValueLimits.MICROS_PER_SECOND);
-    int nano = (int) Math.floorMod(micros, ValueLimits.MICROS_PER_SECOND) * 1000;
+    long second = Math.floorDiv(micros, ExactTime.MICROS_PER_SECOND);
+    int nano = (int) Math.floorMod(micros, ExactTime.MICROS_PER_SECOND) * 1000;
     ZoneOffset offset =
         zone instanceof ZoneOffset
             ? (ZoneOffset) zone
@@ -247,7 +246,7 @@ public final class PlainType extends ValueType {
               + wallClock
               + ", which has nanoseconds. Cut them off.");
     }
-    return second * ValueLimits.MICROS_PER_SECOND + nano / 1000;
+    return second * ExactTime.MICROS_PER_SECOND + nano / 1000;
   }
 
   private boolean isExact() {

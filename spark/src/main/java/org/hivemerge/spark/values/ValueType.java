@@ -10,8 +10,6 @@ import org.hivemerge.core.hash.RowEncoder;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.Cells;
-import org.hivemerge.spark.acid.metastore.HiveColumn;
-import org.hivemerge.spark.acid.types.HiveTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +27,7 @@ public abstract class ValueType {
    * The type in which a merge holds a table's column. Only a partition's time has no nanoseconds.
    */
   public static ValueType of(Column column) {
-    DataType plain = HiveTypes.valueTypeOf(HiveColumn.of(column));
+    DataType plain = SparkTypes.valueTypeOf(column);
     return of(column, column.isPartition() ? plain : ExactTime.within(plain), ZoneOffset.UTC);
   }
 
@@ -37,9 +35,7 @@ public abstract class ValueType {
   public static ValueType of(Column column, DataType sparkType, ZoneId zone) {
     boolean isVoid = column.type().kind() == ColumnType.Kind.VOID;
     return of(
-        isVoid ? TypeDescription.createString() : HiveTypes.orcTypeOf(HiveColumn.of(column)),
-        sparkType,
-        zone);
+        isVoid ? TypeDescription.createString() : SparkTypes.orcTypeOf(column), sparkType, zone);
   }
 
   static ValueType of(TypeDescription type, DataType sparkType, ZoneId zone) {

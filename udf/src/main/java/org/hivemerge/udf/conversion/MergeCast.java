@@ -3,7 +3,6 @@ package org.hivemerge.udf.conversion;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
@@ -15,6 +14,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_cast. */
@@ -24,15 +24,14 @@ import org.jspecify.annotations.Nullable;
         "_FUNC_(value, type) - Reads a text or a number as a number, a 'BOOLEAN', a 'DATE' or a 'TIMESTAMP' in UTC, or returns NULL.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_('N', 'BOOLEAN');\n" + "  false")
-public final class MergeCast extends GenericUDF {
+public final class MergeCast extends ShippedFunction {
   private transient PrimitiveObjectInspector valueType =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
   private transient ColumnType type = ColumnType.TIMESTAMP;
   private transient ObjectInspectorConverters.Converter toResult = value -> value;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_cast(value, type)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 2, "two arguments");
     valueType = arguments.primitive(0, "a text or a number");
     type = ColumnType.parse(arguments.constantText(1));
@@ -48,10 +47,5 @@ public final class MergeCast extends GenericUDF {
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     Object value = HiveValues.plain(arguments[0].get(), valueType);
     return value == null ? null : toResult.convert(PlainCasts.apply(value, type));
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_cast", children);
   }
 }

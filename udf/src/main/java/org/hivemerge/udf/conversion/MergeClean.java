@@ -7,7 +7,6 @@ import java.util.Objects;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
@@ -19,6 +18,7 @@ import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_clean. */
@@ -28,12 +28,11 @@ import org.jspecify.annotations.Nullable;
         "_FUNC_(text, trim, blank_is_null) - Drops the white space around a text, and turns empty text into NULL, as asked.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_(' a ', true, true);\n" + "  a")
-public final class MergeClean extends GenericUDF {
+public final class MergeClean extends ShippedFunction {
   private transient PrimitiveObjectInspector[] types = {};
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_clean(text, trim, blank_is_null)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 3, "three arguments");
     arguments.text(0);
     arguments.primitive(1, "a BOOLEAN", PrimitiveCategory.BOOLEAN);
@@ -61,10 +60,5 @@ public final class MergeClean extends GenericUDF {
 
   private boolean is(DeferredObject[] arguments, int position) throws HiveException {
     return Boolean.TRUE.equals(HiveValues.plain(arguments[position].get(), types[position]));
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_clean", children);
   }
 }

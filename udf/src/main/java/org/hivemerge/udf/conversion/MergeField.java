@@ -3,7 +3,6 @@ package org.hivemerge.udf.conversion;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
@@ -15,6 +14,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.json.JSONException;
 import org.json.JSONTokener;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(merge_json(named_struct('id', '12')), 'id', 'INT');\n"
             + "  12")
-public final class MergeField extends GenericUDF {
+public final class MergeField extends ShippedFunction {
   private transient PrimitiveObjectInspector json =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
   private transient String name = "";
@@ -37,8 +37,7 @@ public final class MergeField extends GenericUDF {
   private transient ObjectInspectorConverters.Converter toResult = value -> value;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_field(json, name, type)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 3, "three arguments");
     json = arguments.text(0);
     name = arguments.constantText(1);
@@ -57,11 +56,6 @@ public final class MergeField extends GenericUDF {
     return row == null
         ? null
         : toResult.convert(RejectedRows.valueOf(fieldOf(row.toString(), name), type));
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_field", children);
   }
 
   /** The text of an object's field. A number keeps all its digits, which a parser would round. */

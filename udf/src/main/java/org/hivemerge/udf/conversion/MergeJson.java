@@ -3,12 +3,12 @@ package org.hivemerge.udf.conversion;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.ShippedFunction;
 
 /** The function merge_json. */
 @Description(
@@ -16,12 +16,11 @@ import org.hivemerge.udf.values.Arguments;
     value = "_FUNC_(value) - Writes a value of any type as JSON.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_(array(1, 2));\n" + "  [1,2]")
-public final class MergeJson extends GenericUDF {
+public final class MergeJson extends ShippedFunction {
   private transient ObjectInspector type = PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_json(value)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 1, "one argument");
     type = arguments.get(0);
     return PrimitiveObjectInspectorFactory.javaStringObjectInspector;
@@ -30,10 +29,5 @@ public final class MergeJson extends GenericUDF {
   @Override
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
     return SerDeUtils.getJSONString(arguments[0].get(), type);
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_json", children);
   }
 }

@@ -3,7 +3,6 @@ package org.hivemerge.udf.conversion;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
@@ -14,6 +13,7 @@ import org.hivemerge.hive.sql.CellsSql;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_pack. */
@@ -26,15 +26,14 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('*.?', 12, 'a') = CAST('*2:12?' AS BINARY);\n"
             + "  true")
-public final class MergePack extends GenericUDF {
+public final class MergePack extends ShippedFunction {
   private transient ObjectInspector[] types = {};
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_pack(pattern, value, ...)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() > 0, "at least one argument");
     arguments.text(0);
-    types = inspectors.clone();
+    types = arguments.all();
     return PrimitiveObjectInspectorFactory.javaByteArrayObjectInspector;
   }
 
@@ -61,10 +60,5 @@ public final class MergePack extends GenericUDF {
       next += place == Cells.NULL || place == Cells.UNKNOWN ? 0 : 1;
     }
     return CellText.bytesOf(cells.toString());
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_pack", children);
   }
 }

@@ -3,7 +3,6 @@ package org.hivemerge.udf.conversion;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
@@ -14,6 +13,7 @@ import org.hivemerge.core.values.Cells;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
 import org.hivemerge.udf.values.HiveValues;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_unpack. */
@@ -26,14 +26,13 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(CAST('*2:12?' AS BINARY), 1, 'INT');\n"
             + "  12")
-public final class MergeUnpack extends GenericUDF {
+public final class MergeUnpack extends ShippedFunction {
   private transient PrimitiveObjectInspector[] types = {};
   private transient ObjectInspector result =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    Arguments arguments = new Arguments("merge_unpack(cells, position, type)", inspectors);
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 3, "three arguments");
     arguments.primitive(0, "a BINARY", PrimitiveCategory.BINARY);
     arguments.primitive(1, "an INT", PrimitiveCategory.INT);
@@ -49,10 +48,5 @@ public final class MergeUnpack extends GenericUDF {
     return cells == null || position == null
         ? null
         : CellCodec.decode(Cells.valueIn(CellText.ofBytes(cells), position.intValue()), result);
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_unpack", children);
   }
 }

@@ -11,7 +11,6 @@ import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -21,6 +20,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.udf.values.Arguments;
+import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_texts. */
@@ -33,14 +33,13 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('Oslo', NULL, array(1, 2));\n"
             + "  4:Oslo-5:[1,2]")
-public final class MergeTexts extends GenericUDF {
+public final class MergeTexts extends ShippedFunction {
   private transient ObjectInspector[] types = new ObjectInspector[0];
 
   @Override
-  public ObjectInspector initialize(ObjectInspector[] inspectors) throws UDFArgumentException {
-    new Arguments("merge_texts(value, ...)", inspectors)
-        .requireCount(inspectors.length > 0, "at least one argument");
-    types = inspectors.clone();
+  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
+    arguments.requireCount(arguments.count() > 0, "at least one argument");
+    types = arguments.all();
     return PrimitiveObjectInspectorFactory.javaStringObjectInspector;
   }
 
@@ -51,11 +50,6 @@ public final class MergeTexts extends GenericUDF {
       cells.append(Cells.holding(textOf(arguments[i].get(), types[i])));
     }
     return cells.toString();
-  }
-
-  @Override
-  public String getDisplayString(String[] children) {
-    return getStandardDisplayString("merge_texts", children);
   }
 
   private static @Nullable String textOf(@Nullable Object given, ObjectInspector type) {

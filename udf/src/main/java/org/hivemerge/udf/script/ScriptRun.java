@@ -1,6 +1,5 @@
 package org.hivemerge.udf.script;
 
-import java.util.Objects;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Notes;
@@ -10,6 +9,8 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.hive.scripts.PhaseChain;
+import org.hivemerge.hive.scripts.Script;
 import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.hive.session.LockHolder;
 import org.hivemerge.hive.session.ServerDemands;
@@ -17,231 +18,193 @@ import org.hivemerge.hive.session.SessionException;
 import org.hivemerge.hive.session.SessionSettings;
 import org.hivemerge.hive.session.SessionWorkTables;
 import org.hivemerge.hive.session.StatementTransaction;
-import org.hivemerge.hive.sql.Phase;
+import org.hivemerge.hive.sql.PhaseCalls;
 import org.hivemerge.hive.sql.PhasePlan;
-import org.hivemerge.hive.sql.Receipts;
 import org.hivemerge.hive.sql.ScriptVersion;
-import org.hivemerge.hive.sql.Slot;
+import org.hivemerge.hive.sql.Sql;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a session through a shipped script. Each phase binds the statements that the script's next
- * lines run, so a statement exists only once the checks before it have passed.
+ * Answers a session's calls of merge_phase, and leaves the session as it was when its script ends.
  */
 public final class ScriptRun {
+  /** Clears up at any time. */
+  private static final String FINISH = "finish";
+
+  /** Clears up, and ends the session's run. */
+  private static final String END = "end";
+
   private static final String STOPPED = "stopped";
   private static final String CALLED = "called";
   private static final String PROGRESS = "progress";
-  private static final String WRITE_SLOT = "write_slot";
 
   private final ScriptState state;
-  private final Notes variables;
+  private final Notes notes;
   private final SessionSettings settings;
   private final CommitProtocol commit;
+  private @Nullable PhaseChain chain;
 
   public ScriptRun(SessionState session) {
     state = new ScriptState(session);
-    variables = state.variables;
-    settings = new SessionSettings(session.getConf(), variables);
+    notes = state.notes;
+    settings = new SessionSettings(session.getConf(), notes);
     commit = state.commit;
   }
 
   /**
-   * Does a phase's work and returns a line of progress. Hive compiles a call several times, even
+   * Does a call's work and returns a line of progress. Hive compiles a call several times, even
    * after an error, so a repeat gives the same answer and does nothing.
    */
-  public String enter(Phase phase) {
-    String reached = state.reached();
-    if (phase == Phase.END) {
+  public String enter(String name) {
+    String reached = notes.get(PhaseChain.REACHED);
+    if (name.equals(END)) {
       HookLists.switchOff(state.session);
       state
           .session
           .getHiveVariables()
           .keySet()
-          .removeIf(name -> Option.claims(name) && Option.find(name) != Option.JAR);
+          .removeIf(variable -> Option.claims(variable) && Option.find(variable) != Option.JAR);
     }
-    if (phase == Phase.FINISH
-        || phase == Phase.END
-        || (phase == Phase.REPORT && reached.isEmpty())) {
+    if (name.equals(FINISH)
+        || name.equals(END)
+        || (name.equals(PhaseCalls.REPORT) && reached.isEmpty())) {
       cleanUp();
-      return Phase.FINISHED;
+      return PhaseCalls.FINISHED;
     }
     if (reached.equals(STOPPED)) {
-      throw new MergeStopped(variables.get(PROGRESS), null);
+      throw new MergeStopped(notes.get(PROGRESS), null);
     }
-    if (state.isAt(phase)
-        || (Phase.named(reached) != null && Phase.named(variables.get(CALLED)) == phase)) {
-      return variables.get(PROGRESS);
+    String phase = PhaseChain.phaseIn(notes);
+    if (!phase.isEmpty() && (name.equals(phase) || name.equals(notes.get(CALLED)))) {
+      return notes.get(PROGRESS);
     }
     try {
-      if (!phase.follows(reached)) {
-        throw new Refusal(
-            ErrorCode.MERGE_BAD_OPTION,
-            "merge_phase was called out of turn, because a line of the script was left out. Run the script from its first line.");
-      }
-      return work(phase);
+      return phase.isEmpty() ? begin(name, reached) : resume(name);
     } catch (Refusal e) {
-      throw stop(phase, String.valueOf(recorded(e).getMessage()), e);
+      throw stop(name, String.valueOf((chain == null ? e : chain.job.refused(e)).getMessage()), e);
     } catch (SessionException e) {
-      throw stop(phase, String.valueOf(e.getMessage()), e);
+      throw stop(name, String.valueOf(e.getMessage()), e);
     } catch (RuntimeException e) {
       // Hive compiles once more after an error, and would then report only the missing options.
-      throw stop(phase, e.toString(), e);
+      throw stop(name, e.toString(), e);
     }
   }
 
   /** Does the slow part of an erasure's next phase ahead of it, and returns a line of progress. */
   public String search() {
-    return state.isAt(Phase.SEARCH) || state.isAt(Phase.AUDIT)
-        ? new ErasePhases(state).search()
+    return PhaseChain.phaseIn(notes).equals("search")
+        ? "Tables and partitions whose files hold erased keys: "
+            + state.erasedFiles().search().size()
         : "Nothing to search for";
   }
 
-  private String work(Phase phase) {
-    if (phase == Phase.RIVALS) {
-      return commit.hasConcurrentWrite() ? Phase.FOUND : "none";
+  /** Takes what the script's first line has announced. */
+  private String begin(String name, String version) {
+    if (version.isEmpty()) {
+      throw outOfTurn();
     }
-    if (phase == Phase.WRITE) {
-      return claim();
+    cleanUp();
+    chain = Script.named(name).map(script -> new PhaseChain(script, state)).orElse(null);
+    state.begin(name);
+    if (chain != null) {
+      chain.bindCalls();
+      chain.job.announce();
     }
-    if (phase.startsScript()) {
-      begin(phase);
+    ScriptVersion.require(version, !state.writtenPlan().isEmpty(), state.server());
+    if (chain == null) {
+      throw outOfTurn();
+    }
+    if (!name.equals(Script.PLAN.label())) {
+      ServerDemands.require(state.session, state.workTables());
+    }
+    chain.job.open();
+    return follow(chain, name);
+  }
+
+  private String resume(String name) {
+    chain = new PhaseChain(state.script().orElseThrow(ScriptRun::outOfTurn), state);
+    if (name.equals(PhaseCalls.CONCURRENT)) {
+      return commit.hasConcurrentWrite() ? PhaseCalls.FOUND : "none";
+    }
+    if (name.equals(PhaseCalls.WRITE)) {
+      return claim(chain);
+    }
+    if (!name.equals(chain.next())) {
+      throw outOfTurn();
     }
     new SessionWorkTables(state.session).grantToCreator();
     commit.confirm();
-    new Receipts(state.workTables(), state.contents()).require(state.handedOut());
-    if (phase == Phase.REPORT) {
-      complete();
-      cleanUp();
-      return Phase.FINISHED;
+    chain.requireReceipts();
+    if (!name.equals(PhaseCalls.REPORT)) {
+      return follow(chain, name);
     }
-    variables.put(CALLED, phase.label());
-    if (!state.chainsPhases()) {
-      return bind(phase, planOf(phase));
-    }
-    PhaseChain chain = new PhaseChain(state, phase);
-    PhasePlan plan = chain.follow();
-    return bind(chain.end(), plan);
-  }
-
-  private void complete() {
-    if (state.isAt(Phase.VERIFY)) {
-      new MergePhases(state).complete();
-    } else if (state.isAt(Phase.REHASH)) {
-      new UpkeepPhases(state).complete();
-    } else if (state.isAt(Phase.ROLLBACK_FORGET)) {
-      new RollbackPhases(state).complete();
-    } else if (state.isAt(Phase.READMIT)) {
-      new ErasePhases(state).complete();
-    }
-  }
-
-  private Refusal recorded(Refusal refusal) {
-    if (state.beganWith(Phase.PREPARE) && commit.committedSoFar().isEmpty()) {
-      try {
-        state.jobIfAny().ifPresent(job -> job.refused(refusal.code()));
-      } catch (Refusal | SessionException unrecorded) {
-        // The options may name no target, or one that the user may not write.
-      }
-    }
-    return commit.refused(refusal);
-  }
-
-  private void begin(Phase first) {
-    String version = state.reached();
+    chain.job.finish();
     cleanUp();
-    state.begin(first);
-    if (first == Phase.PREPARE) {
-      PhaseChain.bindCalls(state);
-      new MergePhases(state).announce();
-    }
-    ScriptVersion.require(version, !state.writtenPlan().isEmpty(), state.server);
-    if (first != Phase.PLAN) {
-      ServerDemands.require(state.session, state.workTables());
-    }
+    return PhaseCalls.FINISHED;
   }
 
-  private PhasePlan planOf(Phase phase) {
-    if (phase.isOfMerge()) {
-      return new MergePhases(state).enter(phase);
-    }
-    if (phase.isOfErasure()) {
-      return new ErasePhases(state).enter(phase);
-    }
-    if (phase.isOfReview()) {
-      return new ReviewPhases(state).enter(phase);
-    }
-    return phase.isOfRollback()
-        ? new RollbackPhases(state).enter(phase)
-        : new UpkeepPhases(state).enter(phase);
+  private String follow(PhaseChain phases, String called) {
+    notes.put(CALLED, called);
+    // Hive has no empty statement.
+    PhasePlan plan = phases.follow("USE " + Sql.name(state.catalog().currentDatabase()));
+    Write write = plan.write();
+    String progress =
+        phases.progress()
+            + (write == null ? "" : LockHolder.notice(write.table(), state.session.getConf()));
+    settings.restore();
+    settings.apply(plan.settings());
+    notes.put(PROGRESS, progress);
+    return progress;
   }
 
   /** Runs while a write compiles. */
-  private String claim() {
+  private String claim(PhaseChain phases) {
     // A written plan has its write even when there is nothing to write.
     if (!commit.isWriting()) {
       return "skipped";
     }
-    if (state.isAt(Phase.VERIFY)) {
-      new MergePhases(state).requireBoundRecorded();
-    }
+    phases.requireReceipts();
     StatementTransaction transaction = new StatementTransaction(state.session);
     if (!transaction.isOfExplain()) {
       transaction.requireOpen(commit.write().table());
       commit.claim(transaction);
-      if (state.isAt(Phase.APPLY) && commit.record().is(StepState.COMMITTING)) {
+      if (commit.write().kind() == Write.Kind.TARGET && commit.record().is(StepState.COMMITTING)) {
         transaction.showToHooks(commit.record());
       }
     }
-    return Phase.FINISHED;
+    return PhaseCalls.FINISHED;
   }
 
-  private String bind(Phase phase, PhasePlan plan) {
-    Write write = plan.write();
-    String progress =
-        plan.progress()
-            + (write == null ? "" : LockHolder.notice(write.table(), state.session.getConf()));
-    String nothing = state.idleStatement();
-    for (Slot slot : Slot.values()) {
-      // Beeline's --force exits by the last line, so that one must fail until it has a result.
-      String idle = slot == Slot.REPORT ? Phase.REPORT.bareCall() : nothing;
-      variables.put(slot.label(), plan.statements().getOrDefault(slot, idle));
-    }
-    if (write != null) {
-      commit.expect(write);
-      variables.put(WRITE_SLOT, Objects.requireNonNull(plan.writeSlot()).label());
-    }
-    settings.restore();
-    settings.apply(plan.settings());
-    state.reach(phase.label());
-    state.handOut(plan.statements().keySet());
-    variables.put(PROGRESS, progress);
-    return progress;
-  }
-
-  private MergeStopped stop(Phase phase, String reason, Exception cause) {
+  private MergeStopped stop(String name, String reason, Exception cause) {
     String message = Messages.oneLine(reason + commit.committedSoFar());
     // Hive compiles a failed statement once more, and reports only the second error. Hive 3 needs
     // the write's tables for that. Hive 4 reads the variable anew, and would fail on the write
     // without CBO.
-    if (phase == Phase.WRITE || (phase == Phase.RIVALS && commit.isWriting())) {
-      variables.put(variables.get(WRITE_SLOT), phase.bareCall());
+    if (commit.isWriting()
+        && (name.equals(PhaseCalls.WRITE) || name.equals(PhaseCalls.CONCURRENT))) {
+      notes.put(PhaseChain.phaseIn(notes), PhaseCalls.bare(name));
     } else {
       cleanUp();
-      if (phase == Phase.REPORT) {
-        variables.put(Slot.REPORT.label(), phase.bareCall());
-      } else if (phase.isOfMerge()) {
-        PhaseChain.bindCalls(state);
+      notes.put(PhaseCalls.REPORT, PhaseCalls.bare(PhaseCalls.REPORT));
+      if (chain != null) {
+        chain.bindCalls();
       }
     }
-    state.reach(STOPPED);
-    variables.put(PROGRESS, message);
+    notes.put(PhaseChain.REACHED, STOPPED);
+    notes.put(PROGRESS, message);
     return new MergeStopped(message, cause);
   }
 
   /** Also clears up after an earlier script whose statement failed, which had no chance to. */
   private void cleanUp() {
     settings.restore();
-    variables.clear();
+    notes.clear();
     new SessionWorkTables(state.session).dropAll();
+  }
+
+  private static Refusal outOfTurn() {
+    return new Refusal(
+        ErrorCode.MERGE_BAD_OPTION,
+        "merge_phase was called out of turn, because a line of the script was left out. Run the script from its first line.");
   }
 }

@@ -2,231 +2,160 @@ package org.hivemerge.udf.script;
 
 import java.security.SecureRandom;
 import java.time.Instant;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.hivemerge.core.columns.Lookup;
-import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Notes;
-import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.jobs.Period;
-import org.hivemerge.core.jobs.Review;
+import org.hivemerge.core.ledger.Run;
+import org.hivemerge.core.ledger.RunOptions;
 import org.hivemerge.core.options.GivenOptions;
-import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
-import org.hivemerge.core.record.Job;
-import org.hivemerge.core.record.RecordedJob;
+import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.hive.scripts.Script;
 import org.hivemerge.hive.session.Abilities;
+import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.hive.session.Runs;
 import org.hivemerge.hive.session.SessionCatalog;
 import org.hivemerge.hive.session.SessionRecord;
 import org.hivemerge.hive.session.SessionServer;
 import org.hivemerge.hive.session.UsersCommitLog;
 import org.hivemerge.hive.session.WorkTableReader;
-import org.hivemerge.hive.sql.Phase;
-import org.hivemerge.hive.sql.Slot;
-import org.hivemerge.hive.sql.Sql;
+import org.hivemerge.hive.sql.HiveServer;
+import org.hivemerge.hive.sql.ScriptSession;
 import org.hivemerge.hive.sql.WorkTables;
 import org.hivemerge.hive.sql.WrittenPlan;
 import org.jspecify.annotations.Nullable;
 
 /** What all phases of a running script share. It lives in the session's variables. */
-final class ScriptState {
+final class ScriptState extends ScriptSession {
   private static final SecureRandom RANDOM = new SecureRandom();
-  private static final String PHASE = "phase";
-  private static final String FIRST_PHASE = "first_phase";
-  private static final String HANDED_OUT = "handed_out";
+  private static final String SCRIPT = "script";
   private static final String ID = "id";
   private static final String START = "start";
   private static final String OPTIONS = "option.";
   private static final String WRITTEN_PLAN = "written_plan";
 
   final SessionState session;
-  final Notes variables;
-  final SessionCatalog catalog;
-  final SessionServer server;
-  final CommitProtocol commit;
+  private final SessionCatalog catalog;
   private @Nullable WorkTableReader contents;
-  private @Nullable RecordedJob job;
 
   ScriptState(SessionState session) {
+    super(new Notes(session.getHiveVariables()), new UsersCommitLog(new SessionCatalog(session)));
     this.session = session;
-    variables = new Notes(session.getHiveVariables());
     catalog = new SessionCatalog(session);
-    server = new SessionServer(session);
-    commit = new CommitProtocol(variables, new UsersCommitLog(catalog), () -> Runs.of(session));
   }
 
   /** Takes the user's options out of the session. */
-  void begin(Phase first) {
-    variables.put(FIRST_PHASE, first.label());
-    String fingerprint = session.getHiveVariables().remove(WrittenPlan.VARIABLE);
-    variables.put(WRITTEN_PLAN, fingerprint == null ? "" : fingerprint);
-    variables.putAll(
-        OPTIONS, new SessionOptions(session.getHiveVariables(), session.getConf()).take());
-    variables.put(ID, Long.toString(RANDOM.nextLong()));
-    variables.put(START, Long.toString(Instant.now().toEpochMilli()));
+  void begin(String script) {
+    notes.put(SCRIPT, script);
+    notes.put(
+        WRITTEN_PLAN,
+        Objects.toString(session.getHiveVariables().remove(WrittenPlan.VARIABLE), ""));
+    notes.put(ID, Long.toHexString(RANDOM.nextLong()));
+    notes.put(START, Long.toString(Instant.now().toEpochMilli()));
+    notes.putAll(OPTIONS, new SessionOptions(session.getHiveVariables(), session.getConf()).take());
   }
 
-  /** The last phase's name, or the empty text outside a script. */
-  String reached() {
-    return variables.get(PHASE);
+  Optional<Script> script() {
+    return Script.named(notes.get(SCRIPT));
   }
 
-  void reach(String phase) {
-    variables.put(PHASE, phase);
+  @Override
+  public Map<String, String> variables() {
+    return notes.getAll(OPTIONS);
   }
 
-  boolean isAt(Phase phase) {
-    return Phase.named(reached()) == phase;
+  @Override
+  public Optional<Outline> outline() {
+    return Outline.of(variables(), catalog.currentDatabase(), byName(TableSchema::properties));
   }
 
-  boolean beganWith(Phase first) {
-    return Phase.named(variables.get(FIRST_PHASE)) == first;
+  @Override
+  public TableName target() {
+    return GivenOptions.targetOf(variables(), catalog.currentDatabase());
   }
 
-  /** Only merge.hql lets a {@link PhaseChain} pass its phases. */
-  boolean chainsPhases() {
-    return beganWith(Phase.PREPARE) && writtenPlan().isEmpty();
+  @Override
+  public SessionCatalog catalog() {
+    return catalog;
   }
 
-  /** Hive has no empty statement. */
-  String idleStatement() {
-    return "USE " + Sql.name(catalog.currentDatabase());
+  @Override
+  public RunOptions run() {
+    return Runs.options(session);
   }
 
-  Map<String, String> options() {
-    return variables.getAll(OPTIONS);
+  @Override
+  public Instant start() {
+    return Instant.ofEpochMilli(Long.parseLong(notes.get(START)));
   }
 
-  /** Takes the way from the target to the options' defaults, and the script's own options. */
-  GivenOptions given(Function<TableSchema, Map<String, String>> defaults, Option... own) {
-    return new GivenOptions(options(), catalog.currentDatabase(), byName(defaults), own);
+  @Override
+  public String id() {
+    return notes.get(ID);
   }
 
-  /** Empty if the options name no target. */
-  Optional<Outline> outline() {
-    return Outline.of(options(), catalog.currentDatabase(), byName(TableSchema::properties));
+  @Override
+  public HiveServer server() {
+    return new SessionServer(session);
   }
 
-  MergeOptions mergeOptions() {
-    return new MergeOptions(
-        isDiff()
-            ? new GivenOptions(
-                Review.asMerge(options()),
-                catalog.currentDatabase(),
-                byName(TableSchema::properties),
-                Option.LIMIT)
-            : given(TableSchema::properties),
-        start());
-  }
-
-  /** Those of a script that needs a history, and no source. */
-  MergeOptions historyOptions(Option... own) {
-    return new MergeOptions(given(table -> Period.defaultsFor(table, options()), own), start());
-  }
-
-  /** Tells whether the phases of a merge serve only a diff. */
-  boolean isDiff() {
-    return beganWith(Phase.DIFF);
-  }
-
-  TableName target() {
-    return GivenOptions.targetOf(options(), catalog.currentDatabase());
-  }
-
-  /** Refuses a target that can have no record. */
-  RecordedJob job() {
-    if (job == null) {
-      TableName target = Lookup.fullAcidTarget(catalog, target()).name();
-      job =
-          new RecordedJob(
-              variables,
-              new UsersCommitLog(catalog),
-              catalog,
-              SessionRecord.of(session, target, Abilities.countsAlterAsWrite()),
-              target);
-    }
-    return job;
-  }
-
-  /** Empty if the options name no table that can have a record. */
-  Optional<RecordedJob> jobIfAny() {
-    return outline()
-        .map(outline -> catalog.find(outline.target()))
-        .filter(table -> table.kind() == TableSchema.Kind.FULL_ACID)
-        .map(table -> job());
-  }
-
-  /** From now on, the script leaves its trace in the record. */
-  void announce(Job.Kind kind) {
-    job().announce(new Job(kind, Long.toHexString(id()), start(), Runs.options(session).token()));
-  }
-
-  /** Comes before the script reads any row. */
-  RecordedJob openJob() {
-    RecordedJob opened = job();
-    opened.open(new UsersCommitLog(catalog).writes(target()));
-    return opened;
-  }
-
-  /** The fingerprint of the written plan that is running, or the empty text. */
-  String writtenPlan() {
-    return variables.get(WRITTEN_PLAN);
-  }
-
-  long id() {
-    return Long.parseLong(variables.get(ID));
-  }
-
-  Instant start() {
-    return Instant.ofEpochMilli(Long.parseLong(variables.get(START)));
-  }
-
-  WorkTables workTables() {
+  @Override
+  public WorkTables workTables() {
     return writtenPlan().isEmpty()
-        ? new WorkTables(catalog.currentDatabase(), id())
+        ? new WorkTables(catalog.currentDatabase(), Long.parseUnsignedLong(id(), 16))
         : WorkTables.ofWrittenPlan(catalog.currentDatabase());
   }
 
-  WorkTableReader contents() {
+  @Override
+  public WorkTableReader contents() {
     if (contents == null) {
       contents = new WorkTableReader(session, workTables());
     }
     return contents;
   }
 
-  Findings findings() {
-    return contents().findings();
+  @Override
+  public SearchedFiles erasedFiles() {
+    return new SearchedFiles(this);
   }
 
-  void handOut(Set<Slot> slots) {
-    variables.put(HANDED_OUT, slots.stream().map(Slot::name).collect(Collectors.joining(" ")));
+  @Override
+  public String writtenPlan() {
+    return notes.get(WRITTEN_PLAN);
   }
 
-  /** The statements of the last phase. */
-  Set<Slot> handedOut() {
-    List<String> names = Arrays.asList(variables.get(HANDED_OUT).split(" ", -1));
-    Set<Slot> slots = EnumSet.allOf(Slot.class);
-    slots.removeIf(slot -> !names.contains(slot.name()));
-    return slots;
+  @Override
+  protected GivenOptions read(
+      Map<String, String> variables,
+      Function<TableName, Map<String, String>> defaults,
+      Option... own) {
+    return new GivenOptions(variables, catalog.currentDatabase(), defaults, own);
   }
 
-  private Function<TableName, Map<String, String>> byName(
-      Function<TableSchema, Map<String, String>> defaults) {
-    return name -> {
-      TableSchema target = catalog.find(name);
-      return target == null ? Collections.emptyMap() : defaults.apply(target);
-    };
+  @Override
+  protected Run runInLedger() {
+    return Runs.of(session);
+  }
+
+  @Override
+  protected RecordStore recordStore(TableName target) {
+    return SessionRecord.of(session, target, Abilities.countsAlterAsWrite());
+  }
+
+  @Override
+  protected Set<TableName> tablesBehind(TableName source) {
+    return catalog.tablesBehind(source);
+  }
+
+  @Override
+  protected boolean knowsStartOf(String token) {
+    return HookLists.areOnFor(session, token);
   }
 }

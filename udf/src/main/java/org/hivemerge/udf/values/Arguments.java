@@ -2,6 +2,7 @@ package org.hivemerge.udf.values;
 
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentLengthException;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentTypeException;
@@ -23,15 +24,16 @@ public final class Arguments {
   private final String usage;
   private final List<ObjectInspector> inspectors;
 
-  /** Takes the function's call form, for messages. */
-  public Arguments(String usage, ObjectInspector[] inspectors) {
-    this.usage = usage;
+  /** Takes a function whose description starts with its call form. */
+  Arguments(Object function, ObjectInspector[] inspectors) {
+    Description description = function.getClass().getAnnotation(Description.class);
+    usage = description.value().split(" - ", 2)[0].replace("_FUNC_", description.name());
     this.inspectors = Arrays.asList(inspectors);
   }
 
-  public Arguments(String usage, StructObjectInspector row) {
+  public Arguments(Object function, StructObjectInspector row) {
     this(
-        usage,
+        function,
         row.getAllStructFieldRefs().stream()
             .map(field -> field.getFieldObjectInspector())
             .toArray(ObjectInspector[]::new));
@@ -43,6 +45,10 @@ public final class Arguments {
 
   public ObjectInspector get(int position) {
     return inspectors.get(position);
+  }
+
+  public ObjectInspector[] all() {
+    return inspectors.toArray(new ObjectInspector[0]);
   }
 
   public void requireCount(boolean acceptable, String expected) throws UDFArgumentException {
@@ -74,15 +80,6 @@ public final class Arguments {
         PrimitiveCategory.STRING,
         PrimitiveCategory.VARCHAR,
         PrimitiveCategory.CHAR);
-  }
-
-  /** Requires a constant that is one of these words. */
-  public String oneOf(int position, String... words) throws UDFArgumentException {
-    String word = constantText(position);
-    if (!Arrays.asList(words).contains(word)) {
-      throw wrong(position, "'" + String.join("' or '", words) + "'");
-    }
-    return word;
   }
 
   /** Requires that no argument from this one on is nested. */

@@ -101,7 +101,7 @@ public final class HiveValues {
     for (int i = 0; i < types.length; i++) {
       key.add(plain(arguments[arguments.length - types.length + i], types[i]));
     }
-    return PlainValues.showKey(key);
+    return PlainValues.showKey(key, PlainValues::show);
   }
 
   private static Object javaObjectOf(Object plain, ColumnType type) {
@@ -112,7 +112,7 @@ public final class HiveValues {
         Instant time = ((LocalDateTime) plain).toInstant(ZoneOffset.UTC);
         return Timestamp.ofEpochSecond(time.getEpochSecond(), time.getNano());
       case INTEGER:
-        return ((BigDecimal) plain).longValueExact();
+        return ((Number) plain).longValue();
       case DECIMAL:
         return HiveDecimal.create((BigDecimal) plain);
       default:

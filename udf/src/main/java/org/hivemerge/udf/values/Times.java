@@ -28,7 +28,7 @@ public final class Times {
     switch (type.getCategory()) {
       case PRIMITIVE:
         Object time = time(value, (PrimitiveObjectInspector) type);
-        return StoredTimes.isKept(time) ? null : time;
+        return StoredTimes.ORC.keeps(time) ? null : time;
       case LIST:
         ListObjectInspector array = (ListObjectInspector) type;
         return among(array.getList(value), array.getListElementObjectInspector());

@@ -39,6 +39,10 @@ public final class HiveColumn implements Serializable {
         null);
   }
 
+  public Column plain() {
+    return new Column(name, type());
+  }
+
   public String name() {
     return name;
   }

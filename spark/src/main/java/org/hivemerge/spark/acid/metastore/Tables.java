@@ -295,7 +295,7 @@ public final class Tables implements Directory {
         describe(stored, Collections.emptySet(), Collections.emptyMap(), Collections.emptyList());
     TableSchema.Kind kind =
         isTransactional(stored) && !table.isInsertOnly() && !table.isView()
-            ? TableSchema.Kind.FULL_ACID
+            ? TableSchema.Kind.WRITABLE
             : TableSchema.Kind.OTHER_TABLE;
     return new TableSchema(
         table.name(), kind, table.layout(), table.properties(), stored.getCreateTime());

@@ -30,8 +30,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.types.HiveTypes;
-import org.hivemerge.spark.acid.types.ValueLimits;
 import org.hivemerge.spark.values.ExactTime;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Shows Spark the selected rows of one of ORC's vectors, without a copy. */
@@ -113,7 +113,7 @@ public class OrcVector extends ColumnVector {
 
   private ColumnVector choiceOf(StructField field, TypeDescription type) {
     UnionColumnVector union = (UnionColumnVector) values;
-    if (field.name().equals(HiveTypes.UNION_TAG)) {
+    if (field.name().equals(SparkTypes.UNION_TAG)) {
       return new OrcVector(field.dataType(), type, union, selection, column) {
         @Override
         public int getInt(int row) {
@@ -282,6 +282,6 @@ public class OrcVector extends ColumnVector {
               + ", and Spark keeps only microseconds. Set the option nanos to truncate to drop the"
               + " last digits.");
     }
-    return second * ValueLimits.MICROS_PER_SECOND + nanos / 1000;
+    return second * ExactTime.MICROS_PER_SECOND + nanos / 1000;
   }
 }

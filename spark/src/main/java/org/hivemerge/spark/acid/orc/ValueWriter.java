@@ -136,7 +136,7 @@ final class ValueWriter {
     int lastDigits = 0;
     if (hasExactTimes) {
       byte[] time = row.getBinary(ordinal);
-      micros = ExactTime.second(time) * ValueLimits.MICROS_PER_SECOND + ExactTime.nano(time) / 1000;
+      micros = ExactTime.second(time) * ExactTime.MICROS_PER_SECOND + ExactTime.nano(time) / 1000;
       lastDigits = ExactTime.nano(time) % 1000;
     } else {
       micros = row.getLong(ordinal);
@@ -144,8 +144,7 @@ final class ValueWriter {
     ValueLimits.checkTime(micros, column);
     TimestampColumnVector times = (TimestampColumnVector) vector;
     times.time[at] = Math.floorDiv(micros, 1000L);
-    times.nanos[at] =
-        (int) Math.floorMod(micros, ValueLimits.MICROS_PER_SECOND) * 1000 + lastDigits;
+    times.nanos[at] = (int) Math.floorMod(micros, ExactTime.MICROS_PER_SECOND) * 1000 + lastDigits;
   }
 
   private int writeText(int at, UTF8String text) {

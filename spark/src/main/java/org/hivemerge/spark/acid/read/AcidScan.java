@@ -22,7 +22,7 @@ import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.types.PartitionFilter;
-import org.hivemerge.spark.acid.types.SparkNames;
+import org.hivemerge.spark.values.SparkNames;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the splits of a table as the statement's transaction sees it. */

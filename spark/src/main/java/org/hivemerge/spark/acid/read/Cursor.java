@@ -1,6 +1,10 @@
 package org.hivemerge.spark.acid.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
@@ -10,10 +14,11 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.hivemerge.core.acid.RowId;
 import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.store.RowAddress;
+import org.hivemerge.spark.store.RowCursor;
 import org.jspecify.annotations.Nullable;
 
-/** Steps through a split row by row, or from one known row to a later one. */
-public final class Cursor {
+/** Steps through a split. It opens no file before that of the row which it moves to. */
+public final class Cursor implements RowCursor {
   private final Split split;
   private final int task;
   private final Output output;
@@ -33,6 +38,7 @@ public final class Cursor {
     TaskContext.get().addTaskCompletionListener((TaskCompletionListener) ended -> close());
   }
 
+  @Override
   public boolean next() {
     try {
       position++;
@@ -53,7 +59,7 @@ public final class Cursor {
     }
   }
 
-  /** Takes the place that a cursor on the same split gave. It opens no file before that row's. */
+  @Override
   public void moveTo(RowAddress place) {
     long row = RowAddress.rowOf(place.address);
     try {
@@ -70,26 +76,34 @@ public final class Cursor {
     while (hasRow && address() < place.address) {
       hasRow = next();
     }
-    if (!hasRow || !id().equals(place.id)) {
-      throw new IllegalStateException("The row " + place.id + " is no longer at its place");
+    if (!hasRow || !Arrays.equals(place().id, place.id)) {
+      throw new IllegalStateException(
+          "A row of " + split.slices.get(slice).file.uri + " is no longer at its place");
     }
   }
 
-  /** It has the scan's columns, and holds until the cursor moves. */
+  @Override
   public InternalRow row() {
     return Objects.requireNonNull(batch).getRow(position);
   }
 
+  /** Its id is the three numbers of a {@link RowId}, and then the partition's name. */
+  @Override
   public RowAddress place() {
-    return new RowAddress(address(), partition(), id());
+    RowId id = output.events.idAt(output.selection.position(position));
+    byte[] partition = partition().getBytes(UTF_8);
+    return new RowAddress(
+        address(),
+        ByteBuffer.allocate(2 * Long.BYTES + Integer.BYTES + partition.length)
+            .putLong(id.write())
+            .putInt(id.bucketProperty())
+            .putLong(id.row())
+            .put(partition)
+            .array());
   }
 
   public String partition() {
     return split.slices.get(slice).partition;
-  }
-
-  private RowId id() {
-    return output.events.idAt(output.selection.position(position));
   }
 
   private long address() {

@@ -34,6 +34,7 @@ import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.types.RowIdColumn;
+import org.hivemerge.spark.store.RowCursor;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +102,7 @@ final class Erasures {
         .collect();
   }
 
-  private static Iterator<String> texts(Cursor rows) {
+  private static Iterator<String> texts(RowCursor rows) {
     List<String> texts = new ArrayList<>();
     while (rows.next()) {
       texts.add(String.valueOf(rows.row().getUTF8String(0)));

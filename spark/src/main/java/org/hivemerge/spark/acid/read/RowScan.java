@@ -3,8 +3,9 @@ package org.hivemerge.spark.acid.read;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -12,9 +13,12 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.Listing;
 import org.hivemerge.spark.acid.files.PartitionFiles;
@@ -23,25 +27,15 @@ import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Partitions;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.RowIdColumn;
+import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
-import org.hivemerge.spark.values.ExactTime;
+import org.hivemerge.spark.store.RowCursor;
+import org.hivemerge.spark.store.TableScan;
+import org.hivemerge.spark.store.Transaction;
 import scala.Tuple2;
 
-/**
- * A table's files in one snapshot, for work that goes row by row. Each pass has the same tasks, so
- * a later one can come back for more columns of a row.
- */
-public final class RowScan {
-  /** A task's pass over its rows. */
-  public interface Pass<T> extends Serializable {
-    Iterator<T> over(Cursor rows);
-  }
-
-  /** The same for the requests that concern its rows, which come in their order. */
-  public interface Fetch<T> extends Serializable {
-    Iterator<T> from(Cursor rows, Iterator<byte[]> requests);
-  }
-
+/** A table's files in one snapshot, for work that goes row by row. */
+public final class RowScan implements TableScan {
   private final HiveTable table;
   private final List<Split> splits;
   private final Broadcast<SerializableConfiguration> conf;
@@ -118,24 +112,43 @@ public final class RowScan {
         purpose == Lister.Purpose.ROWS_WITH_IDS);
   }
 
-  public HiveTable table() {
-    return table;
-  }
-
-  /**
-   * A TIMESTAMP that is asked for as BINARY comes with its nanoseconds, as {@link ExactTime} has
-   * it.
-   */
-  public <T> JavaRDD<T> read(StructType columns, Pass<T> pass) {
+  @Override
+  public <T> JavaRDD<T> read(StructType columns, Reader<T> reader) {
     Opener opener = opener(columns);
     return splits.isEmpty()
         ? spark().emptyRDD()
-        : tasks().mapPartitions(task -> pass.over(opener.open(task.next())));
+        : tasks().mapPartitions(task -> reader.over(opener.open(task.next())));
   }
 
-  /** Takes requests by the addresses of their rows. A file that none concerns is not opened. */
+  /** For a scan of hidden rows. */
+  public Set<String> partitionsHolding(StructType columns, Transaction.RowTest test) {
+    return new TreeSet<>(
+        read(
+                columns,
+                rows -> {
+                  boolean holdsAny = holdsAny(rows, test.inTask());
+                  return (holdsAny
+                          ? Collections.singleton(((Cursor) rows).partition())
+                          : Collections.<String>emptySet())
+                      .iterator();
+                })
+            .collect());
+  }
+
+  private static boolean holdsAny(RowCursor file, Predicate<InternalRow> isSought) {
+    try {
+      return Iterators.map(file, row -> isSought.test(row.row()) ? row : null).hasNext();
+    } catch (RuntimeException unreadable) {
+      // What a writer left halfway may hold anything, but a file that is cleaned away holds
+      // nothing.
+      return !(unreadable instanceof Refusal
+          && ((Refusal) unreadable).code() == ErrorCode.MERGE_SNAPSHOT_GONE);
+    }
+  }
+
+  @Override
   public <T> JavaRDD<T> fetch(
-      StructType columns, JavaPairRDD<Long, byte[]> requests, Fetch<T> fetch) {
+      StructType columns, JavaPairRDD<Long, byte[]> requests, Fetcher<T> fetch) {
     Opener opener = opener(columns);
     return splits.isEmpty()
         ? spark().emptyRDD()

@@ -15,7 +15,7 @@ import org.hivemerge.spark.acid.files.PartitionFiles;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
-import org.hivemerge.spark.acid.types.HiveTypes;
+import org.hivemerge.spark.values.SparkTypes;
 
 /**
  * A scan's size for Spark's planner, from the files, because the metastore's figures may be stale.
@@ -57,7 +57,9 @@ final class SizeEstimate implements Statistics {
       return OptionalLong.empty();
     }
     double rowWidth =
-        plan.table.columns().stream().mapToInt(c -> HiveTypes.valueTypeOf(c).defaultSize()).sum();
+        plan.table.columns().stream()
+            .mapToInt(c -> SparkTypes.valueTypeOf(c.plain()).defaultSize())
+            .sum();
     SQLConf sql = SQLConf.get();
     double bytes = fileBytes * sql.fileCompressionFactor() * plan.output.defaultSize() / rowWidth;
     if (sampled == partitions.size()) {

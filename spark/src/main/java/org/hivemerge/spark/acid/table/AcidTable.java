@@ -37,11 +37,11 @@ import org.hivemerge.spark.acid.read.AcidScanBuilder;
 import org.hivemerge.spark.acid.read.Versions;
 import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.acid.types.RowIdColumn;
-import org.hivemerge.spark.acid.types.SparkNames;
 import org.hivemerge.spark.acid.write.AcidWriteBuilder;
 import org.hivemerge.spark.acid.write.Replacement;
 import org.hivemerge.spark.acid.write.RowChange;
 import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.values.SparkNames;
 
 /** A transactional table as Spark sees it. It holds no snapshot: each statement takes its own. */
 public class AcidTable

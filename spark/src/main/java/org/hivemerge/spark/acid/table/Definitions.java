@@ -33,8 +33,8 @@ import org.hivemerge.spark.acid.metastore.NewTable;
 import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
-import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.values.SparkTypes;
 
 /** Creates and drops tables. */
 public final class Definitions {
@@ -160,7 +160,7 @@ public final class Definitions {
     }
     return new HiveColumn(
         field.name(),
-        HiveTypes.hiveTypeOf(field.dataType(), field.name()),
+        SparkTypes.hiveTypeOf(field.dataType(), field.name()),
         field.getComment().isDefined() ? field.getComment().get() : null,
         !field.nullable(),
         null);

@@ -258,7 +258,7 @@ public final class AcidTransaction {
     try {
       return calls.heartbeat(id);
     } catch (Refusal e) {
-      LOG.warn("AcidTransaction {} missed a heartbeat: {}", id, e.getMessage());
+      LOG.warn("Transaction {} missed a heartbeat: {}", id, e.getMessage());
       return true;
     }
   }
@@ -274,15 +274,13 @@ public final class AcidTransaction {
   private Refusal aborted() {
     return new Refusal(
         ErrorCode.MERGE_CONFLICT,
-        "AcidTransaction "
-            + id
-            + " was aborted, and nothing was written. Run the statement again.");
+        "Transaction " + id + " was aborted, and nothing was written. Run the statement again.");
   }
 
   private Refusal inDoubt(RuntimeException cause) {
     return new Refusal(
         ErrorCode.MERGE_COMMIT_IN_DOUBT,
-        "AcidTransaction "
+        "Transaction "
             + id
             + " has either committed whole or will be aborted whole. Look at the table before you"
             + " run the statement again. The cause: "

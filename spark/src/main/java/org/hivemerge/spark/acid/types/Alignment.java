@@ -23,6 +23,7 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.values.SparkTypes;
 import scala.Option;
 
 /**
@@ -74,7 +75,7 @@ public final class Alignment implements Serializable {
   }
 
   private Expression valueOf(int ordinal, DataType from, HiveColumn column, HiveTable table) {
-    DataType to = HiveTypes.valueTypeOf(column);
+    DataType to = SparkTypes.valueTypeOf(column.plain());
     Expression value = new BoundReference(ordinal, from, true);
     if (from.catalogString().equalsIgnoreCase(to.catalogString())) {
       return value;

@@ -14,6 +14,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the bucket of one of Spark's rows. */
@@ -38,7 +39,9 @@ public final class Bucketing {
     return new Bucketing(
         describe(table),
         columns.stream().mapToInt(table.dataColumns()::indexOf).toArray(),
-        columns.stream().map(HiveTypes::valueTypeOf).toArray(DataType[]::new));
+        columns.stream()
+            .map(column -> SparkTypes.valueTypeOf(column.plain()))
+            .toArray(DataType[]::new));
   }
 
   public static void requireSupported(HiveTable table) {

@@ -1,47 +1,24 @@
 package org.hivemerge.spark.acid.types;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.orc.TypeDescription;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.hivemerge.core.error.ErrorCode;
-import org.hivemerge.core.error.Messages;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
+import org.hivemerge.spark.values.SparkTypes;
 
-/** Translates types between Hive, ORC and Spark. */
+/** A Hive table's columns as Spark and ORC describe them. */
 public final class HiveTypes {
-  /** A union is a struct of this field and then field0, field1 and so on. */
-  public static final String UNION_TAG = "tag";
-
-  private static final Pattern SPELLED_ALIKE =
-      Pattern.compile(
-          "boolean|tinyint|smallint|int|bigint|float|double|string|binary|date|timestamp"
-              + "|decimal\\(\\d+,\\d+\\)|(var)?char\\(\\d+\\)");
-
   private HiveTypes() {}
 
   public static TypeDescription orcRowOf(List<HiveColumn> columns) {
     TypeDescription row = TypeDescription.createStruct();
-    columns.forEach(column -> row.addField(column.name(), orcTypeOf(column)));
+    columns.forEach(column -> row.addField(column.name(), SparkTypes.orcTypeOf(column.plain())));
     return row;
-  }
-
-  /** The type of the values in Spark's rows, where CHAR and VARCHAR are strings. */
-  public static DataType valueTypeOf(HiveColumn column) {
-    return CharVarcharUtils.replaceCharVarcharWithString(sparkTypeOf(orcTypeOf(column)));
   }
 
   public static StructType valuesOf(List<HiveColumn> columns) {
@@ -63,92 +40,13 @@ public final class HiveTypes {
     if (column.defaultValue() != null) {
       metadata.putString(
           "CURRENT_DEFAULT",
-          "CAST(" + column.defaultValue() + " AS " + valueTypeOf(column).sql() + ")");
+          "CAST("
+              + column.defaultValue()
+              + " AS "
+              + SparkTypes.valueTypeOf(column.plain()).sql()
+              + ")");
     }
     return DataTypes.createStructField(
-        column.name(), sparkTypeOf(orcTypeOf(column)), true, metadata.build());
-  }
-
-  /** Both of Spark's timestamps become Hive's, which has no zone. */
-  public static String hiveTypeOf(DataType type, String column) {
-    if (type instanceof ArrayType) {
-      return "array<" + hiveTypeOf(((ArrayType) type).elementType(), column) + ">";
-    }
-    if (type instanceof MapType) {
-      MapType map = (MapType) type;
-      return "map<"
-          + hiveTypeOf(map.keyType(), column)
-          + ","
-          + hiveTypeOf(map.valueType(), column)
-          + ">";
-    }
-    if (type instanceof StructType
-        && ((StructType) type).fields().length > 0
-        && Arrays.stream(((StructType) type).fieldNames()).allMatch(name -> name.matches("\\w+"))) {
-      return Arrays.stream(((StructType) type).fields())
-          .map(f -> f.name().toLowerCase(Locale.ROOT) + ":" + hiveTypeOf(f.dataType(), column))
-          .collect(Collectors.joining(",", "struct<", ">"));
-    }
-    String name = type.equals(DataTypes.TimestampNTZType) ? "timestamp" : type.catalogString();
-    if (!SPELLED_ALIKE.matcher(name).matches()) {
-      throw new Refusal(
-          ErrorCode.MERGE_UNSUPPORTED,
-          "Hive has no type like "
-              + Messages.quote(name)
-              + " for the column "
-              + Messages.quote(column)
-              + ". Cast it to another type.");
-    }
-    return name;
-  }
-
-  public static TypeDescription orcTypeOf(HiveColumn column) {
-    String type = column.type().toString().toLowerCase(Locale.ROOT);
-    // Hive lets a table have this type, but writes no value of it, and cannot read the table.
-    if (type.contains("with local time zone")) {
-      throw unknown(column);
-    }
-    try {
-      return TypeDescription.fromString(type);
-    } catch (IllegalArgumentException e) {
-      throw unknown(column);
-    }
-  }
-
-  private static Refusal unknown(HiveColumn column) {
-    return new Refusal(
-        ErrorCode.MERGE_UNSUPPORTED,
-        "Hive cannot keep the column " + column + " in ORC files. Change its type with Hive.");
-  }
-
-  private static DataType sparkTypeOf(TypeDescription type) {
-    List<TypeDescription> children = type.getChildren();
-    List<StructField> fields = new ArrayList<>();
-    switch (type.getCategory()) {
-      case TIMESTAMP:
-        return DataTypes.TimestampNTZType;
-      case LIST:
-        return DataTypes.createArrayType(sparkTypeOf(children.get(0)));
-      case MAP:
-        return DataTypes.createMapType(sparkTypeOf(children.get(0)), sparkTypeOf(children.get(1)));
-      case STRUCT:
-        for (int i = 0; i < children.size(); i++) {
-          fields.add(field(type.getFieldNames().get(i), sparkTypeOf(children.get(i))));
-        }
-        return DataTypes.createStructType(fields);
-      case UNION:
-        fields.add(field(UNION_TAG, DataTypes.IntegerType));
-        for (int i = 0; i < children.size(); i++) {
-          fields.add(field("field" + i, sparkTypeOf(children.get(i))));
-        }
-        return DataTypes.createStructType(fields);
-      default:
-        // By its name, because the constructors of CHAR and VARCHAR differ in Spark 4.
-        return DataType.fromDDL(type.toString());
-    }
-  }
-
-  private static StructField field(String name, DataType type) {
-    return DataTypes.createStructField(name, type, true);
+        column.name(), SparkTypes.declaredTypeOf(column.plain()), true, metadata.build());
   }
 }

@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructField;
 import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.values.SparkNames;
 import scala.Option;
 import scala.runtime.AbstractFunction1;
 

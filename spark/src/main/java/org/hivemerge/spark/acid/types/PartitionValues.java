@@ -17,6 +17,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.PartitionName;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -31,7 +32,7 @@ public final class PartitionValues {
     columns = table.partitionColumns();
 
     for (int i = 0; i < columns.size(); i++) {
-      DataType type = HiveTypes.valueTypeOf(columns.get(i));
+      DataType type = SparkTypes.valueTypeOf(columns.get(i).plain());
 
       parsers.add(cast(0, DataTypes.StringType, type));
       printers.add(cast(i, type, DataTypes.StringType));

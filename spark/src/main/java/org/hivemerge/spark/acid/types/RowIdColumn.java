@@ -7,6 +7,7 @@ import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.spark.values.SparkNames;
 
 /** The hidden columns that say where a row is. A change deletes a row by them. */
 public enum RowIdColumn {

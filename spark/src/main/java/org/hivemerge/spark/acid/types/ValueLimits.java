@@ -8,10 +8,10 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.spark.values.ExactTime;
 
 /** Refuses the values that Hive would read back as other ones. */
 public final class ValueLimits {
-  public static final long MICROS_PER_SECOND = 1_000_000;
 
   private static final long FIRST_PLAIN_DAY = StoredTimes.FIRST_GREGORIAN_DAY.toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
@@ -21,18 +21,18 @@ public final class ValueLimits {
 
   public static void checkDay(long day, String column) {
     if (day > LAST_DAY
-        || (day < FIRST_PLAIN_DAY && !StoredTimes.isKept(LocalDate.ofEpochDay(day)))) {
+        || (day < FIRST_PLAIN_DAY && !StoredTimes.ORC.keeps(LocalDate.ofEpochDay(day)))) {
       throw lossy(column, LocalDate.ofEpochDay(day), "Hive would read it as another day.");
     }
   }
 
   public static void checkTime(long micros, String column) {
-    long second = Math.floorDiv(micros, MICROS_PER_SECOND);
+    long second = Math.floorDiv(micros, ExactTime.MICROS_PER_SECOND);
     checkDay(Math.floorDiv(second, SECONDS_PER_DAY), column);
     if (second < 0) {
-      int nanos = (int) Math.floorMod(micros, MICROS_PER_SECOND) * 1000;
+      int nanos = (int) Math.floorMod(micros, ExactTime.MICROS_PER_SECOND) * 1000;
       LocalDateTime time = LocalDateTime.ofEpochSecond(second, nanos, ZoneOffset.UTC);
-      if (!StoredTimes.isKept(time)) {
+      if (!StoredTimes.ORC.keeps(time)) {
         throw lossy(column, time, "ORC would give it back as another time.");
       }
     }

@@ -15,7 +15,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.types.Bucketing;
-import org.hivemerge.spark.acid.types.SparkNames;
+import org.hivemerge.spark.values.SparkNames;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Spark shuffle a write's rows by Hive's buckets. Spark asks the table's catalog for it. */

@@ -12,8 +12,8 @@ import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.internal.SQLConf;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.types.RowIdColumn;
-import org.hivemerge.spark.acid.types.SparkNames;
 import org.hivemerge.spark.acid.write.WriterFactory.TaskMark;
+import org.hivemerge.spark.values.SparkNames;
 
 /** How Spark must spread and sort a write's rows, so that the files are few and in order. */
 final class Layout {

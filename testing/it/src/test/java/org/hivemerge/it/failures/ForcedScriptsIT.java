@@ -22,7 +22,7 @@ class ForcedScriptsIT extends RerunTest {
   void aMergeThatLostAStatementIsNotDone() throws Exception {
     Change change = new Change(this, 1);
     useLedger(session, "night");
-    for (String statement : List.of("judge", "count", "fetch")) {
+    for (String statement : List.of("compare", "inspect", "fetch")) {
       assertThat(runForced("merge.hql", "hive_merge." + statement + "}"))
           .anyMatch(answer -> answer.contains(UNFINISHED + statement))
           .noneMatch(answer -> answer.matches("[\\d|]+"));
@@ -49,11 +49,11 @@ class ForcedScriptsIT extends RerunTest {
     createTarget(ID_NAME + ", row_hash BIGINT");
     stage(ID_NAME, "1|a");
 
-    assertThat(runForced("merge.hql", "merge_phase('verify')", "scd=1"))
+    assertThat(runForced("merge.hql", "enter_prune", "scd=1"))
         .last()
         .asString()
         .contains("out of turn");
-    assertThat(runForced("erase.hql", "merge_phase('compact')", "scd=1", "dry_run=true"))
+    assertThat(runForced("erase.hql", "enter_suppress", "scd=1", "dry_run=true"))
         .last()
         .asString()
         .contains("out of turn");
@@ -68,7 +68,7 @@ class ForcedScriptsIT extends RerunTest {
     List<String> statements = HqlScript.statements(Servers.script("merge.hql"));
     assertThat(failure(() -> session.runAll(statements))).contains("injected fault");
     Fault.CLEAN_ABORTS.happen(hive);
-    assertThat(failure(() -> sql("SELECT merge_phase('verify')"))).contains("did not commit");
+    assertThat(failure(() -> sql("SELECT merge_phase('prune')"))).contains("did not commit");
     change.assertNotMade();
   }
 
@@ -77,7 +77,7 @@ class ForcedScriptsIT extends RerunTest {
     createTarget(ID_NAME + ", row_hash BIGINT");
     stage(ID_NAME, "1|a");
     for (String script : List.of("erase.hql", "readmit.hql", "rehash.hql")) {
-      assertThat(runForced(script, "hive_merge.count}", "scd=1"))
+      assertThat(runForced(script, "hive_merge.compare}", "scd=1"))
           .anyMatch(answer -> answer.contains(UNFINISHED + "count"))
           .noneMatch(answer -> answer.matches("[\\d|]+"));
     }
@@ -92,12 +92,12 @@ class ForcedScriptsIT extends RerunTest {
     write(rows, "2|a|9");
     options.put("oldest_event", "5");
     useLedger(session, "night");
-    assertThat(runForced("merge.hql", "hive_merge.bound_memory"))
+    assertThat(runForced("merge.hql", "hive_merge.prune_1"))
         .anyMatch(
             answer ->
                 answer.contains(UNFINISHED + "bound_memory")
                     && answer.contains("tgt has committed"));
-    assertThat(runForced("merge.hql", "hive_merge.prune_memory"))
+    assertThat(runForced("merge.hql", "hive_merge.prune}"))
         .anyMatch(answer -> answer.contains("did not commit"));
     assertThat(sql("SELECT event_order FROM tgt__events")).hasSize(2);
     assertThat(merge()).isEqualTo("1|0|1|0|0|0|0|0");

@@ -88,7 +88,7 @@ class RivalsIT extends RerunTest {
             merge(second, "source=other");
           }
         };
-    assertThat(failure(() -> mergeInterrupted("hive_merge.add_columns", rival)))
+    assertThat(failure(() -> mergeInterrupted("hive_merge.remember_1", rival)))
         .contains("MERGE_CONFLICT");
     assertWritesNothing("1|0|0|0|1|0|0|0");
     assertThat(target("name")).containsExactly("b");

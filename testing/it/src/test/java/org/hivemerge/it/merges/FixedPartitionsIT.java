@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.HiveRelease;
 import org.junit.jupiter.api.BeforeEach;
@@ -110,11 +111,11 @@ class FixedPartitionsIT extends HiveTest {
     Interruption arrival = () -> write(rows, "1|b|1", "2|b|2");
 
     if (IS_CONFINED) {
-      assertThat(failure(() -> mergeInterrupted("enter_judge", arrival)))
+      assertThat(failure(() -> mergeInterrupted("enter_compare", arrival)))
           .contains("MERGE_CONFLICT", "src changed during the merge");
       merge();
     } else {
-      mergeInterrupted("enter_judge", arrival);
+      mergeInterrupted("enter_compare", arrival);
     }
 
     assertThat(target("id, name, part")).containsExactlyInAnyOrder("1|b|1", "2|b|2");

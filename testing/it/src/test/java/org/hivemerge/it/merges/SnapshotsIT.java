@@ -63,8 +63,7 @@ public class SnapshotsIT extends HiveTest {
         "MERGE_TOO_MANY_DELETES",
         List.of("1 of the 3 open rows", "in its scope", "to 0.34 or more"));
     if (isInHive()) {
-      mergeInterrupted(
-          "hive_merge.gather_stored", this::assertScopePrunesPartitions, "max_delete=0.34");
+      mergeInterrupted("hive_merge.gather}", this::assertScopePrunesPartitions, "max_delete=0.34");
     } else {
       merge("max_delete=0.34");
     }
@@ -75,7 +74,7 @@ public class SnapshotsIT extends HiveTest {
   }
 
   private void assertScopePrunesPartitions() throws SQLException {
-    List<String> plan = sql("EXPLAIN EXTENDED ${hivevar:hive_merge.gather_stored}");
+    List<String> plan = sql("EXPLAIN EXTENDED ${hivevar:hive_merge.gather}");
     assertThat(plan.stream().filter(line -> line.contains("/region=east")).count())
         .as("one scan more reads the scope's partition alone")
         .isGreaterThan(plan.stream().filter(line -> line.contains("/region=west")).count());

@@ -30,7 +30,7 @@ class RecordFolderIT {
         });
     assertThat(folder.read()).isEqualTo("abcd");
     assertThat(table.resolve("_hive_merge").toFile().list()).containsExactly("_record_4");
-    assertThat(folder.entries()).isEmpty();
+    assertThat(folder.lacksFiles()).isTrue();
   }
 
   @Test

@@ -103,13 +103,13 @@ class DiffIT extends ReviewTest {
     merge("as_of=2026-01-01");
     write(rows, "1|b");
 
-    assertThat(runForced("diff.hql", "list_changes"))
-        .anyMatch(answer -> answer.contains("list_changes did not finish"))
+    assertThat(runForced("diff.hql", "list"))
+        .anyMatch(answer -> answer.contains("list did not finish"))
         .noneMatch(answer -> answer.contains("no changes"));
 
     setOptions();
     List<String> script = HqlScript.statements(Servers.script("diff.hql"));
-    int listing = script.indexOf("${hivevar:hive_merge.list_changes}");
+    int listing = script.indexOf("${hivevar:hive_merge.list}");
     session.runAll(script.subList(0, listing));
     rival("DELETE FROM tgt WHERE id = 1");
     assertThat(failure(() -> sql(script.get(listing))))

@@ -19,8 +19,7 @@ abstract class ReviewTest extends RerunTest {
       results.put(statement, sql(statement));
     }
     return new Shown(
-        results.get("${hivevar:hive_merge.count_changes}"),
-        results.get("${hivevar:hive_merge.show_changes}"));
+        results.get("${hivevar:hive_merge.show_1}"), results.get("${hivevar:hive_merge.show}"));
   }
 
   /** Creates a table, and gives the test's merges its options. */

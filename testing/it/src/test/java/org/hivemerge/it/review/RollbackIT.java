@@ -118,8 +118,7 @@ class RollbackIT extends ReviewTest {
     List<String> loaded = history();
     assertThat(refusal("since=2025-12-31")).contains("lies before 2026-01-01");
 
-    for (String line :
-        List.of("hive_merge.count", "hive_merge.note_rollback", "hive_merge.apply")) {
+    for (String line : List.of("hive_merge.compare}", "hive_merge.note", "hive_merge.apply")) {
       assertThat(runForced("rollback.hql", line, SINCE))
           .as(line)
           .anyMatch(answer -> answer.contains("MERGE_CONFLICT"));

@@ -84,6 +84,8 @@ class LongStreamIT extends HiveTest {
                   + ") AS id\", \"n\", \"n AS seq\").writeStream().format(\"hive-merge\").option(\"target\", \"%s.tgt\")"
                   + ".option(\"key\", \"id\").option(\"scd\", 2).option(\"sequence\", \"seq\")");
 
+      // Hive 3 gives up its locks before a plain fetch, whose files its cleaner may then delete.
+      sql("SET hive.fetch.task.conversion=none");
       SparkClient reader = spark.connect();
       reader.run("USE acid." + database);
       for (long seen = 0; !appends.isDone() || !merges.isDone(); Thread.sleep(5000)) {

@@ -32,7 +32,7 @@ class MergeRacesIT extends BothEnginesTest {
   @ValueSource(
       strings = {
         "enter_gather",
-        "enter_judge",
+        "enter_compare",
         "enter_fetch",
         "enter_remember",
         "enter_reserve",

@@ -1,0 +1,69 @@
+package org.hivemerge.core.jobs;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hivemerge.core.columns.Stamps;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.JobEntry;
+import org.hivemerge.core.record.JobEntry.Field;
+import org.hivemerge.core.record.TableRecord;
+import org.hivemerge.core.schema.Column;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the jobs in a target's record, the newest first. It reads no row. */
+public final class HistoryJob extends Job {
+  private static final List<Field> TEXTS =
+      Arrays.asList(
+          Field.JOB, Field.STATE, Field.CODE, Field.AS_OF, Field.BATCH, Field.RUN, Field.USER_NAME);
+  private static final List<Field> TIMES = Arrays.asList(Field.STARTED_AT, Field.RECORDED_AT);
+
+  public HistoryJob(Session session, Pipeline pipeline) {
+    super(session, pipeline);
+  }
+
+  @Override
+  public List<Phase> phases() {
+    return Collections.singletonList(
+        new Phase(
+            "list",
+            () ->
+                jobs().isEmpty()
+                    ? "No job has run on " + session.target() + " yet"
+                    : "Listing the jobs of " + session.target()));
+  }
+
+  @Override
+  public Result result() {
+    List<Column> columns = new ArrayList<>();
+    columns.add(Result.number(Field.NUMBER.label()));
+    Stream.concat(TEXTS.stream(), TIMES.stream())
+        .forEach(field -> columns.add(Result.text(field.label())));
+    JobEntry.NONE.counts().keySet().forEach(name -> columns.add(Result.number(name)));
+    columns.add(Result.number(Field.VERSION.label()));
+    Result history = new Result(columns);
+    jobs().forEach(job -> history.add(rowOf(job)));
+    return history;
+  }
+
+  private List<JobEntry> jobs() {
+    TableRecord record = session.record().record();
+    session.catalog().requireSelect(session.target());
+    return record.newestJobs(Review.limit(session.outline().get().get(Option.LIMIT), "jobs"));
+  }
+
+  private static List<@Nullable Object> rowOf(JobEntry job) {
+    List<@Nullable Object> row = new ArrayList<>();
+    row.add(job.number(Field.NUMBER));
+    TEXTS.forEach(
+        field -> row.add(job.get(field).isEmpty() ? null : Messages.oneLine(job.get(field))));
+    TIMES.forEach(field -> row.add(Stamps.textOf(Instant.ofEpochMilli(job.number(field)))));
+    row.addAll(job.counts().values());
+    row.add(job.get(Field.VERSION).isEmpty() ? null : job.number(Field.VERSION));
+    return row;
+  }
+}

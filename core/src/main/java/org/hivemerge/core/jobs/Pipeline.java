@@ -1,0 +1,114 @@
+package org.hivemerge.core.jobs;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.commit.Write;
+import org.hivemerge.core.findings.Count;
+import org.hivemerge.core.rules.EraseRule;
+import org.hivemerge.core.rules.NarrowRow;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.Definition;
+import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.ReservedIds;
+
+/**
+ * What an engine does for a {@link Job}: it groups narrow rows by key, runs a rule on each group,
+ * adds the findings up, fetches the wide rows that the edits need, and writes. It may put any work
+ * off until the end of the phase, and any write until a phase that follows the commit.
+ */
+public interface Pipeline {
+  /** Tells whether all of a job's writes commit together. Otherwise they commit in their order. */
+  boolean commitsAtOnce();
+
+  /** Tells whether the target's write notices by itself that another writer has added a key. */
+  boolean guardsKeys();
+
+  /** Refuses a table whose rows this engine would change wrongly. */
+  void requireWritable(TableName table, boolean addsRows, List<Column> newColumns);
+
+  void readSource(Pass pass);
+
+  /** Returns false if nothing has to be looked up before the keys are compared. */
+  boolean gather(Pass pass);
+
+  /**
+   * For a stack, the text of each extract's time by its order. They are known once it is gathered.
+   */
+  SortedMap<String, String> extracts(Pass pass);
+
+  /** Runs the rule, and keeps its edits. */
+  void compare(Pass pass);
+
+  /** Finds {@link Count#STORED_ID} and {@link Count#RESERVED_ID}. */
+  void findHighestIds(Pass pass, ReservedIds ids);
+
+  /** Reads the rows that the edits add. Returns false if that has been done on the way. */
+  boolean fetch(Pass pass, NewRows rows);
+
+  void create(Definition table);
+
+  void addColumns(TableName table, List<Column> columns);
+
+  void setProperties(TableName table, Map<String, String> properties);
+
+  /**
+   * Drops the memory of an earlier table of the target's name, unless it has been replaced since.
+   */
+  void dropStale(TableName memory);
+
+  /**
+   * Carries out the edits of the memory. Takes the name by which a later merge asks for this batch.
+   */
+  void writeEvents(Pass pass, String batch);
+
+  void pruneEvents(Pass pass);
+
+  void reserveIds(Pass pass, TableName ids, long highest);
+
+  /** A row's digest covers the batch's fingerprint, so that a rerun adds nothing. */
+  void writeRejected(Pass pass, RejectedRows table, String writer);
+
+  /**
+   * Copies the keys from before a rename, because a new table of that name must keep them out too.
+   */
+  void inheritErased(TableSchema target, ErasedKeys erased, Key key);
+
+  /** Gives each row that a pass over the hashes has found its right one. */
+  void mendHashes(Pass hashes, Write.Kind kind);
+
+  void writeTarget(Pass pass, NewRows rows);
+
+  /** Finds {@link Count#DOUBLED} among the written keys. */
+  void findDoubledKeys(Pass pass);
+
+  Eraser eraser(Erasure erasure);
+
+  /** The same for a list of keys, which the tables know by their digests. */
+  interface Eraser {
+    void readList();
+
+    /** Runs the {@link EraseRule}. */
+    void lookUp();
+
+    /** Refuses a user who could not have the rows taken off the disk. */
+    void requireRights();
+
+    /** Adds the listed keys to the erased ones. */
+    void suppress(Instant now);
+
+    /** Takes a side other than the source, and how many rows the rule has found there. */
+    void delete(NarrowRow.Side side, TableName table, long rows);
+
+    /** Finds the files that hold any erased key, in case an earlier erasure has stopped halfway. */
+    void search();
+
+    /** Has them rewritten, and returns the number of requests for that. */
+    long compact();
+  }
+}

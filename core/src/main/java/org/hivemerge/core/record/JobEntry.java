@@ -1,0 +1,136 @@
+package org.hivemerge.core.record;
+
+import java.time.Instant;
+import java.util.Map;
+import org.hivemerge.core.ledger.StepField;
+import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.core.text.Form;
+import org.hivemerge.core.text.Labelled;
+import org.jspecify.annotations.Nullable;
+
+/** One line of a target's record. It is immutable, and holds no key or value of a row. */
+public final class JobEntry {
+  /** The scripts that write. */
+  public enum Kind implements Labelled {
+    MERGE,
+    ERASE,
+    READMIT,
+    ROLLBACK,
+    REHASH
+  }
+
+  /** How far a job has come. */
+  public enum State implements Labelled {
+    /** It is writing, or it stopped at a point after which the target was written. */
+    STARTED,
+    DONE,
+    REFUSED,
+    /** It was refused, but an earlier attempt of its run had already done the merge. */
+    SETTLED,
+    /** It had not written the target when the next job came. */
+    STOPPED,
+    /** A rollback has taken it back, or the table has since been loaded from an earlier time on. */
+    UNDONE
+  }
+
+  /** The names are part of the record's format, which docs/record.md describes. */
+  public enum Field implements Labelled {
+    ID,
+    NUMBER,
+    JOB,
+    STATE,
+    CODE,
+    STARTED_AT,
+    RECORDED_AT,
+    USER_NAME,
+    RUN,
+    BATCH,
+    AS_OF,
+    CLOCK,
+    PLACE,
+    IS_UNDATED,
+    SCOPE,
+    FINGERPRINT,
+    /** While its events may be in the memory and not in the target, their batch's name. */
+    UNFINISHED,
+    /** Until it is done, the target's writes from before it. */
+    WRITES_BEFORE,
+    VERSION
+  }
+
+  public static final JobEntry NONE = new JobEntry(Form.EMPTY);
+
+  private final Form fields;
+
+  JobEntry(Form fields) {
+    this.fields = fields;
+  }
+
+  /** Takes a text that tells it from the target's other jobs, and its run's token, if any. */
+  public JobEntry(Kind kind, String id, Instant start, @Nullable String token) {
+    this(
+        Form.EMPTY
+            .with(Field.ID.label(), id)
+            .with(Field.JOB.label(), kind.label())
+            .with(Field.STARTED_AT.label(), start.toEpochMilli())
+            .with(Field.RUN.label(), token));
+  }
+
+  /** Returns the empty text for a missing field. */
+  public String get(Field field) {
+    return fields.get(field.label());
+  }
+
+  public long number(Field field) {
+    return fields.number(field.label());
+  }
+
+  public JobEntry with(Field field, @Nullable Object value) {
+    return with(field.label(), value);
+  }
+
+  /** Each of a merge's counts by its name, and null for those that the job lacks. */
+  public Map<String, @Nullable Object> counts() {
+    Map<String, @Nullable Object> counts = StepRecord.EMPTY.counts();
+    counts.replaceAll((name, none) -> fields.has(name) ? fields.number(name) : null);
+    return counts;
+  }
+
+  public JobEntry withCount(StepField count, long value) {
+    return with(count.label(), value);
+  }
+
+  public JobEntry withCountsOf(StepRecord merge) {
+    JobEntry counted = this;
+    for (Map.Entry<String, @Nullable Object> count : merge.counts().entrySet()) {
+      counted = counted.with(count.getKey(), count.getValue());
+    }
+    return counted;
+  }
+
+  public boolean is(Kind kind) {
+    return get(Field.JOB).equals(kind.label());
+  }
+
+  public boolean is(State state) {
+    return get(Field.STATE).equals(state.label());
+  }
+
+  /** Tells whether its changes are in the target, or may be. */
+  boolean isInForce() {
+    return is(State.DONE) || is(State.STARTED);
+  }
+
+  JobEntry in(State state) {
+    return with(Field.STATE, state.label());
+  }
+
+  JobEntry with(String name, @Nullable Object value) {
+    return new JobEntry(fields.with(name, value));
+  }
+
+  @Override
+  public String toString() {
+    return fields.toString();
+  }
+}

@@ -1,0 +1,283 @@
+package org.hivemerge.core.rules;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Collectors;
+import org.hivemerge.core.columns.Batch;
+import org.hivemerge.core.columns.Carried;
+import org.hivemerge.core.columns.History;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.findings.Count;
+import org.hivemerge.core.findings.EditKind;
+import org.hivemerge.core.findings.RuleName;
+import org.hivemerge.core.findings.Total;
+import org.hivemerge.core.options.Limits;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.rules.NarrowRow.Side;
+import org.hivemerge.core.text.Form;
+import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.Finding;
+import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.core.timeline.Verdict;
+import org.hivemerge.core.timeline.Version;
+import org.hivemerge.core.values.Losses;
+import org.hivemerge.core.values.PlainCasts;
+import org.hivemerge.core.values.PlainValues;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the state that a batch asks for with the stored one. */
+public final class MergeRule<P> extends Rule<P> {
+  private static final String FROM_BATCH = " (from ";
+
+  private final Mode mode;
+  private final boolean isSnapshot;
+  private final boolean rejects;
+  private final boolean editsAnyVersion;
+  private final boolean keepsStored;
+  private final @Nullable Object asOf;
+  private final KeyMerger<Object> merger;
+
+  MergeRule(Form settings) {
+    super(settings);
+    mode = Mode.of(keepsHistory(), settings.has("sequence"));
+    isSnapshot = settings.has("snapshot");
+    rejects = settings.has("rejects");
+    editsAnyVersion = settings.has("any_version");
+    keepsStored = settings.has("keeps_stored");
+    asOf = time("as_of");
+    merger =
+        new KeyMerger<>(
+            mode,
+            PlainValues::compareTimes,
+            asOf,
+            settings.get("absence"),
+            settings.get("oldest"),
+            features(settings));
+  }
+
+  /**
+   * @param oldest the order before which events are refused, or the empty text
+   * @param extracts for a stack, the text of each extract's time by its order
+   */
+  public static Form describe(
+      Batch batch, Carried carried, String oldest, SortedMap<String, String> extracts) {
+    MergeOptions options = batch.options();
+    Target target = batch.target();
+    boolean hasSequence = target.mode().hasSequence();
+    Optional<History> history = target.historyIfAny();
+    return describe(RuleName.MERGE, target)
+        .with(
+            "as_of",
+            history
+                .filter(any -> options.datesBatch())
+                .map(History::plainAsOf)
+                .map(PlainCasts::print)
+                .orElse(""))
+        .with(
+            "first_from",
+            history
+                .flatMap(History::firstFrom)
+                .map(start -> start.textFor(target.history().time()))
+                .orElse(""))
+        .withFlag("snapshot", options.isSnapshot())
+        .withFlag("rejects", options.rejects())
+        .withFlag("any_version", target.editsAnyVersion())
+        .withFlag("keeps_stored", batch.carriesStoredValues())
+        .with("cells", carried.roles())
+        .withFlag("whole_rows", carried.isWhole())
+        .withFlag("in_turn", target.takesBatchesInTurn())
+        .withFlag("stack", options.isStack())
+        .with(
+            "extracts",
+            extracts.entrySet().stream()
+                .map(each -> each.getKey() + " " + each.getValue())
+                .collect(Collectors.joining(",")))
+        .withFlag("sequence", hasSequence)
+        .with(
+            "absence",
+            hasSequence && options.datesBatch() ? batch.sequence().absence(options.asOf()) : "")
+        .with("oldest", oldest)
+        .withFlag("edited", hasSequence && target.wasEdited())
+        .with(
+            "unfinished",
+            hasSequence && target.wasEdited() ? target.trust().unfinishedBatches() : "");
+  }
+
+  /** The end of an example of {@link Problem#UNFINISHED}, which names the batch and not the key. */
+  public static String batchIn(String example) {
+    return example.substring(example.lastIndexOf(FROM_BATCH));
+  }
+
+  /** No source row can have a stored row's unfit key, and a snapshot leaves that row alone. */
+  @Override
+  boolean keeps(NarrowRow<P> row) {
+    return row.side != Side.TARGET
+        || (!row.unfitKey
+            && (editsAnyVersion || asOf == null || !boundaries().endsBefore(row.to, asOf)));
+  }
+
+  @Override
+  long mostRows() {
+    return Limits.EVENTS_AND_VERSIONS;
+  }
+
+  @Override
+  List<RowEdit<P>> apply(KeyRows<P> rows) {
+    KeyFacts<Object> key = factsOf(rows);
+    if (!key.isInSource() && !key.covered) {
+      return Collections.emptyList();
+    }
+    KeyOutcome<Object> outcome = merger.merge(key, findings::countInExtract);
+    Verdict<Object> verdict = outcome.verdict();
+    Problem problem = verdict.problem();
+    boolean isRejected = problem != null && rejects && problem.isOfBatchAlone();
+    // Which of a key's conflicting rows the outcome saw is chance, and a fingerprint must not vary.
+    count(
+        key,
+        verdict,
+        isRejected ? 1 : outcome.events(),
+        isRejected ? hash -> hash : outcome::checksum);
+    if (key.erased) {
+      return Collections.emptyList();
+    }
+    if (problem == null) {
+      return new MergeEdits<>(this, rows, editsAnyVersion).of(verdict, mode.splices(), keepsStored);
+    }
+    addExamples(rows, verdict, problem);
+    return isRejected ? reject(rows, problem) : Collections.emptyList();
+  }
+
+  private Features<Object> features(Form settings) {
+    Features<Object> features = new Features<>();
+    features.cells = new CellRoles(settings.get("cells"), settings.has("whole_rows"));
+    features.firstFrom = time("first_from");
+    features.storesStarts = storesStarts;
+    features.numbersVersions = numbersVersions;
+    features.wasEdited = settings.has("edited");
+    features.unfinishedBatches =
+        new HashSet<>(Arrays.asList(settings.get("unfinished").split("\n", -1)));
+    if (settings.has("in_turn")) {
+      features.extracts =
+          settings.has("stack") ? extracts(settings.get("extracts")) : Extracts.single(asOf);
+    }
+    return features;
+  }
+
+  private Extracts<Object> extracts(String list) {
+    List<String> orders = new ArrayList<>();
+    List<@Nullable Object> times = new ArrayList<>();
+    for (String extract : list.isEmpty() ? new String[0] : list.split(",", -1)) {
+      String[] parts = extract.split(" ", 2);
+      orders.add(parts[0]);
+      times.add(keepsHistory() ? timeOf(parts[1]) : null);
+    }
+    return new Extracts<>(orders, times);
+  }
+
+  private KeyFacts<Object> factsOf(KeyRows<P> rows) {
+    KeyFacts<Object> key = rows.facts;
+    List<Version<Object>> versions = new ArrayList<>();
+    List<Event<Object>> events = new ArrayList<>();
+    key.versions = versions;
+    key.events = events;
+    for (NarrowRow<P> row : rows.all()) {
+      if (row.side == Side.TARGET) {
+        Version<Object> version = versionOf(row);
+        versions.add(version);
+        key.versions = row.hash == null ? null : key.versions;
+        key.covered |=
+            isSnapshot && !row.isOutOfScope && (key.isCutShort || outlastsBatch(version));
+      } else if (row.side == Side.ERASED) {
+        // A snapshot deletes a stored row of an erased key, like any other that it lacks.
+        key.erased = key.isInSource();
+      } else if (row.order == null) {
+        key.events = null;
+      } else {
+        Object time =
+            row.side == Side.SOURCE && row.time != null ? boundaries().cut(row.time) : row.time;
+        events.add(
+            new Event<>(row.order, time, row.deletes ? null : row.hash, row.batch, row.cells));
+      }
+    }
+    return key;
+  }
+
+  private boolean outlastsBatch(Version<Object> version) {
+    Object end = version.to();
+    return end == null || (asOf != null && PlainValues.compareTimes(end, asOf) > 0);
+  }
+
+  private void count(
+      KeyFacts<Object> key, Verdict<Object> verdict, long events, LongUnaryOperator checksum) {
+    Long hash = key.leastHash;
+    long covered = key.covered ? 1 : 0;
+    findings.add(
+        findingOf(key, verdict),
+        hash == null
+            ? new Total(1, 0, 0, covered, BigDecimal.ZERO)
+            : new Total(
+                1,
+                key.sourceRows,
+                events,
+                covered,
+                BigDecimal.valueOf(checksum.applyAsLong(hash))));
+    if (hash == null
+        && verdict.problem() == null
+        && verdict.leavesKeyOpen(Objects.requireNonNull(key.versions))) {
+      findings.count(Count.OUTLIVED, 1);
+    }
+  }
+
+  private static Finding findingOf(KeyFacts<?> key, Verdict<?> verdict) {
+    Problem problem = verdict.problem();
+    if (key.erased) {
+      return Count.SUPPRESSED;
+    }
+    if (problem != null) {
+      return problem;
+    }
+    if (key.isInSource()) {
+      return verdict.outcome();
+    }
+    return verdict.outcome() == Outcome.UNCHANGED ? Count.SPARED : Count.ABSENT;
+  }
+
+  private void addExamples(KeyRows<P> rows, Verdict<?> verdict, Problem problem) {
+    String shown = PlainValues.showKey(rows.key.get(), PlainValues::show);
+    if (problem == Problem.LOSSY_CAST) {
+      Losses.split(Objects.requireNonNull(rows.facts.loss))
+          .forEach(loss -> findings.addExample(problem, loss + " at key " + shown));
+      rows.facts.lossyColumns.forEach(column -> findings.addExample(Count.LOSSY_COLUMN, column));
+    } else {
+      String batch = verdict.unfinishedBatch();
+      findings.addExample(problem, shown + (batch == null ? "" : FROM_BATCH + batch + ")"));
+    }
+  }
+
+  private List<RowEdit<P>> reject(KeyRows<P> rows, Problem problem) {
+    findings.add(Count.REJECTED, new Total(1, rows.facts.sourceRows, 0, 0, BigDecimal.ZERO));
+    if (rows.facts.unfitKey) {
+      findings.count(Count.REJECTED_NULL_KEY, 1);
+    }
+    List<RowEdit<P>> edits = new ArrayList<>();
+    for (NarrowRow<P> row : rows.of(Side.SOURCE)) {
+      RowEdit<P> edit = new RowEdit<P>(EditKind.REJECT).byPlace(!edits.isEmpty());
+      edit.source = row.place;
+      edit.hash = row.hash;
+      edit.order = problem.code().name();
+      edits.add(edit);
+    }
+    return edits;
+  }
+}

@@ -1,0 +1,101 @@
+package org.hivemerge.core.sidetables;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.hivemerge.core.columns.Sequence;
+import org.hivemerge.core.columns.Target;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.options.AsOf;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.Catalog;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.sidetables.SideTableNames.Kind;
+
+/** The table {@code <target>__events}: all events for type 2, and each key's latest for type 1. */
+public class EventTable {
+  static final String SEQUENCE = "hive_merge.sequence";
+  static final String OLDEST_EVENT = "hive_merge.oldest_event";
+  static final String WITH_VALUES = "2";
+
+  /** The column that format 2 adds. */
+  public static final Column VALUES = new Column("event_values", ColumnType.parse("binary"));
+
+  final SideTable side;
+  final Target target;
+  private final boolean isUsable;
+
+  public EventTable(Catalog catalog, Target target) {
+    this.target = target;
+    side = of(catalog, target.table());
+    isUsable = side.exists() && new SideTableNames(catalog, target.table()).memory() != null;
+  }
+
+  /** The table alone, for a job that does not read events. */
+  public static SideTable of(Catalog catalog, TableSchema target) {
+    return new SideTable(catalog, new SideTableNames(catalog, target).of(Kind.EVENTS), WITH_VALUES);
+  }
+
+  public final TableName name() {
+    return side.name();
+  }
+
+  /** False if there is none yet, or it is that of an earlier table of the target's name. */
+  public final boolean isUsable() {
+    return isUsable;
+  }
+
+  public final boolean hasValuesColumn() {
+    return isUsable && side.has(VALUES);
+  }
+
+  /** Tells whether its events have their values, at the latest once the job has written it. */
+  public boolean holdsValues() {
+    return hasValuesColumn();
+  }
+
+  public final List<Column> columns(boolean withValues) {
+    List<Column> columns =
+        new ArrayList<>(
+            Arrays.asList(
+                new Column(SideTable.KEY_DIGEST, ColumnType.STRING),
+                new Column("event_order", ColumnType.STRING),
+                new Column("event_time", target.timeType()),
+                new Column("event_hash", ColumnType.BIGINT),
+                new Column("batch", ColumnType.STRING)));
+    if (withValues) {
+      columns.add(VALUES);
+    }
+    return columns;
+  }
+
+  /** Refuses a rollback with other options than the merges had, or one that no merge could redo. */
+  public final void requireRewindable(AsOf since) {
+    if (!isUsable) {
+      return;
+    }
+    side.requireKey(target.key(), "Use the key of the merges.");
+    String signature = side.property(SEQUENCE);
+    if (!signature.startsWith(Sequence.signatureStart(true, target))) {
+      throw new Refusal(
+          ErrorCode.MERGE_BAD_OPTION,
+          String.format(
+              "%s holds events of %s, which does not fit these options. Give the options of the merges.",
+              name(), signature));
+    }
+    String oldest = side.property(OLDEST_EVENT);
+    // A log position is no time.
+    if (!oldest.isEmpty()
+        && !signature.endsWith(Sequence.DATED_APART)
+        && since.isBefore(AsOf.parse(Option.OLDEST_EVENT, oldest))) {
+      throw Option.SINCE.refuse(
+          String.format(
+              "lies before %s, and merges refuse earlier events, so those could not be loaded again. Choose a later time, or drop %s first.",
+              oldest, name()));
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package org.hivemerge.spark.jobs;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.jobs.Job;
+import org.hivemerge.core.jobs.MergeJob;
+import org.hivemerge.core.jobs.Phase;
+import org.hivemerge.core.jobs.Pipeline;
+import org.hivemerge.core.jobs.Result;
+import org.hivemerge.core.jobs.Session;
+import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.spark.store.MicroBatch;
+import org.hivemerge.spark.store.Transaction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes any {@link Job} from its locks to its commit. */
+public final class JobRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
+
+  private final Request request;
+  private final BiFunction<Session, Pipeline, Job> kind;
+  private final JobSession session;
+  private final SparkPipeline pipeline;
+
+  /** Takes a job's constructor. */
+  public JobRunner(Request request, BiFunction<Session, Pipeline, Job> kind) {
+    this.request = request;
+    this.kind = kind;
+    session = new JobSession(request);
+    pipeline = new SparkPipeline(session);
+  }
+
+  public Counts run() {
+    Job job = kind.apply(session, pipeline);
+    job.announce();
+    try {
+      return lockAndRun(job);
+    } catch (Exception failure) {
+      // Spark wraps a task's refusal in an error of its own.
+      for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+        if (cause instanceof Refusal) {
+          String committed = session.commit.committedSoFar().trim();
+          throw job.refused(
+              committed.isEmpty() ? (Refusal) cause : ((Refusal) cause).followedBy(committed));
+        }
+      }
+      throw failure;
+    } finally {
+      request.source.release();
+    }
+  }
+
+  private Counts lockAndRun(Job job) {
+    List<TableName> written = job.written();
+    // No other job needs to know its micro-batches, because it changes nothing the second time.
+    MicroBatch batch = job instanceof MergeJob ? request.microBatch : null;
+    if (batch != null) {
+      refuseOptionsOfOneBatch();
+    }
+    if (written.isEmpty()) {
+      if (request.microBatch != null) {
+        throw Option.DRY_RUN.refuse(
+            "would move a stream's checkpoint past rows that are not written. Try a DataFrame instead.");
+      }
+      return request.store.read(transaction -> runIn(transaction, () -> {}, false));
+    }
+    Transaction transaction =
+        request.store.begin(written, request.store.tablesIn(request.source.plan()), batch);
+    try {
+      return runIn(transaction, pipeline::commit, batch != null);
+    } finally {
+      transaction.end();
+    }
+  }
+
+  private Counts runIn(Transaction transaction, Runnable commit, boolean isMicroBatch) {
+    session.enter(transaction);
+    Job job = kind.apply(session, pipeline);
+    job.open();
+    if (!transaction.isNewBatch(session.commit.wasDone())) {
+      request.source.runUnlessRead();
+      return new Counts(Result.of(session.commit.record().counts()), true, null);
+    }
+    for (Phase phase : job.phases()) {
+      if (phase.followsCommit) {
+        commit.run();
+      }
+      String progress = phase.run();
+      if (!progress.isEmpty()) {
+        LOG.info("{}", progress);
+      }
+      // Spark also runs a micro-batch just to move time on. It is no snapshot of an empty table.
+      if (isMicroBatch && pipeline.hasEmptySource()) {
+        return new Counts(job.result(), session.commit.wasDone(), null);
+      }
+    }
+    commit.run();
+    job.finish();
+    return new Counts(
+        job.result(), session.commit.wasDone(), transaction.writeIdOf(request.target));
+  }
+
+  /** In a stream they would lose rows or history. */
+  private void refuseOptionsOfOneBatch() {
+    GivenOptions given = session.given(session.variables(), TableSchema::properties);
+    for (Option option : Arrays.asList(Option.AS_OF, Option.RUN, Option.STEP)) {
+      if (given.get(option) != null) {
+        throw option.refuse("would be the same for every micro-batch of a stream. Leave it out.");
+      }
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.hivemerge.spark.store;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.commit.OpenTransaction;
+import org.hivemerge.core.ledger.CommittedIds;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.sidetables.Definition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job's view of a {@link Store}. Its scans see one moment, and its definitions change at once.
+ */
+public interface Transaction {
+  /** Gives a task a test of rows that start with the columns which were asked for. */
+  interface RowTest extends Serializable {
+    Predicate<InternalRow> inTask();
+  }
+
+  /** Returns false if the commit of {@link Store#begin}'s micro-batch has happened before. */
+  boolean isNewBatch(boolean isInLedger);
+
+  CommittedIds seenWrites(TableName table);
+
+  /** Takes a test of a partition's values, or null for all partitions. */
+  TableScan scan(TableName table, @Nullable Predicate<InternalRow> partitions);
+
+  /** Refuses a table or a new column that it could not write as the table's other engines would. */
+  void requireWritable(TableName table, boolean addsRows, List<StructField> newColumns);
+
+  void create(Definition table);
+
+  void addColumns(TableName table, List<StructField> columns);
+
+  void setProperties(TableName table, Map<String, String> properties);
+
+  void drop(TableName table);
+
+  /** If so, it takes one call of commit. Otherwise it takes one for each table. */
+  boolean commitsAtOnce();
+
+  /** The claim comes once the rows are ready and nothing has changed yet, and may refuse. */
+  void commit(Map<TableName, JavaRDD<RowWrite>> changes, Consumer<OpenTransaction> claim);
+
+  /** How many of a table's writes are this transaction's. */
+  long ownWrites(TableName table);
+
+  /** The number of its write to a table, or null if it has changed no row there. */
+  @Nullable Long writeIdOf(TableName table);
+
+  /**
+   * Has the files rewritten that still hold such deleted rows, and returns the number of requests.
+   */
+  long purge(TableName table, StructType columns, RowTest isErased);
+
+  /** Gives up whatever is not committed. */
+  void end();
+}
