@@ -3,7 +3,7 @@
 --   merge.since  the first time
 --   merge.until  the first time that is left out; by default none is
 --   merge.limit  the number of keys whose values are shown, 100 by default
--- docs/diff.md explains the rows.
+-- docs/guides/reviewing.md explains the rows.
 
 SET hivevar:hive_merge.phase=version 2;
 

@@ -1,7 +1,7 @@
 -- Shows what a merge would change, and writes nothing. Run install.hql first.
 -- It takes the options of merge.hql, and one more:
 --   merge.limit  the number of keys whose values are shown, 100 by default
--- docs/diff.md explains the rows.
+-- docs/guides/reviewing.md explains the rows.
 
 SET hivevar:hive_merge.phase=version 2;
 

@@ -5,7 +5,7 @@
 --   merge.where    instead of a source, a predicate that some version, event or rejected row of each key meets
 --   merge.key      the business key's columns, with commas between them
 --   merge.dry_run  true only counts
--- After any failure, run it again. docs/erasure.md says when the rows have left the disk.
+-- After any failure, run it again. docs/guides/erasure.md says when the rows have left the disk.
 
 SET hivevar:hive_merge.phase=version 2;
 

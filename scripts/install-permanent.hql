@@ -46,3 +46,5 @@ DROP FUNCTION IF EXISTS merge_field;
 CREATE FUNCTION merge_field AS 'org.hivemerge.udf.conversion.MergeField' USING JAR '${hivevar:merge.jar}';
 DROP FUNCTION IF EXISTS merge_rule;
 CREATE FUNCTION merge_rule AS 'org.hivemerge.udf.MergeRuleFunction' USING JAR '${hivevar:merge.jar}';
+DROP FUNCTION IF EXISTS merge_describe;
+CREATE FUNCTION merge_describe AS 'org.hivemerge.udf.MergeDescribe' USING JAR '${hivevar:merge.jar}';

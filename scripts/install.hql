@@ -26,3 +26,4 @@ CREATE TEMPORARY FUNCTION merge_texts AS 'org.hivemerge.udf.review.MergeTexts';
 CREATE TEMPORARY FUNCTION merge_changes AS 'org.hivemerge.udf.review.MergeChanges';
 CREATE TEMPORARY FUNCTION merge_field AS 'org.hivemerge.udf.conversion.MergeField';
 CREATE TEMPORARY FUNCTION merge_rule AS 'org.hivemerge.udf.MergeRuleFunction';
+CREATE TEMPORARY FUNCTION merge_describe AS 'org.hivemerge.udf.MergeDescribe';

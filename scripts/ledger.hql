@@ -1,7 +1,7 @@
 -- Creates the table merge_steps in the current database: one row for each step in a ledger.
 -- Run install.hql first, here and in each session that uses the table.
 --   merge.ledger  the ledger's folder, such as hdfs:///apps/ledger
--- Dropping the table keeps the records. docs/ledger.md explains the columns.
+-- Dropping the table keeps the records. docs/guides/reruns.md explains the columns.
 
 CREATE EXTERNAL TABLE IF NOT EXISTS merge_steps (
   run STRING, step STRING, state STRING, target STRING,

@@ -3,7 +3,7 @@
 --   merge.target, merge.source  the tables
 --   merge.key                   the business key's columns, with commas between them
 --   merge.scd                   1 keeps the latest state, 2 keeps the history
--- docs/merging.md has the others.
+-- docs/guides/merging.md has the others.
 --
 -- Each phase checks what is known so far, and writes the statements of the lines below it. A line
 -- enter_* calls merge_phase too, unless the phase before had nothing to run and has done so itself.

@@ -5,7 +5,7 @@
 --   repair.hash      the hash column
 --   repair.valid_to  the end column, or NULL for type 1
 --   merge.open_end   the end of an open version, unless that is NULL or a property of the table
--- docs/repair.md has an example.
+-- docs/guides/operating.md has an example.
 
 -- Hive 3 needs the first for a partitioned target, and fails in DELETE ... IN without the others.
 -- Vectorized, Hive 4 also deletes nothing from a partition whose column is a DECIMAL.

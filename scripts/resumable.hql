@@ -2,6 +2,6 @@
 -- recorded, and a rerun with the same token skips it. Run install.hql first.
 --   merge.ledger  the folder for the records, such as hdfs:///apps/ledger
 --   merge.run     a token that only this run and its reruns have; Oozie supplies a default
--- docs/reruns.md says what counts as a step.
+-- docs/guides/reruns.md says what counts as a step.
 
 SELECT merge_resumable() AS progress;

@@ -10,11 +10,6 @@
   <artifactId>hive-merge-spark</artifactId>
   <description>The one jar for Spark's --jars: reads and writes Hive's transactional tables.</description>
 
-  <properties>
-    <!-- The stubs have four megabytes of classes for calls that are never made. These are made. -->
-    <metastore.calls>abort_txn|add_dynamic_partitions|add_partitions_req|add_write_ids_to_min_history|allocate_table_write_ids|alter_partitions_req|alter_partitions_with_environment_context|alter_table_req|alter_table_with_environment_context|check_lock|commit_txn|compact2|create_database|create_table_req|create_table_with_constraints|drop_database|drop_table_with_environment_context|get_check_constraints|get_config_value|get_database|get_databases|get_default_constraints|get_not_null_constraints|get_open_txns|get_partition_names|get_partitions_by_names|get_partitions_by_names_req|get_partitions_with_specs|get_table_meta|get_table_objects_by_name_req|get_table_req|get_tables_by_type|get_valid_write_ids|heartbeat|lock|open_txns|set_ugi|show_locks</metastore.calls>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
@@ -62,6 +57,16 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -120,7 +125,9 @@
                     <include>org/apache/hadoop/hive/metastore/utils/StringUtils.class</include>
                   </includes>
                   <excludes>
-                    <exclude>%regex[.*ThriftHiveMetastore[$](?!Client|Iface|(${metastore.calls})_(args|result)).*]</exclude>
+                    <!-- Only the plain client is used. -->
+                    <exclude>**/ThriftHiveMetastore$Async*</exclude>
+                    <exclude>**/ThriftHiveMetastore$Processor*</exclude>
                     <exclude>**/WM*</exclude>
                   </excludes>
                 </filter>

@@ -1,7 +1,7 @@
 -- Turns Debezium's change events for a PostgreSQL table into a source. Run merge.hql after this.
 -- It expects customer_topic (message STRING), with each message's JSON value, and the target
 -- customer (id INT, name STRING, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP).
--- See docs/debezium.md.
+-- See docs/guides/change-feeds.md.
 
 CREATE OR REPLACE VIEW customer_events AS
 WITH messages AS (

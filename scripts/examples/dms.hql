@@ -2,7 +2,7 @@
 -- It expects dms_files, with the STRING columns op, changed_at, id, name, city, change_seq and bi_id,
 -- and the target customer
 -- (id INT, name STRING, city STRING, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP).
--- docs/change-feeds.md has the settings of DMS that give these columns, __null and __omitted.
+-- docs/guides/change-feeds.md has the settings of DMS that give these columns, __null and __omitted.
 
 CREATE OR REPLACE VIEW dms_events AS
 WITH fields AS (

@@ -1,7 +1,7 @@
 -- Turns the messages of GoldenGate's JSON formatter into a source. Run merge.hql after this.
 -- It expects goldengate_topic (message STRING), with the messages of one table, and the target customer
 -- (id INT, name STRING, city STRING, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP).
--- See docs/change-feeds.md.
+-- See docs/guides/change-feeds.md.
 
 CREATE OR REPLACE VIEW goldengate_events AS
 WITH messages AS (

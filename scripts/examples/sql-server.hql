@@ -2,7 +2,7 @@
 -- It expects customer_ct and lsn_time_mapping, which are copies of cdc.dbo_customer_CT and
 -- cdc.lsn_time_mapping with the LSNs as BINARY, and the target customer
 -- (id INT, name STRING, city STRING, row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP).
--- See docs/change-feeds.md.
+-- See docs/guides/change-feeds.md.
 
 CREATE OR REPLACE VIEW sql_server_events AS
 SELECT

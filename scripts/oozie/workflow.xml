@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Runs one merge. docs/oozie.md explains the parameters. -->
+<!-- Runs one merge. docs/guides/oozie.md explains the parameters. -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="hive-merge">
   <parameters>
     <property><name>resourceManager</name></property>
@@ -11,7 +11,7 @@
     <property><name>source</name></property>
     <property><name>key</name></property>
     <property><name>scd</name></property>
-    <!-- Three is a stock Oozie's limit. Retries need a server setting: see docs/oozie.md. -->
+    <!-- Three is a stock Oozie's limit. Retries need a server setting: see docs/guides/oozie.md. -->
     <property><name>retryMax</name><value>3</value></property>
     <!-- Longer than Hive keeps the transaction of a crashed server open. -->
     <property><name>retryMinutes</name><value>10</value></property>

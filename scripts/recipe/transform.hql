@@ -1,5 +1,5 @@
 -- The recipe's first step: turns the source into rows of the target, and refuses bad keys.
--- Run a dispatch and an upsert after it, in the same session. docs/recipe.md has an example.
+-- Run a dispatch and an upsert after it, in the same session. docs/guides/recipe.md has an example.
 --   recipe.target, recipe.source  the tables
 --   recipe.key                    the business key's columns, with commas between them
 --   recipe.row                    a row of the target, made from the source's columns, such as

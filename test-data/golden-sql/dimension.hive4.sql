@@ -220,7 +220,6 @@ WHEN NOT MATCHED AND merge_phase('write') = 'finished'
 RESET hive.exec.dynamic.partition.mode;
 RESET hive.optimize.index.filter;
 RESET hive.vectorized.execution.mapjoin.native.enabled;
-SET hive.optimize.sort.dynamic.partition.threshold=-1;
 SET hive.stats.column.autogather=false;
 -- writes db.tgt
 

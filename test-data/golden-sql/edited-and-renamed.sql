@@ -214,7 +214,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_edits`
   SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+  SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
 FROM (
@@ -231,7 +231,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_edits`
   SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+  SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
 -- remember: Recording 2 new events in db.tgt__events

@@ -171,7 +171,6 @@ STORED AS ORC TBLPROPERTIES (
 INSERT INTO `db`.`tgt__ids` SELECT 2L WHERE merge_phase('write') = 'finished';
 
 -- apply: Writing 3 keys to db.tgt
-SET hive.optimize.sort.dynamic.partition.threshold=-1;
 SET hive.stats.column.autogather=false;
 -- writes db.tgt
 

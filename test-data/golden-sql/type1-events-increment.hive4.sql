@@ -167,7 +167,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_edits`
   SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+  SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
 -- remember: Recording 2 new events in db.tgt__events
@@ -190,7 +190,6 @@ WHEN NOT MATCHED AND w.edit = 'remember' AND merge_phase('write') = 'finished'
   THEN INSERT VALUES (w.key_digest, w.event_order, w.event_time, w.version_hash, 'db.src as merged at 1970-01-01T00:00:00Z');
 
 -- apply: Writing 3 keys to db.tgt
-SET hive.optimize.sort.dynamic.partition.threshold=-1;
 -- writes db.tgt
 
 MERGE INTO `db`.`tgt` t
@@ -213,7 +212,6 @@ WHEN NOT MATCHED AND merge_guard(
     `new_id`, `new_name`, `new_changed`, e.version_hash, `new_city`);
 
 -- prune: Finished
-RESET hive.optimize.sort.dynamic.partition.threshold;
 SET hive.stats.column.autogather=false;
 SET hive.vectorized.execution.ptf.enabled=false;
 -- may write db.tgt__events

@@ -176,7 +176,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_edits`
   SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+  SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
 FROM (
@@ -193,7 +193,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_edits`
   SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,
     `new_id`, `new_city`, `new_name`, `new_changed`
 INSERT INTO `db`.`hive_merge_0000000000000001_summary`
-  SELECT 'fetched', count(*), 0, count(DISTINCT coalesce(CAST(`new_city` AS STRING), '')), 0,
+  SELECT 'fetched', count(*), 0, 0, 0,
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
 -- remember: Recording 2 new events in db.tgt__events
@@ -209,7 +209,6 @@ FROM `db`.`hive_merge_0000000000000001_wanted` w
 WHERE w.edit = 'remember' AND merge_phase('write') = 'finished';
 
 -- apply: Writing 3 keys to db.tgt
-SET hive.optimize.sort.dynamic.partition.threshold=-1;
 SET hive.stats.column.autogather=false;
 -- writes db.tgt
 
@@ -235,7 +234,6 @@ WHEN NOT MATCHED AND merge_guard(
     `new_id`, `new_name`, `new_changed`, e.version_hash, e.next_from, e.next_to, `new_city`);
 
 -- prune: Finished
-RESET hive.optimize.sort.dynamic.partition.threshold;
 SET hive.vectorized.execution.ptf.enabled=false;
 -- may write db.tgt__events
 

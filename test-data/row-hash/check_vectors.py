@@ -1,4 +1,4 @@
-"""Recomputes vectors.tsv from the rules in docs/row-hash.md, without the jar."""
+"""Recomputes vectors.tsv from the rules in docs/reference/row-hash.md, without the jar."""
 
 import json
 import math

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A user's own workflow. OwnScriptIT fills in the action's body from docs/oozie.md. -->
+<!-- A user's own workflow. OwnScriptIT fills in the action's body from docs/guides/oozie.md. -->
 <workflow-app xmlns="uri:oozie:workflow:1.0" name="own-script">
   <start to="load"/>
 

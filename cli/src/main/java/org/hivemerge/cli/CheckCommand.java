@@ -8,10 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Result;
-import org.hivemerge.cli.server.Server;
 import org.hivemerge.hive.sql.ServerCheck;
 import picocli.CommandLine.Command;
 
@@ -29,9 +25,9 @@ import picocli.CommandLine.Command;
 final class CheckCommand extends TablesCommand {
   @Override
   Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
-    List<Result> results = server.runScript("check.hql", variables);
-    Result faults = results.get(0);
-    Result settings = results.get(1);
+    List<Rows> results = server.runScript("check.hql", variables);
+    Rows faults = results.get(0);
+    Rows settings = results.get(1);
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("faults", faults.rows);
     fields.put("settings", settings.rows);

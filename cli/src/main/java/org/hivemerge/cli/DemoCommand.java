@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.concurrent.Callable;
 import org.hivemerge.cli.demo.Demo;
 import org.hivemerge.cli.demo.SparkDemo;
-import org.hivemerge.cli.server.Home;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.sandbox.HiveSession;
@@ -49,7 +48,7 @@ final class DemoCommand implements Callable<Integer> {
     System.out.println();
     System.out.println(
         usesSpark
-            ? "Both have stopped and their folder is gone. For your own tables, see docs/spark.md."
+            ? "Both have stopped and their folder is gone. For your own tables, see docs/guides/spark-sql.md."
             : "Hive has stopped and its folder is gone. For your own tables, see README.md.");
     return CommandLine.ExitCode.OK;
   }

@@ -3,9 +3,6 @@ package org.hivemerge.cli;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.server.Changes;
-import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
 
 /** Runs diff.hql. */

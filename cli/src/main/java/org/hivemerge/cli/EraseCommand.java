@@ -5,12 +5,6 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Result;
-import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.warehouse.ErasureChoice;
-import org.hivemerge.cli.warehouse.Warehouse;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -66,7 +60,7 @@ final class EraseCommand extends TablesCommand {
   @Override
   Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
     String script = status ? "erase-status.hql" : readmit ? "readmit.hql" : "erase.hql";
-    Result counts = server.runScript(script, variables).get(0);
+    Rows counts = server.runScript(script, variables).get(0);
     boolean isLeft = status && !Boolean.parseBoolean(counts.text(0, "left_the_disk"));
     String state = isLeft ? "pending" : "done";
     Map<String, ?> fields = counts.rows.get(0);

@@ -5,10 +5,6 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.output.TextTable;
-import org.hivemerge.cli.server.Result;
-import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
 
 /** Runs history.hql. */
@@ -37,7 +33,7 @@ final class HistoryCommand extends ServerCommand {
 
   @Override
   int run(Server server) throws IOException, SQLException {
-    Result jobs = server.runScript("history.hql", options()).get(0);
+    Rows jobs = server.runScript("history.hql", options()).get(0);
     print(
         jobs.rows.isEmpty()
             ? "No job has run on this table yet."

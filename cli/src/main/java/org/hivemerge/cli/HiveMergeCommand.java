@@ -8,10 +8,7 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
-import org.hivemerge.cli.flags.MergeFlags;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.server.Failure;
-import org.hivemerge.cli.server.Server;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Trait;
 import picocli.CommandLine;
@@ -52,6 +49,7 @@ import picocli.CommandLine.ScopeType;
       EraseCommand.class,
       StepsCommand.class
     })
+@Api
 public final class HiveMergeCommand {
   @CommandLine.Option(
       names = {"-h", "--help"},
@@ -63,6 +61,10 @@ public final class HiveMergeCommand {
   private HiveMergeCommand() {}
 
   public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
     CommandLine command = new CommandLine(new HiveMergeCommand());
     // The jar is a flag of the connection.
     Set<Option> ofMerge =
@@ -103,7 +105,7 @@ public final class HiveMergeCommand {
     // A value such as a token may start with @.
     command.setExpandAtFiles(false);
     command.setExecutionExceptionHandler(HiveMergeCommand::report);
-    System.exit(command.execute(args));
+    return command;
   }
 
   private static int report(

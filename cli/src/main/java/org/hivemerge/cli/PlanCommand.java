@@ -2,9 +2,6 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Result;
-import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
 
 /** Runs plan.hql. */
@@ -16,7 +13,7 @@ import picocli.CommandLine.Command;
 final class PlanCommand extends ServerCommand {
   @Override
   int run(Server server) throws IOException, SQLException {
-    Result plan = server.runScript("plan.hql", options()).get(0);
+    Rows plan = server.runScript("plan.hql", options()).get(0);
     print(plan.text(0, "script").trim(), plan.rows.get(0));
     return Exit.OK;
   }

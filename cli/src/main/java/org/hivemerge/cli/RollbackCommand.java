@@ -2,8 +2,6 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Server;
 import picocli.CommandLine.Command;
 
 /** Runs rollback.hql. */

@@ -5,10 +5,6 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Result;
-import org.hivemerge.cli.server.Server;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
@@ -30,8 +26,8 @@ final class RunCommand extends TablesCommand {
 
   @Override
   Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
-    List<Result> results = server.runScript("merge.hql", variables);
-    Result counts = results.get(results.size() - 1);
+    List<Rows> results = server.runScript("merge.hql", variables);
+    Rows counts = results.get(results.size() - 1);
     Map<String, @Nullable Object> fields = new LinkedHashMap<>(counts.rows.get(0));
     if (server.skipped()) {
       fields.put("skipped", true);

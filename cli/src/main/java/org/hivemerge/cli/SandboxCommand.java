@@ -7,8 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Home;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.sandbox.Tuning;

@@ -12,11 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import org.hivemerge.cli.flags.MergeFlags;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Json;
-import org.hivemerge.cli.server.Result;
-import org.hivemerge.cli.server.Server;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -125,8 +120,8 @@ abstract class ServerCommand implements Callable<Integer> {
   }
 
   /** Prints a script's one row of counts. */
-  Result printCounts(List<Result> results) {
-    Result counts = results.get(results.size() - 1);
+  Rows printCounts(List<Rows> results) {
+    Rows counts = results.get(results.size() - 1);
     print(counts.asTable(), counts.rows.get(0));
     return counts;
   }

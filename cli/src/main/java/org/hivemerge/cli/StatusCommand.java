@@ -6,20 +6,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.hivemerge.cli.flags.MergeFlags;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.LedgerTable;
-import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.server.ServerTables;
-import org.hivemerge.cli.warehouse.RecordedMerges;
-import org.hivemerge.cli.warehouse.StatusBoard;
-import org.hivemerge.cli.warehouse.Warehouse;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.ledger.StepRecord;
@@ -98,9 +89,8 @@ final class StatusCommand extends ServerCommand {
   }
 
   /** Tells whether the table's record has a merge. */
-  private boolean readRecord(Server server, TableName table, Map<String, String> properties)
-      throws IOException, SQLException {
-    return Warehouse.canBeTarget(properties) && records.addAll(RecordedMerges.of(server, table));
+  private boolean readRecord(Server server, TableSchema table) throws IOException, SQLException {
+    return Warehouse.canBeTarget(table) && records.addAll(RecordedMerges.of(server, table.name()));
   }
 
   /** Those into the tables that the flags name, whose records it reads. */
@@ -110,8 +100,7 @@ final class StatusCommand extends ServerCommand {
               server,
               database,
               options(),
-              (table, properties) ->
-                  readRecord(server, table, properties) || Warehouse.namesSource(properties),
+              table -> readRecord(server, table) || Warehouse.namesSource(table),
               "has had a merge, or has the property " + Option.SOURCE + ".")
           .merges();
     }
@@ -125,7 +114,7 @@ final class StatusCommand extends ServerCommand {
     if (target == null) {
       throw Lookup.noSuchTable(Option.TARGET, name);
     }
-    readRecord(server, name, target.properties());
+    readRecord(server, target);
     return Collections.singletonList(new Outline(options(), current, name, target.properties()));
   }
 

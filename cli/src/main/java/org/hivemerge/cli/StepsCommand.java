@@ -4,10 +4,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.Comparator;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.LedgerTable;
-import org.hivemerge.cli.server.Result;
-import org.hivemerge.cli.server.Server;
 import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,7 +52,7 @@ final class StepsCommand extends ServerCommand {
         server.run("INSERT INTO merge_steps (run, state) VALUES (" + Sql.text(run) + ", 'pruned')");
       }
     }
-    Result steps = list(server, run);
+    Rows steps = list(server, run);
     print(steps.asTable(), Collections.singletonMap("steps", steps.rows));
     return Exit.OK;
   }
@@ -76,12 +72,12 @@ final class StepsCommand extends ServerCommand {
   }
 
   /** Sorted here, because ORDER BY would start a job. */
-  private Result list(Server server, @Nullable String run) throws SQLException {
+  private Rows list(Server server, @Nullable String run) throws SQLException {
     String columns =
         json
             ? "*"
             : "run, step, state, target, inserted, updated, deleted, recorded_at, user_name, code";
-    Result steps =
+    Rows steps =
         server.query(
             "SELECT "
                 + columns

@@ -7,6 +7,7 @@ import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.WriteEntity;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.Run;
 import org.hivemerge.core.ledger.StepField;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Records how far a step has come. Hive calls the post-execution hook before the commit, so only
  * the driver's hook after it may call a step done. Settings hold this class's name.
  */
+@Api
 public final class CompletionHook implements ExecuteWithHookContext, HiveDriverRunHook {
   @Override
   public void run(HookContext context) throws HiveException {

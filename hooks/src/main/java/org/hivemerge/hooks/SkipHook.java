@@ -6,6 +6,7 @@ import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
@@ -29,6 +30,7 @@ import org.hivemerge.hive.sql.Sql;
  * Looks a statement up before Hive analyzes it, and replaces a completed one by a query that says
  * so. Settings hold this class's name.
  */
+@Api
 public final class SkipHook extends AbstractSemanticAnalyzerHook {
 
   private static final int DIGITS_IN_NAME = 12;
@@ -38,7 +40,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
       throws SemanticException {
     SessionState session = SessionState.get();
     StatementStep attempt = new StatementStep(context.getConf());
-    // Hive compiles a statement again after a rival's commit, and after some failures.
+    // Hive compiles a statement again after another writer's commit, and after some failures.
     StepRecord earlier = attempt.record();
     if (!HookLists.areOn(session) || (attempt.isExamined() && earlier == null)) {
       return tree;

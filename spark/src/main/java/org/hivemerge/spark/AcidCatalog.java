@@ -25,6 +25,7 @@ import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -41,8 +42,11 @@ import org.hivemerge.spark.acid.table.Definitions;
 import org.hivemerge.spark.acid.write.BucketFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog of a metastore's transactional tables. docs/spark.md says how to set it up. */
+/**
+ * A catalog of a metastore's transactional tables. docs/guides/spark-sql.md says how to set it up.
+ */
 @SuppressWarnings("deprecation") // Spark 3.5 has no defaults for the methods that take a schema.
+@Api
 public final class AcidCatalog implements StagingTableCatalog, SupportsNamespaces, FunctionCatalog {
   private String name = "";
   private String defaultDatabase = "default";

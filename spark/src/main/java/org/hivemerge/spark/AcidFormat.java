@@ -11,6 +11,7 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
@@ -20,6 +21,7 @@ import org.hivemerge.spark.acid.table.AcidTable;
 import org.hivemerge.spark.acid.types.RowIdColumn;
 
 /** {@code format("hive-acid").option("table", "db.t")}, which needs no catalog. */
+@Api
 public class AcidFormat implements TableProvider, DataSourceRegister {
 
   /** spark-acid's name, under which an overwrite keeps the partitions that get no rows. */

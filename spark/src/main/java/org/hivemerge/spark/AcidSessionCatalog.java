@@ -16,10 +16,12 @@ import org.apache.spark.sql.connector.catalog.TableWritePrivilege;
 import org.apache.spark.sql.connector.catalog.functions.UnboundFunction;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.hivemerge.core.Api;
 import org.hivemerge.spark.acid.table.Definitions;
 import org.hivemerge.spark.acid.write.BucketFunction;
 
 /** For spark_catalog: transactional tables work under their plain names, and others as before. */
+@Api
 public final class AcidSessionCatalog extends DelegatingCatalogExtension {
   private final AcidCatalog acid = new AcidCatalog();
 

@@ -2,12 +2,14 @@ package org.hivemerge.spark;
 
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
+import org.hivemerge.core.Api;
 import org.hivemerge.spark.acid.plans.IcebergRules;
 import org.hivemerge.spark.acid.plans.RowChangeRule;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
 /** For spark.sql.extensions. Spark also finds it by itself, except in PySpark 3.5. */
+@Api
 public final class HiveMergeExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit>
     implements SparkSessionExtensionsProvider {
   public HiveMergeExtensions() {}

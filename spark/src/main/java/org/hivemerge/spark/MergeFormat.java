@@ -18,6 +18,7 @@ import org.apache.spark.sql.sources.TableScan;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.Pause;
@@ -31,6 +32,7 @@ import scala.collection.immutable.Map;
  * {@code format("hive-merge")}. A write merges a DataFrame or a stream, and a read gives the counts
  * of the session's last merge into the target.
  */
+@Api
 public final class MergeFormat
     implements DataSourceRegister, CreatableRelationProvider, RelationProvider, StreamSinkProvider {
   private static final String QUERY_ID = "sql.streaming.queryId";

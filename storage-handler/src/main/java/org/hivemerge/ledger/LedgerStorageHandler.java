@@ -15,6 +15,7 @@ import org.apache.hadoop.hive.serde2.AbstractSerDe;
 import org.apache.hadoop.mapred.InputFormat;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.OutputFormat;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.ledger.table.MarksOutputFormat;
 import org.hivemerge.ledger.table.StepsInputFormat;
@@ -25,6 +26,7 @@ import org.hivemerge.ledger.table.TableJob;
  * Shows the ledger at a table's location as one row for each step. Tables store this class's name.
  */
 @SuppressWarnings("rawtypes") // Hive's signatures.
+@Api
 public final class LedgerStorageHandler extends DefaultStorageHandler
     implements HiveMetaHook, InputEstimator {
   /** A guess at the size of any ledger. Hive would otherwise list all its files for each query. */

@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils.PrimitiveGrouping;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
@@ -27,6 +28,7 @@ import org.hivemerge.udf.values.HiveValues;
             + "Example:\n"
             + "  > SELECT _FUNC_(row_hash('new'), row_hash('old'));\n"
             + "  update")
+@Api
 public final class Dispatch extends GenericUDTF {
   private transient PrimitiveObjectInspector[] types = {};
 

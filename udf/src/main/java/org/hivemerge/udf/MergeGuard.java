@@ -10,6 +10,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BooleanWritable;
+import org.hivemerge.core.Api;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
@@ -29,6 +30,7 @@ import org.hivemerge.udf.values.ShippedFunction;
             + "Example:\n"
             + "  > SELECT _FUNC_(1 < 2, 'Out of order. Key:', 4711);\n"
             + "  true")
+@Api
 public final class MergeGuard extends ShippedFunction {
   private final transient BooleanWritable passed = new BooleanWritable(true);
   private transient PrimitiveObjectInspector[] types = {};

@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.io.BooleanWritable;
 import org.apache.hive.common.util.BloomFilter;
+import org.hivemerge.core.Api;
 import org.hivemerge.udf.script.EditedHashes;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.ShippedFunction;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
         "_FUNC_(edits, hash) - False for most stored hashes that the running merge's table of edits lacks, and otherwise true.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_('no merge', 7L);\n" + "  true")
+@Api
 public final class MergeIsEdited extends ShippedFunction {
   // Not transient: a copy that reaches a task must answer without a session.
   private @Nullable BloomFilter edited;

@@ -11,6 +11,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BooleanWritable;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
             + "  > SELECT _FUNC_('dw.customer', NULL, 7);\n"
             + "  true")
 @UDFType(deterministic = false)
+@Api
 public final class MergeIsOpen extends ShippedFunction {
   private static final int END = 1;
 

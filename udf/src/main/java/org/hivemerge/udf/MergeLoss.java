@@ -11,6 +11,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('qty', '1.9', CAST('1.9' AS INT));\n"
             + "  qty cannot hold '1.9'")
+@Api
 public final class MergeLoss extends ShippedFunction {
   private transient ObjectInspector[] types = {};
 

@@ -10,6 +10,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(12, 'a');\n"
             + "  P500212.T61.")
+@Api
 public final class MergeOrder extends ShippedFunction {
   private transient PrimitiveObjectInspector[] types = {};
 

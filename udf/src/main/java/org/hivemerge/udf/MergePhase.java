@@ -7,6 +7,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.Api;
 import org.hivemerge.udf.script.ScriptRun;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.ShippedFunction;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('finish');\n"
             + "  finished")
+@Api
 public final class MergePhase extends ShippedFunction {
   /** Not transient: a copy that reaches a task must answer without a session. */
   private @Nullable String progress;

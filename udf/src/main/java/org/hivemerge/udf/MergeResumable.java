@@ -7,6 +7,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.Api;
 import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.ShippedFunction;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_();\n"
             + "  Recording the steps of run 'nightly-2026-01-31' in hdfs://cluster/apps/ledger")
+@Api
 public final class MergeResumable extends ShippedFunction {
   /** Not transient: a copy that reaches a task must answer without a session. */
   private @Nullable String progress;

@@ -18,6 +18,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.findings.Count;
@@ -46,8 +47,9 @@ import org.jspecify.annotations.Nullable;
         "Used by the shipped scripts. Gives a row for each edit, and at the end the totals of its findings.\n"
             + "Example:\n"
             + "  > SELECT _FUNC_('rule=merge', named_struct('side', 'source', 'version_hash', 7L), 'key');\n"
-            + "  NULL 7 NULL NULL NULL batch NULL NULL NULL add open NULL NULL true false NULL NULL NULL NULL NULL NULL key")
+            + "  NULL 7 NULL NULL NULL NULL NULL NULL NULL add open NULL NULL true false NULL NULL NULL NULL NULL NULL key")
 @SuppressWarnings("NullAway.Init") // Hive calls initialize first.
+@Api
 public final class MergeRuleFunction extends GenericUDTF {
   private static final int FIRST_KEY = 2;
 
@@ -105,7 +107,7 @@ public final class MergeRuleFunction extends GenericUDTF {
               : compare(key, arguments);
       if (order != 0) {
         requireSorted(
-            order < 0 || row.unfitKey || isUnfit(key) || itsDigest == null && digest != null);
+            order < 0 || row.unfitKey || isUnfit(key) || (itsDigest == null && digest != null));
         endGroup();
       }
     }

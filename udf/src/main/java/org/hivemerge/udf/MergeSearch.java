@@ -8,6 +8,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.Api;
 import org.hivemerge.udf.script.ScriptRun;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.ShippedFunction;
@@ -25,6 +26,7 @@ import org.hivemerge.udf.values.ShippedFunction;
             + "Example:\n"
             + "  > SELECT _FUNC_();\n"
             + "  Nothing to search for")
+@Api
 public final class MergeSearch extends ShippedFunction {
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {

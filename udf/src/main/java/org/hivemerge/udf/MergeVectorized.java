@@ -9,6 +9,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.Api;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(row_hash(1, 'a'));\n"
             + "  1634828803510323532")
+@Api
 public final class MergeVectorized extends ShippedFunction {
   private transient PrimitiveObjectInspector type =
       PrimitiveObjectInspectorFactory.javaLongObjectInspector;

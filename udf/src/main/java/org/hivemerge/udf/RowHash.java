@@ -4,6 +4,7 @@ import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.LongWritable;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.hash.RowEncoder;
 
 /** The function row_hash. */
@@ -16,6 +17,7 @@ import org.hivemerge.core.hash.RowEncoder;
             + "Example:\n"
             + "  > SELECT _FUNC_(1, 'a');\n"
             + "  1634828803510323532")
+@Api
 public final class RowHash extends RowHashFunction {
   private final transient LongWritable result = new LongWritable();
 

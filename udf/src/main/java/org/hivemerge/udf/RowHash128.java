@@ -4,6 +4,7 @@ import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.hash.RowEncoder;
 
 /** The function row_hash128. */
@@ -17,6 +18,7 @@ import org.hivemerge.core.hash.RowEncoder;
             + "Example:\n"
             + "  > SELECT _FUNC_(1, 'a');\n"
             + "  28d7bbed1b822ce8c9a6fa69f92d3c3f")
+@Api
 public final class RowHash128 extends RowHashFunction {
   private final transient Text result = new Text();
 

@@ -12,7 +12,7 @@ import org.hivemerge.core.timeline.CellRoles;
 import org.hivemerge.core.values.Cells;
 
 /**
- * The columns whose values the verdicts see, as {@link Cells}. Most merges have none. Without a
+ * The columns whose values the rule sees, as {@link Cells}. Most merges have none. Without a
  * sequence or patches, only the overwritten columns are carried, so the rows stay narrow.
  */
 public final class Carried implements Serializable {
@@ -28,7 +28,7 @@ public final class Carried implements Serializable {
   /**
    * Chooses the columns.
    *
-   * @param isWhole true if the verdicts put whole rows together, which no source row need match
+   * @param isWhole true if the rule puts whole rows together, which no source row need match
    */
   public Carried(Target target, Batch batch, boolean isWhole) {
     this.isWhole = isWhole;

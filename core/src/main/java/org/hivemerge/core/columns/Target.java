@@ -135,7 +135,7 @@ public final class Target implements Serializable {
     return hash;
   }
 
-  /** The same, or null if the rows must be judged by their values. */
+  /** The same, or null if the rows must be compared by their values. */
   public @Nullable Column trustedHash() {
     return hasCurrentHashes ? hash : null;
   }

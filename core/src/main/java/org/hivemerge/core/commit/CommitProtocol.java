@@ -32,9 +32,9 @@ import org.hivemerge.core.schema.TableName;
  * REPEATED -compared or skip-> SKIPPED -finish-> FINISHED
  * }</pre>
  *
- * An erasure and a rehash have no verdicts and no record, and go from NEW straight to their first
- * write. A rollback goes from NEW to READY. A skipped merge may still prune its old events. Each
- * call may be on a new object, because all state is in the {@link Notes}.
+ * An erasure and a rehash have no record, and go from NEW straight to their first write. A rollback
+ * goes from NEW to READY. A skipped merge may still prune its old events. Each call may be on a new
+ * object, because all state is in the {@link Notes}.
  */
 public final class CommitProtocol {
   private enum State {
@@ -147,13 +147,13 @@ public final class CommitProtocol {
       TableName target, Set<TableName> watched, Function<TableName, CommittedIds> seen) {
     if (require(State.OPEN, State.REPEATED) == State.OPEN) {
       watched.forEach(table -> others.watch(table, seen.apply(table)));
-      others.beforeVerdicts(target);
+      others.beforeDecisions(target);
       enter(State.READING);
     }
   }
 
   /**
-   * Begins a script that has no verdicts and no record, but writes what it has read earlier.
+   * Begins a script that has no record, but writes what it has read earlier.
    *
    * @param watched the tables that nobody else may write meanwhile, with the writes that it sees
    */
@@ -311,7 +311,7 @@ public final class CommitProtocol {
    * Asked after the write has taken its snapshot, it covers every write that this one could see.
    */
   public boolean hasConcurrentWrite() {
-    return !isWriting() || others.followedVerdicts(write().table());
+    return !isWriting() || others.followedDecisions(write().table());
   }
 
   /** How many of the table's write ids the script has used so far. */

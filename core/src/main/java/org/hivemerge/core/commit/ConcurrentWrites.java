@@ -25,12 +25,12 @@ final class ConcurrentWrites {
     notes.put(WATCHED + table, seen.toString());
   }
 
-  /** Notes the writes to the target that the verdicts are sure to see. */
-  void beforeVerdicts(TableName target) {
+  /** Notes the writes to the target that the comparison is sure to see. */
+  void beforeDecisions(TableName target) {
     notes.put(COMPARED, commits.writes(target).toString());
   }
 
-  boolean followedVerdicts(TableName target) {
+  boolean followedDecisions(TableName target) {
     return commitsSince(target, notes.get(COMPARED)) > 0;
   }
 

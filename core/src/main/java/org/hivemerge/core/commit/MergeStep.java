@@ -34,10 +34,8 @@ final class MergeStep {
   void lookUp(MergeOptions options, String token) {
     Run run = runs.get();
     run.records().requireWritable();
-    String name =
-        !options.has(Option.STEP)
-            ? run.nextName(token, nameOf(options))
-            : options.text(Option.STEP);
+    String given = options.text(Option.STEP);
+    String name = given == null ? run.nextName(token, nameOf(options)) : given;
     takeUp(run.lookUp(token, name), options, run);
   }
 

@@ -35,7 +35,7 @@ public enum Count implements Finding {
 
   /** The rows that the second read of the source really got. */
   FETCHED,
-  /** Each task that has fetched rows along with their verdicts has it. */
+  /** Each task that has fetched rows while it compared them has it. */
   FOLDED_FETCH,
   /** Written keys that turned out to have several open rows. */
   DOUBLED

@@ -195,11 +195,6 @@ public final class Findings implements Serializable {
     return toFetch().keys();
   }
 
-  /** At most how many partitions the fetched rows go to, or 0 if they were not counted. */
-  public long fetchedPartitions() {
-    return total(Count.FETCHED).events();
-  }
-
   /** Tells whether a second read has given other rows than those that the first one compared. */
   public boolean fetchedOtherRows() {
     Total fetched = total(Count.FETCHED);

@@ -12,8 +12,8 @@ import net.openhft.hashing.LongHashFunction;
 import net.openhft.hashing.LongTupleHashFunction;
 
 /**
- * Encodes a row as docs/row-hash.md describes, and hashes it. Users store these hashes, so the
- * bytes never change. One encoder serves one thread, row after row.
+ * Encodes a row as docs/reference/row-hash.md describes, and hashes it. Users store these hashes,
+ * so the bytes never change. One encoder serves one thread, row after row.
  */
 public final class RowEncoder {
   private static final byte NULL = 0x00;

@@ -159,8 +159,8 @@ public final class Merge {
   }
 
   /**
-   * The tables that nobody else may write between the verdicts and the merge's own writes, because
-   * no guard on single rows would notice.
+   * The tables that nobody else may write between the comparison and the merge's own writes,
+   * because no guard on single rows would notice.
    */
   public Set<TableName> watched() {
     Set<TableName> watched = new HashSet<>(Collections.singleton(erased.name()));
@@ -178,7 +178,9 @@ public final class Merge {
     return watched;
   }
 
-  /** Tells whether the verdicts read a watched table, as opposed to one that is yet to be made. */
+  /**
+   * Tells whether the comparison reads a watched table, as opposed to one that is yet to be made.
+   */
   public boolean reads(TableName table) {
     if (table.equals(erased.name())) {
       return erased.exists();

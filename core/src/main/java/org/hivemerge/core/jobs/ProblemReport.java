@@ -31,7 +31,7 @@ import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.values.Losses;
 
-/** Words the problems that the verdicts found in the data. */
+/** Words the problems that the rule has found in the data. */
 final class ProblemReport {
   private final TableName source;
   private final Target target;

@@ -29,7 +29,7 @@ import org.hivemerge.core.sidetables.SideTableNames;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a merge against its target's record, and tells the record what the merge does. */
-public final class RecordedMerge {
+final class RecordedMerge {
   static final String HOW_TO_REDEFINE =
       "Give the option as before. To change it on purpose, merge once with "
           + Option.REDEFINE

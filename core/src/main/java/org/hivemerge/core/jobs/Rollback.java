@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a type 2 table back to how it stood before a time. The versions that started since are
  * removed, those that ended since are reopened, and the events from then on are forgotten.
  */
-public final class Rollback {
+final class Rollback {
   private static final int FAR_OFF_YEARS = 10;
 
   private final MergeOptions options;

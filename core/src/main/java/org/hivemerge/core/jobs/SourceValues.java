@@ -12,11 +12,11 @@ import org.hivemerge.core.columns.Sequence;
 import org.hivemerge.core.rules.Extracts;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.core.values.PlainValues;
-import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** Casts a source row's {@link PlainValues}, notes what the casts lose, and orders the row. */

@@ -16,7 +16,7 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.values.TimeText;
 import org.jspecify.annotations.Nullable;
 

@@ -16,8 +16,8 @@ import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one merge, checked as far as they can be without the tables. */

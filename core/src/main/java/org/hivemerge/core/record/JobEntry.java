@@ -33,7 +33,7 @@ public final class JobEntry {
     UNDONE
   }
 
-  /** The names are part of the record's format, which docs/record.md describes. */
+  /** The names are part of the record's format, which docs/reference/record.md describes. */
   public enum Field implements Labelled {
     ID,
     NUMBER,

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a target remembers of the jobs that have written it. Anyone who may write the target can
- * change it, so it carries no right. docs/record.md describes the format.
+ * change it, so it carries no right. docs/reference/record.md describes the format.
  */
 public final class TableRecord {
   /** The newest ones. As many older ones can stay besides, if later jobs depend on them. */

@@ -19,13 +19,13 @@ import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
 /** What a merge's edits would make of one key, compared with what the target says of it now. */
-public final class Difference {
+final class Difference {
   private final List<Version<String>> stored;
   private final Map<List<@Nullable String>, Version<String>> byInterval = new HashMap<>();
   private final Set<Version<String>> replaced = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<Version<String>> added = new ArrayList<>();
 
-  /** Takes at least the rows that the verdict saw, with times as in {@link States}. */
+  /** Takes at least the rows that the rule saw, with times as in {@link States}. */
   public Difference(List<Version<String>> stored) {
     this.stored = stored;
     stored.forEach(row -> byInterval.put(intervalOf(row), row));

@@ -6,10 +6,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.SequenceOrder;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.PlainCasts;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,7 @@ public final class Extracts<T> {
    *
    * @param isCovered false if the key's stored version is outside the scope
    */
-  Verdict<T> merge(
+  Decision<T> merge(
       NavigableMap<String, Event<T>> rows,
       boolean isCovered,
       Succession<T> key,
@@ -91,16 +91,16 @@ public final class Extracts<T> {
         continue;
       }
 
-      Verdict<T> verdict = key.merge(row, time);
+      Decision<T> decision = key.merge(row, time);
       boolean isCorrected =
           time != null && i + 1 < orders.size() && order.compare(times.get(i + 1), time) == 0;
-      if (verdict.problem() != null && !(isCorrected && verdict.problem() == Problem.STALE)) {
-        return verdict;
+      if (decision.problem() != null && !(isCorrected && decision.problem() == Problem.STALE)) {
+        return decision;
       }
       if (inForce != null) {
-        coverage.count(names.get(i), row == null && !verdict.edits().isEmpty());
+        coverage.count(names.get(i), row == null && !decision.edits().isEmpty());
       }
     }
-    return key.verdict();
+    return key.decision();
   }
 }

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  * What a merge's options add to the plain rules. It is the same for all keys, and its reader fills
  * it in.
  */
-public final class Features<T> {
+final class Features<T> {
   public CellRoles cells = CellRoles.NONE;
 
   /** Null if each version starts with its event. */
   public @Nullable T firstFrom;
 
-  /** Null unless a source without a sequence is judged as a {@link Succession}. */
+  /** Null unless a source without a sequence is merged as a {@link Succession}. */
   public @Nullable Extracts<T> extracts;
 
   /** False for a history whose versions start where their predecessors end. */

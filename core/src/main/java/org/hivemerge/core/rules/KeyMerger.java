@@ -5,17 +5,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.EventLog;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.StoredHistory;
 import org.hivemerge.core.timeline.Timeline;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the facts of a key, and hands them to the rule that suits the merge. */
-public final class KeyMerger<T> {
+final class KeyMerger<T> {
   private final Comparator<? super T> timeOrder;
   private final Mode mode;
   private final @Nullable T asOf;
@@ -57,7 +57,7 @@ public final class KeyMerger<T> {
   KeyOutcome<T> merge(KeyFacts<T> key, Extracts.Coverage coverage) {
     KeyOutcome<T> outcome;
     if (key.isCutShort) {
-      outcome = new KeyOutcome<>(Verdict.refused(Problem.TOO_LONG_A_PAST), null);
+      outcome = new KeyOutcome<>(Decision.refused(Problem.TOO_LONG_A_PAST), null);
     } else if (mode.hasSequence()) {
       outcome = manyEvents(key);
     } else if (features.extracts != null) {
@@ -65,19 +65,19 @@ public final class KeyMerger<T> {
     } else {
       outcome = new KeyOutcome<>(oneEvent(key), null);
     }
-    Verdict<T> verdict = outcome.verdict();
+    Decision<T> decision = outcome.decision();
     return features.numbersVersions
-        ? outcome.with(verdict.withEdits(VersionIds.handOn(verdict.edits(), timeOrder)))
+        ? outcome.with(decision.withEdits(VersionIds.handOn(decision.edits(), timeOrder)))
         : outcome;
   }
 
   /** Without a sequence, a batch holds one event for each key. */
-  private Verdict<T> oneEvent(KeyFacts<T> key) {
+  private Decision<T> oneEvent(KeyFacts<T> key) {
     Problem problem =
         problem(
             key, Objects.equals(key.leastHash, key.greatestHash) ? null : Problem.DUPLICATE_KEY);
     if (problem != null) {
-      return Verdict.refused(problem);
+      return Decision.refused(problem);
     }
     Timeline<T> timeline = new Timeline<>(Objects.requireNonNull(key.versions), timeOrder);
     Long hash = key.deletes ? null : key.leastHash;
@@ -98,7 +98,7 @@ public final class KeyMerger<T> {
     }
     return new KeyOutcome<>(
         problem != null
-            ? Verdict.refused(problem)
+            ? Decision.refused(problem)
             : extracts.merge(
                 rows.events(),
                 key.covered,
@@ -123,19 +123,19 @@ public final class KeyMerger<T> {
     EventLog<T> log = log(key, replay == null ? events : replay.events());
     Problem problem = problem(key, key.events == null ? Problem.NULL_SEQUENCE : null);
     problem = problem == null ? log.problem() : problem;
-    Verdict<T> verdict;
+    Decision<T> decision;
     if (problem != null) {
-      verdict = Verdict.refused(problem);
+      decision = Decision.refused(problem);
     } else if (replay != null) {
-      verdict =
+      decision =
           mode.keepsHistory() ? replay.splice(log, features.firstFrom) : replay.overwrite(log);
     } else {
-      verdict =
+      decision =
           mode.keepsHistory()
               ? log.splice(stored, timeOrder, features.firstFrom)
               : log.overwrite(stored);
     }
-    return new KeyOutcome<>(verdict, log);
+    return new KeyOutcome<>(decision, log);
   }
 
   /** Gathers a key's events, with what a snapshot says of the key. */

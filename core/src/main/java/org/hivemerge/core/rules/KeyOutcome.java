@@ -1,22 +1,22 @@
 package org.hivemerge.core.rules;
 
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.EventLog;
-import org.hivemerge.core.timeline.Verdict;
 import org.jspecify.annotations.Nullable;
 
-/** A key's verdict, with what its rows add to the batch's fingerprint. */
-public final class KeyOutcome<T> {
-  private final Verdict<T> verdict;
+/** A key's decision, with what its rows add to the batch's fingerprint. */
+final class KeyOutcome<T> {
+  private final Decision<T> decision;
   private final @Nullable EventLog<T> rows;
 
   /** Takes null for the rows if the key has a single one. */
-  KeyOutcome(Verdict<T> verdict, @Nullable EventLog<T> rows) {
-    this.verdict = verdict;
+  KeyOutcome(Decision<T> decision, @Nullable EventLog<T> rows) {
+    this.decision = decision;
     this.rows = rows;
   }
 
-  public Verdict<T> verdict() {
-    return verdict;
+  public Decision<T> decision() {
+    return decision;
   }
 
   /** How many distinct rows the batch has for the key. */
@@ -29,7 +29,7 @@ public final class KeyOutcome<T> {
     return rows == null ? leastHash : rows.checksum(leastHash);
   }
 
-  KeyOutcome<T> with(Verdict<T> other) {
+  KeyOutcome<T> with(Decision<T> other) {
     return new KeyOutcome<>(other, rows);
   }
 }

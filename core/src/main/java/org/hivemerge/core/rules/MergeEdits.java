@@ -13,13 +13,13 @@ import java.util.stream.Collectors;
 import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Joins;
 import org.hivemerge.core.rules.NarrowRow.Side;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the verdict on a key into edits of its single rows. */
+/** Turns the decision on a key into edits of its single rows. */
 final class MergeEdits<P> {
   private final Rule<P> rule;
   private final KeyRows<P> rows;
@@ -42,9 +42,9 @@ final class MergeEdits<P> {
    * @param splits true if a copy with another start is the later part of a split version
    * @param keepsStored true if a type 1 row must keep the columns that the source lacks
    */
-  List<RowEdit<P>> of(Verdict<Object> verdict, boolean splits, boolean keepsStored) {
-    boolean isAlone = verdict.edits().size() == 1;
-    for (Edit<Object> edit : verdict.edits()) {
+  List<RowEdit<P>> of(Decision<Object> decision, boolean splits, boolean keepsStored) {
+    boolean isAlone = decision.edits().size() == 1;
+    for (Edit<Object> edit : decision.edits()) {
       Joins joins = editsAnyVersion ? Joins.VERSION : Joins.OPEN;
       if (edit.addsRow() && (editsAnyVersion || !isAlone)) {
         joins = Joins.NOTHING;
@@ -61,8 +61,8 @@ final class MergeEdits<P> {
             part.addsRow() && !edit.addsRow() ? Joins.NOTHING : joins);
       }
     }
-    verdict.toRemember().forEach(this::remember);
-    forget(verdict.toForget());
+    decision.toRemember().forEach(this::remember);
+    forget(decision.toForget());
     return edits;
   }
 

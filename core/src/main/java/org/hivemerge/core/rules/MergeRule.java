@@ -25,11 +25,11 @@ import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.rules.NarrowRow.Side;
 import org.hivemerge.core.text.Form;
 import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.core.values.PlainCasts;
@@ -67,6 +67,8 @@ public final class MergeRule<P> extends Rule<P> {
   }
 
   /**
+   * The rule's text, for one batch.
+   *
    * @param oldest the order before which events are refused, or the empty text
    * @param extracts for a stack, the text of each extract's time by its order
    */
@@ -139,22 +141,23 @@ public final class MergeRule<P> extends Rule<P> {
       return Collections.emptyList();
     }
     KeyOutcome<Object> outcome = merger.merge(key, findings::countInExtract);
-    Verdict<Object> verdict = outcome.verdict();
-    Problem problem = verdict.problem();
+    Decision<Object> decision = outcome.decision();
+    Problem problem = decision.problem();
     boolean isRejected = problem != null && rejects && problem.isOfBatchAlone();
     // Which of a key's conflicting rows the outcome saw is chance, and a fingerprint must not vary.
     count(
         key,
-        verdict,
+        decision,
         isRejected ? 1 : outcome.events(),
         isRejected ? hash -> hash : outcome::checksum);
     if (key.erased) {
       return Collections.emptyList();
     }
     if (problem == null) {
-      return new MergeEdits<>(this, rows, editsAnyVersion).of(verdict, mode.splices(), keepsStored);
+      return new MergeEdits<>(this, rows, editsAnyVersion)
+          .of(decision, mode.splices(), keepsStored);
     }
-    addExamples(rows, verdict, problem);
+    addExamples(rows, decision, problem);
     return isRejected ? reject(rows, problem) : Collections.emptyList();
   }
 
@@ -219,11 +222,11 @@ public final class MergeRule<P> extends Rule<P> {
   }
 
   private void count(
-      KeyFacts<Object> key, Verdict<Object> verdict, long events, LongUnaryOperator checksum) {
+      KeyFacts<Object> key, Decision<Object> decision, long events, LongUnaryOperator checksum) {
     Long hash = key.leastHash;
     long covered = key.covered ? 1 : 0;
     findings.add(
-        findingOf(key, verdict),
+        findingOf(key, decision),
         hash == null
             ? new Total(1, 0, 0, covered, BigDecimal.ZERO)
             : new Total(
@@ -233,14 +236,14 @@ public final class MergeRule<P> extends Rule<P> {
                 covered,
                 BigDecimal.valueOf(checksum.applyAsLong(hash))));
     if (hash == null
-        && verdict.problem() == null
-        && verdict.leavesKeyOpen(Objects.requireNonNull(key.versions))) {
+        && decision.problem() == null
+        && decision.leavesKeyOpen(Objects.requireNonNull(key.versions))) {
       findings.count(Count.OUTLIVED, 1);
     }
   }
 
-  private static Finding findingOf(KeyFacts<?> key, Verdict<?> verdict) {
-    Problem problem = verdict.problem();
+  private static Finding findingOf(KeyFacts<?> key, Decision<?> decision) {
+    Problem problem = decision.problem();
     if (key.erased) {
       return Count.SUPPRESSED;
     }
@@ -248,19 +251,19 @@ public final class MergeRule<P> extends Rule<P> {
       return problem;
     }
     if (key.isInSource()) {
-      return verdict.outcome();
+      return decision.outcome();
     }
-    return verdict.outcome() == Outcome.UNCHANGED ? Count.SPARED : Count.ABSENT;
+    return decision.outcome() == Outcome.UNCHANGED ? Count.SPARED : Count.ABSENT;
   }
 
-  private void addExamples(KeyRows<P> rows, Verdict<?> verdict, Problem problem) {
+  private void addExamples(KeyRows<P> rows, Decision<?> decision, Problem problem) {
     String shown = PlainValues.showKey(rows.key.get(), PlainValues::show);
     if (problem == Problem.LOSSY_CAST) {
       Losses.split(Objects.requireNonNull(rows.facts.loss))
           .forEach(loss -> findings.addExample(problem, loss + " at key " + shown));
       rows.facts.lossyColumns.forEach(column -> findings.addExample(Count.LOSSY_COLUMN, column));
     } else {
-      String batch = verdict.unfinishedBatch();
+      String batch = decision.unfinishedBatch();
       findings.addExample(problem, shown + (batch == null ? "" : FROM_BATCH + batch + ")"));
     }
   }

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.EventLog;
@@ -20,7 +21,6 @@ import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.StoredHistory;
 import org.hivemerge.core.timeline.Timeline;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.timeline.WantedVersions;
 import org.hivemerge.core.values.Cells;
@@ -37,7 +37,7 @@ final class Replay<T> {
 
   private final List<Version<T>> rows;
   private final StoredHistory<T> stored;
-  private final RememberedEvents<T> recall;
+  private final RememberedEvents<T> remembered;
   private final @Nullable Corrections<T> corrections;
   private final CellRoles roles;
   private final Comparator<? super T> order;
@@ -55,21 +55,21 @@ final class Replay<T> {
     this.order = order;
     rows = versions.stream().map(roles::identified).collect(Collectors.toList());
     stored = new StoredHistory<>(rows, order);
-    recall = new RememberedEvents<>(events, event -> stored.rowAt(event.time()), roles, order);
+    remembered = new RememberedEvents<>(events, event -> stored.rowAt(event.time()), roles, order);
   }
 
   /** The events for the key's {@link EventLog}. */
   List<Event<T>> events() {
-    return recall.events();
+    return remembered.events();
   }
 
   /** Type 1. The memory keeps only the events that a value of the row comes from. */
-  Verdict<T> overwrite(EventLog<T> log) {
+  Decision<T> overwrite(EventLog<T> log) {
     Cells values = rows.isEmpty() ? null : rows.get(0).values();
     for (Event<T> event : corrected(new ArrayList<>(log.events().values()), values)) {
       values = roles.after(event, values);
     }
-    Verdict<T> plain = Timeline.overwrite(rows, identity(values));
+    Decision<T> plain = Timeline.overwrite(rows, identity(values));
     if (plain.problem() != null) {
       return plain;
     }
@@ -92,14 +92,14 @@ final class Replay<T> {
       unset.andNot(set);
       isLast = false;
     }
-    return Verdict.of(plain.outcome(), edits, toRemember, toForget);
+    return Decision.of(plain.outcome(), edits, toRemember, toForget);
   }
 
   /** Type 2. */
-  Verdict<T> splice(EventLog<T> log, @Nullable T firstFrom) {
+  Decision<T> splice(EventLog<T> log, @Nullable T firstFrom) {
     Problem problem = stored.problem();
     if (problem != null) {
-      return Verdict.refused(problem);
+      return Decision.refused(problem);
     }
     FirstStart<T> firstStart = log.firstStart(firstFrom, order);
     List<Event<T>> real = inTime(log);
@@ -111,7 +111,7 @@ final class Replay<T> {
     List<Edit<T>> edits = editsTowards(wanted);
     toRemember.addAll(firstStart.toRemember());
     boolean isOpen = !wanted.isEmpty() && wanted.get(wanted.size() - 1).isOpen();
-    return Verdict.of(
+    return Decision.of(
         edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(isOpen),
         edits,
         toRemember,
@@ -126,7 +126,7 @@ final class Replay<T> {
     List<Event<T>> events = new ArrayList<>();
     T reached = null;
     for (Event<T> event : log.events().values()) {
-      T time = recall.timeOf(event);
+      T time = remembered.timeOf(event);
       reached = reached != null && order.compare(reached, time) > 0 ? reached : time;
       Event<T> dated = order.compare(reached, event.time()) == 0 ? event : event.at(reached);
       if (isNew(event) || order.compare(reached, event.time()) != 0) {
@@ -151,7 +151,7 @@ final class Replay<T> {
       T time = Objects.requireNonNull(boundary.time());
       Event<T> known = implied.get(time);
       boolean isUnexplained =
-          (recall.isBeforeValues(time) && !explained.contains(time))
+          (remembered.isBeforeValues(time) && !explained.contains(time))
               || (corrections != null && corrections.isByHand(time));
       if (isUnexplained
           && (known == null
@@ -213,7 +213,7 @@ final class Replay<T> {
     return corrections == null
         ? events
         : corrections.withStoredValues(
-            events, event -> event.time() == null ? null : recall.timeOf(event), start);
+            events, event -> event.time() == null ? null : remembered.timeOf(event), start);
   }
 
   private @Nullable Long identity(@Nullable Cells values) {
@@ -221,7 +221,7 @@ final class Replay<T> {
   }
 
   private boolean isNew(Event<T> event) {
-    return !event.isRemembered() || recall.wasCompleted(event);
+    return !event.isRemembered() || remembered.wasCompleted(event);
   }
 
   private void rememberIfNew(Event<T> event) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <P> the place of a {@link NarrowRow}
  */
-public abstract class Rule<P> {
+abstract class Rule<P> {
   private static final String NAME = "rule";
   private static final String KEEPS_STARTS = "stores_starts";
   private static final String REWRITES = "rewrites";

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What one key's rows say of it at each time. A time is the text of a DATE, a TIMESTAMP or an
  * integer. A type 1 row has neither a start nor an end, and so holds at all times.
  */
-public final class States {
+final class States {
   /** Dates and times sort as their texts do. */
   static final Comparator<String> TIME =
       (one, other) ->

@@ -8,11 +8,11 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Timeline;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Cells;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +99,7 @@ final class Succession<T> {
   }
 
   /** Takes the batch's row for the key, or null if a snapshot lacks it. Times must not decrease. */
-  Verdict<T> merge(@Nullable Event<T> row, @Nullable T time) {
+  Decision<T> merge(@Nullable Event<T> row, @Nullable T time) {
     settleBefore(time);
     Version<T> previous = inForce(time);
     Cells values = Cells.NONE;
@@ -109,24 +109,24 @@ final class Succession<T> {
       values = roles.patched(row.values(), previous == null ? null : previous.values());
       identity = roles.identity(hash, values);
     }
-    Verdict<T> verdict =
+    Decision<T> decision =
         keepsHistory
             ? timeline().extend(identity, Objects.requireNonNull(time))
             : timeline().overwrite(identity);
-    for (Edit<T> edit : verdict.edits()) {
+    for (Edit<T> edit : decision.edits()) {
       apply(edit, values, row == null ? null : row.order(), time);
     }
     // A batch that only repeats closed history is older than the overwritten values.
     if (identity != null
-        && verdict.problem() == null
-        && (previous == null || previous.isOpen() || !verdict.edits().isEmpty())) {
+        && decision.problem() == null
+        && (previous == null || previous.isOpen() || !decision.edits().isEmpty())) {
       overwrite(values);
     }
     timeline = null;
-    return verdict;
+    return decision;
   }
 
-  Verdict<T> verdict() {
+  Decision<T> decision() {
     List<Edit<T>> edits = new ArrayList<>();
     removed.forEach(row -> edits.add(Edit.remove(Objects.requireNonNull(row.stored))));
     List<Row<T>> rows = new ArrayList<>(settled);
@@ -142,8 +142,8 @@ final class Succession<T> {
               : Edit.revise(row.stored, version, roles, order));
     }
     return edits.isEmpty()
-        ? Verdict.unchanged()
-        : Verdict.of(Outcome.ofChange(wasOpen, hadVersions, isOpen()), edits);
+        ? Decision.unchanged()
+        : Decision.of(Outcome.ofChange(wasOpen, hadVersions, isOpen()), edits);
   }
 
   private void apply(Edit<T> edit, Cells values, @Nullable String event, @Nullable T time) {

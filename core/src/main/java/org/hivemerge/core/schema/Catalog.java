@@ -3,7 +3,6 @@ package org.hivemerge.core.schema;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a session can see. */

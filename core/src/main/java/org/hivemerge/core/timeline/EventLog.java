@@ -146,12 +146,12 @@ public final class EventLog<T> {
   }
 
   /** Type 1: the key keeps the last event's value. A stored row counts as older than any event. */
-  public Verdict<T> overwrite(List<Version<T>> stored) {
+  public Decision<T> overwrite(List<Version<T>> stored) {
     if (problem != null) {
-      return Verdict.refused(problem);
+      return Decision.refused(problem);
     }
     Event<T> last = all.lastEntry().getValue();
-    Verdict<T> plain = Timeline.overwrite(stored, last.hash());
+    Decision<T> plain = Timeline.overwrite(stored, last.hash());
     if (plain.problem() != null) {
       return plain;
     }
@@ -160,11 +160,11 @@ public final class EventLog<T> {
       Version<T> added = edit.result();
       Edit<T> withDonor = added == null ? edit : add(added, last, Collections.emptyMap());
       if (withDonor == null) {
-        return Verdict.unfinished(last);
+        return Decision.unfinished(last);
       }
       edits.add(withDonor);
     }
-    return Verdict.of(
+    return Decision.of(
         plain.outcome(),
         edits,
         last.isRemembered() ? Collections.emptyList() : Collections.singletonList(last),
@@ -175,16 +175,16 @@ public final class EventLog<T> {
    * Type 2: each event takes its place in the history. Takes all of the key's versions, in any
    * order.
    */
-  public Verdict<T> splice(List<Version<T>> versions, Comparator<? super T> timeOrder) {
+  public Decision<T> splice(List<Version<T>> versions, Comparator<? super T> timeOrder) {
     return splice(versions, timeOrder, null);
   }
 
-  public Verdict<T> splice(
+  public Decision<T> splice(
       List<Version<T>> versions, Comparator<? super T> timeOrder, @Nullable T firstFrom) {
     StoredHistory<T> stored = new StoredHistory<>(versions, timeOrder);
     Problem found = problem != null ? problem : stored.problem();
     if (found != null) {
-      return Verdict.refused(found);
+      return Decision.refused(found);
     }
     List<Event<T>> toRemember = newEvents();
     FirstStart<T> firstStart = firstStart(firstFrom, timeOrder);
@@ -213,7 +213,7 @@ public final class EventLog<T> {
       if (!wanted.keep(version)) {
         Edit<T> edit = add(version, start, storedDonors);
         if (edit == null) {
-          return Verdict.unfinished(start);
+          return Decision.unfinished(start);
         }
         wanted.add(edit);
       }
@@ -221,7 +221,7 @@ public final class EventLog<T> {
     List<Edit<T>> edits = wanted.edits();
     Outcome outcome = edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(value != null);
     toRemember.addAll(firstStart.toRemember());
-    return Verdict.of(outcome, edits, toRemember, firstStart.toForget());
+    return Decision.of(outcome, edits, toRemember, firstStart.toForget());
   }
 
   /** A second snapshot of one time corrects the first. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an event's sequence values as one ASCII text that sorts as they do. Side tables hold such
- * texts, so the encoding is frozen. docs/events.md describes it.
+ * texts, so the encoding is frozen. docs/guides/events.md describes it.
  */
 public final class SequenceOrder {
   /** Ends each value, and sorts before any digit. */

@@ -15,7 +15,7 @@ public final class Timeline<T> {
 
   /**
    * Takes the versions in any order. Those that ended before the event may be left out: they do not
-   * change the verdict.
+   * change the decision.
    */
   public Timeline(List<Version<T>> stored, Comparator<? super T> order) {
     this.stored = stored;
@@ -23,18 +23,18 @@ public final class Timeline<T> {
   }
 
   /** Type 1: the key keeps only the event's value. */
-  public Verdict<T> overwrite(@Nullable Long hash) {
+  public Decision<T> overwrite(@Nullable Long hash) {
     return overwrite(stored, hash);
   }
 
-  public static <T> Verdict<T> overwrite(List<Version<T>> stored, @Nullable Long hash) {
+  public static <T> Decision<T> overwrite(List<Version<T>> stored, @Nullable Long hash) {
     if (stored.size() > 1) {
-      return Verdict.refused(Problem.TWO_OPEN_ROWS);
+      return Decision.refused(Problem.TWO_OPEN_ROWS);
     }
     Version<T> row = stored.isEmpty() ? null : stored.get(0);
     Outcome outcome = Outcome.of(hash, hashOf(row));
     if (outcome == Outcome.UNCHANGED) {
-      return Verdict.unchanged();
+      return Decision.unchanged();
     }
     List<Edit<T>> edits = new ArrayList<>(2);
     if (row != null) {
@@ -43,30 +43,30 @@ public final class Timeline<T> {
     if (hash != null) {
       edits.add(Edit.add(new Version<>(hash, null, null), null));
     }
-    return Verdict.of(outcome, edits);
+    return Decision.of(outcome, edits);
   }
 
   /** Type 2: the key has the event's value from {@code time} on, and keeps its earlier history. */
-  public Verdict<T> extend(@Nullable Long hash, T time) {
+  public Decision<T> extend(@Nullable Long hash, T time) {
     Version<T> open = null;
     for (Version<T> version : stored) {
       if (version.isOpen()) {
         if (open != null) {
-          return Verdict.refused(Problem.TWO_OPEN_ROWS);
+          return Decision.refused(Problem.TWO_OPEN_ROWS);
         }
         open = version;
       }
     }
     Outcome outcome = Outcome.of(hash, hashOf(holdingAt(time)));
     if (outcome == Outcome.UNCHANGED) {
-      return Verdict.unchanged();
+      return Decision.unchanged();
     }
     for (Version<T> version : stored) {
       if (isAfter(version.from(), time) || isAfter(version.to(), time)) {
-        return Verdict.refused(Problem.STALE);
+        return Decision.refused(Problem.STALE);
       }
     }
-    return Verdict.of(outcome, edits(open, hash, time));
+    return Decision.of(outcome, edits(open, hash, time));
   }
 
   private List<Edit<T>> edits(@Nullable Version<T> open, @Nullable Long hash, T time) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Some values of a row, by position, as the rules and the memory of events hold them. Each
- * character stands for a byte. The encoding is frozen, and docs/events.md describes it.
+ * character stands for a byte. The encoding is frozen, and docs/guides/events.md describes it.
  */
 public final class Cells {
   public static final char NULL = '-';

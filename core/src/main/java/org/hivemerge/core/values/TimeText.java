@@ -17,8 +17,6 @@ public final class TimeText {
               + "(?:(?:[Tt]| +)(\\d\\d?):(\\d\\d?)(?::(\\d\\d?)(?:[.,](\\d{1,9})0*)?)?"
               + " *([Zz]|[+-][\\d:]+|UTC|GMT|\\w+/[\\w/+-]+)?)?");
 
-  private static final String USUAL = "0000-00-00 00:00:00";
-
   private TimeText() {}
 
   /**
@@ -26,36 +24,6 @@ public final class TimeText {
    * null for any other text, and for a day that the calendar lacks.
    */
   public static @Nullable LocalDateTime parse(String text) {
-    LocalDateTime usual = parseUsual(text);
-    return usual != null ? usual : parseAny(text);
-  }
-
-  /** Reads the two forms that nearly all texts have, several times as fast as the pattern. */
-  private static @Nullable LocalDateTime parseUsual(String text) {
-    if (text.length() != USUAL.length() && text.length() != USUAL.indexOf(' ')) {
-      return null;
-    }
-    int[] fields = new int[6];
-    int field = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char given = text.charAt(i);
-      char expected = USUAL.charAt(i);
-      if (expected == '0' && given >= '0' && given <= '9') {
-        fields[field] = 10 * fields[field] + given - '0';
-      } else if (given == expected) {
-        field++;
-      } else {
-        return null;
-      }
-    }
-    try {
-      return LocalDateTime.of(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]);
-    } catch (DateTimeException noSuchTime) {
-      return null;
-    }
-  }
-
-  private static @Nullable LocalDateTime parseAny(String text) {
     Matcher parts = TIME.matcher(text.trim());
     if (!parts.matches()) {
       return null;

@@ -15,9 +15,9 @@ import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.Mask;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.core.values.StoredTimes;
 
 /**
  * The database db, with the tables tgt and src and a merge's options. Columns are written as "id

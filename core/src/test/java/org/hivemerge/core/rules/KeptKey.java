@@ -9,16 +9,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.core.timeline.StoredHistory;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Cells;
 
 /**
- * One key's rows in a target and in its memory, which merges change as their verdicts say. A row
+ * One key's rows in a target and in its memory, which merges change as their decisions say. A row
  * has four values of one letter each, and is written as "abxy", with - for NULL and ? for an
  * omitted one. The first two are compared, the third is in overwrite, and the last in
  * overwrite_all.
@@ -76,11 +76,11 @@ final class KeptKey {
     return values.toString().replace("1:", "");
   }
 
-  Verdict<Integer> merge(List<Event<Integer>> batch) {
+  Decision<Integer> merge(List<Event<Integer>> batch) {
     return merge(batch, true);
   }
 
-  Verdict<Integer> merge(List<Event<Integer>> batch, boolean reachesTarget) {
+  Decision<Integer> merge(List<Event<Integer>> batch, boolean reachesTarget) {
     KeyFacts<Integer> key = new KeyFacts<>();
     key.leastHash = batch.isEmpty() ? null : 0L;
     key.covered = true;
@@ -91,14 +91,14 @@ final class KeptKey {
                 memory.stream()
                     .map(event -> features.cells.areWhole() ? event : event.withValues(Cells.NONE)))
             .toList();
-    Verdict<Integer> verdict =
+    Decision<Integer> decision =
         new KeyMerger<Integer>(mode, TIME, null, "", oldest, features)
             .merge(key, (extract, isAbsent) -> coverage.add(extract + " " + isAbsent))
-            .verdict();
-    verdict
+            .decision();
+    decision
         .toForget()
         .forEach(gone -> memory.removeIf(event -> event.order().equals(gone.order())));
-    for (Event<Integer> event : verdict.toRemember()) {
+    for (Event<Integer> event : decision.toRemember()) {
       memory.add(
           new Event<>(
               event.order(),
@@ -108,10 +108,10 @@ final class KeptKey {
               event.values()));
     }
     if (reachesTarget) {
-      verdict.edits().stream().sorted(Comparator.comparing(Edit::addsRow)).forEach(this::apply);
+      decision.edits().stream().sorted(Comparator.comparing(Edit::addsRow)).forEach(this::apply);
     }
     assertThat(table.stream().map(Version::id)).doesNotHaveDuplicates();
-    return verdict;
+    return decision;
   }
 
   /** Each as "abxy[1,5)", by their starts. */

@@ -14,10 +14,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.hivemerge.core.options.Mode;
 import org.hivemerge.core.timeline.CellRoles;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.core.timeline.StoredHistory;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.values.Cells;
 
 /**
@@ -158,7 +158,7 @@ class ReplayPropertiesTest {
     return rows.stream().map(row -> row.substring(0, 2) + row.substring(4)).toList();
   }
 
-  private static void assertChangesNothing(Verdict<Integer> rerun) {
+  private static void assertChangesNothing(Decision<Integer> rerun) {
     assertThat(rerun.problem()).isNull();
     assertThat(rerun.edits()).isEmpty();
     assertThat(rerun.toRemember()).isEmpty();

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.SequenceOrder;
-import org.hivemerge.core.timeline.Verdict;
 import org.hivemerge.core.timeline.Version;
 import org.junit.jupiter.api.Test;
 
@@ -79,16 +79,16 @@ class SnapshotEventsTest {
       snapshot(history, asOf, changed, row);
       assertThat(table.stream().filter(Version::isOpen).map(Version::hash))
           .containsExactlyElementsOf(Stream.ofNullable(row).toList());
-      Verdict<Integer> rerun = snapshot(history, asOf, changed, row);
+      Decision<Integer> rerun = snapshot(history, asOf, changed, row);
       assertThat(rerun.edits()).isEmpty();
       assertThat(rerun.toRemember()).isEmpty();
     }
   }
 
   /** Takes null as the hash of a key that the snapshot lacks. */
-  private Verdict<Integer> snapshot(boolean history, int asOf, int sequence, Long hash) {
+  private Decision<Integer> snapshot(boolean history, int asOf, int sequence, Long hash) {
     if (hash == null && table.stream().noneMatch(Version::isOpen)) {
-      return Verdict.unchanged();
+      return Decision.unchanged();
     }
     KeyFacts<Integer> key = new KeyFacts<>();
     key.leastHash = hash;
@@ -105,14 +105,14 @@ class SnapshotEventsTest {
             history ? asOf : null,
             SequenceOrder.after(asOf),
             "");
-    Verdict<Integer> verdict = judge.merge(key, (extract, isAbsent) -> {}).verdict();
-    assertThat(verdict.problem()).isNull();
-    memory.removeAll(verdict.toForget());
-    verdict
+    Decision<Integer> decision = judge.merge(key, (extract, isAbsent) -> {}).decision();
+    assertThat(decision.problem()).isNull();
+    memory.removeAll(decision.toForget());
+    decision
         .toRemember()
         .forEach(
             event -> memory.add(new Event<>(event.order(), event.time(), event.hash(), "earlier")));
-    for (Edit<Integer> edit : verdict.edits()) {
+    for (Edit<Integer> edit : decision.edits()) {
       if (!edit.addsRow()) {
         table.remove(edit.stored());
       }
@@ -120,6 +120,6 @@ class SnapshotEventsTest {
         table.add(edit.result());
       }
     }
-    return verdict;
+    return decision;
   }
 }

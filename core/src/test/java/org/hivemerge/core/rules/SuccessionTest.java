@@ -10,11 +10,11 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.hivemerge.core.options.Mode;
+import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.SequenceOrder;
-import org.hivemerge.core.timeline.Verdict;
 import org.junit.jupiter.api.Test;
 
 class SuccessionTest {
@@ -49,9 +49,9 @@ class SuccessionTest {
       if (isListed) {
         rows.add(event(place, times.get(place), row));
       }
-      Verdict<Integer> verdict = merge(oneByOne, times.get(place), row);
-      assertThat(verdict.problem()).isNull();
-      absences += !isListed && verdict.outcome() == Outcome.DELETE ? 1 : 0;
+      Decision<Integer> decision = merge(oneByOne, times.get(place), row);
+      assertThat(decision.problem()).isNull();
+      absences += !isListed && decision.outcome() == Outcome.DELETE ? 1 : 0;
     }
     stacked.features.extracts = new Extracts<>(orders, times);
 
@@ -59,7 +59,7 @@ class SuccessionTest {
     assertThat(stacked.rows()).isEqualTo(oneByOne.rows());
     assertThat(stacked.coverage.stream().filter(count -> count.endsWith("true"))).hasSize(absences);
     if (!patches) {
-      Verdict<Integer> rerun = stacked.merge(rows);
+      Decision<Integer> rerun = stacked.merge(rows);
       assertThat(rerun.problem()).isNull();
       assertThat(rerun.edits()).isEmpty();
     }
@@ -134,7 +134,7 @@ class SuccessionTest {
         .isEqualTo(Problem.DUPLICATE_KEY);
   }
 
-  private static Verdict<Integer> merge(KeptKey key, Integer asOf, String row) {
+  private static Decision<Integer> merge(KeptKey key, Integer asOf, String row) {
     key.features.extracts = Extracts.single(asOf);
     return key.merge(List.of(event(Extracts.SINGLE, null, row)));
   }

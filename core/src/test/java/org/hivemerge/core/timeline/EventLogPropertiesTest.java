@@ -32,7 +32,7 @@ class EventLogPropertiesTest {
       seen.addAll(batch);
 
       assertThat(key.rows()).isEqualTo(model(seen, history));
-      Verdict<Integer> rerun = key.merge(batch, true);
+      Decision<Integer> rerun = key.merge(batch, true);
       assertThat(rerun.edits()).isEmpty();
       assertThat(rerun.toRemember()).isEmpty();
       assertThat(key.memory.size()).isLessThanOrEqualTo(history ? seen.size() : 1);
@@ -129,22 +129,22 @@ class EventLogPropertiesTest {
       this.history = history;
     }
 
-    Verdict<Integer> merge(List<Event<Integer>> batch, boolean reachesTarget) {
+    Decision<Integer> merge(List<Event<Integer>> batch, boolean reachesTarget) {
       EventLog<Integer> log =
           new EventLog<>(Stream.concat(memory.stream(), batch.stream()).toList(), "");
-      Verdict<Integer> verdict =
+      Decision<Integer> decision =
           history ? log.splice(table, Comparator.naturalOrder()) : log.overwrite(table);
-      memory.removeAll(verdict.toForget());
-      verdict
+      memory.removeAll(decision.toForget());
+      decision
           .toRemember()
           .forEach(
               event ->
                   memory.add(new Event<>(event.order(), event.time(), event.hash(), "earlier")));
       if (reachesTarget) {
         List<Version<Integer>> before = List.copyOf(table);
-        verdict.edits().forEach(edit -> apply(edit, batch, before));
+        decision.edits().forEach(edit -> apply(edit, batch, before));
       }
-      return verdict;
+      return decision;
     }
 
     List<String> rows() {

@@ -13,21 +13,21 @@ class EventLogTest {
 
   @Test
   void aLateEventSplitsAVersionAndItsRestIsCopiedFromTheTarget() {
-    Verdict<Integer> verdict =
+    Decision<Integer> decision =
         splice(
             List.of(new Version<>(A, 5, null)), remembered(5, A), remembered(15, A), fresh(12, B));
 
-    assertThat(verdict.edits()).hasToString("[CLOSE 1[5,null), ADD 2[12,15), COPY 1[15,null)]");
-    assertThat(verdict.toRemember()).hasToString("[2@12]");
-    assertThat(verdict.outcome()).isEqualTo(Outcome.UPDATE);
+    assertThat(decision.edits()).hasToString("[CLOSE 1[5,null), ADD 2[12,15), COPY 1[15,null)]");
+    assertThat(decision.toRemember()).hasToString("[2@12]");
+    assertThat(decision.outcome()).isEqualTo(Outcome.UPDATE);
   }
 
   @Test
   void valuesThatAreNowhereNameTheirBatch() {
-    Verdict<Integer> verdict = splice(List.of(), remembered(5, A), fresh(3, B));
+    Decision<Integer> decision = splice(List.of(), remembered(5, A), fresh(3, B));
 
-    assertThat(verdict.problem()).isEqualTo(Problem.UNFINISHED);
-    assertThat(verdict.unfinishedBatch()).isEqualTo("earlier");
+    assertThat(decision.problem()).isEqualTo(Problem.UNFINISHED);
+    assertThat(decision.unfinishedBatch()).isEqualTo("earlier");
   }
 
   @Test
@@ -99,7 +99,7 @@ class EventLogTest {
   }
 
   @SafeVarargs
-  private static Verdict<Integer> splice(List<Version<Integer>> stored, Event<Integer>... events) {
+  private static Decision<Integer> splice(List<Version<Integer>> stored, Event<Integer>... events) {
     return new EventLog<>(List.of(events), "").splice(stored, Comparator.naturalOrder());
   }
 

@@ -74,13 +74,13 @@ class TimelinePropertiesTest {
       // A merge does not read the versions that ended earlier.
       List<Version<Integer>> read =
           table.stream().filter(row -> row.isOpen() || row.to() >= time).toList();
-      Verdict<Integer> verdict = timeline(read).extend(event.value(), time);
-      assertThat(verdict.edits())
+      Decision<Integer> decision = timeline(read).extend(event.value(), time);
+      assertThat(decision.edits())
           .hasToString(timeline(table).extend(event.value(), time).edits().toString());
-      apply(verdict, table, keepsStarts);
+      apply(decision, table, keepsStarts);
 
-      assertThat(verdict.problem()).isEqualTo(stale ? Problem.STALE : null);
-      assertThat(verdict.outcome()).isEqualTo(outcome(before, model[time]));
+      assertThat(decision.problem()).isEqualTo(stale ? Problem.STALE : null);
+      assertThat(decision.outcome()).isEqualTo(outcome(before, model[time]));
       assertThat(table.stream().map(Version::toString))
           .containsExactlyInAnyOrderElementsOf(stretches(model, keepsStarts));
       assertThat(timeline(table).extend(event.value(), time).edits()).as("a rerun").isEmpty();
@@ -111,8 +111,8 @@ class TimelinePropertiesTest {
   }
 
   private static void apply(
-      Verdict<Integer> verdict, List<Version<Integer>> table, boolean keepsStarts) {
-    for (Edit<Integer> edit : verdict.edits()) {
+      Decision<Integer> decision, List<Version<Integer>> table, boolean keepsStarts) {
+    for (Edit<Integer> edit : decision.edits()) {
       assertThat(table.remove(edit.stored())).isEqualTo(!edit.addsRow());
       Version<Integer> row = edit.result();
       if (row != null) {

@@ -37,10 +37,10 @@ class TimelineTest {
 
   @Test
   void aKeyThatReturnsGetsANewVersionEvenWithItsOldValue() {
-    Verdict<Integer> verdict = stored(version(A, 1, 3)).extend(A, 5);
+    Decision<Integer> decision = stored(version(A, 1, 3)).extend(A, 5);
 
-    assertThat(verdict.outcome()).isEqualTo(Outcome.INSERT);
-    assertThat(verdict.edits()).hasToString("[ADD 1[5,null)]");
+    assertThat(decision.outcome()).isEqualTo(Outcome.INSERT);
+    assertThat(decision.edits()).hasToString("[ADD 1[5,null)]");
   }
 
   @Test

@@ -36,6 +36,6 @@ final class ServerCheckJob extends CheckJob {
 
   private String show() {
     statements.plan().add(Report.select(super.result()));
-    return "";
+    return "Listing the faults";
   }
 }

@@ -8,7 +8,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.FileUtils;
 
 /** One attempt to add up a table's files. Only a plan's speed depends on it, so it may give up. */
-public final class FolderSize {
+final class FolderSize {
   /** It runs while a statement compiles, which can hold up other sessions. */
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 

@@ -27,7 +27,7 @@ import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for the user's rights where our code would otherwise act with the server's own. */
-public final class Rights {
+final class Rights {
   private static final List<HivePrivObjectActionType> CHANGES =
       Arrays.asList(
           HivePrivObjectActionType.INSERT,

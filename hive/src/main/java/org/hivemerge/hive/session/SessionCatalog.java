@@ -32,9 +32,9 @@ import org.hivemerge.core.schema.Column.Layout;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.Mask;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.core.values.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a session, temporary ones included. */

@@ -17,7 +17,7 @@ import org.hivemerge.core.sidetables.EventMemory;
  * could hold no guard, and would drop whatever has that name by then, be it another merge's new
  * memory.
  */
-public final class StaleMemory {
+final class StaleMemory {
   private StaleMemory() {}
 
   public static void drop(TableName name, SessionState session) {

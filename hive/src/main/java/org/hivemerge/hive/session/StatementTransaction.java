@@ -37,7 +37,7 @@ public final class StatementTransaction implements OpenTransaction {
           ErrorCode.MERGE_BAD_SERVER,
           "Hive compiles the write to "
               + written
-              + " outside a transaction, so other writers could change the same rows unnoticed. It was not run. Use a server that docs/compatibility.md lists.");
+              + " outside a transaction, so other writers could change the same rows unnoticed. It was not run. Use a server that docs/reference/servers.md lists.");
     }
   }
 

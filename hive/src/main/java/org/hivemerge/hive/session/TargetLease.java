@@ -21,7 +21,7 @@ import org.hivemerge.core.schema.TableName;
  * the write's own transaction. It therefore ends exactly when the write can no longer commit, be it
  * by a crash, and needs neither a clock nor a ledger.
  */
-public final class TargetLease {
+final class TargetLease {
   private TargetLease() {}
 
   /**
@@ -35,9 +35,10 @@ public final class TargetLease {
         || !conf.getBoolean("hive.txn.xlock.write", false);
   }
 
-  /** It does not wait, because its caller holds the lock that the rival needs to compile. */
+  /** It does not wait, because its caller holds the lock that the other merge needs to compile. */
   public static void take(TableName target, long transaction, SessionState session) {
-    // A temporary table has no rivals, and its owner's rights say nothing of the table that it
+    // A temporary table has no other writers, and its owner's rights say nothing of the table that
+    // it
     // hides.
     Table table = HiveTables.find(target);
     if (table == null || !table.isTemporary()) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * differently each time, and a cast done once gives the hash and the target the very same value. So
  * are deletes, events and text to clean.
  */
-public final class BatchSql {
+final class BatchSql {
   private final Batch batch;
   private final MergeOptions options;
   private final TargetSql target;

@@ -10,10 +10,10 @@ import java.util.function.Function;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.core.schema.StoredTimes;
 
 /** Casts, and the checks of what they lose, as SQL over the source's alias {@code s}. */
-public final class CastSql {
+final class CastSql {
   static final String NO_LOSS = Sql.nullOf(ColumnType.STRING);
 
   /** A longer chain would take Hive long to compile. */

@@ -7,7 +7,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ErasedKeys;
 
 /** Reads a target's erased keys, and brings those from before a rename under its new name. */
-public final class ErasedSql {
+final class ErasedSql {
 
   private ErasedSql() {}
 

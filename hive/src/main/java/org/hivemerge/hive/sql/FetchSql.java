@@ -30,7 +30,7 @@ final class FetchSql {
   private final List<String> partitions;
   private final WorkTables work;
   private final Supplier<String> highestId;
-  private final String partitionCount;
+
   private final List<Column> columns;
 
   /** Takes the conditions that confine the target to the batch's partitions. */
@@ -41,7 +41,6 @@ final class FetchSql {
       @Nullable BatchSql batch,
       List<String> partitions,
       WorkTables work,
-      boolean countsPartitions,
       Supplier<String> highestId) {
     this.pass = pass;
     this.newRows = newRows;
@@ -50,11 +49,7 @@ final class FetchSql {
     this.partitions = partitions;
     this.work = work;
     this.highestId = highestId;
-    PartitionsSql names = target.partitions();
-    partitionCount =
-        countsPartitions && names.exist() && names.areNamedByValues()
-            ? "count(DISTINCT " + names.name(ColumnNames::staged) + ")"
-            : "0";
+
     columns = new ArrayList<>(target.key().columns());
     columns.addAll(widening(pass.target));
   }
@@ -113,7 +108,7 @@ final class FetchSql {
         "  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,",
         Sql.indent("  " + Sql.list(Sql.each(columns, ColumnNames::staged))),
         "INSERT INTO " + Sql.name(work.summary()),
-        "  SELECT " + Sql.word(Count.FETCHED) + ", count(*), 0, " + partitionCount + ", 0,",
+        "  SELECT " + Sql.word(Count.FETCHED) + ", count(*), 0, 0, 0,",
         "    "
             + HashSum.of(pass.stored.carried.isWhole() ? "compared_hash" : "found_hash")
             + ", NULL, NULL");

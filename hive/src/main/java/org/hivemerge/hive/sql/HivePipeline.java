@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Does a job's work by statements, which the script's next lines run once the phase has ended. */
 public final class HivePipeline implements Pipeline {
   private final ScriptSession session;
-  private final Map<Pass, PassSql> passes = new IdentityHashMap<>();
+  private final IdentityHashMap<Pass, PassSql> passes = new IdentityHashMap<>();
   private PhasePlan plan = new PhasePlan();
 
   public HivePipeline(ScriptSession session) {

@@ -16,7 +16,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 import org.hivemerge.core.schema.TableSchema;
 
-/** The settings that a merge asks for. docs/settings.md says what a locked one costs. */
+/** The settings that a merge asks for. docs/reference/servers.md says what a locked one costs. */
 public final class HiveSettings {
   private static final String SEMIJOIN = "hive.tez.dynamic.semijoin.reduction";
   private static final String BUCKET_MAP_JOIN = "hive.convert.join.bucket.mapjoin.tez";

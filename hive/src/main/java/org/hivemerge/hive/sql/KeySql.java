@@ -11,7 +11,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 
 /** A business key in statements: its names in the work tables, its joins and its digest. */
-public final class KeySql {
+final class KeySql {
   private final Key key;
   private final List<Column> columns;
   private final boolean hidesColumns;

@@ -15,7 +15,7 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.ColumnType.Kind;
 
 /** Names the partitions that hold the changed keys, so that the write need not read the others. */
-public final class PartitionsSql {
+final class PartitionsSql {
 
   private final List<Column> columns = new ArrayList<>();
   private final Target target;
@@ -42,16 +42,6 @@ public final class PartitionsSql {
 
   public boolean exist() {
     return !columns.isEmpty();
-  }
-
-  /** False if a name stands for several partitions, because it leaves out one of their columns. */
-  public boolean areToldApart() {
-    return target.table().partitionColumns().size() == columns.size();
-  }
-
-  /** False if a name needs a column that the merge fills in itself, which no fetched row has. */
-  public boolean areNamedByValues() {
-    return columns.stream().noneMatch(target::isBookkeeping);
   }
 
   /** Tells whether a source row's text can become part of a partition's name. */

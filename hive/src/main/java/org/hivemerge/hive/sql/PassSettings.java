@@ -84,7 +84,7 @@ final class PassSettings {
       tuned.putAll(scans().forNarrowRows());
     }
     if (takesShortcuts) {
-      tuned.putAll(new ShuffleTuning(target, findings, server).settings());
+      tuned.putAll(new ShuffleTuning(pass.target, findings, server).settings());
     }
     return tuned;
   }

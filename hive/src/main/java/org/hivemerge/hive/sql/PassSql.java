@@ -155,8 +155,7 @@ final class PassSql {
 
   /** Takes the SQL of the highest version id that is taken. */
   void fetch(PhasePlan plan, NewRows rows, Findings findings, Supplier<String> highestId) {
-    FetchSql sql =
-        new FetchSql(pass, rows, target, batch, partitions, work, takesShortcuts, highestId);
+    FetchSql sql = new FetchSql(pass, rows, target, batch, partitions, work, highestId);
     boolean wasFolded = findings.has(Count.FOLDED_FETCH);
     if (!wasFolded) {
       sql.widenEdits().ifPresent(plan::add);

@@ -5,7 +5,7 @@ import org.hivemerge.core.error.Refusal;
 
 /**
  * The one check that a script or a written plan, and the installed functions, came with this jar.
- * docs/developing.md says when to raise the number.
+ * docs/internals/developing.md says when to raise the number.
  */
 public final class ScriptVersion {
   private static final int NUMBER = 2;
@@ -15,7 +15,7 @@ public final class ScriptVersion {
   public static final String FIRST_LINE = "SET hivevar:hive_merge.phase=" + PREFIX + NUMBER;
 
   /** The install scripts create it last. A look at each permanent function would fetch the jar. */
-  static final String NEWEST_FUNCTION = "merge_rule";
+  static final String NEWEST_FUNCTION = "merge_describe";
 
   private ScriptVersion() {}
 

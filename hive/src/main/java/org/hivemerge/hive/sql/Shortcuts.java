@@ -11,7 +11,7 @@ import org.hivemerge.core.schema.TableName;
  * Conditions that confine the write to the stored rows which the rule saw. They would hide another
  * writer's rows from the guard, so they hold only if no other write has committed since.
  */
-public final class Shortcuts {
+final class Shortcuts {
   /** The filter of their hashes then adds up to 4 MB to the plan. */
   private static final int MOST_FILTERED_EDITS = 1_000_000;
 

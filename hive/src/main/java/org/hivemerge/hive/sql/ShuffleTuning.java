@@ -3,35 +3,30 @@ package org.hivemerge.hive.sql;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.core.columns.Target;
-import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
 
 /**
- * Keeps the fetched rows out of the write's two shuffles, where a task has the memory for it. Only
- * a setting that stands at Hive's default is changed, because any other value is someone's choice.
+ * Keeps the fetched rows out of the shuffle of the write's join, where a task has the memory for
+ * it. Only a setting that stands at Hive's default is changed, because any other value is someone's
+ * choice.
  */
 final class ShuffleTuning {
   private static final String BROADCAST_LIMIT = "hive.auto.convert.join.noconditionaltask.size";
   private static final long HIVE_BROADCAST_LIMIT = 10_000_000;
-  private static final String SORT_THRESHOLD = "hive.optimize.sort.dynamic.partition.threshold";
 
   private static final long HADOOP_TASK_MIB = 1024;
   private static final int BROADCAST_SHARE = 8;
-
-  /** By Hive's own rule: stripes of 64 MiB fill half the heap, which is 80% of a task's memory. */
-  private static final int MIB_PER_WRITER = 160;
 
   /** To broadcast this many bytes, as Hive estimates them, costs less than to shuffle a value. */
   private static final int BYTES_PER_VALUE = 32;
 
   private final Target target;
-  private final PartitionsSql partitions;
+
   private final Findings findings;
   private final HiveServer server;
 
-  ShuffleTuning(TargetSql target, Findings findings, HiveServer server) {
-    this.target = target.roles();
-    this.partitions = target.partitions();
+  ShuffleTuning(Target target, Findings findings, HiveServer server) {
+    this.target = target;
     this.findings = findings;
     this.server = server;
   }
@@ -43,10 +38,7 @@ final class ShuffleTuning {
         && server.number(BROADCAST_LIMIT, 0) == HIVE_BROADCAST_LIMIT) {
       settings.put(BROADCAST_LIMIT, Long.toString(worthwhile));
     }
-    if (writesFewPartitions() && "0".equals(server.setting(SORT_THRESHOLD))) {
-      // Without statistics of the edits, Hive would sort them to keep one file open at a time.
-      settings.put(SORT_THRESHOLD, "-1");
-    }
+
     return settings;
   }
 
@@ -57,18 +49,6 @@ final class ShuffleTuning {
     }
     long values = findings.rowsToFetch() * target.table().columns().size();
     return Math.min(values * BYTES_PER_VALUE, (taskMib() << 20) / BROADCAST_SHARE);
-  }
-
-  private boolean writesFewPartitions() {
-    long added = findings.fetchedPartitions();
-    long stored = findings.examples(Count.PARTITION).size();
-    // Deletes are written by a task of their own.
-    long writers = findings.updatesRows() ? added + stored : Math.max(added, stored);
-    return added > 0
-        && stored <= Findings.MOST_PARTITIONS
-        && writers <= taskMib() / MIB_PER_WRITER
-        && partitions.areToldApart()
-        && !target.table().isBucketed();
   }
 
   private long taskMib() {

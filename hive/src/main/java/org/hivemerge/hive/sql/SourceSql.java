@@ -7,7 +7,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.values.Cleaning;
 
 /** A source as the casts and predicates see it, under the alias {@code s}. */
-public final class SourceSql {
+final class SourceSql {
   private SourceSql() {}
 
   /** Takes the columns that the statement reads. */

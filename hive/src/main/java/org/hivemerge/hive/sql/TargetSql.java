@@ -12,7 +12,7 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 
 /** The target in statements, where it has the alias {@code t}. */
-public final class TargetSql {
+final class TargetSql {
   private final StoredColumns columns;
   private final Target target;
   private final KeySql key;

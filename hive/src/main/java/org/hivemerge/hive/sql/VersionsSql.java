@@ -125,7 +125,7 @@ final class VersionsSql {
                 "IF(%s = %s, %s, %s) = concat(e.joins, '')",
                 end(), batchEnd(), Sql.word(Joins.ENDED), Sql.word(Joins.OPEN))
             : "e.joins = " + Sql.word(Joins.OPEN));
-    return conditions;
+    return Collections.unmodifiableList(conditions);
   }
 
   /** The row of its key that the wanted row {@code w} is a copy of. */

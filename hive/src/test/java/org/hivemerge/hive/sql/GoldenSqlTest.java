@@ -263,9 +263,7 @@ class GoldenSqlTest {
     for (int hive : List.of(3, 4)) {
       HiveWarehouse warehouse = tables.get();
       warehouse.isHive4 = hive == 4;
-      if (warehouse.isHive4) {
-        warehouse.settings.put("hive.optimize.sort.dynamic.partition.threshold", "0");
-      }
+      if (warehouse.isHive4) {}
       assertGolden(name + ".hive" + hive, script.apply(new Transcript(warehouse)));
     }
   }

@@ -9,7 +9,7 @@ import net.jqwik.api.Property;
 
 class HashSumTest {
   @Property(tries = 200, seed = "1")
-  void theHalvesAddUpToTheSumOfTheVerdicts(@ForAll List<Long> hashes) {
+  void theHalvesAddUpToTheSumOfTheDecisions(@ForAll List<Long> hashes) {
     BigDecimal judged =
         hashes.stream().map(BigDecimal::valueOf).reduce(BigDecimal.ZERO, BigDecimal::add);
     long high = hashes.stream().mapToLong(hash -> hash / (1L << 32)).sum();

@@ -131,7 +131,7 @@ final class Folders {
     return found;
   }
 
-  /** A local rename would replace a rival's file, but a link does not. */
+  /** A local rename would replace another writer's file, but a link does not. */
   private static boolean link(java.nio.file.Path draft, java.nio.file.Path file)
       throws IOException {
     flush(draft);

@@ -25,7 +25,7 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A record as an ORC file of one row. docs/ledger.md describes the format. */
+/** A record as an ORC file of one row. docs/guides/reruns.md describes the format. */
 final class RecordFile {
   private static final long FIRST_FORMAT = 1;
   private static final long FORMAT_WITH_CODE = 2;

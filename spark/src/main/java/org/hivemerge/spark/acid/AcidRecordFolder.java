@@ -10,7 +10,7 @@ import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
 
 /** A target's record as Spark reaches it. */
-public final class AcidRecordFolder extends RecordFolder {
+final class AcidRecordFolder extends RecordFolder {
   private final Metastore metastore;
   private final HiveTable table;
 

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Turns one table's inserts and deletes into records, which have one form for all tables of a
  * write.
  */
-public final class AcidRecords implements Serializable {
+final class AcidRecords implements Serializable {
   /** The records of one file share it. */
   static final String GROUP = "file";
 

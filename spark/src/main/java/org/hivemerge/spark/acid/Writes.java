@@ -30,7 +30,7 @@ import org.hivemerge.spark.store.RowWrite;
 import org.jspecify.annotations.Nullable;
 
 /** Rows to add to and delete from several tables, which one job writes in one transaction. */
-public final class Writes {
+final class Writes {
   private final SparkSession spark;
   private final ConnectorOptions settings;
   private final AcidTransaction transaction;

@@ -1,13 +1,12 @@
 package org.hivemerge.spark.jobs;
 
 import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.stream.Stream;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.rules.RowEdit;
@@ -32,13 +31,11 @@ final class Codec {
             NarrowRow.class,
             RowEdit.class,
             RowAddress.class,
-            Cells.class,
-            ArrayList.class,
-            Collections.emptyList().getClass(),
             BigDecimal.class,
             LocalDate.class,
             LocalDateTime.class)
         .forEach(kryo::register);
+    kryo.register(Cells.class, new CellsAsText());
   }
 
   static byte[] pack(Object... parts) {
@@ -59,5 +56,18 @@ final class Codec {
 
   <T> T next(Class<T> type) {
     return kryo.readObject(input, type);
+  }
+
+  private static final class CellsAsText extends Serializer<Cells> {
+    @Override
+    public void write(Kryo kryo, Output out, Cells cells) {
+      out.writeString(cells.toString());
+    }
+
+    @Override
+    public Cells read(Kryo kryo, Input in, Class<Cells> type) {
+      String text = in.readString();
+      return text.isEmpty() ? Cells.NONE : Cells.parse(text);
+    }
   }
 }

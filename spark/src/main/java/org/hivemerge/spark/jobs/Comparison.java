@@ -15,6 +15,7 @@ import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
+import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.rules.KeyGroups;
 import org.hivemerge.core.rules.RowEdit;
@@ -64,20 +65,24 @@ final class Comparison {
                         .results()));
   }
 
-  /** For a rule that takes each of the target's rows by itself, and so needs no shuffle. */
-  static Comparison ofSingleRows(Request request, Form rule, Pass pass, TableScan target) {
-    return new Comparison(
-        request,
-        target.read(
-            StoredReader.schemaOf(pass),
-            rows -> {
-              StoredReader reader = new StoredReader(pass);
-              return new Groups(
-                      rule,
-                      pass.target.key(),
-                      Iterators.map(rows, row -> new KeyedRow(RowKey.NONE, reader.narrow(row))))
-                  .results();
-            }));
+  /** The rule of a rehash takes each of the target's rows by itself, and so needs no shuffle. */
+  static Comparison ofHashes(Request request, Form rule, Pass pass, TableScan target) {
+    Comparison comparison =
+        new Comparison(
+            request,
+            target.read(
+                StoredReader.schemaOf(pass),
+                rows -> {
+                  StoredReader reader = new StoredReader(pass);
+                  return new Groups(
+                          rule,
+                          pass.target.key(),
+                          Iterators.map(rows, row -> new KeyedRow(RowKey.NONE, reader.narrow(row))))
+                      .results();
+                }));
+    // An empty table has no task to say that it was counted.
+    comparison.findings.count(StoredHash.STORED_ROWS, 0);
+    return comparison;
   }
 
   JavaRDD<byte[]> only(EditKind kind) {

@@ -7,7 +7,7 @@ import java.util.List;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.core.schema.StoredTimes;
 
 /**
  * The columns of the source's rows as they are kept. A last one tells the deletes, if there are

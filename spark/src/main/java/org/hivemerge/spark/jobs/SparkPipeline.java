@@ -128,7 +128,7 @@ final class SparkPipeline implements Pipeline {
   public void compare(Pass pass) {
     Comparison comparison =
         pass.name == RuleName.REHASH
-            ? Comparison.ofSingleRows(request, pass.rule(extracts), pass, scanFor(pass))
+            ? Comparison.ofHashes(request, pass.rule(extracts), pass, scanFor(pass))
             : byKey(pass, () -> scanFor(pass), true);
     comparisons.put(pass.name, comparison);
     session.findings().addAll(comparison.findings);

@@ -29,6 +29,8 @@ public final class SqlText {
   private SqlText() {}
 
   /**
+   * The columns that an expression names.
+   *
    * @throws IllegalArgumentException if it is no plain expression on one row, with the reason
    */
   public static Set<String> columnsOf(String expression) {

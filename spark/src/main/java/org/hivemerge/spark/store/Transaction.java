@@ -46,7 +46,10 @@ public interface Transaction {
   /** If so, it takes one call of commit. Otherwise it takes one for each table. */
   boolean commitsAtOnce();
 
-  /** The claim comes once the rows are ready and nothing has changed yet, and may refuse. */
+  /**
+   * The claim comes once the rows are ready and nothing has changed yet, and may refuse. A row may
+   * be among the deletes twice. Each table gets a new version, even if it has no changes.
+   */
   void commit(Map<TableName, JavaRDD<RowWrite>> changes, Consumer<OpenTransaction> claim);
 
   /** How many of a table's writes are this transaction's. */

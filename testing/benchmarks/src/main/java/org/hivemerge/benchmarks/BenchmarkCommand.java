@@ -28,7 +28,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The command that runs the races which docs/performance.md describes. */
+/** The command that runs the races which docs/reference/performance.md describes. */
 @Command(
     name = "benchmarks/run",
     subcommands = {LedgerBenchmark.class, SparkBenchmark.class, Chart.class},

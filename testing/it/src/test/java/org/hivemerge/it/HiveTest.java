@@ -30,6 +30,8 @@ public abstract class HiveTest {
   public static final String HISTORY = ", row_hash BIGINT, valid_from DATE, valid_to DATE";
   public static final String ACID = " STORED AS ORC TBLPROPERTIES ('transactional'='true')";
 
+  public static final String SMALL_TABLE = "hive.mapjoin.smalltable.filesize";
+
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
   public final String database = "test_" + DATABASES.incrementAndGet();
@@ -39,11 +41,14 @@ public abstract class HiveTest {
   /** The options of every merge in the test, unless a call overrides them. */
   public final Map<String, String> options = parse("target=tgt", "source=src", "key=id", "scd=2");
 
-  /** Null while Hive runs the merges. Hive always makes and reads the tables. */
+  /** Null while Hive runs the merges. */
   public Engine engine;
 
   @BeforeEach
   protected void connect() throws Exception {
+    if (engine instanceof Standalone) {
+      return;
+    }
     hive = server();
     session = hive.connect("tester");
     session.install(Servers.HOME);
@@ -64,11 +69,27 @@ public abstract class HiveTest {
 
   @AfterEach
   protected void disconnect() throws SQLException {
-    session.close();
+    if (session != null) {
+      session.close();
+    }
   }
 
   public List<String> sql(String statement) throws SQLException {
-    return joined(session.run(statement));
+    return joined(rows(statement));
+  }
+
+  public List<List<String>> rows(String statement) throws SQLException {
+    return engine instanceof Standalone own ? own.query(statement) : session.run(statement);
+  }
+
+  /** For files that the engine must read. */
+  public Path folder() {
+    return engine instanceof Standalone own ? own.folder() : hive.folder();
+  }
+
+  /** The test's tables then go the way of large ones, which has more statements. */
+  public void takeNoTableAsTiny() throws SQLException {
+    sql("SET " + SMALL_TABLE + "=0");
   }
 
   public void createTarget(String columns) throws SQLException {
@@ -81,7 +102,7 @@ public abstract class HiveTest {
 
   /** Replaces src by a table over a text file, in which \N is NULL. That needs no Tez job. */
   public Path stage(String columns, String... rows) throws IOException, SQLException {
-    Path file = Files.createTempDirectory(hive.folder(), "staging").resolve("rows");
+    Path file = Files.createTempDirectory(folder(), "staging").resolve("rows");
     write(file, rows);
     sql("DROP TABLE IF EXISTS src");
     sql(
@@ -194,6 +215,9 @@ public abstract class HiveTest {
 
   /** What check.hql finds wrong with the target. */
   public List<String> faultsInTarget() throws Exception {
+    if (!isInHive() && engine.standsInFor("check.hql")) {
+      return engine.run("check.hql", optionsWith());
+    }
     return runForced("check.hql", "").stream()
         .filter(row -> row.matches("\\w+\\|\\d+\\|.*|.*MERGE_.*|.*Error.*"))
         .toList();
@@ -219,20 +243,20 @@ public abstract class HiveTest {
   /** Checks that a merge is refused in one line, and that no file of the target is touched. */
   public void assertRefused(String code, List<String> words, String... overrides)
       throws IOException {
-    List<Path> before = targetFiles();
+    Object before = targetVersion();
     assertThat(failure(() -> merge(overrides)))
         .contains(code + ": ")
         .contains(words)
         .hasLineCount(1);
-    assertThat(targetFiles()).isEqualTo(before);
+    assertThat(targetVersion()).isEqualTo(before);
   }
 
   /** Checks that a merge succeeds without writing. */
   public void assertWritesNothing(String counts, String... overrides)
       throws IOException, SQLException {
-    List<Path> before = targetFiles();
+    Object before = targetVersion();
     assertThat(merge(overrides)).isEqualTo(counts);
-    assertThat(targetFiles()).isEqualTo(before);
+    assertThat(targetVersion()).isEqualTo(before);
   }
 
   public List<String> target(String columns) throws SQLException {
@@ -260,6 +284,10 @@ public abstract class HiveTest {
       parsed.put(sides[0], sides[1]);
     }
     return parsed;
+  }
+
+  private Object targetVersion() throws IOException {
+    return engine instanceof Standalone own ? own.versionOf("tgt") : targetFiles();
   }
 
   public List<Path> targetFiles() throws IOException {

@@ -16,7 +16,7 @@ public abstract class RerunTest extends HiveTest {
 
   @BeforeEach
   protected void chooseLedger() {
-    ledger = hive.folder().resolve(database + " ledger").toString();
+    ledger = folder().resolve(database + " ledger").toString();
   }
 
   /** Leaves the session as a failed client does, and opens the next one. */

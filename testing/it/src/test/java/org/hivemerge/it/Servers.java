@@ -23,9 +23,6 @@ public final class Servers {
   /** A stock server allows 120, and a job has some more on HDFS and YARN than here. */
   private static final String MOST_COUNTERS = "112";
 
-  /** At 0, the tests' tables go the way of large ones, which has more statements. */
-  public static final String SMALL_TABLE = "hive.mapjoin.smalltable.filesize";
-
   private static EmbeddedHive shared;
   private static Instant nextChore;
 
@@ -54,7 +51,7 @@ public final class Servers {
   private static Map<String, String> with(Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("mapreduce.job.counters.max", MOST_COUNTERS);
-    all.put(SMALL_TABLE, "0");
+
     return all;
   }
 

@@ -8,6 +8,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
         "_FUNC_(value, type) - Reads a text or a number as a number, a 'BOOLEAN', a 'DATE' or a 'TIMESTAMP' in UTC, or returns NULL.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_('N', 'BOOLEAN');\n" + "  false")
+@Api
 public final class MergeCast extends ShippedFunction {
   private transient PrimitiveObjectInspector valueType =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;

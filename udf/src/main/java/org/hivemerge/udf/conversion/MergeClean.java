@@ -13,6 +13,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.udf.values.Arguments;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
         "_FUNC_(text, trim, blank_is_null) - Drops the white space around a text, and turns empty text into NULL, as asked.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_(' a ', true, true);\n" + "  a")
+@Api
 public final class MergeClean extends ShippedFunction {
   private transient PrimitiveObjectInspector[] types = {};
 

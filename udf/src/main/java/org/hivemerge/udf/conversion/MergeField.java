@@ -8,6 +8,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(merge_json(named_struct('id', '12')), 'id', 'INT');\n"
             + "  12")
+@Api
 public final class MergeField extends ShippedFunction {
   private transient PrimitiveObjectInspector json =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;

@@ -7,6 +7,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.Api;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.ShippedFunction;
 
@@ -16,6 +17,7 @@ import org.hivemerge.udf.values.ShippedFunction;
     value = "_FUNC_(value) - Writes a value of any type as JSON.",
     extended =
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_(array(1, 2));\n" + "  [1,2]")
+@Api
 public final class MergeJson extends ShippedFunction {
   private transient ObjectInspector type = PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
 

@@ -7,6 +7,7 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.hive.sql.CellsSql;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('*.?', 12, 'a') = CAST('*2:12?' AS BINARY);\n"
             + "  true")
+@Api
 public final class MergePack extends ShippedFunction {
   private transient ObjectInspector[] types = {};
 

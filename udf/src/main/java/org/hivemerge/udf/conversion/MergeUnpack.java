@@ -8,6 +8,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.udf.values.Arguments;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_(CAST('*2:12?' AS BINARY), 1, 'INT');\n"
             + "  12")
+@Api
 public final class MergeUnpack extends ShippedFunction {
   private transient PrimitiveObjectInspector[] types = {};
   private transient ObjectInspector result =

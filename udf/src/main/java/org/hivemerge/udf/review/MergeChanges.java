@@ -13,6 +13,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.rules.Change;
 import org.hivemerge.core.rules.ChangesRule;
 import org.hivemerge.core.text.Form;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('type=int', array(struct('add', '0', '0', '1', '2', '4:Oslo')), 'city');\n"
             + "  false 1 NULL past_insert NULL NULL NULL")
+@Api
 public final class MergeChanges extends GenericUDTF {
   private static final String VERSIONS =
       "array<struct<col1:string,col2:string,col3:string,col4:string,col5:string,col6:string>>";

@@ -18,6 +18,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.hivemerge.core.Api;
 import org.hivemerge.core.values.Cells;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.ShippedFunction;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
             + "Example:\n"
             + "  > SELECT _FUNC_('Oslo', NULL, array(1, 2));\n"
             + "  4:Oslo-5:[1,2]")
+@Api
 public final class MergeTexts extends ShippedFunction {
   private transient ObjectInspector[] types = new ObjectInspector[0];
 

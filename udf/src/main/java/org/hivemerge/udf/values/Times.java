@@ -13,7 +13,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
-import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.core.schema.StoredTimes;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the dates and times in a value of any type. */

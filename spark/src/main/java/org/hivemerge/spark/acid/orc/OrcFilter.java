@@ -25,7 +25,7 @@ import org.apache.spark.sql.sources.LessThanOrEqual;
 import org.apache.spark.sql.sources.Not;
 import org.apache.spark.sql.sources.Or;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.jspecify.annotations.Nullable;

@@ -18,7 +18,7 @@ import org.hivemerge.spark.store.RowCursor;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through a split. It opens no file before that of the row which it moves to. */
-public final class Cursor implements RowCursor {
+final class Cursor implements RowCursor {
   private final Split split;
   private final int task;
   private final Output output;

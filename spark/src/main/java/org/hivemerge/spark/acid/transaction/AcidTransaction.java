@@ -36,7 +36,7 @@ public final class AcidTransaction {
   private final Transactions calls;
   private final boolean isReadOnly;
   private final long id;
-  private final Heartbeat keeper;
+  private final Heartbeat heartbeat;
   private final AtomicBoolean isOpen = new AtomicBoolean(true);
   private final Statement statement;
   private final Snapshots snapshots;
@@ -59,8 +59,8 @@ public final class AcidTransaction {
     long timeoutMillis = calls.timeoutMillis();
     this.id = calls.open(isReadOnly);
     this.snapshots = new Snapshots(metastore, id);
-    this.keeper = new Heartbeat(id, timeoutMillis, () -> !statement.isOver() && beat());
-    keeper.start(this::end);
+    this.heartbeat = new Heartbeat(id, timeoutMillis, () -> !statement.isOver() && beat());
+    heartbeat.start(this::end);
   }
 
   public long id() {
@@ -172,7 +172,7 @@ public final class AcidTransaction {
    */
   public void end() {
     if (!isOpen.compareAndSet(true, false)) {
-      // The write may have gone on after the keeper had found the transaction aborted.
+      // The write may have gone on after a heartbeat had found the transaction aborted.
       if (isGivenUp) {
         finish(true);
       }
@@ -205,8 +205,8 @@ public final class AcidTransaction {
     return metastore.sharesTransactionsWith(other);
   }
 
-  Heartbeat keeper() {
-    return keeper;
+  Heartbeat heartbeat() {
+    return heartbeat;
   }
 
   boolean holdsAny(Set<TableName> tables) {
@@ -264,7 +264,7 @@ public final class AcidTransaction {
   }
 
   private void finish(boolean hasAborted) {
-    keeper.release();
+    heartbeat.release();
     if (lockHolder != null) {
       lockHolder.end();
     }

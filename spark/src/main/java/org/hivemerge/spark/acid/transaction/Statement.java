@@ -127,7 +127,7 @@ public final class Statement {
   }
 
   private void release() {
-    transactions.forEach(transaction -> transaction.keeper().release());
+    transactions.forEach(transaction -> transaction.heartbeat().release());
   }
 
   private static Optional<Statement> root() {
@@ -163,7 +163,7 @@ public final class Statement {
     public void onApplicationEnd(SparkListenerApplicationEnd end) {
       RUNNING.values().forEach(Statement::release);
       for (Statement statement : RUNNING.values()) {
-        statement.transactions.forEach(transaction -> transaction.keeper().awaitEnd());
+        statement.transactions.forEach(transaction -> transaction.heartbeat().awaitEnd());
       }
     }
   }

@@ -7,7 +7,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.values.StoredTimes;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.spark.values.ExactTime;
 
 /** Refuses the values that Hive would read back as other ones. */

@@ -9,7 +9,7 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 
 /** Brings a task's rows into the order of their buckets, on the disk if need be. */
-public final class BucketSorter {
+final class BucketSorter {
   private static final int BUCKET_SHIFT = 48;
 
   private final UnsafeProjection packed;

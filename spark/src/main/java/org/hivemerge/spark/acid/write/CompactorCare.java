@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * Keeps a write's partitions in a state that Hive's compactor handles, and calls it when they need
  * it.
  */
-public final class CompactorCare {
+final class CompactorCare {
   private static final Logger LOG = LoggerFactory.getLogger(CompactorCare.class);
 
   private final Metastore metastore;

@@ -9,7 +9,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 
 /** A finished file in the staging folder, and the place that it is meant for. */
-public final class StagedFile implements Serializable {
+final class StagedFile implements Serializable {
   private static final long serialVersionUID = 1L;
 
   final String stagedName;

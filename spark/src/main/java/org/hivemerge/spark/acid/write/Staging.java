@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * A hidden folder in the table's own, where tasks write. A file leaves it only once the metastore
  * knows of its partition. Until then the metastore could forget an abort, and the file would count.
  */
-public final class Staging {
+final class Staging {
   private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
   private static final String PREFIX = "_spark_staging_";
 

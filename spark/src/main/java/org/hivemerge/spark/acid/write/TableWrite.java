@@ -110,7 +110,7 @@ public final class TableWrite {
    */
   void publish(List<StagedFile> files, Set<String> replaced) {
     List<StagedFile> joined =
-        writers == null ? files : Joins.of(files, staging.folder, writers::bucketWriters);
+        writers == null ? files : Concatenation.of(files, staging.folder, writers::bucketWriters);
     Map<String, List<StagedFile>> byPartition =
         joined.stream().collect(Collectors.groupingBy(file -> file.partition));
     Set<String> losingRows = new TreeSet<>(replaced);

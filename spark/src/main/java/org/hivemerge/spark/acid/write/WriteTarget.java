@@ -77,7 +77,7 @@ public final class WriteTarget {
           table
               + " has the CHECK constraint "
               + Messages.quote(table.checks().get(0))
-              + ", which Spark might judge differently from Hive. Write the table with Hive, or"
+              + ", which Spark might evaluate differently from Hive. Write the table with Hive, or"
               + " drop the constraint.");
     }
     if (operation.inserts() && table.isBucketed()) {

@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The chart of docs/performance.md. Each race has a scale of its own. */
+/** The chart of docs/reference/performance.md. Each race has a scale of its own. */
 @Command(
     name = "chart",
     description = "Draws the races against the recipe that have run in a folder.")

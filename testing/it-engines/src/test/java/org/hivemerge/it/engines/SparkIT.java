@@ -28,7 +28,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What docs/spark-hashes.md says, on a Spark whose JVM and session are in the given zone. */
+/** What docs/reference/row-hash.md says, on a Spark whose JVM and session are in the given zone. */
 @ParameterizedClass
 @CsvSource({"spark3, America/New_York", "spark3, UTC", "spark4, America/New_York", "spark4, UTC"})
 class SparkIT {

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The fenced blocks of docs/oozie.md, each found by words that no other block has. */
+/** The fenced blocks of docs/guides/oozie.md, each found by words that no other block has. */
 enum Example {
   DEPLOY("hdfs dfs"),
   START_JOB("oozie job -run"),
@@ -28,12 +28,12 @@ enum Example {
 
   String text() throws IOException {
     List<String> found = blocksOnPage().stream().filter(block -> block.contains(words)).toList();
-    assertThat(found).as("the blocks of docs/oozie.md with %s", words).hasSize(1);
+    assertThat(found).as("the blocks of docs/guides/oozie.md with %s", words).hasSize(1);
     return found.get(0);
   }
 
   static List<String> blocksOnPage() throws IOException {
-    String page = Files.readString(Servers.HOME.resolve("docs/oozie.md"));
+    String page = Files.readString(Servers.HOME.resolve("docs/guides/oozie.md"));
     return FENCED_BLOCK.matcher(page).results().map(block -> block.group(2)).toList();
   }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Keeps docs/oozie.md from gaining a block that nothing runs. It needs no server. */
+/** Keeps docs/guides/oozie.md from gaining a block that nothing runs. It needs no server. */
 @Tag("core")
 class ExamplesIT {
   @Test

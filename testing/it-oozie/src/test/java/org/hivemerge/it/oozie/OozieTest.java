@@ -28,8 +28,8 @@ import org.junit.jupiter.api.BeforeEach;
 
 /**
  * Gives each test a database, a ledger and a folder, with the example job.properties pointed at
- * them. Jobs start and rerun by the commands of docs/oozie.md. The tables are tgt and src, and rows
- * have | between their values.
+ * them. Jobs start and rerun by the commands of docs/guides/oozie.md. The tables are tgt and src,
+ * and rows have | between their values.
  */
 abstract class OozieTest {
   static final String ACID = " STORED AS ORC TBLPROPERTIES ('transactional'='true')";

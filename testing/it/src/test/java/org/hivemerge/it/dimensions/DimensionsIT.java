@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.HiveTest.Interruption;
+import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.Tag;
@@ -64,6 +65,7 @@ public class DimensionsIT extends HiveTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void overwrittenColumnsStartNoVersionEvenInATableWithoutStarts() throws Exception {
     createTarget(
         "id INT, city STRING, tags ARRAY<STRING>, note STRING, row_hash BIGINT, valid_to BIGINT",
@@ -185,6 +187,7 @@ public class DimensionsIT extends HiveTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void checkRehashAndRepairReadIntegerDates() throws Exception {
     createTarget(
         "sk BIGINT, " + CUSTOMER + ", row_hash BIGINT, valid_from INT, cur STRING",

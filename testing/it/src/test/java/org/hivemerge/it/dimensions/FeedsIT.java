@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,7 @@ public class FeedsIT extends HiveTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   @Tag("exhaustive")
+  @OnHivesTables
   void aPatchWithoutASequenceKeepsEveryKindOfValue(int type) throws Exception {
     String columns =
         "id INT, city STRING, b BOOLEAN, t TINYINT, f FLOAT, d DOUBLE, n DECIMAL(30,10), c CHAR(4), v VARCHAR(9), raw BINARY, odd STRING,"
@@ -102,6 +104,7 @@ public class FeedsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void stackedExtractsBuildHistoryInOneMerge() throws Exception {
     createTarget(CUSTOMER + HISTORY);
     options.putAll(parse("snapshot_by=dt", "overwrite=phone"));
@@ -142,6 +145,7 @@ public class FeedsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void untidyTextIsCleanedAndAFewBadRowsAreSetAside() throws Exception {
     createTarget("id INT, city STRING, born DATE, vip BOOLEAN, seen TIMESTAMP, row_hash BIGINT");
     options.putAll(parse("scd=1", "trim=true", "blank_is_null=true", "snapshot=true"));
@@ -178,6 +182,7 @@ public class FeedsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aSnapshotWithAnUnreadableKeyDeletesNobody() throws Exception {
     createTarget("id INT, n INT, row_hash BIGINT");
     options.putAll(parse("scd=1", "snapshot=true", "max_delete=1", "max_rejected=50%"));
@@ -222,10 +227,7 @@ public class FeedsIT extends HiveTest {
     assertThat(sql("SHOW TABLES")).doesNotContain("tgt__rejected");
     merge();
     options.putAll(
-        parse(
-            "ledger=" + hive.folder().resolve(database + "-ledger").toUri(),
-            "run=mon",
-            "step=load"));
+        parse("ledger=" + folder().resolve(database + "-ledger").toUri(), "run=mon", "step=load"));
     assertWritesNothing("6|0|0|0|2|0|0|2");
     assertThat(mergeAloud())
         .anyMatch(line -> line.contains("is skipped"))
@@ -236,6 +238,7 @@ public class FeedsIT extends HiveTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void aMemoryWithValuesTakesNewColumnsRenamesAndPruning() throws Exception {
     createTarget(CUSTOMER + TICKS);
     options.putAll(parse("sequence=pos", "dated_by=ts", "patch=*", "new_columns=add"));

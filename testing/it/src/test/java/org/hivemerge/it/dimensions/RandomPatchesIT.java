@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,7 @@ public class RandomPatchesIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
   void theTableDependsOnlyOnTheSetOfEventsAndNoIdChangesItsKey() throws Exception {
     createTarget(
         "sk BIGINT, id INT, phone STRING, tier DECIMAL(3,1), row_hash BIGINT, valid_from STRING, valid_to STRING, live STRING",
@@ -76,7 +78,7 @@ public class RandomPatchesIT extends HiveTest {
 
       assertThat(target("id, city, phone, tier, valid_from, valid_to, live"))
           .containsExactlyInAnyOrderElementsOf(model(seen));
-      List<List<String>> ids = session.run("SELECT sk, id FROM tgt");
+      List<List<String>> ids = rows("SELECT sk, id FROM tgt");
       assertThat(ids.stream().map(row -> row.get(0)))
           .doesNotHaveDuplicates()
           .doesNotContain("NULL");

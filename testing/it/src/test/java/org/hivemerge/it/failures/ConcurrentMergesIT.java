@@ -12,6 +12,7 @@ import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.sandbox.HqlScript;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +47,7 @@ class ConcurrentMergesIT extends RerunTest {
 
   @ParameterizedTest(name = "type {0}")
   @ValueSource(ints = {1, 2})
+  @Tag("exhaustive")
   void aDuplicateMadeWithAPlainInsertIsReportedAndRepaired(int type) throws Exception {
     Change change = new Change(this, type);
     useLedger(session, "night");

@@ -6,11 +6,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.HiveTest.Interruption;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Another session changes a table between two statements of a merge. */
 class ConflictIT extends HiveTest {
   private static final String APPLY = "hive_merge.apply";
+
+  @BeforeEach
+  void beLarge() throws Exception {
+    takeNoTableAsTiny();
+  }
 
   @Test
   void noticesASourceThatChangedBetweenItsTwoReads() throws Exception {
@@ -37,7 +45,7 @@ class ConflictIT extends HiveTest {
   }
 
   @Test
-  void type2WritesNothingIfAKeyIsNoLongerAsItWasJudged() throws Exception {
+  void type2WritesNothingIfAKeyIsNoLongerAsItWasCompared() throws Exception {
     createTarget(ID_NAME + HISTORY, "PARTITIONED BY (region STRING)");
     sql(
         """
@@ -60,7 +68,8 @@ class ConflictIT extends HiveTest {
   }
 
   @Test
-  void type1WritesNothingIfAKeyIsNoLongerAsItWasJudged() throws Exception {
+  @Tag("exhaustive")
+  void type1WritesNothingIfAKeyIsNoLongerAsItWasCompared() throws Exception {
     createTarget(ID_NAME + ", region STRING, row_hash BIGINT");
     sql("INSERT INTO tgt VALUES (1, 'a', 'east', 1), (2, 'a', 'east', 2)");
     options.put("scd", "1");

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
+import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.Tag;
@@ -24,6 +25,7 @@ class EventFaultsIT extends RerunTest {
 
   @ParameterizedTest(name = "type {0}, hooks: {1}")
   @CsvSource({"1, false", "2, true"})
+  @Tag("exhaustive")
   void eachRerunTakesUpWhereTheLastOneStopped(int type, boolean hooks) throws Exception {
     create(type);
     write(rows, "1|a|5", "1|a|15");
@@ -75,7 +77,7 @@ class EventFaultsIT extends RerunTest {
   }
 
   @Test
-  void ofTwoMergesThatJudgedAtOnceTheSecondWritesNothing() throws Exception {
+  void ofTwoMergesThatComparedAtOnceTheSecondWritesNothing() throws Exception {
     create(2);
     write(rows, "1|a|5");
     sql("CREATE VIEW other AS SELECT id, 'b' AS name, seq FROM src");

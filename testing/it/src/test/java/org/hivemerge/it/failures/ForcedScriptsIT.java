@@ -22,6 +22,7 @@ class ForcedScriptsIT extends RerunTest {
   void aMergeThatLostAStatementIsNotDone() throws Exception {
     Change change = new Change(this, 1);
     useLedger(session, "night");
+    takeNoTableAsTiny();
     for (String statement : List.of("compare", "inspect", "fetch")) {
       assertThat(runForced("merge.hql", "hive_merge." + statement + "}"))
           .anyMatch(answer -> answer.contains(UNFINISHED + statement))
@@ -78,7 +79,7 @@ class ForcedScriptsIT extends RerunTest {
     stage(ID_NAME, "1|a");
     for (String script : List.of("erase.hql", "readmit.hql", "rehash.hql")) {
       assertThat(runForced(script, "hive_merge.compare}", "scd=1"))
-          .anyMatch(answer -> answer.contains(UNFINISHED + "count"))
+          .anyMatch(answer -> answer.contains(UNFINISHED + "compare"))
           .noneMatch(answer -> answer.matches("[\\d|]+"));
     }
   }
@@ -95,8 +96,7 @@ class ForcedScriptsIT extends RerunTest {
     assertThat(runForced("merge.hql", "hive_merge.prune_1"))
         .anyMatch(
             answer ->
-                answer.contains(UNFINISHED + "bound_memory")
-                    && answer.contains("tgt has committed"));
+                answer.contains(UNFINISHED + "prune_1") && answer.contains("tgt has committed"));
     assertThat(runForced("merge.hql", "hive_merge.prune}"))
         .anyMatch(answer -> answer.contains("did not commit"));
     assertThat(sql("SELECT event_order FROM tgt__events")).hasSize(2);

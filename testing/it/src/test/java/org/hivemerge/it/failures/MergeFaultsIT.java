@@ -8,6 +8,7 @@ import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.RerunTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +25,7 @@ class MergeFaultsIT extends RerunTest {
 
   @ParameterizedTest(name = "type {0}, {1}")
   @CsvSource({"1, NO_LEDGER", "2, LEDGER", "1, HOOKS", "2, HOOKS"})
+  @Tag("exhaustive")
   void eachRerunTakesUpWhereTheLastOneStopped(int type, Help help) throws Exception {
     Change change = new Change(this, type);
 
@@ -50,6 +52,7 @@ class MergeFaultsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aForgottenWriteIsRepeatedUnlessOthersFollowedIt() throws Exception {
     Change change = new Change(this, 1);
     attempt(Help.LEDGER, Fault.FAIL, Point.COMPILED);

@@ -52,6 +52,7 @@ class RivalsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aHolderThatHasOutlivedItsTimeoutIsNotWaitedFor() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     stage(ID_NAME, "1|b");

@@ -7,18 +7,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.HqlScript;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tables that are laid out by other rules than ours. */
 public class ConventionsIT extends HiveTest {
   @Test
+  @Tag("exhaustive")
   void aFarEndACurrentFlagAndALoadStampAllGivenAsProperties() throws Exception {
     createTarget(
         "id INT, name STRING, loaded STRING, hd BIGINT, eff_from TIMESTAMP, eff_to TIMESTAMP, is_current BOOLEAN");
-    Path ledger = hive.folder().resolve(database + "_ledger");
+    Path ledger = folder().resolve(database + "_ledger");
     sql(
         "ALTER TABLE tgt SET TBLPROPERTIES ('merge.source'='src', 'merge.key'='`ID`', 'merge.scd'='2', 'merge.hash'='hd', 'merge.valid_from'='eff_from',"
             + " 'merge.valid_to'='eff_to', 'merge.current'='is_current', 'merge.open_end'='9999-12-31', 'merge.ignore'='loaded', 'merge.ledger'='"
@@ -50,6 +53,7 @@ public class ConventionsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void newColumnsAreRefusedIgnoredOrAddedAndOnlyAValueInThemIsAChange() throws Exception {
     createTarget(ID_NAME + HISTORY, "PARTITIONED BY (region STRING)");
     stage(ID_NAME + ", region STRING", "1|a|east", "2|a|east");
@@ -75,6 +79,7 @@ public class ConventionsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void closingAVersionMovesItBetweenPartitionsOfTheCurrentFlag() throws Exception {
     createTarget(ID_NAME + ", own INT DEFAULT 7" + HISTORY, "PARTITIONED BY (is_current BOOLEAN)");
     options.putAll(parse("current=is_current", "ignore=own"));
@@ -92,6 +97,8 @@ public class ConventionsIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
+  @Tag("exhaustive")
   void eventsAreSplicedIntoATablePartitionedByItsEndAndWithoutAHash() throws Exception {
     createTarget(
         ID_NAME + ", valid_from INT",
@@ -111,6 +118,7 @@ public class ConventionsIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
   void aType1UpdateKeepsWhatTheSourceLacksEvenAcrossBuckets() throws Exception {
     createTarget(
         "id INT, team INT, note STRING DEFAULT 'new', tags ARRAY<INT>, row_hash BIGINT",
@@ -127,6 +135,7 @@ public class ConventionsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void theRecipesTableIsAdoptedWithOrWithoutANewHashColumn() throws Exception {
     createTarget(ID_NAME + ", `hash` INT, end_date DATE");
     sql("INSERT INTO tgt VALUES (1, 'a', 128, NULL), (2, 'a', 159, NULL)");
@@ -147,6 +156,8 @@ public class ConventionsIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
+  @Tag("exhaustive")
   void otherComparedColumnsAreRefusedUntilARehashAndWideningNeedsNothing() throws Exception {
     createTarget(
         "id INT, qty INT, code INT, stamp STRING, row_hash BIGINT, valid_from INT, valid_to INT");
@@ -204,7 +215,7 @@ public class ConventionsIT extends HiveTest {
       rows.addAll(sql(statement));
     }
 
-    assertThat(rows.subList(1, rows.size()))
+    assertThat(rows.subList(2, rows.size()))
         .containsExactly(
             "empty_interval|1|5",
             "inverted_interval|1|4",

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** delete_when, and rows that move between partitions. */
@@ -73,6 +75,7 @@ public class DeletesIT extends HiveTest {
 
   @Test
   @OnlyInHive
+  @Tag("exhaustive")
   void theDriversExampleByStoredCity() throws Exception {
     session.runScript(Servers.script("examples/drivers.hql"));
     session.runScript(Servers.script("examples/drivers-by-stored-city.hql"));
@@ -83,6 +86,7 @@ public class DeletesIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
   void rowsMoveIntoAndOutOfNullPartitions() throws Exception {
     createTarget("id INT, row_hash BIGINT", "PARTITIONED BY (city STRING, zone INT)");
     options.putAll(parse("scd=1", "delete_when=gone"));

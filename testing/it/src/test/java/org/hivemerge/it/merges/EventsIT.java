@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,7 @@ public class EventsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void inType1NothingOlderWins() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.put("scd", "1");
@@ -84,6 +86,7 @@ public class EventsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void tiesAreBrokenOrRefusedAndARefusalLeavesNoTrace() throws Exception {
     createTarget(NUMBERED);
     options.putAll(parse("sequence=seq, lsn", "delete_when="));
@@ -112,6 +115,8 @@ public class EventsIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
+  @Tag("exhaustive")
   void aDaysLastEventWinsInAdoptedHistoryAndOldEventsAreDropped() throws Exception {
     createTarget("id INT, seq TIMESTAMP" + HISTORY, "PARTITIONED BY (city STRING)");
     Path rows =
@@ -145,6 +150,7 @@ public class EventsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aLogPositionAsTextIsRefusedOnceItGainsADigit() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.putAll(parse("scd=1", "sequence=pos", "delete_when="));
@@ -159,6 +165,7 @@ public class EventsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void anEmptiedTargetIsReloadedAndANewOneStartsAfresh() throws Exception {
     createTarget(NUMBERED);
     Path rows = stage(EVENTS, "1|a|U|1", "1|b|U|2");

@@ -22,6 +22,7 @@ class LimitsIT extends HiveTest {
       named = "hive.release",
       matches = "HIVE4",
       disabledReason = "Hive 3 has no SURROGATE_KEY")
+  @Tag("exhaustive")
   void eachNewRowGetsASurrogateKeyAndAnUpdatedOneKeepsIt() throws Exception {
     String columns = ID_NAME + ", sk BIGINT DEFAULT SURROGATE_KEY(), row_hash BIGINT";
     createTarget(columns + ", valid_from BIGINT, valid_to BIGINT");
@@ -107,6 +108,7 @@ class LimitsIT extends HiveTest {
       named = "hive.release",
       matches = "HIVE4",
       disabledReason = "Hive 3 has no hive.conf.locked.list")
+  @Tag("exhaustive")
   void aSettingThatIgnoresChangesIsNoticed() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     sql("INSERT INTO tgt VALUES (1, 'abc', 1), (2, 'ｱ', 2), (3, '𠮷', 3)");
@@ -124,6 +126,7 @@ class LimitsIT extends HiveTest {
 
   /** The setting is Hive 4's default, and the manual asks for it on Hive 3. */
   @Test
+  @Tag("exhaustive")
   void aClosedVersionKeepsTheValueOfARenamedColumn() throws Exception {
     createTarget("id INT, old_name STRING" + HISTORY);
     stage("id INT, old_name STRING", "1|a");

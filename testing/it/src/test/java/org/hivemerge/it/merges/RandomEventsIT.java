@@ -12,6 +12,7 @@ import java.util.Set;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Happening;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random events in random batches against a naive model, with compactions in between. */
 @Tag("exhaustive")
+@OnHivesTables
 public class RandomEventsIT extends HiveTest {
   private static final int KEYS = 3000;
   private static final int BATCHES = 4;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.Test;
 
 public class RefusalsIT extends HiveTest {
@@ -52,6 +53,7 @@ public class RefusalsIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
   void refusesTargetsThatAreNotFullAcid() throws Exception {
     stage(ID_NAME, "1|a");
     String columns = " (" + ID_NAME + HISTORY + ") STORED AS ORC";

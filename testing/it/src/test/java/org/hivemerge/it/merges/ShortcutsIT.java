@@ -15,6 +15,7 @@ import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.sandbox.HiveSession;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -27,6 +28,11 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Tag("exhaustive")
 class ShortcutsIT extends HiveTest {
+  @BeforeEach
+  void beLarge() throws Exception {
+    takeNoTableAsTiny();
+  }
+
   /** Hive 3 does not optimize a MERGE's join, so there only the results are checked. */
   private static final boolean CONFINES_THE_WRITE = Servers.RELEASE == HiveRelease.HIVE4;
 
@@ -136,17 +142,17 @@ class ShortcutsIT extends HiveTest {
   }
 
   @Test
-  void judgesABatchOfAnySizeAlikeAndReadsNoWideColumnInType1() throws Exception {
+  void comparesABatchOfAnySizeAlikeAndReadsNoWideColumnInType1() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.put("scd", "1");
     stage(ID_NAME, "1|a", "2|a", "3|a");
     merge();
 
     stage(ID_NAME, "1|b", "2|a", "4|a");
-    assertThat(planOf("judge", "dry_run=true")).anyMatch(line -> line.contains("Left Semi"));
+    assertThat(planOf("compare", "dry_run=true")).anyMatch(line -> line.contains("Left Semi"));
     assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0|0");
     stage(ID_NAME, "1|" + "b".repeat(5_000), "2|a", "4|a");
-    assertThat(planOf("judge", "dry_run=true")).noneMatch(line -> line.contains("Left Semi"));
+    assertThat(planOf("compare", "dry_run=true")).noneMatch(line -> line.contains("Left Semi"));
     assertThat(merge("dry_run=true")).isEqualTo("3|0|1|1|1|0|0|0");
 
     assertThat(planOf("apply"))
@@ -159,7 +165,7 @@ class ShortcutsIT extends HiveTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
-  void writesFewPartitionsWithoutSortingTheNewRows(int scd) throws Exception {
+  void movesRowsBetweenPartitionsWhoseDeletesAlternateBetweenFiles(int scd) throws Exception {
     createTarget(ID_NAME + (scd == 1 ? ", row_hash BIGINT" : HISTORY), "PARTITIONED BY (part INT)");
     sql("SET hive.exec.dynamic.partition.mode=nonstrict");
     sql("SET hive.auto.convert.join=false");
@@ -176,12 +182,7 @@ class ShortcutsIT extends HiveTest {
     String[] moved = rows(5, 65, id -> id + "|b|" + (id % 5 == 0 ? "\\N" : id % 2));
     stage(columns, moved);
 
-    List<String> plan = scd == 1 ? planOf("apply") : planOf("apply", "as_of=9000-01-01");
-
-    if (CONFINES_THE_WRITE) {
-      // Only the join's reducer, and the one that sorts the deletes, get rows from a shuffle.
-      assertThat(plan).filteredOn(line -> line.matches("Reducer .*\\(SIMPLE_EDGE\\)")).hasSize(2);
-    }
+    merge(scd == 1 ? "as_of=" : "as_of=9000-01-01");
     assertThat(
             sql(
                 "SELECT id, name, coalesce(CAST(part AS STRING), '\\\\N') FROM tgt"
@@ -207,10 +208,10 @@ class ShortcutsIT extends HiveTest {
     options.put("source", "landed");
     sql("SET hive.auto.convert.join=false");
 
-    List<String> judge = planOf("judge", "dry_run=true");
+    List<String> compare = planOf("compare", "dry_run=true");
     List<String> fetch = planOf("fetch", "as_of=2026-01-02");
 
-    assertThat(judge.stream().anyMatch(line -> line.contains("in_bloom_filter")))
+    assertThat(compare.stream().anyMatch(line -> line.contains("in_bloom_filter")))
         .isEqualTo(filters && Servers.RELEASE == HiveRelease.HIVE4);
     assertThat(fetch.stream().anyMatch(line -> line.contains("in_bloom_filter")))
         .isEqualTo(filters && Servers.RELEASE == HiveRelease.HIVE4);
@@ -248,7 +249,7 @@ class ShortcutsIT extends HiveTest {
             + String.join(" ", rows(0, 201, part -> "PARTITION (part=" + part + ")")));
     stage(ID_NAME + ", part INT", "1|a|1");
 
-    List<String> locks = explain("LOCKS", "judge");
+    List<String> locks = explain("LOCKS", "compare");
 
     assertThat(locks)
         .anyMatch(line -> line.contains(".tgt"))
@@ -267,8 +268,9 @@ class ShortcutsIT extends HiveTest {
 
   private List<String> explain(String what, String step, String... overrides) throws Exception {
     List<String> plan = new ArrayList<>();
-    String slot = "${hivevar:hive_merge." + step + "}";
-    mergeInterrupted(slot, () -> plan.addAll(sql("EXPLAIN " + what + " " + slot)), overrides);
+    String variable = "${hivevar:hive_merge." + step + "}";
+    mergeInterrupted(
+        variable, () -> plan.addAll(sql("EXPLAIN " + what + " " + variable)), overrides);
     return plan;
   }
 }

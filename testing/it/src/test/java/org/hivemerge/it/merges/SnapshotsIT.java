@@ -6,12 +6,15 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 public class SnapshotsIT extends HiveTest {
   @Test
+  @OnHivesTables
   void aKeyLeavesStaysAwayAndReturnsButAnEmptyExtractClosesNothing() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT");
     options.putAll(parse("snapshot=true", "max_delete=0.5"));
@@ -37,6 +40,7 @@ public class SnapshotsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aScopeFindsTheShortValueOfACharPartition() throws Exception {
     createTarget("id INT, row_hash BIGINT", "PARTITIONED BY (zone CHAR(3))");
     options.put("scd", "1");
@@ -50,6 +54,8 @@ public class SnapshotsIT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
+  @Tag("exhaustive")
   void aScopeLimitsTheDeletesButNotTheKeysThatMatch() throws Exception {
     createTarget("id INT, row_hash BIGINT", "PARTITIONED BY (region STRING)");
     options.put("scd", "1");
@@ -82,6 +88,7 @@ public class SnapshotsIT extends HiveTest {
 
   @ParameterizedTest(name = "type {0}")
   @ValueSource(ints = {1, 2})
+  @Tag("exhaustive")
   void withASequenceItsDeletesAreEventsAtAsOf(int type) throws Exception {
     createTarget(
         ID_NAME + ", row_hash BIGINT" + (type == 2 ? ", valid_from INT, valid_to INT" : ""));
@@ -105,6 +112,7 @@ public class SnapshotsIT extends HiveTest {
 
   @ParameterizedTest(name = "type {0}")
   @ValueSource(ints = {1, 2})
+  @Tag("exhaustive")
   void aKeyReturnsWithItsOldSequenceAndOneAheadOfTheSnapshotGivesAWarning(int type)
       throws Exception {
     createTarget(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,7 @@ public class Type1IT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
   void movesRowsBetweenPartitionsAndBuckets() throws Exception {
     createTarget(
         "id INT, team INT, row_hash BIGINT",
@@ -59,6 +61,7 @@ public class Type1IT extends HiveTest {
   }
 
   @Test
+  @OnHivesTables
   void mergesATableOfKeysAloneFromATemporaryTable() throws Exception {
     createTarget("id INT, row_hash BIGINT");
     sql("CREATE TEMPORARY TABLE src STORED AS ORC AS SELECT explode(array(1, 2, 2)) AS id");

@@ -7,10 +7,13 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 public class Type2IT extends HiveTest {
   @Test
+  @OnHivesTables
   void seesTheChangesThatHivesHashMisses() throws Exception {
     createTarget(ID_NAME + HISTORY);
     stage(ID_NAME, "1|Aa", "2|\\N", "3|", "4|x", "5|stays", "6|same");
@@ -63,6 +66,7 @@ public class Type2IT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void mendsKeysThatAnotherScriptLeftClosed() throws Exception {
     createTarget(ID_NAME + HISTORY);
     sql(
@@ -83,6 +87,7 @@ public class Type2IT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void fillsATableWithConstraintsAndOnlyAnEndDate() throws Exception {
     createTarget("id INT NOT NULL, name STRING NOT NULL, `hash` BIGINT NOT NULL, end_date DATE");
     options.putAll(parse("hash=hash", "valid_from=none", "valid_to=end_date"));
@@ -102,6 +107,7 @@ public class Type2IT extends HiveTest {
 
   /** The server's zone, New York, skipped from 02:00 to 03:00 on this day. */
   @Test
+  @Tag("exhaustive")
   void keepsTimesInUtcAndDefaultsToNow() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from TIMESTAMP, valid_to TIMESTAMP");
     stage(ID_NAME, "1|a", "2|a");

@@ -8,6 +8,7 @@ import java.util.List;
 import org.hivemerge.core.hash.Digest;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
+import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.RerunTest;
 import org.junit.jupiter.api.Tag;
@@ -19,7 +20,7 @@ public class HabitsIT extends RerunTest {
 
   @Test
   @Tag("core")
-  void rowsThatOthersWroteAreJudgedByTheirValuesAndTheirHashesMended() throws Exception {
+  void rowsThatOthersWroteAreComparedByTheirValuesAndTheirHashesMended() throws Exception {
     createTarget(ID_NAME + NUMBERED);
     Path rows = stage(ID_NAME, "1|a", "2|a", "3|a");
     merge("as_of=1");
@@ -41,6 +42,7 @@ public class HabitsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aCorrectionOutlastsAPatchOfAnotherColumn() throws Exception {
     createTarget("id INT, v STRING, w STRING, row_hash BIGINT");
     options.putAll(parse("scd=1", "sequence=seq", "patch=*"));
@@ -58,6 +60,8 @@ public class HabitsIT extends RerunTest {
   }
 
   @Test
+  @OnHivesTables
+  @Tag("exhaustive")
   void sideTablesFollowARenameAndANewTableOfThatNameKeepsOnlyTheErasures() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.putAll(parse("scd=1", "sequence=seq"));
@@ -79,6 +83,7 @@ public class HabitsIT extends RerunTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void twoTablesKeepTheirOwnEventsThroughASwapAndATruncation() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     sql("CREATE TABLE twin (" + ID_NAME + ", row_hash BIGINT)" + ACID);
@@ -104,6 +109,7 @@ public class HabitsIT extends RerunTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void aRenamedTableTakesNoEventsOfADroppedOneAndCheckListsThose() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     sql("CREATE TABLE twin (" + ID_NAME + ", row_hash BIGINT)" + ACID);
@@ -125,6 +131,7 @@ public class HabitsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void otherOptionsAreRefusedAndARedefinitionMendsTheHashes() throws Exception {
     createTarget(ID_NAME + ", note STRING, row_hash BIGINT");
     options.putAll(parse("scd=1", "sequence=seq"));
@@ -149,6 +156,7 @@ public class HabitsIT extends RerunTest {
 
   @Test
   @Tag("core")
+  @OnHivesTables
   void aBackfillIsRefusedEvenAfterABatchThatChangedNothing() throws Exception {
     createTarget(ID_NAME + NUMBERED);
     Path rows = stage(ID_NAME, "1|a");
@@ -204,6 +212,7 @@ public class HabitsIT extends RerunTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void aMergeWaitsForARollbackThatStoppedBeforeTheMemory() throws Exception {
     createTarget(ID_NAME + NUMBERED);
     options.put("sequence", "seq");
@@ -222,7 +231,8 @@ public class HabitsIT extends RerunTest {
 
   @Test
   @Tag("exhaustive")
-  void aRenamedPartitionIsJudgedByItsNewValue() throws Exception {
+  @OnHivesTables
+  void aRenamedPartitionIsComparedByItsNewValue() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT", "PARTITIONED BY (city STRING)");
     options.put("scd", "1");
     stage(ID_NAME + ", city STRING", "1|a|oslo");

@@ -12,12 +12,14 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Merges among statements by hand, renames, reruns and old batches, against a naive model. */
 @Tag("exhaustive")
+@OnHivesTables
 public class RandomHabitsIT extends HiveTest {
   private static final int KEYS = 60;
 

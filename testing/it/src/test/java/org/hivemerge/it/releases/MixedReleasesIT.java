@@ -23,7 +23,7 @@ class MixedReleasesIT extends HiveTest {
     assertRefusedAs("chained", script, "Replace all scripts");
     assertRefusedAs("version 999", script, "Replace the jar");
     assertRefusedAs("new", plan, "Write it anew");
-    sql("DROP TEMPORARY FUNCTION merge_field");
+    sql("DROP TEMPORARY FUNCTION merge_describe");
     assertRefused("MERGE_RELEASE_MISMATCH", List.of("install.hql"));
     change.assertNotMade();
 

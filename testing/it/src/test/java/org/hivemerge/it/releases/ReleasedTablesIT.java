@@ -83,6 +83,7 @@ class ReleasedTablesIT extends ReleasedTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"b7be772", "7c37b04"})
+  @Tag("exhaustive")
   void type2PlacesLateEventsAndKeepsAnErasedKeyOutUntilItIsReadmitted(String release)
       throws Exception {
     mergeLateEvents(release, 2);

@@ -26,6 +26,7 @@ import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.it.Hdfs;
 import org.hivemerge.it.Paused;
 import org.hivemerge.ledger.files.Ledger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,7 @@ class LedgerIT {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("exhaustive")
   void ofConcurrentWritersExactlyOnePublishesEachRecord(Storage storage) throws Exception {
     open(storage);
     int writers = 8;
@@ -166,6 +168,7 @@ class LedgerIT {
   }
 
   @Test
+  @Tag("exhaustive")
   void usersShareALedgerAsFarAsItsFolderAllows() throws Exception {
     open(Storage.HDFS);
     ledger.requireWritable();

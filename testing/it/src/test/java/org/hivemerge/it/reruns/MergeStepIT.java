@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.hivemerge.it.RerunTest;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** merge.hql as one step of a run. */
@@ -45,6 +46,7 @@ class MergeStepIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void isSkippedAfterTheScriptItselfMovedOnFromItsBatch() throws Exception {
     stage(ID_NAME, "1|a");
     sql("CREATE VIEW v AS SELECT * FROM src");

@@ -10,6 +10,7 @@ import java.util.List;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Hdfs;
 import org.hivemerge.it.RerunTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -172,6 +173,7 @@ class ResumableIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void resumesFromALedgerOnHdfs() throws Exception {
     ledger = Hdfs.shared().getUri() + "/" + database;
     for (String expected : List.of("rr", "ss")) {

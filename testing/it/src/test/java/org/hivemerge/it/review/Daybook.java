@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hivemerge.it.HiveTest;
-import org.hivemerge.sandbox.HiveSession;
 
 /** A naive model: what a table's rows say of each key, looked up day by day. */
 final class Daybook {
@@ -26,8 +25,8 @@ final class Daybook {
   /** Each has the id, the values, the start and the end. */
   private final List<List<String>> rows;
 
-  Daybook(HiveSession session, Shape shape, String table) throws SQLException {
-    rows = session.run("SELECT id, a, b, c, " + shape.interval() + " FROM " + table);
+  Daybook(HiveTest test, Shape shape, String table) throws SQLException {
+    rows = test.rows("SELECT id, a, b, c, " + shape.interval() + " FROM " + table);
   }
 
   List<String> rows() {

@@ -19,6 +19,7 @@ class EraseWhereIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aPredicateFindsTheShortValueOfACharPartition() throws Exception {
     sql("CREATE TABLE zoned (id INT) PARTITIONED BY (zone CHAR(3))" + ACID);
     sql("INSERT INTO zoned PARTITION (zone = 'N') VALUES (1)");
@@ -62,11 +63,12 @@ class EraseWhereIT extends HiveTest {
         .containsExactlyInAnyOrderElementsOf(
             sql("SELECT explode(array(row_hash128(' 1'), row_hash128('2')))"));
     assertThat(runForced("erase.hql", "", ann, "dry_run=false"))
-        .contains("Warning: no row meets merge.where");
+        .anyMatch(line -> line.startsWith("Warning: no row meets merge.where"));
     assertThat(failure(() -> run("readmit.hql", ann))).contains("cannot find keys that are erased");
   }
 
   @Test
+  @Tag("exhaustive")
   void aPredicateFindsThoseWhoHaveOnlyRejectedRowsOrEvents() throws Exception {
     sql("CREATE TABLE fed (id INT, email STRING, n INT, row_hash BIGINT)" + ACID);
     options.putAll(parse("target=fed", "scd=1"));

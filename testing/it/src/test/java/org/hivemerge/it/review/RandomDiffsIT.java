@@ -28,7 +28,7 @@ class RandomDiffsIT extends ReviewTest {
     create("tgt", shape);
     stage(Feed.COLUMNS, feed.batch(0, 10));
     merge(feed.options(0));
-    Daybook before = new Daybook(session, shape, "tgt");
+    Daybook before = new Daybook(this, shape, "tgt");
     List<Path> files = targetFiles();
     stage(Feed.COLUMNS, feed.batch(shape == Shape.EXTRACTS ? 10 : 5, 15));
     options.put("limit", "1000");
@@ -38,7 +38,7 @@ class RandomDiffsIT extends ReviewTest {
     assertThat(targetFiles()).isEqualTo(files);
     options.remove("limit");
     merge(feed.options(10));
-    Daybook after = new Daybook(session, shape, "tgt");
+    Daybook after = new Daybook(this, shape, "tgt");
     assertThat(diff.rows())
         .hasSizeGreaterThan(40)
         .containsExactlyInAnyOrderElementsOf(before.diffTo(after));

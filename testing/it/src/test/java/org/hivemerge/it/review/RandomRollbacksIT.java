@@ -56,8 +56,8 @@ public class RandomRollbacksIT extends ReviewTest {
   }
 
   private void assertSameRows(Shape shape) throws SQLException {
-    assertThat(new Daybook(session, shape, "tgt").rows())
-        .containsExactlyInAnyOrderElementsOf(new Daybook(session, shape, "spared").rows());
+    assertThat(new Daybook(this, shape, "tgt").rows())
+        .containsExactlyInAnyOrderElementsOf(new Daybook(this, shape, "spared").rows());
     if (shape.options().containsKey("sequence")) {
       String events = "SELECT DISTINCT key_digest, event_order, event_time, event_hash FROM ";
       assertThat(sql(events + "tgt__events"))

@@ -189,10 +189,13 @@ class AuthorizationIT {
         stranger.setVariables(
             "hive_merge.",
             parse(
-                "phase=search",
+                "phase=in search",
+                "script=erase",
+                "start=1",
                 "id=1",
                 "option.merge.target=" + target,
                 "option.merge.key=id",
+                "option.merge.source=mine",
                 "search.digests=1",
                 "search.place.x=default.tgt"));
         if (target.equals("mine")) {
@@ -208,9 +211,14 @@ class AuthorizationIT {
       stranger.setVariables(
           "hive_merge.",
           parse(
-              "phase=delete",
+              "phase=in forget",
+              "script=erase",
+              "start=1",
+              "id=1",
+              "option.merge.target=mine",
+              "option.merge.key=id",
+              "option.merge.source=mine",
               "commit.state=EXPECTING",
-              "write_slot=forget",
               "write.kind=SIDE_TABLE",
               "write.table=default.tgt"));
       assertThat(

@@ -9,22 +9,16 @@ import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.values.StoredValuesIT;
 import org.hivemerge.sandbox.HqlScript;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
-/** The verdicts' statement does the work of the fetch. */
+/** The comparison does the work of the fetch. */
 @EnabledIfSystemProperty(
     named = "hive.release",
     matches = "HIVE4",
     disabledReason = "Hive 3 folds no jobs")
 class TinyTablesIT extends HiveTest {
-  static final String STOCK_LIMIT = "SET " + Servers.SMALL_TABLE + "=25000000";
-
-  @BeforeEach
-  void countTablesAsTiny() throws Exception {
-    sql(STOCK_LIMIT);
-  }
 
   @Test
   void aBatchTakesTwoJobsAndReadsItsSourceInOnlyOne() throws Exception {
@@ -38,24 +32,25 @@ class TinyTablesIT extends HiveTest {
     List<String> ran = new ArrayList<>();
     List<String> printed = new ArrayList<>();
     for (String line : HqlScript.statements(Servers.script("merge.hql"))) {
-      String slot = line.replaceAll("\\$\\{(.*)}", "$1");
-      if (!slot.equals(line) && !sql("SET " + slot).get(0).contains(slot + "=USE ")) {
-        ran.add(slot.replace("hivevar:hive_merge.", ""));
+      String variable = line.replaceAll("\\$\\{(.*)}", "$1");
+      if (!variable.equals(line) && !sql("SET " + variable).get(0).contains(variable + "=USE ")) {
+        ran.add(variable.replace("hivevar:hive_merge.", ""));
       }
       printed.addAll(sql(line));
-      if (slot.endsWith(".judge")) {
+      if (variable.endsWith(".compare")) {
         write(rows, "1|too late|west");
       }
     }
 
     assertThat(ran)
         .containsExactly(
-            "create_summary",
-            "create_wanted",
-            "create_edits",
-            "judge",
+            "compare_1",
+            "compare_2",
+            "compare_3",
+            "compare",
             "enter_inspect",
             "apply",
+            "enter_prune",
             "report");
     assertThat(printed)
         .containsExactly(
@@ -71,6 +66,7 @@ class TinyTablesIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void eachVersionGetsTheValuesOfItsOwnEvent() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from INT, valid_to INT");
     options.putAll(parse("sequence=seq", "delete_when=name = 'gone'"));
@@ -89,7 +85,7 @@ class TinyTablesIT extends HiveTest {
   void theEdgesOfEveryPlainTypeComeBackAsTheyWereGiven() throws Exception {
     options.put("scd", "1");
     // Some of the texts are long.
-    sql("SET " + Servers.SMALL_TABLE + "=2000000000");
+    sql("SET " + SMALL_TABLE + "=2000000000");
     StoredValuesIT.assertComeBack(this, StoredValuesIT.edgesOfPlainTypes());
   }
 

@@ -48,6 +48,7 @@ class BeelineIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void endsWithTheConflictThatATaskFound() throws Exception {
     String apply = "${hivevar:hive_merge.apply};";
     String rival = "INSERT INTO " + database + ".tgt VALUES (2, 'r', 7, '2026-01-01', NULL);\n";
@@ -63,6 +64,7 @@ class BeelineIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void rerunsAScriptAndSaysWhatItSkips() throws Exception {
     Path script = Files.createTempFile(hive.folder(), "nightly", ".hql");
     Files.writeString(

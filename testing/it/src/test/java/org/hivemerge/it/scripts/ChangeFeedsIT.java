@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * The examples of docs/change-feeds.md. The messages are written from the vendors' documents. A
- * time is given as its second within one minute.
+ * The examples of docs/guides/change-feeds.md. The messages are written from the vendors'
+ * documents. A time is given as its second within one minute.
  */
 class ChangeFeedsIT extends HiveTest {
   /** In New York, where the server runs, this day has no 02:30. */

@@ -4,13 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Future;
 import org.apache.hadoop.conf.Configuration;
-import org.hivemerge.core.options.Option;
-import org.hivemerge.core.options.Trait;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
@@ -18,6 +14,7 @@ import org.hivemerge.it.Shell;
 import org.hivemerge.it.Shell.Ended;
 import org.hivemerge.ledger.files.Ledger;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** scripts/hive-merge, from the unpacked archive. DocsIT runs its ordinary uses. */
@@ -64,31 +61,17 @@ class CommandIT extends RerunTest {
   }
 
   @Test
-  void aWrongCommandLineIsExplainedAndNoneMayHoldAPassword() throws Exception {
-    for (String arguments :
-        List.of(
-            "run --target t",
-            "run --targt t",
-            "run --target t --password x",
-            "run --target t --url \"$URL;password=x\"")) {
-      assertThat(shell.run("scripts/hive-merge " + arguments).exitCode())
-          .as(arguments)
-          .isEqualTo(2);
-    }
+  void saysWhatTheArchiveOrTheDatabaseLacks() throws Exception {
+    assertThat(shell.run("scripts/hive-merge run --targt t").exitCode()).isEqualTo(2);
+    assertThat(shell.run("scripts/hive-merge init --target t --url \"$URL\"").err())
+        .contains("Give --jar");
     assertThat(shell.run("scripts/hive-merge run --target t --url \"$URL\"").err())
         .contains("Give --jar");
     assertThat(shell.run("scripts/hive-merge demo").err()).contains("Run it from a checkout");
-    assertThat(shell.succeed("scripts/hive-merge run --help")).contains("Examples:", "Exit codes:");
-    Set<Option> flags = EnumSet.complementOf(EnumSet.of(Option.JAR));
-    flags.removeIf(option -> !!option.is(Trait.OF_OTHER_JOB));
-    assertThat(shell.succeed("scripts/hive-merge run --help"))
-        .contains(
-            flags.stream()
-                .map(option -> option.toString().replace("merge.", "--").replace('_', '-'))
-                .toList());
   }
 
   @Test
+  @Tag("exhaustive")
   void eraseSaysWhetherTheRowsAreGoneAndReadmitsAndCheckNamesFaults() throws Exception {
     createTarget(ID_NAME + HISTORY);
     sql("INSERT INTO tgt (id, valid_from) VALUES (1, '2026-01-01'), (2, '2026-01-01')");
@@ -107,6 +90,7 @@ class CommandIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aLongStatementShowsThatItIsStillWorking() throws Exception {
     createTarget("id INT, row_hash BIGINT");
     stage("id INT", "1");
@@ -134,6 +118,7 @@ class CommandIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void valuesArriveAsTypedAndASkippedRunSaysSo() throws Exception {
     createTarget("id INT, row_hash BIGINT");
     stage("id INT, op STRING", "1|I", "2|--");

@@ -10,10 +10,12 @@ import java.util.List;
 import org.hivemerge.cli.demo.Demo;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class DemoIT extends HiveTest {
   @Test
+  @Tag("exhaustive")
   void theTableAsOfEachDateIsThatDatesFile() throws Exception {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
 

@@ -14,6 +14,7 @@ import org.apache.orc.RecordReader;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.HiveTest.Interruption;
+import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 public class ErasureIT extends RerunTest {
   @Test
   @Tag("core")
+  @OnHivesTables
   void everyVersionGoesAndAReplayDoesNotBringTheKeyBack() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT");
     options.put("sequence", "seq");
@@ -49,6 +51,8 @@ public class ErasureIT extends RerunTest {
   }
 
   @Test
+  @OnHivesTables
+  @Tag("exhaustive")
   void afterTheCompactorNoFileHoldsAnErasedValue() throws Exception {
     createTarget("email STRING, secret STRING, row_hash BIGINT", "PARTITIONED BY (city STRING)");
     options.putAll(parse("scd=1", "key=email", "sequence=seq"));
@@ -85,6 +89,7 @@ public class ErasureIT extends RerunTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void valuesLeaveTheMemoryAndTheRejectedRowsToo() throws Exception {
     createTarget("email STRING, secret STRING, n INT, row_hash BIGINT");
     options.putAll(
@@ -111,6 +116,7 @@ public class ErasureIT extends RerunTest {
 
   @Test
   @OnlyInHive
+  @Tag("exhaustive")
   void eachRerunTakesUpWhereTheLastOneStopped() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.putAll(parse("scd=1", "sequence=seq"));
@@ -137,7 +143,8 @@ public class ErasureIT extends RerunTest {
 
   @Test
   @OnlyInHive
-  void aMergeThatHasJudgedDoesNotOutrunAnErasure() throws Exception {
+  @Tag("exhaustive")
+  void aMergeThatHasComparedDoesNotOutrunAnErasure() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.put("scd", "1");
     stage(ID_NAME, "1|a");
@@ -155,6 +162,7 @@ public class ErasureIT extends RerunTest {
   }
 
   @Test
+  @OnHivesTables
   void aBadListErasesNothingAndItsRefusalNamesNoKey() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     Path rows = stage("id STRING", "1", "4711.5");

@@ -9,6 +9,7 @@ import org.hivemerge.it.Fault;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.HqlScript;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +50,7 @@ class RecipeIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void type1MendsAFailureOnAPartitionedTableWithACompositeKey() throws Exception {
     createTarget(SOURCE + ", row_hash BIGINT", "PARTITIONED BY (shop STRING)");
     sql(
@@ -80,6 +82,7 @@ class RecipeIT extends RerunTest {
 
   @ParameterizedTest(name = "type {0}")
   @ValueSource(ints = {1, 2})
+  @Tag("exhaustive")
   void resumesUnderTheHooks(int type) throws Exception {
     Change change = new Change(this, type);
     String row =

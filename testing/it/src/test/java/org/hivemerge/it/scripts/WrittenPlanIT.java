@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.sandbox.HqlScript;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A plan is written once, and then runs on many batches. */
@@ -44,6 +45,7 @@ class WrittenPlanIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aPlanWithASequenceCreatesTheMemoryAndThenUsesIt() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from INT, valid_to INT");
     Path rows = stage(ID_NAME + ", seq INT", "1|a|5", "1|a|15");
@@ -56,6 +58,7 @@ class WrittenPlanIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aPlanFollowsTodaysDefaultsAndShowsKeysOnlyIfAsked() throws Exception {
     createTarget(ID_NAME + ", note STRING, row_hash BIGINT");
     Path rows = stage(ID_NAME, "1|a");

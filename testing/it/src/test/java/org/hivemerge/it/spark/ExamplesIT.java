@@ -33,7 +33,7 @@ class ExamplesIT extends SparkTest {
   @ParameterizedTest
   @EnumSource
   void theManualsFirstExampleGivesItsTable(SparkRelease release) throws Exception {
-    String page = Files.readString(Servers.HOME.resolve("docs/spark.md"));
+    String page = Files.readString(Servers.HOME.resolve("docs/guides/spark-sql.md"));
     Matcher example =
         Pattern.compile("(?s)```sql\n(.*?);\n```.*?\\|---\\|\n(.*?)\n\n").matcher(page);
     assertThat(example.find()).isTrue();

@@ -6,11 +6,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@OnHivesTables
 public class CastsIT extends HiveTest {
   @Test
+  @Tag("exhaustive")
   void anotherSpellingIsNoChangeAndALostValueIsRefused() throws Exception {
     createTarget("id INT, price DECIMAL(8,2), code VARCHAR(3)" + HISTORY);
     String text = "id STRING, price STRING, code STRING";

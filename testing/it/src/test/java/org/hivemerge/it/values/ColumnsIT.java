@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Columns of every type, name and number. */
+@OnHivesTables
 public class ColumnsIT extends HiveTest {
   @Test
+  @Tag("exhaustive")
   void carriesEveryTypeUnchanged() throws Exception {
     String columns =
         """
@@ -49,6 +53,7 @@ public class ColumnsIT extends HiveTest {
   /** The second key is one that gets bloom filters. */
   @ParameterizedTest
   @ValueSource(strings = {"a, b, c, d, e, f, g, h, i, j, k", "b, i, k"})
+  @Tag("exhaustive")
   void matchesKeysOfEveryTypeInEitherKindOfJoin(String key) throws Exception {
     String columns =
         """
@@ -78,6 +83,7 @@ public class ColumnsIT extends HiveTest {
 
   /** So many rows that the nested columns are on the streamed side of a map join. */
   @Test
+  @Tag("exhaustive")
   void picksAFewNestedRowsFromALargeSource() throws Exception {
     sql(
         """
@@ -120,6 +126,7 @@ public class ColumnsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void mergesAThousandColumns() throws Exception {
     String columns = "id INT, " + each(i -> "c" + i + (i % 2 == 0 ? " INT" : " STRING"), ", ");
     createTarget(columns + HISTORY);

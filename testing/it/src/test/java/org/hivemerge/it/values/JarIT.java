@@ -27,8 +27,7 @@ class JarIT {
           .extracting(JarEntry::getName)
           .contains("org/hivemerge/shaded/hashing/XXH3.class");
       for (JarEntry entry : classes) {
-        assertThat(entry.getName())
-            .matches("org/hivemerge/(core|hivesql|ledger|session|hooks|udf|shaded)/.*");
+        assertThat(entry.getName()).matches("org/hivemerge/(core|hive|ledger|hooks|udf|shaded)/.*");
         assertThat(ByteBuffer.wrap(jar.getInputStream(entry).readNBytes(8)).getShort(6))
             .as(entry.getName())
             .isEqualTo(JAVA_8);

@@ -15,6 +15,11 @@ import org.junit.jupiter.api.Test;
 /** ORC's filter skips files that it must read. No result may depend on it. */
 @Tag("core")
 class OrcFilterIT extends HiveTest {
+  @BeforeEach
+  void beLarge() throws Exception {
+    takeNoTableAsTiny();
+  }
+
   /** These two sort one way in UTF-8, and the other way in UTF-16. */
   private static final String HALF_WIDTH = "ｱ";
 

@@ -11,12 +11,14 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A value is stored as it was given, or refused. */
 @Tag("core")
+@OnHivesTables
 public class StoredValuesIT extends HiveTest {
   private static final List<String> DAYS =
       List.of(

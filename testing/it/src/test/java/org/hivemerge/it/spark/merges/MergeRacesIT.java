@@ -38,7 +38,7 @@ class MergeRacesIT extends BothEnginesTest {
         "enter_reserve",
         "enter_apply",
         "hive_merge.apply",
-        "'verify'"
+        "enter_verify"
       })
   void sparkCommitsInTheMiddleOfHivesMerge(String before) throws Exception {
     createTarget("sk BIGINT, " + NUMBERED);

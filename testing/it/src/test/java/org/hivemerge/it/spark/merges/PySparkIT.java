@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class PySparkIT extends HiveTest {
   @Test
   void theManualsMergePrintsItsCountsAndItsTable() throws Exception {
-    String page = Files.readString(Servers.HOME.resolve("docs/spark-merge.md"));
+    String page = Files.readString(Servers.HOME.resolve("docs/guides/spark-merge.md"));
     Matcher example = Pattern.compile("(?s)```python\n(.*?)```.*?```text\n(.*?)```").matcher(page);
     assertThat(example.find()).isTrue();
     Path folder = Files.createTempDirectory(hive.folder(), "pyspark");

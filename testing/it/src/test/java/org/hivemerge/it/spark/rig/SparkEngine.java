@@ -53,8 +53,8 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
     List<String> said = new ArrayList<>();
     spark.logged().stream()
         .skip(logged)
-        .filter(line -> line.contains(" MergeJob: "))
-        .forEach(line -> said.add(line.split(" MergeJob: ", 2)[1]));
+        .filter(line -> line.contains(" JobSession: "))
+        .forEach(line -> said.add(line.split(" JobSession: ", 2)[1]));
     said.addAll(counts);
     return said;
   }

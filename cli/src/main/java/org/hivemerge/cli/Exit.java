@@ -1,7 +1,7 @@
-package org.hivemerge.cli.output;
+package org.hivemerge.cli;
 
 /** The command's exit codes. Scripts depend on them. */
-public final class Exit {
+final class Exit {
   public static final int OK = 0;
   public static final int FAILURE = 1;
   public static final int REFUSAL = 3;

@@ -1,4 +1,4 @@
-package org.hivemerge.core.values;
+package org.hivemerge.core.schema;
 
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,7 +20,7 @@ public enum StoredTimes {
   private static final LocalDateTime LAST_SECOND_OF_1969 =
       LocalDateTime.of(1969, 12, 31, 23, 59, 59);
 
-  /** Takes any of the values of {@link PlainValues}. */
+  /** Takes a plain value of any type. */
   public boolean keeps(@Nullable Object value) {
     return this == ALL || isKeptByOrc(value);
   }

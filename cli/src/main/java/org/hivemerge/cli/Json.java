@@ -1,11 +1,11 @@
-package org.hivemerge.cli.output;
+package org.hivemerge.cli;
 
 import com.google.gson.GsonBuilder;
 import java.util.Map;
 import org.hivemerge.core.error.Messages;
 
 /** Writes the results of --json. */
-public final class Json {
+final class Json {
   private Json() {}
 
   /** Gson leaves some control characters as they are, and a terminal would act on them. */

@@ -1,4 +1,4 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,21 +9,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.output.TextTable;
 import org.hivemerge.core.rules.Change;
 import org.hivemerge.hive.sql.ReviewSql;
 import org.jspecify.annotations.Nullable;
 
 /** The two results of diff.hql or changes.hql. */
-public final class Changes {
+final class Changes {
   private static final List<String> VALUES = Arrays.asList("old_value", "new_value");
 
-  private final Result counts;
-  private final Result rows;
+  private final Rows counts;
+  private final Rows rows;
 
-  public Changes(List<Result> results) {
+  public Changes(List<Rows> results) {
     counts = results.get(0);
     rows = results.get(1);
   }

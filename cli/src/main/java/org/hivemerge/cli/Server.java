@@ -1,4 +1,4 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -50,7 +50,7 @@ public final class Server implements AutoCloseable {
   }
 
   /** Returns null for a statement that gives no rows. */
-  public @Nullable Result run(String sql) throws SQLException {
+  public @Nullable Rows run(String sql) throws SQLException {
     long start = System.nanoTime();
     TimerTask heartbeat =
         new TimerTask() {
@@ -65,13 +65,13 @@ public final class Server implements AutoCloseable {
         };
     timer.schedule(heartbeat, HEARTBEAT_MILLIS, HEARTBEAT_MILLIS);
     try (Statement statement = connection.createStatement()) {
-      return statement.execute(sql) ? new Result(statement.getResultSet()) : null;
+      return statement.execute(sql) ? new Rows(statement.getResultSet()) : null;
     } finally {
       heartbeat.cancel();
     }
   }
 
-  public Result query(String sql) throws SQLException {
+  public Rows query(String sql) throws SQLException {
     return Objects.requireNonNull(run(sql), sql);
   }
 
@@ -96,26 +96,26 @@ public final class Server implements AutoCloseable {
   }
 
   /** Runs a shipped script, prints its progress, and returns its other results. */
-  public List<Result> runScript(String name, Map<String, String> variables)
+  public List<Rows> runScript(String name, Map<String, String> variables)
       throws IOException, SQLException {
     return runScript(name, variables, progress::println);
   }
 
   /** Takes what to do with each line of progress. */
-  public List<Result> runScript(
+  public List<Rows> runScript(
       String name, Map<String, String> variables, Consumer<String> onProgress)
       throws IOException, SQLException {
     for (String assignment : Variables.assignments(variables)) {
       run(assignment);
     }
-    List<Result> results = new ArrayList<>();
+    List<Rows> results = new ArrayList<>();
     Outlook outlook = null;
     for (String statement : HqlScript.statements(Home.script(name))) {
       if (outlook == null && statement.startsWith("${")) {
         outlook = new Outlook(query("SET " + Outlook.VARIABLE).text(0, "set").split("=", 2)[1]);
         skipped = outlook.isSkipped();
       }
-      Result result = run(statement);
+      Rows result = run(statement);
       if (outlook != null && outlook.writesTarget(statement)) {
         noteCommit(Committed.ROWS);
       } else if (outlook != null && outlook.altersTarget(statement)) {

@@ -1,4 +1,4 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -8,16 +8,14 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Server.Committed;
+import org.hivemerge.cli.Server.Committed;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Words an error without its stack trace, and tells a refusal from a failure. */
-public final class Failure {
+final class Failure {
   private static final int LONGEST_BRIEF = 200;
   private static final Pattern CODED =
       Pattern.compile(
@@ -84,7 +82,7 @@ public final class Failure {
   }
 
   private static String withoutTrace(String message) {
-    if (message.matches("(?s).*Invalid function.*merge_phase.*")) {
+    if (message.matches("(?s).*Invalid function.*merge_(phase|describe).*")) {
       return "This database lacks Hive Merge's functions. Give --jar, or a URL with the database of the permanent functions.";
     }
     return message.replaceAll("\\R\\t(at |\\.\\.\\. ).*", "");

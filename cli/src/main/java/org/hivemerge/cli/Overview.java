@@ -1,4 +1,4 @@
-package org.hivemerge.cli.warehouse;
+package org.hivemerge.cli;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,14 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.output.TextTable;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** The answers for many tables as one: any details, and then a line for each table. */
-public final class Overview {
+final class Overview {
   /** From the worst on. */
   private static final int[] EXIT_CODES = {Exit.FAILURE, Exit.REFUSAL, Exit.FAULTS_FOUND};
 

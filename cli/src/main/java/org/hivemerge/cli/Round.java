@@ -1,4 +1,4 @@
-package org.hivemerge.cli.warehouse;
+package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -16,15 +16,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.hivemerge.cli.output.Answer;
-import org.hivemerge.cli.output.Exit;
-import org.hivemerge.cli.server.Failure;
-import org.hivemerge.cli.server.Server;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.TableName;
 
 /** Does one job on many tables, over a few connections. What goes wrong with one stays with it. */
-public final class Round {
+final class Round {
   /** Opens another session, which has the functions. */
   public interface Connector {
     Server connect() throws IOException, SQLException;

@@ -10,7 +10,7 @@ import org.hivemerge.core.schema.TableSchema;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ScansTest {
+class ScanTuningTest {
   @ParameterizedTest
   @CsvSource(
       textBlock =

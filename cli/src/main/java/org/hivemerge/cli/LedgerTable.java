@@ -1,4 +1,4 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
@@ -16,7 +16,7 @@ import org.hivemerge.sandbox.HqlScript;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger as the temporary table merge_steps, which hides any lasting one of that name. */
-public final class LedgerTable {
+final class LedgerTable {
   private LedgerTable() {}
 
   public static void create(Server server, String folder) throws IOException, SQLException {
@@ -27,8 +27,7 @@ public final class LedgerTable {
   public static List<StepRecord> merges(Server server, String folder)
       throws IOException, SQLException {
     server.run(definition(folder).replaceFirst("\\(", "(kind STRING, "));
-    Result steps =
-        server.query("SELECT * FROM merge_steps WHERE kind = " + Sql.word(StepKind.MERGE));
+    Rows steps = server.query("SELECT * FROM merge_steps WHERE kind = " + Sql.word(StepKind.MERGE));
     server.run("DROP TABLE merge_steps");
     return steps.rows.stream().map(LedgerTable::recordOf).collect(Collectors.toList());
   }

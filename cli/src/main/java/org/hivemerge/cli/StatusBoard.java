@@ -1,4 +1,4 @@
-package org.hivemerge.cli.warehouse;
+package org.hivemerge.cli;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -11,14 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.hivemerge.cli.output.TextTable;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.TableStatus;
 import org.jspecify.annotations.Nullable;
 
 /** The status of some tables, with a line for each. */
-public final class StatusBoard {
+final class StatusBoard {
   private static final List<String> COLUMNS_OF_TEXT =
       Arrays.asList(
           "target",

@@ -1,4 +1,4 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -8,15 +8,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.hivemerge.cli.output.TextTable;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one statement. Numbers and truth values keep their type. */
-public final class Result {
+final class Rows {
   public final List<String> columns = new ArrayList<>();
   public final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
 
-  public Result(ResultSet read) throws SQLException {
+  public Rows(ResultSet read) throws SQLException {
     ResultSetMetaData meta = read.getMetaData();
     for (int i = 1; i <= meta.getColumnCount(); i++) {
       // Hive may put the table's name in front.

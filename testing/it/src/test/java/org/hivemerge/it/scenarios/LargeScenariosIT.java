@@ -6,14 +6,14 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The scenarios as a stock server runs them, where their tables count as tiny. */
+/** The scenarios by the statements that large tables get. */
 @Tag("exhaustive")
 @EnabledIfSystemProperty(
     named = "hive.release",
     matches = "HIVE4",
     disabledReason = "Hive 3 folds no jobs")
-class TinyScenariosIT extends Scenarios {
+class LargeScenariosIT extends Scenarios {
   @RegisterExtension
-  final BeforeTestExecutionCallback asTiny =
-      context -> ((HiveTest) context.getRequiredTestInstance()).sql(TinyTablesIT.STOCK_LIMIT);
+  final BeforeTestExecutionCallback asLarge =
+      context -> ((HiveTest) context.getRequiredTestInstance()).takeNoTableAsTiny();
 }

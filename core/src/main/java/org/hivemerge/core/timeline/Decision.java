@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The decision on one key: an outcome with the edits that bring it about, or a problem. */
-public final class Verdict<T> {
+public final class Decision<T> {
   private final Outcome outcome;
   private final List<Edit<T>> edits;
   private final List<Event<T>> toRemember;
@@ -14,7 +14,7 @@ public final class Verdict<T> {
   private final @Nullable Problem problem;
   private final @Nullable String unfinishedBatch;
 
-  private Verdict(
+  private Decision(
       Outcome outcome,
       List<Edit<T>> edits,
       List<Event<T>> toRemember,
@@ -29,25 +29,25 @@ public final class Verdict<T> {
     this.unfinishedBatch = unfinishedBatch;
   }
 
-  public static <T> Verdict<T> of(Outcome outcome, List<Edit<T>> edits) {
+  public static <T> Decision<T> of(Outcome outcome, List<Edit<T>> edits) {
     return of(outcome, edits, emptyList(), emptyList());
   }
 
-  public static <T> Verdict<T> of(
+  public static <T> Decision<T> of(
       Outcome outcome, List<Edit<T>> edits, List<Event<T>> toRemember, List<Event<T>> toForget) {
-    return new Verdict<>(outcome, edits, toRemember, toForget, null, null);
+    return new Decision<>(outcome, edits, toRemember, toForget, null, null);
   }
 
-  public static <T> Verdict<T> unchanged() {
+  public static <T> Decision<T> unchanged() {
     return of(Outcome.UNCHANGED, emptyList());
   }
 
-  public static <T> Verdict<T> refused(Problem problem) {
-    return new Verdict<>(Outcome.UNCHANGED, emptyList(), emptyList(), emptyList(), problem, null);
+  public static <T> Decision<T> refused(Problem problem) {
+    return new Decision<>(Outcome.UNCHANGED, emptyList(), emptyList(), emptyList(), problem, null);
   }
 
-  static <T> Verdict<T> unfinished(Event<T> event) {
-    return new Verdict<>(
+  static <T> Decision<T> unfinished(Event<T> event) {
+    return new Decision<>(
         Outcome.UNCHANGED,
         emptyList(),
         emptyList(),
@@ -56,8 +56,8 @@ public final class Verdict<T> {
         event.batch());
   }
 
-  public Verdict<T> withEdits(List<Edit<T>> others) {
-    return new Verdict<>(outcome, others, toRemember, toForget, problem, unfinishedBatch);
+  public Decision<T> withEdits(List<Edit<T>> others) {
+    return new Decision<>(outcome, others, toRemember, toForget, problem, unfinishedBatch);
   }
 
   public Outcome outcome() {

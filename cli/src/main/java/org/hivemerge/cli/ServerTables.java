@@ -1,5 +1,6 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
+import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import java.sql.SQLException;
@@ -8,9 +9,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
@@ -24,10 +24,15 @@ import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the definitions and the rows of a server's tables. */
-public final class ServerTables {
-  private static final int NO_SUCH_TABLE = 10001;
-  private static final Pattern DEFAULT =
-      Pattern.compile("(?s)Column Name:(.*?)\\s*Default Value:(.*)");
+final class ServerTables {
+  /** What merge_describe gives. Gson fills the fields. */
+  private static final class Described {
+    TableSchema.Kind kind = TableSchema.Kind.OTHER_TABLE;
+    List<String> columns = new ArrayList<>();
+    List<String> types = new ArrayList<>();
+    Map<String, String> defaults = new HashMap<>();
+    Map<String, String> properties = new HashMap<>();
+  }
 
   private final Server server;
 
@@ -37,35 +42,15 @@ public final class ServerTables {
 
   /** Returns null if there is no such table. */
   public @Nullable TableSchema describe(TableName name) throws SQLException {
-    Result described;
-    try {
-      described = server.query("DESCRIBE " + Sql.name(name));
-    } catch (SQLException e) {
-      if (e.getErrorCode() == NO_SUCH_TABLE) {
-        return null;
-      }
-      throw e;
+    Described table = ask(name);
+    if (table == null) {
+      return null;
     }
     List<Column> columns = new ArrayList<>();
-    // An empty row comes before the partition columns are listed again.
-    for (int row = 0;
-        row < described.rows.size() && !described.text(row, "data_type").trim().isEmpty();
-        row++) {
-      columns.add(
-          new Column(
-              described.text(row, "col_name").trim(),
-              ColumnType.parse(described.text(row, "data_type"))));
-    }
-    return new TableSchema(name, TableSchema.Kind.OTHER_TABLE, columns, properties(name), 0);
-  }
-
-  public Map<String, String> properties(TableName name) throws SQLException {
-    Map<String, String> properties = new HashMap<>();
-    Result shown = server.query("SHOW TBLPROPERTIES " + Sql.name(name));
-    for (int row = 0; row < shown.rows.size(); row++) {
-      properties.put(shown.text(row, "prpt_name"), shown.text(row, "prpt_value"));
-    }
-    return properties;
+    table.columns.forEach(
+        column ->
+            columns.add(new Column(column, ColumnType.parse(table.types.get(columns.size())))));
+    return new TableSchema(name, table.kind, columns, table.properties, 0);
   }
 
   /** Takes the flag that names the database, for the refusal if there is none. */
@@ -101,16 +86,7 @@ public final class ServerTables {
 
   /** The DEFAULT expressions of a table's columns, by their names. */
   public Map<String, String> defaults(TableName name) throws SQLException {
-    Map<String, String> defaults = new HashMap<>();
-    Result described = server.query("DESCRIBE FORMATTED " + Sql.name(name));
-    for (int row = 0; row < described.rows.size(); row++) {
-      Matcher line =
-          DEFAULT.matcher(described.text(row, "col_name") + described.text(row, "data_type"));
-      if (line.matches()) {
-        defaults.put(line.group(1), line.group(2).trim());
-      }
-    }
-    return defaults;
+    return Objects.requireNonNull(ask(name)).defaults;
   }
 
   /** Runs a query under those settings that are not locked. A row leaves out what is NULL. */
@@ -123,7 +99,7 @@ public final class ServerTables {
         restorations.add(before);
       }
     }
-    Result result = server.query(query);
+    Rows result = server.query(query);
     for (String assignment : restorations) {
       server.run("SET " + assignment);
     }
@@ -141,8 +117,15 @@ public final class ServerTables {
     return rows;
   }
 
+  private @Nullable Described ask(TableName name) throws SQLException {
+    return new Gson()
+        .fromJson(
+            firstColumn("SELECT merge_describe(" + Sql.text(name.toString()) + ")").get(0),
+            Described.class);
+  }
+
   private List<String> firstColumn(String query) throws SQLException {
-    Result result = server.query(query);
+    Rows result = server.query(query);
     return result.rows.stream()
         .map(row -> String.valueOf(row.get(result.columns.get(0))))
         .collect(Collectors.toList());

@@ -1,4 +1,4 @@
-package org.hivemerge.cli.output;
+package org.hivemerge.cli;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import org.hivemerge.core.error.Messages;
 
 /** Lays rows out under their headings, in aligned columns. */
-public final class TextTable {
+final class TextTable {
   private static final int WIDEST_ALIGNED = 400;
 
   private TextTable() {}

@@ -1,4 +1,4 @@
-package org.hivemerge.cli.warehouse;
+package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.hivemerge.cli.server.LedgerTable;
-import org.hivemerge.cli.server.Server;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
@@ -19,7 +17,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hive.sql.Sql;
 
 /** Reads a target's merges from its record, in the form in which a ledger has them. */
-public final class RecordedMerges {
+final class RecordedMerges {
   private RecordedMerges() {}
 
   public static List<StepRecord> of(Server server, TableName target)

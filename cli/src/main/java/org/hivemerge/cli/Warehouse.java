@@ -1,4 +1,4 @@
-package org.hivemerge.cli.warehouse;
+package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
@@ -9,9 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.hivemerge.cli.flags.MergeFlags;
-import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.server.ServerTables;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -19,16 +16,17 @@ import org.hivemerge.core.jobs.LoadOrder;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames;
 
 /** Some of a database's tables, such as those whose properties name a source. */
-public final class Warehouse {
+final class Warehouse {
   private final ServerTables tables;
   private final List<Outline> merges = new ArrayList<>();
 
   /** Says whether a job concerns a table. */
   public interface Choice {
-    boolean takes(TableName table, Map<String, String> properties) throws IOException, SQLException;
+    boolean takes(TableSchema table) throws IOException, SQLException;
   }
 
   /**
@@ -41,14 +39,14 @@ public final class Warehouse {
       Server server, String database, Map<String, String> variables, Choice choice, String lack)
       throws IOException, SQLException {
     tables = new ServerTables(server);
-    // Hive cannot describe a table merge_steps without it.
+    // Without the functions, every table would seem unreadable.
     server.loadJar();
     String current = tables.currentDatabase();
     for (TableName table : tables.in(MergeFlags.ALL, database)) {
       try {
-        Map<String, String> properties = tables.properties(table);
-        if (choice.takes(table, properties)) {
-          merges.add(new Outline(variables, current, table, properties));
+        TableSchema described = tables.describe(table);
+        if (described != null && choice.takes(described)) {
+          merges.add(new Outline(variables, current, table, described.properties()));
         }
       } catch (SQLException unreadable) {
         // It may well be a target, so its own line must give the error.
@@ -69,12 +67,12 @@ public final class Warehouse {
         server,
         database,
         variables,
-        (table, properties) -> namesSource(properties),
+        Warehouse::namesSource,
         "has the property " + Option.SOURCE + ". Give each its options with init.");
   }
 
-  public static boolean namesSource(Map<String, String> properties) {
-    return properties.entrySet().stream()
+  public static boolean namesSource(TableSchema table) {
+    return table.properties().entrySet().stream()
         .anyMatch(
             property ->
                 Option.find(property.getKey()) == Option.SOURCE
@@ -82,10 +80,9 @@ public final class Warehouse {
   }
 
   /** Tells whether it is a full ACID table, and none of Hive Merge's own. */
-  public static boolean canBeTarget(Map<String, String> properties) {
-    return Boolean.parseBoolean(properties.get("transactional"))
-        && !"insert_only".equalsIgnoreCase(properties.get("transactional_properties"))
-        && !SideTableNames.isSideTable(properties);
+  public static boolean canBeTarget(TableSchema table) {
+    return table.kind() == TableSchema.Kind.WRITABLE
+        && !SideTableNames.isSideTable(table.properties());
   }
 
   /** By the names of their targets. */

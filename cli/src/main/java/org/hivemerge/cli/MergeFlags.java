@@ -1,4 +1,4 @@
-package org.hivemerge.cli.flags;
+package org.hivemerge.cli;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.OptionSpec;
  * The options of a merge as flags. The server reads their values, so that scripts and the command
  * agree.
  */
-public final class MergeFlags {
+final class MergeFlags {
 
   /** The flag that names a database in place of the target. */
   public static final String ALL = "--all";

@@ -1,14 +1,11 @@
-package org.hivemerge.cli.warehouse;
+package org.hivemerge.cli;
 
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.hivemerge.cli.server.Server;
-import org.hivemerge.cli.server.ServerTables;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
@@ -22,13 +19,13 @@ import org.hivemerge.core.text.StatementText;
  * Takes each table that has a column by which an erasure names its keys. One that cannot be erased
  * by them is then refused, so that nobody takes it for clean.
  */
-public final class ErasureChoice implements Warehouse.Choice {
-  private final ServerTables tables;
+final class ErasureChoice implements Warehouse.Choice {
+
   private final Optional<TableName> list;
   private final Set<String> names = new HashSet<>();
 
   public ErasureChoice(Server server, Map<String, String> variables) throws SQLException {
-    tables = new ServerTables(server);
+    ServerTables tables = new ServerTables(server);
     list =
         new Outline(variables, tables.currentDatabase(), TableName.UNNAMED, Collections.emptyMap())
             .source();
@@ -46,13 +43,10 @@ public final class ErasureChoice implements Warehouse.Choice {
   }
 
   @Override
-  public boolean takes(TableName table, Map<String, String> properties) throws SQLException {
-    if (!Warehouse.canBeTarget(properties) || list.equals(Optional.of(table))) {
-      return false;
-    }
-    return names.isEmpty()
-        || Objects.requireNonNull(tables.describe(table)).columns().stream()
-            .map(Column::name)
-            .anyMatch(names::contains);
+  public boolean takes(TableSchema table) {
+    return Warehouse.canBeTarget(table)
+        && !list.equals(Optional.of(table.name()))
+        && (names.isEmpty()
+            || table.columns().stream().map(Column::name).anyMatch(names::contains));
   }
 }

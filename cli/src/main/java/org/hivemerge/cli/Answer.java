@@ -1,9 +1,9 @@
-package org.hivemerge.cli.output;
+package org.hivemerge.cli;
 
 import java.util.Map;
 
 /** What a command has found out about one table. */
-public final class Answer {
+final class Answer {
   /** The brief value that says why a table is not done. */
   public static final String MESSAGE = "message";
 

@@ -1,4 +1,4 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 
 /** The checkout or the unpacked archive that the command runs from. */
-public final class Home {
+final class Home {
   private Home() {}
 
   public static Path folder() {

@@ -1,4 +1,4 @@
-package org.hivemerge.cli.server;
+package org.hivemerge.cli;
 
 import java.util.ArrayList;
 import java.util.List;

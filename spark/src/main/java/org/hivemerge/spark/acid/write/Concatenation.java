@@ -20,8 +20,8 @@ import org.hivemerge.spark.acid.orc.BucketWriters;
  * Makes one file of those that several tasks have written for one bucket, so that a write has one
  * folder.
  */
-public final class Joins {
-  private Joins() {}
+final class Concatenation {
+  private Concatenation() {}
 
   /** Takes the files in the order of their tasks, and returns one for each place. */
   public static List<StagedFile> of(List<StagedFile> files, Path staging, Writers writers) {
