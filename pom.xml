@@ -33,6 +33,7 @@
     <module>testing/benchmarks</module>
     <module>testing/architecture</module>
     <module>testing/it</module>
+    <module>testing/memory</module>
   </modules>
 
   <properties>
