@@ -10,6 +10,8 @@ import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Shell;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,8 +24,11 @@ class DocsIT extends HiveTest {
 
   private static Shell shell;
 
-  static Stream<Page> pages() throws IOException {
-    return Page.all().stream().filter(page -> !PageScript.of(page).isEmpty());
+  static Stream<Page> manual() throws IOException {
+    return Page.all().stream()
+        .skip(1)
+        .flatMap(page -> page.pieces().stream())
+        .filter(page -> !PageScript.of(page).isEmpty());
   }
 
   @BeforeEach
@@ -43,8 +48,14 @@ class DocsIT extends HiveTest {
     }
   }
 
+  @Test
+  void theReadmesExamplesGiveTheirStatedResults() throws Exception {
+    everyExampleGivesItsStatedResult(Page.all().get(0));
+  }
+
+  @Tag("exhaustive")
   @ParameterizedTest
-  @MethodSource("pages")
+  @MethodSource("manual")
   void everyExampleGivesItsStatedResult(Page page) throws Exception {
     new PageRunner(hive, session, shell, apps()).run(page);
   }

@@ -32,9 +32,10 @@ record Page(String name, String text) {
               + "|(?<table>(?:^\\|.*\n)+)"
               + "|^#+ (?<heading>.*)");
 
+  /** The README comes first. */
   static List<Page> all() throws IOException {
     List<Page> pages = new ArrayList<>(List.of(read(Servers.HOME.resolve("README.md"))));
-    try (Stream<Path> manual = Files.list(Servers.HOME.resolve("docs"))) {
+    try (Stream<Path> manual = Files.walk(Servers.HOME.resolve("docs"))) {
       for (Path file : manual.filter(file -> file.toString().endsWith(".md")).sorted().toList()) {
         pages.add(read(file));
       }
@@ -44,6 +45,17 @@ record Page(String name, String text) {
 
   static Page read(Path file) throws IOException {
     return new Page(Servers.HOME.relativize(file).toString(), Files.readString(file));
+  }
+
+  /** Cuts it at each comment "afresh". Each piece keeps the numbers of its lines. */
+  List<Page> pieces() {
+    List<Page> pieces = new ArrayList<>();
+    String before = "";
+    for (String piece : text.split("<!-- afresh -->", -1)) {
+      pieces.add(new Page(name, before + piece));
+      before += piece.replaceAll("[^\n]", "");
+    }
+    return pieces;
   }
 
   List<Part> parts() {
