@@ -6,24 +6,32 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.hivemerge.core.Api;
 import org.junit.jupiter.api.Test;
 
-/** The shape that docs/architecture.md describes. */
+/** The shape that docs/internals/architecture.md describes. */
 class ArchitectureTest {
   private static final Path HOME = Path.of("../..");
 
   private static final Pattern SQL_IN_A_STRING =
       Pattern.compile(
-          "\"[^\"]*\\b(SELECT|WHERE|JOIN|(INSERT|MERGE) INTO|(CREATE|DROP) (TEMPORARY )?TABLE|DELETE FROM|CAST|IF)\\b");
+          "\"[^\"]*\\b(?<!Option\\.)(SELECT|WHERE|JOIN|(INSERT|MERGE) INTO|(CREATE|DROP) (TEMPORARY )?TABLE|DELETE FROM|CAST|IF)\\b");
+
+  private static final Pattern ARTIFACT = Pattern.compile("<artifactId>.*?</artifactId>");
+  private static final Pattern CLASS_NAME = Pattern.compile("org\\.hivemerge\\.[a-z.]+[A-Z]\\w*");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -37,40 +45,44 @@ class ArchitectureTest {
         .consideringOnlyDependenciesInLayers()
         .layer("core")
         .definedBy("org.hivemerge.core..")
-        .layer("hive-sql")
-        .definedBy("org.hivemerge.hivesql..")
         .layer("ledger")
         .definedBy("org.hivemerge.ledger.files..")
+        .layer("hiveql")
+        .definedBy("org.hivemerge.hive.sql..", "org.hivemerge.hive.scripts..")
+        .layer("session")
+        .definedBy("org.hivemerge.hive.session..")
         .layer("storage-handler")
         .definedBy("org.hivemerge.ledger", "org.hivemerge.ledger.table..")
-        .layer("session")
-        .definedBy("org.hivemerge.session..")
         .layer("hooks")
         .definedBy("org.hivemerge.hooks..")
         .layer("udf")
         .definedBy("org.hivemerge.udf..")
         .layer("cli")
         .definedBy("org.hivemerge.cli..")
+        .layer("sandbox")
+        .definedBy("org.hivemerge.sandbox..")
         .layer("spark")
         .definedBy("org.hivemerge.spark..")
-        .whereLayer("spark")
-        .mayOnlyAccessLayers("core", "ledger")
         .whereLayer("core")
         .mayNotAccessAnyLayer()
-        .whereLayer("hive-sql")
-        .mayOnlyAccessLayers("core")
+        .whereLayer("sandbox")
+        .mayNotAccessAnyLayer()
         .whereLayer("ledger")
-        .mayOnlyAccessLayers("core", "hive-sql")
-        .whereLayer("storage-handler")
-        .mayOnlyAccessLayers("core", "hive-sql", "ledger")
+        .mayOnlyAccessLayers("core")
+        .whereLayer("hiveql")
+        .mayOnlyAccessLayers("core")
         .whereLayer("session")
-        .mayOnlyAccessLayers("core", "hive-sql", "ledger", "storage-handler")
+        .mayOnlyAccessLayers("core", "hiveql", "ledger")
+        .whereLayer("storage-handler")
+        .mayOnlyAccessLayers("core", "hiveql", "ledger", "session")
         .whereLayer("hooks")
-        .mayOnlyAccessLayers("core", "hive-sql", "ledger", "storage-handler", "session")
+        .mayOnlyAccessLayers("core", "hiveql", "ledger", "session", "storage-handler")
         .whereLayer("udf")
-        .mayOnlyAccessLayers("core", "hive-sql", "session")
+        .mayOnlyAccessLayers("core", "hiveql", "session")
         .whereLayer("cli")
-        .mayOnlyAccessLayers("core", "hive-sql")
+        .mayOnlyAccessLayers("core", "hiveql", "sandbox")
+        .whereLayer("spark")
+        .mayOnlyAccessLayers("core", "ledger")
         .check(PRODUCT);
   }
 
@@ -83,7 +95,8 @@ class ArchitectureTest {
   void theRulesAndTheirSqlImportNoEngine() {
     classes()
         .that()
-        .resideInAnyPackage("org.hivemerge.core..", "org.hivemerge.hivesql..")
+        .resideInAnyPackage(
+            "org.hivemerge.core..", "org.hivemerge.hive.sql..", "org.hivemerge.hive.scripts..")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage("org.hivemerge..", "java..", "org.jspecify..", "net.openhft.hashing")
@@ -96,7 +109,7 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("org.hivemerge.spark..")
         .and()
-        .resideOutsideOfPackage("org.hivemerge.spark.metastore")
+        .resideOutsideOfPackage("org.hivemerge.spark.acid.metastore")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("..metastore.api..", "..thrift..")
@@ -104,8 +117,84 @@ class ArchitectureTest {
   }
 
   @Test
+  void sparksJobsKnowNoStoreAndNoStoreKnowsThem() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "org.hivemerge.spark.jobs", "org.hivemerge.spark.store", "org.hivemerge.spark.values")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.hivemerge.spark.acid..", "org.hivemerge.core.acid..")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAnyPackage("org.hivemerge.spark.acid..", "org.hivemerge.spark.store")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.hivemerge.spark.jobs", "org.hivemerge.core.jobs")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theRulesKnowNothingOfAcidFiles() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.hivemerge.core..")
+        .and()
+        .resideOutsideOfPackage("org.hivemerge.core.acid")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.hivemerge.core.acid")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void nothingThatShipsDependsOnTheTests() throws IOException {
+    List<String> ofTests = new ArrayList<>();
+    List<Path> shipped = new ArrayList<>();
+    for (Path pom : filesIn(HOME, "pom.xml")) {
+      if (pom.startsWith(HOME.resolve("testing"))) {
+        // The first one is the parent's.
+        ofTests.add(ARTIFACT.matcher(Files.readString(pom)).results().toList().get(1).group());
+      } else {
+        shipped.add(pom);
+      }
+    }
+
+    assertThat(ofTests).contains("<artifactId>hive-merge-it</artifactId>");
+    assertThat(shipped)
+        .isNotEmpty()
+        .allSatisfy(pom -> assertThat(pom).content().doesNotContain(ofTests));
+  }
+
+  @Test
+  void theApiIsWhatUsersName() throws IOException {
+    Set<String> named = new TreeSet<>();
+    for (String folder : List.of("docs", "scripts", "spark/src/main/resources")) {
+      for (Path file : filesIn(HOME.resolve(folder), "")) {
+        CLASS_NAME
+            .matcher(Files.readString(file))
+            .results()
+            .forEach(name -> named.add(name.group()));
+      }
+    }
+
+    assertThat(
+            PRODUCT.stream()
+                .filter(type -> type.isAnnotatedWith(Api.class))
+                .map(JavaClass::getName))
+        .containsExactlyInAnyOrderElementsOf(named);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
   void coreHoldsNoSql() throws IOException {
-    List<Path> sources = sourcesIn(HOME.resolve("core/src/main"));
+    List<Path> sources = filesIn(HOME.resolve("core/src/main"), ".java");
 
     assertThat(sources).isNotEmpty();
     for (Path source : sources) {
@@ -115,9 +204,15 @@ class ArchitectureTest {
     }
   }
 
-  private static List<Path> sourcesIn(Path folder) throws IOException {
+  private static List<Path> filesIn(Path folder, String ending) throws IOException {
     try (Stream<Path> files = Files.walk(folder)) {
-      return files.filter(file -> file.toString().endsWith(".java")).toList();
+      return files
+          .filter(
+              file ->
+                  Files.isRegularFile(file)
+                      && file.toString().endsWith(ending)
+                      && !file.toString().contains("/target/"))
+          .toList();
     }
   }
 }
