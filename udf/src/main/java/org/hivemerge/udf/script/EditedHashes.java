@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The hashes of the rows that a session's merge is about to change. */
 public final class EditedHashes {
-  private static final double FALSE_POSITIVES = 0.01;
+  // Together they let 1% of the other hashes pass.
+  private static final int BITS_PER_HASH = 10;
+  private static final int PROBES = 7;
 
   private EditedHashes() {}
 
@@ -21,7 +23,9 @@ public final class EditedHashes {
       return null;
     }
     TableName edits = state.workTables().edits();
-    BloomFilter filter = new BloomFilter(state.contents().rows(edits) + 1, FALSE_POSITIVES);
+    int words = Math.toIntExact(state.contents().rows(edits) * BITS_PER_HASH / Long.SIZE + 1);
+    // Hive 4.1 has kept no other constructor.
+    BloomFilter filter = new BloomFilter(new long[words], PROBES);
     state.contents().numbers(edits, WorkTables.PLACE_OF_HASH, filter::addLong);
     return filter;
   }
