@@ -48,7 +48,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   SELECT finding, key_count, source_rows, event_count, covered_keys, hash_sum, example, example
   WHERE key_count IS NOT NULL;
 
--- show: Finished
+-- show: Listing the faults
 RESET hive.cbo.enable;
 RESET hive.io.sarg.cache.max.weight.mb;
 RESET hive.locks.max.partitions;

@@ -183,6 +183,7 @@ class AuthorizationIT {
   void noVariableCompactsOrLocksAnothersTable() throws Exception {
     try (HiveSession stranger = hive.connect("stranger")) {
       stranger.run("CREATE TABLE mine (id INT)" + HiveTest.ACID);
+      stranger.run("CREATE TABLE listed (id INT)" + HiveTest.ACID);
       for (String target : List.of("mine", "tgt")) {
         stranger.run(
             "CREATE TEMPORARY TABLE hive_merge_0000000000000001_summary (id INT) STORED AS ORC");
@@ -195,7 +196,7 @@ class AuthorizationIT {
                 "id=1",
                 "option.merge.target=" + target,
                 "option.merge.key=id",
-                "option.merge.source=mine",
+                "option.merge.source=listed",
                 "search.digests=1",
                 "search.place.x=default.tgt"));
         if (target.equals("mine")) {
@@ -217,7 +218,7 @@ class AuthorizationIT {
               "id=1",
               "option.merge.target=mine",
               "option.merge.key=id",
-              "option.merge.source=mine",
+              "option.merge.source=listed",
               "commit.state=EXPECTING",
               "write.kind=SIDE_TABLE",
               "write.table=default.tgt"));
