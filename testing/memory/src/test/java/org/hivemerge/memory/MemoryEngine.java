@@ -1,19 +1,21 @@
 package org.hivemerge.memory;
 
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.core.Appender;
+import org.apache.logging.log4j.core.LogEvent;
 import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.WriterAppender;
-import org.apache.logging.log4j.core.layout.PatternLayout;
+import org.apache.logging.log4j.core.appender.AbstractAppender;
+import org.apache.logging.log4j.core.config.Property;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -63,12 +65,17 @@ final class MemoryEngine implements Standalone {
           .config("spark.sql.timestampType", "TIMESTAMP_NTZ")
           .getOrCreate();
 
-  private static final StringWriter WARNINGS = new StringWriter();
+  /** Tests run side by side, and a job logs on its test's thread. */
+  private static final ThreadLocal<List<String>> WARNINGS = ThreadLocal.withInitial(ArrayList::new);
 
   static {
-    WriterAppender appender =
-        WriterAppender.createAppender(
-            PatternLayout.createDefaultLayout(), null, WARNINGS, "warnings", false, false);
+    Appender appender =
+        new AbstractAppender("warnings", null, null, false, Property.EMPTY_ARRAY) {
+          @Override
+          public void append(LogEvent event) {
+            WARNINGS.get().add(event.getMessage().getFormattedMessage());
+          }
+        };
     appender.start();
     ((Logger) LogManager.getLogger("org.hivemerge")).addAppender(appender);
   }
@@ -129,14 +136,14 @@ final class MemoryEngine implements Standalone {
             variables,
             Source.of(source),
             null);
-    WARNINGS.getBuffer().setLength(0);
+    WARNINGS.get().clear();
     try {
       List<Row> rows = new JobRunner(request, JOBS.get(script)).run().rows();
       // A script prints neither whether it was skipped nor its write's number.
       Stream<String> counts =
           rows.stream()
               .map(row -> String.join("|", Statements.textsOf(row).subList(0, row.length() - 2)));
-      return Stream.concat(WARNINGS.toString().lines(), counts).toList();
+      return Stream.concat(WARNINGS.get().stream(), counts).toList();
     } catch (Refusal refusal) {
       throw new SQLException(refusal.getMessage(), refusal);
     }

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ConcurrentMergesIT extends RerunTest {
   @ParameterizedTest(name = "partitioned: {0}")
   @ValueSource(booleans = {true, false})
+  @Tag("exhaustive")
   void twoMergesNeverInsertOneKey(boolean partitioned) throws Exception {
     createTarget(
         partitioned ? "id INT" + HISTORY : ID_NAME + HISTORY,
@@ -77,6 +78,7 @@ class ConcurrentMergesIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aPlainInsertOfOtherKeysIsNoFault() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     stage(ID_NAME, "1|a");

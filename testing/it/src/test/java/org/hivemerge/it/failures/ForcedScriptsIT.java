@@ -85,6 +85,7 @@ class ForcedScriptsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void noEventIsDroppedWithoutItsBoundAndTheRerunDropsThem() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.putAll(parse("scd=1", "sequence=seq"));

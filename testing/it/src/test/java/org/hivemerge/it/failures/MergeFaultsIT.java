@@ -73,6 +73,7 @@ class MergeFaultsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aClientThatGoesOnAfterAFailedWriteGetsNoCountsAndNoRecordOfSuccess() throws Exception {
     Change change = new Change(this, 1);
     begin(Help.LEDGER);

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class RivalsIT extends RerunTest {
   @Test
   @Tag("core")
+  @Tag("exhaustive")
   void aMergeThatWaitedForALockNamesItsHolderAndKeepsItsUpdate() throws Exception {
     createTarget(ID_NAME + ", note STRING, row_hash BIGINT");
     sql("INSERT INTO tgt VALUES (1, 'a', 'old', row_hash(1, 'a'))");
@@ -74,6 +75,7 @@ class RivalsIT extends RerunTest {
 
   @Test
   @Tag("core")
+  @Tag("exhaustive")
   void theMemoryThatARivalHasJustMadeIsNotDropped() throws Exception {
     String columns = ID_NAME + ", row_hash BIGINT";
     createTarget(columns);
@@ -96,6 +98,7 @@ class RivalsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void anAbortThatIsCleanedDuringAMergeIsNoRival() throws Exception {
     createTarget(ID_NAME + ", note STRING, row_hash BIGINT");
     stage(ID_NAME, "1|a");

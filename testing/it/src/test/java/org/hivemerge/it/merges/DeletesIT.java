@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 /** delete_when, and rows that move between partitions. */
 public class DeletesIT extends HiveTest {
   @Test
+  @Tag("exhaustive")
   void aDeleteNeedsOnlyItsKeyAndANullPredicateDeletesNothing() throws Exception {
     createTarget("id INT, qty INT" + HISTORY);
     options.put("delete_when", "`Op` = 'D' -- or; 'x'");
@@ -87,6 +88,7 @@ public class DeletesIT extends HiveTest {
 
   @Test
   @OnHivesTables
+  @Tag("exhaustive")
   void rowsMoveIntoAndOutOfNullPartitions() throws Exception {
     createTarget("id INT, row_hash BIGINT", "PARTITIONED BY (city STRING, zone INT)");
     options.putAll(parse("scd=1", "delete_when=gone"));

@@ -83,6 +83,7 @@ class LimitsIT extends HiveTest {
 
   @Test
   @Tag("core")
+  @Tag("exhaustive")
   void aSideTablesNameMustFitTheMetastore() throws Exception {
     String name = "t".repeat(Servers.RELEASE == HiveRelease.HIVE3 ? 124 : 250);
     sql("CREATE TABLE " + name + " (id INT, row_hash BIGINT)" + ACID);

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 public class SnapshotsIT extends HiveTest {
   @Test
   @OnHivesTables
+  @Tag("exhaustive")
   void aKeyLeavesStaysAwayAndReturnsButAnEmptyExtractClosesNothing() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT, valid_from BIGINT, valid_to BIGINT");
     options.putAll(parse("snapshot=true", "max_delete=0.5"));

@@ -43,6 +43,7 @@ public class Type2IT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void correctsABatchOfTheSameDayAndRefusesAnOlderOne() throws Exception {
     createTarget(ID_NAME + HISTORY);
     stage(ID_NAME, "1|a", "2|a");

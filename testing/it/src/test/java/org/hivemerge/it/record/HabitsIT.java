@@ -157,6 +157,7 @@ public class HabitsIT extends RerunTest {
   @Test
   @Tag("core")
   @OnHivesTables
+  @Tag("exhaustive")
   void aBackfillIsRefusedEvenAfterABatchThatChangedNothing() throws Exception {
     createTarget(ID_NAME + NUMBERED);
     Path rows = stage(ID_NAME, "1|a");

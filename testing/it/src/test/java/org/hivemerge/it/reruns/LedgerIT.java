@@ -124,6 +124,7 @@ class LedgerIT {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("exhaustive")
   void aDamagedRecordIsNamedAndNeverMisread(Storage storage) throws Exception {
     open(storage);
     StepRecord record = done("night", "load");

@@ -66,6 +66,7 @@ class MergeStepIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void anOperatorsMarkSkipsItAndALedgerWithoutATokenOnlyRecords() throws Exception {
     stage(ID_NAME);
     asOperator("INSERT INTO merge_steps (run, step, state) VALUES ('night', 'load', 'done')");

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 class PooledConnectionIT extends RerunTest {
   @Test
   @Tag("core")
+  @Tag("exhaustive")
   void aRetryIsSkippedAndASecondBatchIsASecondStep() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     options.put("scd", "1");

@@ -64,6 +64,7 @@ class ResumableIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aNamedStepMustStayTheSameUntilAnOperatorDecides() throws Exception {
     String name = "SET hivevar:merge.step=../it's {a} näme";
     resumable("night");

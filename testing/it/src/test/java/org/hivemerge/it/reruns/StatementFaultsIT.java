@@ -9,6 +9,7 @@ import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.sandbox.HiveSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A user's own statement fails at each point around its commit. */
@@ -38,6 +39,7 @@ class StatementFaultsIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aPlainWriteRunsAgainOnlyIfItMovedNothing() throws Exception {
     Path rows = stage("id INT", "1");
     sql("CREATE EXTERNAL TABLE tgt (id INT)");

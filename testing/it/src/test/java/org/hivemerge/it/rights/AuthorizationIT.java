@@ -137,6 +137,7 @@ class AuthorizationIT {
   }
 
   @Test
+  @Tag("exhaustive")
   void lockedSettingsCostOnlySpeedAndCheckListsThem() throws Exception {
     try (HiveSession loader = hive.connect("loader")) {
       for (String forbidden :

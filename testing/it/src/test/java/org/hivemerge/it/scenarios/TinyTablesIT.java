@@ -90,6 +90,7 @@ class TinyTablesIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void soDoYearsOfFiveDigits() throws Exception {
     createTarget("id INT, d DATE, ts TIMESTAMP, row_hash BIGINT");
     sql(

@@ -30,6 +30,7 @@ class ChangeFeedsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void goldenGate() throws Exception {
     stageAs(
         "goldengate_topic",

@@ -107,6 +107,7 @@ class CommandIT extends RerunTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void stepsListsMarksAndResets() throws Exception {
     resumable("it's night");
     sql("SET hivevar:merge.step=create");

@@ -85,6 +85,7 @@ class InitIT extends HiveTest {
 
   /** The clocks of the server's zone jump at 07:00 UTC on 8 March. */
   @Test
+  @Tag("exhaustive")
   void timesAreMeasuredExactlyAndColumnsWithADefaultStayIgnored() throws Exception {
     boolean hasSurrogateKeys = Servers.RELEASE == HiveRelease.HIVE4;
     createTarget(

@@ -20,6 +20,7 @@ class RecipeIT extends RerunTest {
   private static final String SIMPLIFIED = "dispatch-simplified.hql";
 
   @Test
+  @Tag("exhaustive")
   void type2MendsAFailureBetweenItsTwoStatements() throws Exception {
     createTarget(SOURCE + HISTORY);
     stage(SOURCE, "1|Aa|2026-01-01", "2|same|2026-01-01");

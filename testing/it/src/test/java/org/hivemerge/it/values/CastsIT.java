@@ -67,6 +67,7 @@ public class CastsIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aLongDecimalBecomesTextWithAllItsDigits() throws Exception {
     createTarget("id INT, large STRING, small STRING, code VARCHAR(4), row_hash BIGINT");
     options.put("scd", "1");

@@ -34,6 +34,7 @@ class OrcFilterIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aScopeAndAViewSeeTextOfAnyScript() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT");
     stage(ID_NAME, "1|abc", "2|" + HALF_WIDTH, "3|" + HALF_WIDTH, "4|" + ASTRAL);
@@ -84,6 +85,7 @@ class OrcFilterIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aWrittenPlanFindsAKeyOfAnyScript() throws Exception {
     String columns = "id STRING, name STRING";
     createTarget(columns + ", row_hash BIGINT");

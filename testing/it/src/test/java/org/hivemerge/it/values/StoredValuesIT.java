@@ -179,6 +179,7 @@ public class StoredValuesIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void partitionsThatHiveCouldNotAddAreNamed() throws Exception {
     createTarget(ID_NAME + ", row_hash BIGINT", "PARTITIONED BY (p STRING)");
     Path rows = stage(ID_NAME + ", p STRING", "1|x|east", "2|x|west ");
@@ -191,6 +192,7 @@ public class StoredValuesIT extends HiveTest {
   }
 
   @Test
+  @Tag("exhaustive")
   void aDecimalPartitionKeepsItsValue() throws Exception {
     createTarget(ID_NAME + HISTORY, "PARTITIONED BY (p DECIMAL(4,2))");
     Path rows = stage(ID_NAME + ", p DECIMAL(4,2)", "1|old|7.50", "2|old|20");
