@@ -20,12 +20,12 @@ final class Changes {
   private final Rows counts;
   private final Rows rows;
 
-  public Changes(List<Rows> results) {
+  Changes(List<Rows> results) {
     counts = results.get(0);
     rows = results.get(1);
   }
 
-  public Answer answer() {
+  Answer answer() {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("counts", counts.rows);
     fields.put("changes", rows.rows);

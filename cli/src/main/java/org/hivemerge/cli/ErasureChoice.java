@@ -24,7 +24,7 @@ final class ErasureChoice implements Warehouse.Choice {
   private final Optional<TableName> list;
   private final Set<String> names = new HashSet<>();
 
-  public ErasureChoice(Server server, Map<String, String> variables) throws SQLException {
+  ErasureChoice(Server server, Map<String, String> variables) throws SQLException {
     ServerTables tables = new ServerTables(server);
     list =
         new Outline(variables, tables.currentDatabase(), TableName.UNNAMED, Collections.emptyMap())

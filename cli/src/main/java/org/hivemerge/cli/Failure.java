@@ -27,7 +27,7 @@ final class Failure {
   private final String message;
   private final boolean refused;
 
-  public Failure(Exception failure, Committed committed) {
+  Failure(Exception failure, Committed committed) {
     String said =
         failure instanceof SQLException || failure instanceof Refusal
             ? String.valueOf(failure.getMessage())
@@ -47,7 +47,7 @@ final class Failure {
     message = cause + noteOf(committed);
   }
 
-  public Answer answer() {
+  Answer answer() {
     Map<String, @Nullable Object> error = new LinkedHashMap<>();
     error.put("refused", refused);
     error.put("code", code);

@@ -9,16 +9,16 @@ import java.nio.file.Paths;
 final class Home {
   private Home() {}
 
-  public static Path folder() {
+  static Path folder() {
     return Paths.get(System.getProperty("project.home", ".")).toAbsolutePath().normalize();
   }
 
-  public static Path script(String name) {
+  static Path script(String name) {
     return folder().resolve("scripts").resolve(name);
   }
 
   /** Only a built checkout knows where the jars of a server are. */
-  public static Path checkout() throws IOException {
+  static Path checkout() throws IOException {
     if (!Files.exists(folder().resolve("pom.xml"))) {
       throw new IOException(
           "This command starts a Hive of its own, which the archive does not hold. Run it from a checkout.");

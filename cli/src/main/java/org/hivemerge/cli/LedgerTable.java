@@ -19,13 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class LedgerTable {
   private LedgerTable() {}
 
-  public static void create(Server server, String folder) throws IOException, SQLException {
+  static void create(Server server, String folder) throws IOException, SQLException {
     server.run(definition(folder));
   }
 
   /** Reads the last record of each of a ledger's merges and refusals. */
-  public static List<StepRecord> merges(Server server, String folder)
-      throws IOException, SQLException {
+  static List<StepRecord> merges(Server server, String folder) throws IOException, SQLException {
     server.run(definition(folder).replaceFirst("\\(", "(kind STRING, "));
     Rows steps = server.query("SELECT * FROM merge_steps WHERE kind = " + Sql.word(StepKind.MERGE));
     server.run("DROP TABLE merge_steps");
@@ -40,7 +39,7 @@ final class LedgerTable {
   }
 
   /** Takes a row whose columns are named as a record's fields. It leaves out any others. */
-  public static StepRecord recordOf(Map<String, @Nullable Object> row) {
+  static StepRecord recordOf(Map<String, @Nullable Object> row) {
     StepRecord record = StepRecord.EMPTY;
     for (StepField field : StepField.values()) {
       Object value = row.get(field.toString());

@@ -16,7 +16,7 @@ import picocli.CommandLine.Model.OptionSpec;
 final class MergeFlags {
 
   /** The flag that names a database in place of the target. */
-  public static final String ALL = "--all";
+  static final String ALL = "--all";
 
   private static final int FIRST_PLACE = 100;
 
@@ -27,7 +27,7 @@ final class MergeFlags {
 
   private MergeFlags() {}
 
-  public static void add(CommandSpec command, Collection<Option> options) {
+  static void add(CommandSpec command, Collection<Option> options) {
     for (Option option : options) {
 
       OptionSpec.Builder flag =
@@ -43,7 +43,7 @@ final class MergeFlags {
     }
   }
 
-  public static Map<String, String> given(CommandSpec command) {
+  static Map<String, String> given(CommandSpec command) {
     Map<String, String> variables = new LinkedHashMap<>();
     for (Option option : Option.all(each -> each != Option.JAR)) {
       OptionSpec flag = command.findOption(flag(option));

@@ -19,18 +19,18 @@ final class Overview {
 
   private final Map<TableName, Answer> answers;
 
-  public Overview(Map<TableName, Answer> answers) {
+  Overview(Map<TableName, Answer> answers) {
     this.answers = answers;
   }
 
-  public int exitCode() {
+  int exitCode() {
     return Arrays.stream(EXIT_CODES)
         .filter(code -> answers.values().stream().anyMatch(answer -> answer.exitCode == code))
         .findFirst()
         .orElse(Exit.OK);
   }
 
-  public String text() {
+  String text() {
     StringBuilder text = new StringBuilder();
     answers.forEach(
         (target, answer) ->
@@ -44,7 +44,7 @@ final class Overview {
     return text + TextTable.of(columns, lines);
   }
 
-  public Map<String, ?> fields() {
+  Map<String, ?> fields() {
     return Collections.singletonMap("tables", rows(answer -> answer.fields));
   }
 

@@ -20,8 +20,7 @@ import org.hivemerge.hive.sql.Sql;
 final class RecordedMerges {
   private RecordedMerges() {}
 
-  public static List<StepRecord> of(Server server, TableName target)
-      throws IOException, SQLException {
+  static List<StepRecord> of(Server server, TableName target) throws IOException, SQLException {
     Map<String, String> variables =
         Collections.singletonMap(Option.TARGET.toString(), Sql.name(target));
     return server.runScript("history.hql", variables, progress -> {}).get(0).rows.stream()

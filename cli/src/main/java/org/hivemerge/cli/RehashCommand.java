@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 final class RehashCommand extends ServerCommand {
   @Override
   int run(Server server) throws IOException, SQLException {
-    printCounts(server.runScript("rehash.hql", options()));
-    return Exit.OK;
+    return printCounts(server, "rehash.hql");
   }
 }

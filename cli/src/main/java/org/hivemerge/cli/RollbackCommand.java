@@ -17,7 +17,6 @@ import picocli.CommandLine.Command;
 final class RollbackCommand extends ServerCommand {
   @Override
   int run(Server server) throws IOException, SQLException {
-    printCounts(server.runScript("rollback.hql", options()));
-    return Exit.OK;
+    return printCounts(server, "rollback.hql");
   }
 }

@@ -22,12 +22,12 @@ import org.hivemerge.core.schema.TableName;
 /** Does one job on many tables, over a few connections. What goes wrong with one stays with it. */
 final class Round {
   /** Opens another session, which has the functions. */
-  public interface Connector {
+  interface Connector {
     Server connect() throws IOException, SQLException;
   }
 
   /** The work on one table. */
-  public interface Job {
+  interface Job {
     Answer on(Server server, TableName target) throws IOException, SQLException;
   }
 
@@ -38,7 +38,7 @@ final class Round {
   private final AtomicInteger ended = new AtomicInteger();
 
   /** Takes over an open session, so that none lies idle all night. */
-  public Round(Server first, Connector connector, Job job, PrintWriter progress) {
+  Round(Server first, Connector connector, Job job, PrintWriter progress) {
     idle.add(first);
     this.connector = connector;
     this.job = job;
@@ -51,7 +51,7 @@ final class Round {
    * @param order each table with the earlier ones that must be done before it
    * @param parallel how many tables are worked on at once
    */
-  public Map<TableName, Answer> run(Map<TableName, List<TableName>> order, int parallel) {
+  Map<TableName, Answer> run(Map<TableName, List<TableName>> order, int parallel) {
     ExecutorService workers = Executors.newFixedThreadPool(parallel);
     Map<TableName, CompletableFuture<Answer>> running = new LinkedHashMap<>();
     try {

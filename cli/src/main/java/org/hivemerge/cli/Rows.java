@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one statement. Numbers and truth values keep their type. */
 final class Rows {
-  public final List<String> columns = new ArrayList<>();
-  public final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+  final List<String> columns = new ArrayList<>();
+  final List<Map<String, @Nullable Object>> rows = new ArrayList<>();
 
-  public Rows(ResultSet read) throws SQLException {
+  Rows(ResultSet read) throws SQLException {
     ResultSetMetaData meta = read.getMetaData();
     for (int i = 1; i <= meta.getColumnCount(); i++) {
       // Hive may put the table's name in front.
@@ -31,12 +31,12 @@ final class Rows {
     }
   }
 
-  public String text(int row, String column) {
+  String text(int row, String column) {
     return Objects.toString(rows.get(row).get(column), "");
   }
 
   /** The rows under their headings, in aligned columns. */
-  public String asTable() {
+  String asTable() {
     return TextTable.of(columns, rows);
   }
 }

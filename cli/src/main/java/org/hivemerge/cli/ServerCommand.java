@@ -1,5 +1,7 @@
 package org.hivemerge.cli;
 
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -8,10 +10,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import org.hivemerge.core.error.Messages;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -22,6 +24,8 @@ import picocli.CommandLine.Spec;
 /** What the commands that reach a server share: the connection, and the two forms of output. */
 abstract class ServerCommand implements Callable<Integer> {
   private static final String PASSWORD = "HIVE_MERGE_PASSWORD";
+  private static final Gson JSON =
+      new GsonBuilder().serializeNulls().disableHtmlEscaping().create();
 
   @Spec
   @SuppressWarnings("NullAway.Init") // picocli sets it.
@@ -109,7 +113,8 @@ abstract class ServerCommand implements Callable<Integer> {
   /** Prints the text, or with --json the fields. */
   void print(String text, Map<String, ?> fields) {
     PrintWriter out = spec.commandLine().getOut();
-    out.println(json ? Json.of(fields) : text);
+    // Gson leaves some control characters as they are, and a terminal would act on them.
+    out.println(json ? Messages.oneLine(JSON.toJson(fields)) : text);
     out.flush();
   }
 
@@ -119,11 +124,11 @@ abstract class ServerCommand implements Callable<Integer> {
     return answer.exitCode;
   }
 
-  /** Prints a script's one row of counts. */
-  Rows printCounts(List<Rows> results) {
-    Rows counts = results.get(results.size() - 1);
+  /** Runs a script, and prints its one row of counts. */
+  int printCounts(Server server, String script) throws IOException, SQLException {
+    Rows counts = server.runScript(script, options()).get(0);
     print(counts.asTable(), counts.rows.get(0));
-    return counts;
+    return Exit.OK;
   }
 
   /** The merge options that were given as flags, as variables. */

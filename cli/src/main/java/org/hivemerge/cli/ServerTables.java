@@ -36,12 +36,12 @@ final class ServerTables {
 
   private final Server server;
 
-  public ServerTables(Server server) {
+  ServerTables(Server server) {
     this.server = server;
   }
 
   /** Returns null if there is no such table. */
-  public @Nullable TableSchema describe(TableName name) throws SQLException {
+  @Nullable TableSchema describe(TableName name) throws SQLException {
     Described table = ask(name);
     if (table == null) {
       return null;
@@ -54,7 +54,7 @@ final class ServerTables {
   }
 
   /** Takes the flag that names the database, for the refusal if there is none. */
-  public List<TableName> in(String flag, String text) throws SQLException {
+  List<TableName> in(String flag, String text) throws SQLException {
     String database = Names.database(flag, text);
     if (!firstColumn("SHOW DATABASES").contains(database)) {
       throw new Refusal(
@@ -67,12 +67,12 @@ final class ServerTables {
         .collect(Collectors.toList());
   }
 
-  public String currentDatabase() throws SQLException {
+  String currentDatabase() throws SQLException {
     return firstColumn("SELECT current_database()").get(0);
   }
 
   /** The tables that a query on a table or view reads. */
-  public Set<TableName> behind(TableName name) throws SQLException {
+  Set<TableName> behind(TableName name) throws SQLException {
     String json =
         String.join("", firstColumn("EXPLAIN DEPENDENCY SELECT * FROM " + Sql.name(name)));
     Set<TableName> tables = new HashSet<>();
@@ -85,13 +85,12 @@ final class ServerTables {
   }
 
   /** The DEFAULT expressions of a table's columns, by their names. */
-  public Map<String, String> defaults(TableName name) throws SQLException {
+  Map<String, String> defaults(TableName name) throws SQLException {
     return Objects.requireNonNull(ask(name)).defaults;
   }
 
   /** Runs a query under those settings that are not locked. A row leaves out what is NULL. */
-  public List<Map<String, String>> read(String query, Map<String, String> settings)
-      throws SQLException {
+  List<Map<String, String>> read(String query, Map<String, String> settings) throws SQLException {
     List<String> restorations = new ArrayList<>();
     for (Map.Entry<String, String> setting : settings.entrySet()) {
       String before = server.query("SET " + setting.getKey()).text(0, "set");

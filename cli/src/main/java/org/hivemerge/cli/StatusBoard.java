@@ -36,20 +36,20 @@ final class StatusBoard {
   private final @Nullable Duration maxAge;
   private final Instant now;
 
-  public StatusBoard(Map<String, TableStatus> tables, @Nullable Duration maxAge, Instant now) {
+  StatusBoard(Map<String, TableStatus> tables, @Nullable Duration maxAge, Instant now) {
     this.tables = tables;
     this.maxAge = maxAge;
     this.now = now;
   }
 
   /** Only a monitor, which gives an age, gets one. A ledger without merges may be the wrong one. */
-  public boolean raisesAlarm() {
+  boolean raisesAlarm() {
     return maxAge != null
         && (tables.isEmpty()
             || tables.values().stream().anyMatch(table -> table.isInTrouble() || isOverdue(table)));
   }
 
-  public String text() {
+  String text() {
     List<String> columns = new ArrayList<>(COLUMNS_OF_TEXT);
     if (maxAge != null) {
       columns.add(columns.indexOf("code"), "overdue");
@@ -57,7 +57,7 @@ final class StatusBoard {
     return tables.isEmpty() ? "The ledger has no merges." : TextTable.of(columns, rows());
   }
 
-  public Map<String, ?> fields() {
+  Map<String, ?> fields() {
     return Collections.singletonMap("tables", rows());
   }
 

@@ -15,7 +15,7 @@ final class TextTable {
   private TextTable() {}
 
   /** A value that is null or missing stays empty, and control characters are spelt out. */
-  public static String of(Collection<String> columns, List<? extends Map<String, ?>> rows) {
+  static String of(Collection<String> columns, List<? extends Map<String, ?>> rows) {
     List<StringBuilder> lines = new ArrayList<>();
     for (int line = 0; line <= rows.size(); line++) {
       lines.add(new StringBuilder());

@@ -25,7 +25,7 @@ final class Warehouse {
   private final List<Outline> merges = new ArrayList<>();
 
   /** Says whether a job concerns a table. */
-  public interface Choice {
+  interface Choice {
     boolean takes(TableSchema table) throws IOException, SQLException;
   }
 
@@ -35,7 +35,7 @@ final class Warehouse {
    * @param variables the options that hold for all of them
    * @param lack ends the sentence "no table there ..."
    */
-  public Warehouse(
+  Warehouse(
       Server server, String database, Map<String, String> variables, Choice choice, String lack)
       throws IOException, SQLException {
     tables = new ServerTables(server);
@@ -61,7 +61,7 @@ final class Warehouse {
     }
   }
 
-  public static Warehouse withSources(Server server, String database, Map<String, String> variables)
+  static Warehouse withSources(Server server, String database, Map<String, String> variables)
       throws IOException, SQLException {
     return new Warehouse(
         server,
@@ -71,7 +71,7 @@ final class Warehouse {
         "has the property " + Option.SOURCE + ". Give each its options with init.");
   }
 
-  public static boolean namesSource(TableSchema table) {
+  static boolean namesSource(TableSchema table) {
     return table.properties().entrySet().stream()
         .anyMatch(
             property ->
@@ -80,13 +80,13 @@ final class Warehouse {
   }
 
   /** Tells whether it is a full ACID table, and none of Hive Merge's own. */
-  public static boolean canBeTarget(TableSchema table) {
+  static boolean canBeTarget(TableSchema table) {
     return table.kind() == TableSchema.Kind.WRITABLE
         && !SideTableNames.isSideTable(table.properties());
   }
 
   /** By the names of their targets. */
-  public List<Outline> merges() {
+  List<Outline> merges() {
     return Collections.unmodifiableList(merges);
   }
 
@@ -95,7 +95,7 @@ final class Warehouse {
    *
    * @param writes false if no table changes, so that none need wait
    */
-  public Map<TableName, List<TableName>> order(boolean writes) {
+  Map<TableName, List<TableName>> order(boolean writes) {
     Map<TableName, Set<TableName>> reads = new HashMap<>();
     merges.forEach(
         merge -> reads.put(merge.target(), writes ? readBy(merge) : Collections.emptySet()));

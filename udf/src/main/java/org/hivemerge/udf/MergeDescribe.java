@@ -5,9 +5,6 @@ import java.util.Map;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.Api;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
@@ -15,11 +12,9 @@ import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hive.session.SessionCatalog;
 import org.hivemerge.hive.sql.Sql;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.ShippedFunction;
 import org.json.JSONObject;
-import org.jspecify.annotations.Nullable;
 
-/** The function merge_describe. Like {@link MergePhase}, it works while its statement compiles. */
+/** The function merge_describe. */
 @Description(
     name = "merge_describe",
     value =
@@ -27,26 +22,12 @@ import org.jspecify.annotations.Nullable;
     extended =
         "Used by the command.\n" + "Example:\n" + "  > SELECT _FUNC_('dw.missing');\n" + "  null")
 @Api
-public final class MergeDescribe extends ShippedFunction {
-  /** Not transient: a copy that reaches a task must answer without a session. */
-  private @Nullable String json;
-
+public final class MergeDescribe extends CompileTimeFunction {
   @Override
-  protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
+  String answer(Arguments arguments, SessionState session) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 1, "one argument");
     TableName name = TableName.parse(arguments.constantText(0));
-    if (json == null) {
-      json = describe(new SessionCatalog(SessionState.get()), name);
-    }
-    return PrimitiveObjectInspectorFactory.javaStringObjectInspector;
-  }
-
-  @Override
-  public @Nullable Object evaluate(DeferredObject[] arguments) {
-    return json;
-  }
-
-  private static String describe(SessionCatalog catalog, TableName name) {
+    SessionCatalog catalog = new SessionCatalog(session);
     TableSchema table = catalog.find(name);
     if (table == null) {
       return "null";

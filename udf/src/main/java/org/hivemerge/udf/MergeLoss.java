@@ -1,7 +1,11 @@
 package org.hivemerge.udf;
 
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.hive.common.type.TimestampTZ;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -12,11 +16,11 @@ import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.Pr
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
 import org.hivemerge.core.Api;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.values.Losses;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
-import org.hivemerge.udf.values.Times;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_loss, with which a merge finds the values that its casts spoil. */
@@ -59,7 +63,7 @@ public final class MergeLoss extends ShippedFunction {
         lost = spoiltByCast(plain(arguments, i + 1), cast, (PrimitiveObjectInspector) types[i + 2]);
       }
       if (lost == null) {
-        lost = Times.firstChangedByOrc(cast, types[i + 2]);
+        lost = firstChangedByOrc(cast, types[i + 2]);
       }
       if (lost != null) {
         losses.add(Losses.ofValue(String.valueOf(plain(arguments, i)), lost));
@@ -70,6 +74,35 @@ public final class MergeLoss extends ShippedFunction {
 
   private @Nullable Object plain(DeferredObject[] arguments, int position) throws HiveException {
     return HiveValues.plain(arguments[position].get(), (PrimitiveObjectInspector) types[position]);
+  }
+
+  /** Returns null if ORC keeps all the dates and times in a value of any type. */
+  private static @Nullable Object firstChangedByOrc(@Nullable Object value, ObjectInspector type) {
+    if (value == null) {
+      return null;
+    }
+    if (type instanceof PrimitiveObjectInspector) {
+      Object time = timeOf(value, (PrimitiveObjectInspector) type);
+      return StoredTimes.ORC.keeps(time) ? null : time;
+    }
+    List<@Nullable Object> changed = new ArrayList<>();
+    HiveValues.forEachPart(
+        value, type, (part, itsType) -> changed.add(firstChangedByOrc(part, itsType)));
+    return changed.stream().filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  private static @Nullable Object timeOf(Object value, PrimitiveObjectInspector type) {
+    PrimitiveCategory category = type.getPrimitiveCategory();
+    if (category == PrimitiveCategory.DATE || category == PrimitiveCategory.TIMESTAMP) {
+      return HiveValues.plain(value, type);
+    }
+    TimestampTZ instant =
+        category == PrimitiveCategory.TIMESTAMPLOCALTZ
+            ? (TimestampTZ) type.getPrimitiveJavaObject(value)
+            : null;
+    return instant == null
+        ? null
+        : LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNanos(), ZoneOffset.UTC);
   }
 
   private static @Nullable Object spoiltByCast(

@@ -33,7 +33,7 @@ public final class Total implements Serializable {
     return new Total(keys, 0, 0, 0, BigDecimal.ZERO);
   }
 
-  /** Keys, or for an action its edits. */
+  /** Keys, or for a kind of edit its edits. */
   public long keys() {
     return keys;
   }
@@ -42,7 +42,7 @@ public final class Total implements Serializable {
     return sourceRows;
   }
 
-  /** The source rows without their copies. Of fetched rows, their partitions. */
+  /** The source rows without their copies. */
   public long events() {
     return events;
   }

@@ -45,7 +45,7 @@ final class RecordedMerge {
    * @param extracts for a stack, the text of each extract's time by its order, and otherwise
    *     nothing
    */
-  public RecordedMerge(
+  RecordedMerge(
       Merge merge, RecordedJob job, Findings findings, SortedMap<String, String> extracts) {
     this.merge = merge;
     this.job = job;
@@ -55,7 +55,7 @@ final class RecordedMerge {
   }
 
   /** Refuses a merge that the record speaks against, whatever its source holds. */
-  public static void requireFitting(MergeOptions options, RecordedJob job) {
+  static void requireFitting(MergeOptions options, RecordedJob job) {
     requireNoRollback(options.target(), job);
     if (options.is(Option.REDEFINE)) {
       return;
@@ -85,7 +85,7 @@ final class RecordedMerge {
   }
 
   /** Comes after the merge's last write. */
-  public static void finish(MergeOptions options, RecordedJob job, long ownWrites) {
+  static void finish(MergeOptions options, RecordedJob job, long ownWrites) {
     job.listSideTables(false, true);
     job.finish(
         ownWrites,
@@ -93,12 +93,12 @@ final class RecordedMerge {
   }
 
   /** Tells whether {@link #accept} needs the findings of {@link StoredHash}. */
-  public boolean countsStoredRows() {
+  boolean countsStoredRows() {
     return merge.target().distrustsHashes() || laterMerge().isPresent();
   }
 
   /** Refuses an old batch, and options that do not fit the stored hashes. */
-  public void accept() {
+  void accept() {
     Optional<JobEntry> later = laterMerge();
     if (later.isPresent() && !wasEmptied()) {
       throw stale(later.get());
@@ -127,7 +127,7 @@ final class RecordedMerge {
    *
    * @param unfinished the batch's name, if its events commit before its rows
    */
-  public void start(@Nullable String unfinished) {
+  void start(@Nullable String unfinished) {
     boolean remembers = findings.keys(EditKind.REMEMBER) > 0;
     if (remembers && !merge.memory().isUsable()) {
       job.listSideTables(true, false);

@@ -50,7 +50,7 @@ final class Rollback {
   private final @Nullable ReservedIds ids;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
-  public Rollback(MergeOptions options, Catalog catalog) {
+  Rollback(MergeOptions options, Catalog catalog) {
     this.options = options;
     period =
         new Period(
@@ -66,7 +66,7 @@ final class Rollback {
     requireKnownArrivals();
   }
 
-  public MergeOptions options() {
+  MergeOptions options() {
     return options;
   }
 
@@ -87,7 +87,7 @@ final class Rollback {
   }
 
   /** Empty unless the target has version ids. */
-  public Optional<ReservedIds> ids() {
+  Optional<ReservedIds> ids() {
     return Optional.ofNullable(ids);
   }
 
@@ -109,7 +109,7 @@ final class Rollback {
   }
 
   /** The tables that nobody else may write meanwhile, and whether each exists yet. */
-  public Map<TableName, Boolean> watched() {
+  Map<TableName, Boolean> watched() {
     Map<TableName, Boolean> watched = new LinkedHashMap<>();
     watched.put(options.target(), true);
     watched.put(erased.name(), erased.exists());
@@ -120,7 +120,7 @@ final class Rollback {
     return watched;
   }
 
-  public void requireNoProblem(Findings findings) {
+  void requireNoProblem(Findings findings) {
     if (findings.keys(Undoable.FAR_OFF_KEYS) > 0) {
       throw Option.OPEN_END.refuse(
           String.format(
@@ -151,7 +151,7 @@ final class Rollback {
   /**
    * Refuses options that are not those of the merges. Leaving first_from out takes a clear none.
    */
-  public void requireFitting(Meaning meaning) {
+  void requireFitting(Meaning meaning) {
     Set<Option> compared = EnumSet.copyOf(Meaning.OF_HISTORY);
     if (options.given().explicit().containsKey(Option.FIRST_FROM) && !backdatesKeys()) {
       compared.remove(Option.FIRST_FROM);
@@ -160,7 +160,7 @@ final class Rollback {
   }
 
   /** From now on, merges wait until this rollback or another has finished. */
-  public void start(RecordedJob job, Findings findings) {
+  void start(RecordedJob job, Findings findings) {
     job.describe(
         line ->
             time()
@@ -171,12 +171,12 @@ final class Rollback {
   }
 
   /** The merges from its time on hinder no batch any more. */
-  public void finish(RecordedJob job, long ownWrites) {
+  void finish(RecordedJob job, long ownWrites) {
     job.listSideTables(false, false);
     job.finish(ownWrites, record -> record.replaceJobs(time()::undoing));
   }
 
-  public String sinceText() {
+  String sinceText() {
     return period.textOf(period.since());
   }
 

@@ -2,8 +2,10 @@ package org.hivemerge.core.ledger;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,6 +31,19 @@ public final class CommittedIds implements Serializable {
     this.highest = highest;
     this.open = new HashSet<>(open);
     this.aborted = new HashSet<>(aborted);
+  }
+
+  /**
+   * As the metastore gives them: the ids that have not committed, with a bit for each that has
+   * aborted.
+   */
+  public static CommittedIds of(long highest, List<Long> others, byte[] abortedBits) {
+    CommittedIds ids = new CommittedIds(highest, Collections.emptySet(), Collections.emptySet());
+    BitSet isAborted = BitSet.valueOf(abortedBits);
+    for (int i = 0; i < others.size(); i++) {
+      (isAborted.get(i) ? ids.aborted : ids.open).add(others.get(i));
+    }
+    return ids;
   }
 
   /** The reverse of {@link #toString}. */

@@ -26,7 +26,7 @@ final class Difference {
   private final List<Version<String>> added = new ArrayList<>();
 
   /** Takes at least the rows that the rule saw, with times as in {@link States}. */
-  public Difference(List<Version<String>> stored) {
+  Difference(List<Version<String>> stored) {
     this.stored = stored;
     stored.forEach(row -> byInterval.put(intervalOf(row), row));
   }
@@ -37,7 +37,7 @@ final class Difference {
    * @param seen has the interval of the row to change or remove
    * @param result has the interval that the edit leaves, and the values of a row that it adds
    */
-  public void edit(EditKind action, Version<String> seen, Version<String> result) {
+  void edit(EditKind action, Version<String> seen, Version<String> result) {
     if (action == EditKind.ADD || action == EditKind.COPY) {
       added.add(result);
     } else if (action != EditKind.PROBE) {
@@ -57,7 +57,7 @@ final class Difference {
    * First the changes to the key's present row, and then any others to its past. A key that is
    * written anew with the values that it has gets one update without a column.
    */
-  public List<Change> changes() {
+  List<Change> changes() {
     List<Version<String>> rows = new ArrayList<>(stored);
     rows.removeIf(replaced::contains);
     rows.addAll(added);

@@ -10,23 +10,23 @@ import org.jspecify.annotations.Nullable;
  * it in.
  */
 final class Features<T> {
-  public CellRoles cells = CellRoles.NONE;
+  CellRoles cells = CellRoles.NONE;
 
   /** Null if each version starts with its event. */
-  public @Nullable T firstFrom;
+  @Nullable T firstFrom;
 
   /** Null unless a source without a sequence is merged as a {@link Succession}. */
-  public @Nullable Extracts<T> extracts;
+  @Nullable Extracts<T> extracts;
 
   /** False for a history whose versions start where their predecessors end. */
-  public boolean storesStarts;
+  boolean storesStarts;
 
   /** The target has a column for version ids. */
-  public boolean numbersVersions;
+  boolean numbersVersions;
 
   /** Something else than a merge may have changed the rows, so they need {@link Corrections}. */
-  public boolean wasEdited;
+  boolean wasEdited;
 
   /** The names of the batches whose remembered events may not have reached the rows. */
-  public Set<String> unfinishedBatches = Collections.emptySet();
+  Set<String> unfinishedBatches = Collections.emptySet();
 }

@@ -30,7 +30,7 @@ final class KeyMerger<T> {
    * @param snapshot with a sequence, the order of a snapshot's time, and otherwise the empty text
    * @param oldest the order before which events are refused, or the empty text
    */
-  public KeyMerger(
+  KeyMerger(
       Mode mode,
       Comparator<? super T> timeOrder,
       @Nullable T asOf,
@@ -39,7 +39,7 @@ final class KeyMerger<T> {
     this(mode, timeOrder, asOf, snapshot, oldest, new Features<>());
   }
 
-  public KeyMerger(
+  KeyMerger(
       Mode mode,
       Comparator<? super T> timeOrder,
       @Nullable T asOf,

@@ -15,17 +15,17 @@ final class KeyOutcome<T> {
     this.rows = rows;
   }
 
-  public Decision<T> decision() {
+  Decision<T> decision() {
     return decision;
   }
 
   /** How many distinct rows the batch has for the key. */
-  public long events() {
+  long events() {
     return rows == null ? 1 : rows.batchSize();
   }
 
   /** A hash of those rows, given the least of their row hashes. */
-  public long checksum(long leastHash) {
+  long checksum(long leastHash) {
     return rows == null ? leastHash : rows.checksum(leastHash);
   }
 

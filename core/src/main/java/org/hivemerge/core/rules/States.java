@@ -32,7 +32,7 @@ final class States {
   private final NavigableSet<String> boundaries = new TreeSet<>(TIME);
 
   /** Takes the rows in any order. Those that hold at no time are left out. */
-  public States(Collection<Version<String>> rows) {
+  States(Collection<Version<String>> rows) {
     for (Version<String> row : rows) {
       if (row.from() == null || row.to() == null || TIME.compare(row.from(), row.to()) < 0) {
         byEnd.put(row.to(), row);
@@ -47,7 +47,7 @@ final class States {
    *
    * @param until the first time that is left out, or null for none
    */
-  public List<Change> recorded(String since, @Nullable String until) {
+  List<Change> recorded(String since, @Nullable String until) {
     List<Change> changes = new ArrayList<>();
     for (String time : boundaries.tailSet(since, true)) {
       if (until == null || TIME.compare(time, until) < 0) {

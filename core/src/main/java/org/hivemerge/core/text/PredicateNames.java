@@ -7,8 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds the names that may be whole columns in a predicate, where no engine's parser is not at
- * hand.
+ * Finds the names that may be whole columns in a predicate, where no engine's parser is at hand.
  */
 public final class PredicateNames {
   private static final String NAME = "(?:`[^`]*+`|\\w++)";

@@ -1,8 +1,6 @@
 package org.hivemerge.hive.session;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -56,11 +54,6 @@ final class CurrentFiles {
   }
 
   private List<FileStatus> visible(Path folder) throws IOException {
-    try {
-      return Arrays.asList(
-          folder.getFileSystem(conf).listStatus(folder, FileUtils.HIDDEN_FILES_PATH_FILTER));
-    } catch (FileNotFoundException cleaned) {
-      return Collections.emptyList();
-    }
+    return HiveTables.list(folder, FileUtils.HIDDEN_FILES_PATH_FILTER, conf);
   }
 }

@@ -15,12 +15,12 @@ final class FolderSize {
   private final Configuration conf;
   private final long deadline = System.nanoTime() + PATIENCE.toNanos();
 
-  public FolderSize(Configuration conf) {
+  FolderSize(Configuration conf) {
     this.conf = conf;
   }
 
   /** Stops counting at the limit, and returns 0 if it gives up. */
-  public long of(Path folder, long limit) {
+  long of(Path folder, long limit) {
     try {
       return bytesUnder(folder, limit);
     } catch (IOException unknown) {

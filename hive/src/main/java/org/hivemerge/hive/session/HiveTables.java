@@ -1,8 +1,18 @@
 package org.hivemerge.hive.session;
 
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.thrift.TException;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +22,46 @@ import org.jspecify.annotations.Nullable;
 public final class HiveTables {
   private HiveTables() {}
 
-  public static @Nullable Table find(TableName name) {
+  /** Something to ask of the metastore or the file system. */
+  public interface Request<T> {
+    T on(Hive hive) throws HiveException, TException, IOException;
+  }
+
+  /** The purpose ends the sentence "Hive Merge could not". */
+  public static <T> T ask(String purpose, Request<T> request) {
     try {
-      return Hive.get().getTable(name.database(), name.table(), false);
-    } catch (HiveException e) {
-      throw new SessionException("describe " + name, e);
+      return request.on(Hive.get());
+    } catch (HiveException | TException | IOException e) {
+      throw new SessionException(purpose, e);
+    }
+  }
+
+  public static @Nullable Table find(TableName name) {
+    return ask("describe " + name, hive -> hive.getTable(name.database(), name.table(), false));
+  }
+
+  static List<String> partitionNames(TableName name) {
+    return ask(
+        "list the partitions of " + name,
+        hive -> hive.getMSC().listPartitionNames(name.database(), name.table(), (short) -1));
+  }
+
+  /** Hive 4 answers a second getTable in one statement from its cache. This asks anew. */
+  static List<org.apache.hadoop.hive.metastore.api.Table> fresh(TableName name) {
+    return ask(
+        "describe " + name,
+        hive ->
+            hive.getMSC()
+                .getTableObjectsByName(name.database(), Collections.singletonList(name.table())));
+  }
+
+  /** A folder that the cleaner has just removed is empty. */
+  public static List<FileStatus> list(Path folder, PathFilter filter, Configuration conf)
+      throws IOException {
+    try {
+      return Arrays.asList(folder.getFileSystem(conf).listStatus(folder, filter));
+    } catch (FileNotFoundException cleaned) {
+      return Collections.emptyList();
     }
   }
 }

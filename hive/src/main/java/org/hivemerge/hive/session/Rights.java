@@ -37,7 +37,7 @@ final class Rights {
   private Rights() {}
 
   /** The planner's messages name columns, so it needs the rights of DESCRIBE. */
-  public static void requireDescribe(SessionState session, Table table) throws HiveException {
+  static void requireDescribe(SessionState session, Table table) throws HiveException {
     if (table.isTemporary() || !enforced(session)) {
       return;
     }
@@ -66,7 +66,7 @@ final class Rights {
    * Asks an authorization plugin whether the user may run such a statement on a table, if that
    * exists.
    */
-  public static void require(
+  static void require(
       SessionState session, TableName table, HiveOperationType operation, String statement) {
     if (enforced(session) && session.isAuthorizationModeV2() && HiveTables.find(table) != null) {
       List<HivePrivilegeObject> objects =
@@ -87,7 +87,7 @@ final class Rights {
   }
 
   /** Asks whether the user may change a table's rows in any one way. */
-  public static void requireChange(SessionState session, TableName table) {
+  static void requireChange(SessionState session, TableName table) {
     if (!enforced(session) || !session.isAuthorizationModeV2()) {
       return;
     }
@@ -112,7 +112,7 @@ final class Rights {
    * Asks whether a plugin that does not know temporary tables would let the user make and use one.
    * Returns its reason if not.
    */
-  public static @Nullable String denialOfUse(SessionState session, TableName table) {
+  static @Nullable String denialOfUse(SessionState session, TableName table) {
     if (!enforced(session) || !session.isAuthorizationModeV2()) {
       return null;
     }
@@ -139,13 +139,13 @@ final class Rights {
   }
 
   /** Tells whether any table can have a mask or a row filter. */
-  public static boolean canMask(SessionState session) {
+  static boolean canMask(SessionState session) {
     HiveAuthorizer authorizer = session.getAuthorizerV2();
     return authorizer != null && authorizer.needTransform();
   }
 
   /** What the authorizer would do to a query of all the table's columns. */
-  public static List<Mask> masks(SessionState session, Table table) {
+  static List<Mask> masks(SessionState session, Table table) {
     TableName name = new TableName(table.getDbName(), table.getTableName());
     List<String> columns =
         table.getAllCols().stream().map(FieldSchema::getName).collect(Collectors.toList());

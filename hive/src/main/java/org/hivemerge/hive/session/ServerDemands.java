@@ -22,7 +22,9 @@ public final class ServerDemands {
           "hive.llap.execution.mode is only, and LLAP then runs no temporary function. Use the functions of install-permanent.hql, with hive.llap.allow.permanent.fns=true, or set that mode to all.");
     }
     String denial =
-        Abilities.authorizesTemporaryTables() ? Rights.denialOfUse(session, work.edits()) : null;
+        SessionServer.authorizesTemporaryTables()
+            ? Rights.denialOfUse(session, work.edits())
+            : null;
     if (denial != null) {
       throw new Refusal(
           ErrorCode.MERGE_BAD_SERVER,

@@ -1,6 +1,7 @@
 package org.hivemerge.hive.session;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,8 +13,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.common.FileUtils;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
-import org.apache.hadoop.hive.metastore.Warehouse;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
@@ -99,14 +100,12 @@ public final class SessionCatalog implements Catalog {
 
   /** Nothing of them may be shown before {@link #mayDescribe} allows it. */
   public Set<TableName> tablesIn(String database) {
-    try {
-      return Hive.get().getMSC().getAllTables(database).stream()
-          .sorted()
-          .map(table -> new TableName(database, table))
-          .collect(Collectors.toCollection(LinkedHashSet::new));
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the tables of " + database, e);
-    }
+    return HiveTables.ask(
+            "list the tables of " + database, hive -> hive.getMSC().getAllTables(database))
+        .stream()
+        .sorted()
+        .map(table -> new TableName(database, table))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   public boolean mayDescribe(TableName name) {
@@ -150,27 +149,22 @@ public final class SessionCatalog implements Catalog {
 
   @Override
   public List<List<String>> partitions(TableName name) {
-    List<List<String>> partitions = new ArrayList<>();
-    try {
-      for (String partition :
-          Hive.get().getMSC().listPartitionNames(name.database(), name.table(), (short) -1)) {
-        partitions.add(new ArrayList<>(Warehouse.makeSpecFromName(partition).values()));
-      }
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the partitions of " + name, e);
-    }
-    return partitions;
+    return HiveTables.partitionNames(name).stream()
+        .map(
+            partition ->
+                Arrays.stream(partition.split("/", -1))
+                    .map(part -> FileUtils.unescapePathName(part.substring(part.indexOf('=') + 1)))
+                    .collect(Collectors.toList()))
+        .collect(Collectors.toList());
   }
 
   @Override
   public Map<String, String> defaults(TableName name) {
-    try {
-      DefaultConstraint defaults =
-          Hive.get().getEnabledDefaultConstraints(name.database(), name.table());
-      return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
-    } catch (HiveException e) {
-      throw new SessionException("describe " + name, e);
-    }
+    DefaultConstraint defaults =
+        HiveTables.ask(
+            "describe " + name,
+            hive -> hive.getEnabledDefaultConstraints(name.database(), name.table()));
+    return defaults == null ? Collections.emptyMap() : defaults.getColNameToDefaultValueMap();
   }
 
   @Override

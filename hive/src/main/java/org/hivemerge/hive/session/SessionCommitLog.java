@@ -1,9 +1,6 @@
 package org.hivemerge.hive.session;
 
-import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
 import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.GetOpenTxnsInfoResponse;
@@ -23,7 +20,18 @@ import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.schema.TableName;
 
 /** What the metastore knows of transactions. */
-public final class SessionCommitLog implements CommitLog {
+public class SessionCommitLog implements CommitLog {
+  /** As far as the session's user may know it, because a table's name may come from a variable. */
+  public static CommitLog ofUser(SessionCatalog catalog) {
+    return new SessionCommitLog() {
+      @Override
+      public CommittedIds writes(TableName table) {
+        catalog.requireDescribe(table);
+        return super.writes(table);
+      }
+    };
+  }
+
   /** Returns 0 outside a transaction. */
   public static long current(SessionState session) {
     HiveTxnManager manager = session.getTxnMgr();
@@ -61,31 +69,23 @@ public final class SessionCommitLog implements CommitLog {
 
   @Override
   public CommittedIds writes(TableName table) {
-    try {
-      return writes(table, Hive.get().getMSC().getValidTxns().writeToString());
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the transactions", e);
-    }
+    return writes(
+        table,
+        HiveTables.ask(
+            "list the transactions", hive -> hive.getMSC().getValidTxns().writeToString()));
   }
 
   /** The same for a snapshot, which is the text of a {@link ValidTxnList}. */
   public CommittedIds writes(TableName table, String snapshot) {
-    try {
-      TableValidWriteIds writes =
-          Hive.get()
-              .getMSC()
-              .getValidWriteIds(Collections.singletonList(table.toString()), snapshot)
-              .get(0);
-      BitSet isAborted = BitSet.valueOf(writes.getAbortedBits());
-      Set<Long> open = new HashSet<>();
-      Set<Long> aborted = new HashSet<>();
-      for (int i = 0; i < writes.getInvalidWriteIdsSize(); i++) {
-        (isAborted.get(i) ? aborted : open).add(writes.getInvalidWriteIds().get(i));
-      }
-      return new CommittedIds(writes.getWriteIdHighWaterMark(), open, aborted);
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the writes to " + table, e);
-    }
+    TableValidWriteIds writes =
+        HiveTables.ask(
+            "list the writes to " + table,
+            hive ->
+                hive.getMSC()
+                    .getValidWriteIds(Collections.singletonList(table.toString()), snapshot)
+                    .get(0));
+    return CommittedIds.of(
+        writes.getWriteIdHighWaterMark(), writes.getInvalidWriteIds(), writes.getAbortedBits());
   }
 
   /**

@@ -5,15 +5,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
-import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.RecordFolder;
 
@@ -24,23 +21,12 @@ import org.hivemerge.ledger.files.RecordFolder;
 public final class SessionRecord extends RecordFolder {
   private final SessionState session;
   private final TableName target;
-  private final boolean countsAlterAsWrite;
-
-  private SessionRecord(
-      SessionState session, TableName target, Path folder, boolean countsAlterAsWrite) {
-    super(folder, session.getConf());
-    this.session = session;
-    this.target = target;
-    this.countsAlterAsWrite = countsAlterAsWrite;
-  }
 
   /** Takes a table that the user may describe. */
-  public static RecordStore of(SessionState session, TableName target, boolean countsAlterAsWrite) {
-    return new SessionRecord(
-        session,
-        target,
-        Objects.requireNonNull(HiveTables.find(target)).getPath(),
-        countsAlterAsWrite);
+  public SessionRecord(SessionState session, TableName target) {
+    super(Objects.requireNonNull(HiveTables.find(target)).getPath(), session.getConf());
+    this.session = session;
+    this.target = target;
   }
 
   @Override
@@ -51,18 +37,14 @@ public final class SessionRecord extends RecordFolder {
 
   @Override
   public List<String> partitions() {
-    try {
-      return Objects.requireNonNull(HiveTables.find(target)).isPartitioned()
-          ? Hive.get().getMSC().listPartitionNames(target.database(), target.table(), (short) -1)
-          : Collections.emptyList();
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the partitions of " + target, e);
-    }
+    return Objects.requireNonNull(HiveTables.find(target)).isPartitioned()
+        ? HiveTables.partitionNames(target)
+        : Collections.emptyList();
   }
 
   @Override
   public boolean countsAlterAsWrite() {
-    return countsAlterAsWrite;
+    return new SessionServer(session).countsAlterAsWrite();
   }
 
   /** A statement would need the table's owner, and would wait for all its readers. */
@@ -70,16 +52,13 @@ public final class SessionRecord extends RecordFolder {
   public void setProperties(Map<String, String> properties) {
     requireChange();
     try {
-      IMetaStoreClient metastore = Hive.get().getMSC();
-      // Hive 4 answers a second getTable in one statement from its cache.
-      for (Table table :
-          metastore.getTableObjectsByName(
-              target.database(), Collections.singletonList(target.table()))) {
+      for (Table table : HiveTables.fresh(target)) {
         properties.forEach(table::putToParameters);
         EnvironmentContext context = new EnvironmentContext();
         context.putToProperties("DO_NOT_UPDATE_STATS", "true");
-        metastore.alter_table_with_environmentContext(
-            target.database(), target.table(), table, context);
+        Hive.get()
+            .getMSC()
+            .alter_table_with_environmentContext(target.database(), target.table(), table, context);
       }
     } catch (HiveException | TException e) {
       throw new SessionException("list the side tables in the properties of " + target, e);

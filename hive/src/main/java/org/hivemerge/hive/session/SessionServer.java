@@ -19,8 +19,13 @@ import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.hive.sql.HiveServer;
 import org.jspecify.annotations.Nullable;
 
-/** A session's settings, and what its Hive can do and knows of a table's files. */
+/**
+ * A session's settings, and what its Hive can do and knows of a table's files. The classes that it
+ * has tell what it can do, and its version would not: vendors' builds say 3.1, and behave like 4.
+ */
 public final class SessionServer implements HiveServer {
+  private static final String HIVE = "org.apache.hadoop.hive.ql.";
+
   private final SessionState session;
 
   public SessionServer(SessionState session) {
@@ -29,7 +34,7 @@ public final class SessionServer implements HiveServer {
 
   @Override
   public boolean checksConstraintsTooEarly(TableName name) {
-    if (Abilities.optimizesMerge()) {
+    if (optimizesMerge()) {
       return false;
     }
     try {
@@ -70,7 +75,7 @@ public final class SessionServer implements HiveServer {
 
   @Override
   public boolean countsAlterAsWrite() {
-    return Abilities.countsAlterAsWrite();
+    return has(HIVE + "ddl.DDLDesc$DDLDescWithWriteId");
   }
 
   @Override
@@ -85,17 +90,19 @@ public final class SessionServer implements HiveServer {
 
   @Override
   public boolean optimizesMerge() {
-    return Abilities.optimizesMerge();
+    return has(HIVE + "parse.RewriteSemanticAnalyzer") && has(HIVE + "ddl.DDLTask");
   }
 
   @Override
   public boolean filtersTimesExactly() {
-    return Abilities.filtersTimesExactly();
+    // That class came to ORC after the nanoseconds in its statistics.
+    return has("org.apache.orc.filter.BatchFilter");
   }
 
   @Override
   public boolean printsDecimalsWhole() {
-    return Abilities.printsDecimalsWhole();
+    // That class has replaced the cast that narrows them.
+    return has(HIVE + "udf.generic.GenericUDFToString");
   }
 
   @Override
@@ -121,5 +128,13 @@ public final class SessionServer implements HiveServer {
     return table != null
         && table.getTableType() == TableType.EXTERNAL_TABLE
         && OrcInputFormat.class.getName().equals(table.getSd().getInputFormat());
+  }
+
+  static boolean authorizesTemporaryTables() {
+    return !has(HIVE + "security.authorization.command.CommandAuthorizerV2");
+  }
+
+  private static boolean has(String className) {
+    return SessionState.class.getResource("/" + className.replace('.', '/') + ".class") != null;
   }
 }

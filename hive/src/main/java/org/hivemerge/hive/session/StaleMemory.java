@@ -1,12 +1,11 @@
 package org.hivemerge.hive.session;
 
-import java.util.Collections;
+import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
-import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -20,7 +19,7 @@ import org.hivemerge.core.sidetables.EventMemory;
 final class StaleMemory {
   private StaleMemory() {}
 
-  public static void drop(TableName name, SessionState session) {
+  static void drop(TableName name, SessionState session) {
     TableSchema stale = new SessionCatalog(session).find(name);
     if (stale == null) {
       return;
@@ -38,17 +37,11 @@ final class StaleMemory {
     }
   }
 
-  private static void dropIfUnchanged(TableSchema stale) throws HiveException, TException {
+  private static void dropIfUnchanged(TableSchema stale) throws HiveException {
     TableName name = stale.name();
-    // Hive 4 answers a second getTable in one statement from its cache.
-    for (org.apache.hadoop.hive.metastore.api.Table now :
-        Hive.get()
-            .getMSC()
-            .getTableObjectsByName(name.database(), Collections.singletonList(name.table()))) {
+    for (Table now : HiveTables.fresh(name)) {
       if (!EventMemory.isSameTable(stale, now.getCreateTime(), now.getParameters())) {
-        throw new Refusal(
-            ErrorCode.MERGE_CONFLICT,
-            name + " changed during the merge, and nothing was written. Run the merge again.");
+        throw Refusal.conflict(name + " changed");
       }
       Hive.get().dropTable(name.database(), name.table(), true, true, true);
     }

@@ -27,7 +27,7 @@ final class TargetLease {
   /**
    * Hive 4 makes the second merge into an unpartitioned table wait, and then lets it see the first.
    */
-  public static boolean isNeeded(TableName name, boolean isTarget, Configuration conf) {
+  static boolean isNeeded(TableName name, boolean isTarget, Configuration conf) {
     Table table = HiveTables.find(name);
     return !isTarget
         || table == null
@@ -36,10 +36,8 @@ final class TargetLease {
   }
 
   /** It does not wait, because its caller holds the lock that the other merge needs to compile. */
-  public static void take(TableName target, long transaction, SessionState session) {
-    // A temporary table has no other writers, and its owner's rights say nothing of the table that
-    // it
-    // hides.
+  static void take(TableName target, long transaction, SessionState session) {
+    // A temporary table has no other writers. Its owner has no right to the table that it hides.
     Table table = HiveTables.find(target);
     if (table == null || !table.isTemporary()) {
       Rights.requireChange(session, target);
@@ -48,12 +46,12 @@ final class TargetLease {
   }
 
   /** Takes the lease outside a transaction, and returns the lock that its caller must release. */
-  public static long takeBriefly(TableName target, SessionState session) {
+  static long takeBriefly(TableName target, SessionState session) {
     return acquire(target, 0, session);
   }
 
   /** Locks have the narrowest column for a table's name, and its width is the metastore's own. */
-  public static boolean fitsLocks(String table, SessionState session) {
+  static boolean fitsLocks(String table, SessionState session) {
     if (table.length() <= Lease.LONGEST_LOCK_NAME) {
       return true;
     }

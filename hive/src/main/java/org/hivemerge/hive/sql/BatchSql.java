@@ -52,17 +52,17 @@ final class BatchSql {
     table = isCopied ? work.batch() : batch.source().name();
   }
 
-  public boolean isCopied() {
+  boolean isCopied() {
     return isCopied;
   }
 
   /** Tells whether rows have the BOOLEAN {@code s.deletes}. */
-  public boolean hasDeletes() {
+  boolean hasDeletes() {
     return deleteWhen != null;
   }
 
   /** The query of the copy. */
-  public String copy() {
+  String copy() {
     List<String> selected = new ArrayList<>();
     selected.add(casts.select(batch.casts()));
     if (hasDeletes()) {
@@ -84,36 +84,36 @@ final class BatchSql {
         "FROM " + SourceSql.from(batch.source().name(), batch.read(), options.given().cleaning()));
   }
 
-  public TableName table() {
+  TableName table() {
     return table;
   }
 
-  public String from() {
+  String from() {
     return Sql.name(table) + " s";
   }
 
-  public String value(Column column) {
+  String value(Column column) {
     return isCopied ? "s." + staged(column) : SourceSql.value(column);
   }
 
   /** The same for any column of the target, of which the source has only some. */
-  public String valueOrNull(Column column) {
+  String valueOrNull(Column column) {
     return batch.casts().stream().anyMatch(cast -> cast.target().equals(column))
         ? value(column)
         : "NULL";
   }
 
   /** The value, or NULL for a row that deletes its key. */
-  public String unlessDelete(String value) {
+  String unlessDelete(String value) {
     return hasDeletes() ? "IF(s.deletes, NULL, " + value + ")" : value;
   }
 
-  public String hash() {
+  String hash() {
     return target.hashOf(this::value);
   }
 
   /** The same for any row. Deletes of one key are all alike, whatever their other columns hold. */
-  public String hashOrDelete() {
+  String hashOrDelete() {
     return hasDeletes()
         ? "IF(s.deletes, row_hash('delete', "
             + target.key().inStableOrder(this::value)
@@ -124,7 +124,7 @@ final class BatchSql {
   }
 
   /** The row's carried values. */
-  public String cells() {
+  String cells() {
     return cells.of(
         !options.has(Option.OMITTED) ? cells.patternByNulls(batch::mayOmit) : "s.omissions",
         this::value);
@@ -138,12 +138,12 @@ final class BatchSql {
         "WHERE s.event_order IS NOT NULL AND s.loss IS NULL");
   }
 
-  public boolean canLose() {
+  boolean canLose() {
     return !lossInSource().equals(CastSql.NO_LOSS);
   }
 
   /** Describes the row's values that their casts spoil, and is NULL if there are none. */
-  public String loss() {
+  String loss() {
     return isCopied ? "s.loss" : lossInSource();
   }
 

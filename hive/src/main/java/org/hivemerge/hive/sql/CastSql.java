@@ -26,18 +26,18 @@ final class CastSql {
   private final Function<Column, String> sourceValue;
 
   /** Takes the way from a column to its value in the source. */
-  public CastSql(HiveServer server, Function<Column, String> sourceValue) {
+  CastSql(HiveServer server, Function<Column, String> sourceValue) {
     this.server = server;
     this.sourceValue = sourceValue;
   }
 
   /** Selects the cast values under their names in the work tables. */
-  public String select(List<Cast> casts) {
+  String select(List<Cast> casts) {
     return Sql.list(Sql.each(casts, cast -> ofSource(cast) + " AS " + staged(cast.target())));
   }
 
   /** Describes a source row's values that the casts spoil, and is NULL if there are none. */
-  public String losses(Collection<Cast> casts) {
+  String losses(Collection<Cast> casts) {
     Set<String> watched = new LinkedHashSet<>();
     // Hive compares whole vectors, and then calls the function for the few rows that are left.
     Set<String> early = new LinkedHashSet<>();

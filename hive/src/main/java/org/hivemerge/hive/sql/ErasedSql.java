@@ -12,7 +12,7 @@ final class ErasedSql {
   private ErasedSql() {}
 
   /** What follows FROM, for a target that has a list. */
-  public static String from(ErasedKeys erased, String alias) {
+  static String from(ErasedKeys erased, String alias) {
     List<TableName> lists = erased.lists();
     return lists.size() == 1 ? Sql.name(lists.get(0)) + " " + alias : once(lists, alias);
   }

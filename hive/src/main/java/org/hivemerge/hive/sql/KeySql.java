@@ -17,7 +17,7 @@ final class KeySql {
   private final boolean hidesColumns;
   private final boolean hidesDigests;
 
-  public KeySql(Key key, HiveServer server) {
+  KeySql(Key key, HiveServer server) {
     this(
         key,
         HiveSettings.risksBloomFilter(key.columns(), server),
@@ -32,41 +32,41 @@ final class KeySql {
   }
 
   /** The same key, for a join in which Hive must build no bloom filter of its own types. */
-  public KeySql hidden() {
+  KeySql hidden() {
     return new KeySql(key, true, hidesDigests);
   }
 
-  public Key key() {
+  Key key() {
     return key;
   }
 
-  public List<Column> columns() {
+  List<Column> columns() {
     return columns;
   }
 
   /** The key's names in the work tables. */
-  public String stagedNames() {
+  String stagedNames() {
     return Sql.list(Sql.each(columns, ColumnNames::staged));
   }
 
-  public String definitions() {
+  String definitions() {
     return definitionsWith(Collections.emptyList());
   }
 
   /** The key's columns in a work table, and then those. */
-  public String definitionsWith(List<Column> values) {
+  String definitionsWith(List<Column> values) {
     List<Column> all = new ArrayList<>(columns);
     all.addAll(values);
     return Sql.list(Sql.each(all, ColumnNames::stagedDefinition));
   }
 
   /** Selects the key under its names in the work tables. */
-  public String select(Function<Column, String> value) {
+  String select(Function<Column, String> value) {
     return Sql.list(Sql.each(columns, column -> value.apply(column) + " AS " + staged(column)));
   }
 
   /** The conditions that join a table to the work table with this alias. */
-  public List<String> joins(Function<Column, String> value, String alias) {
+  List<String> joins(Function<Column, String> value, String alias) {
     return Sql.each(
         columns,
         column -> {
@@ -83,17 +83,17 @@ final class KeySql {
   }
 
   /** The condition that joins the target to the work table with this alias. */
-  public String joinsStored(String alias) {
+  String joinsStored(String alias) {
     return Sql.all(joins(ColumnNames::stored, alias));
   }
 
   /** The condition that joins a side table's column to a digest. */
-  public String sameDigest(String stored, String digest) {
+  String sameDigest(String stored, String digest) {
     return hidesDigests ? hiddenEquality(stored, digest) : stored + " = " + digest;
   }
 
   /** Shows a key in a message. */
-  public String example(Function<Column, String> value) {
+  String example(Function<Column, String> value) {
     String parts =
         Sql.list(
             Sql.each(
@@ -102,16 +102,16 @@ final class KeySql {
     return columns.size() == 1 ? parts : "concat('(', concat_ws(', ', " + parts + "), ')')";
   }
 
-  public String hasNull(Function<Column, String> value) {
+  String hasNull(Function<Column, String> value) {
     return String.join(" OR ", Sql.each(columns, column -> value.apply(column) + " IS NULL"));
   }
 
   /** What side tables hold in place of the key. */
-  public String digest(Function<Column, String> value) {
+  String digest(Function<Column, String> value) {
     return "row_hash128(" + inStableOrder(value) + ")";
   }
 
-  public String inStableOrder(Function<Column, String> value) {
+  String inStableOrder(Function<Column, String> value) {
     return Sql.list(Sql.each(key.sorted(), value));
   }
 

@@ -36,32 +36,32 @@ final class PartitionsSql {
   }
 
   /** The same for names that consist of only these partition columns. */
-  public PartitionsSql by(List<Column> naming) {
+  PartitionsSql by(List<Column> naming) {
     return new PartitionsSql(target, naming, nullPartition);
   }
 
-  public boolean exist() {
+  boolean exist() {
     return !columns.isEmpty();
   }
 
   /** Tells whether a source row's text can become part of a partition's name. */
-  public boolean haveText() {
+  boolean haveText() {
     return target.table().partitionColumns().stream()
         .anyMatch(column -> column.type().kind() == Kind.TEXT);
   }
 
   /** The values of all partition columns, for {@link PartitionNames}. */
-  public String fullName(Function<Column, String> value) {
+  String fullName(Function<Column, String> value) {
     return joined(target.table().partitionColumns(), value);
   }
 
   /** Like {@link #name}, but a NULL keeps its place, so no text can pass for two values. */
-  public String nameOfAny(Function<Column, String> value) {
+  String nameOfAny(Function<Column, String> value) {
     return joined(columns, value);
   }
 
   /** The name of a row's partition. */
-  public String name(Function<Column, String> value) {
+  String name(Function<Column, String> value) {
     List<String> parts = Sql.each(columns, column -> "CAST(" + value.apply(column) + " AS STRING)");
     return parts.size() == 1
         ? "coalesce(" + parts.get(0) + ", '')"
@@ -72,12 +72,12 @@ final class PartitionsSql {
    * Conditions that the rows of these partitions meet. There are none if the names are too many, or
    * if one has a NULL, which Hive's pruning and its tasks see differently.
    */
-  public List<String> conditions(Set<String> names) {
+  List<String> conditions(Set<String> names) {
     return conditions(names, ColumnNames::stored);
   }
 
   /** The same for other rows than the target's. */
-  public List<String> conditions(Set<String> names, Function<Column, String> valueOf) {
+  List<String> conditions(Set<String> names, Function<Column, String> valueOf) {
     if (!exist() || names.size() > Findings.MOST_PARTITIONS) {
       return Collections.emptyList();
     }

@@ -55,7 +55,7 @@ final class Shortcuts {
   }
 
   /** Over the target {@code t} and the edits {@code e}. */
-  public List<String> conditions() {
+  List<String> conditions() {
     return conditions;
   }
 
@@ -65,7 +65,7 @@ final class Shortcuts {
   }
 
   /** The key as the write must join it. */
-  public KeySql key() {
+  KeySql key() {
     return key;
   }
 }

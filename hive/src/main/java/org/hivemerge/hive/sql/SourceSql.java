@@ -11,7 +11,7 @@ final class SourceSql {
   private SourceSql() {}
 
   /** Takes the columns that the statement reads. */
-  public static String from(TableName source, List<Column> columns, Cleaning cleaning) {
+  static String from(TableName source, List<Column> columns, Cleaning cleaning) {
     if (!cleaning.changesText()) {
       return Sql.name(source) + " s";
     }
@@ -27,7 +27,7 @@ final class SourceSql {
     return Sql.subquery(Sql.lines("SELECT " + Sql.list(cleaned), "FROM " + Sql.name(source)), "s");
   }
 
-  public static String value(Column column) {
+  static String value(Column column) {
     return "s." + Sql.name(column);
   }
 

@@ -32,28 +32,28 @@ final class TargetSql {
   }
 
   /** The parts that its columns play. */
-  public Target roles() {
+  Target roles() {
     return target;
   }
 
-  public KeySql key() {
+  KeySql key() {
     return key;
   }
 
-  public VersionsSql versions() {
+  VersionsSql versions() {
     return versions;
   }
 
-  public PartitionsSql partitions() {
+  PartitionsSql partitions() {
     return partitions;
   }
 
-  public String name() {
+  String name() {
     return Sql.name(target.table().name());
   }
 
   /** The name with the alias. */
-  public String from() {
+  String from() {
     return name() + " t";
   }
 
@@ -65,12 +65,12 @@ final class TargetSql {
   }
 
   /** The hash that a stored row's values have today. */
-  public String computedHash() {
+  String computedHash() {
     return hashOf(target.present(target.compared()), ColumnNames::stored);
   }
 
   /** Writes the hashes that are wrong or missing. It holds the script's claim. */
-  public String rehash() {
+  String rehash() {
     // UPDATE takes no alias.
     String computed = hashOf(Sql::name);
     String hash = Sql.name(Objects.requireNonNull(target.hash()));
@@ -80,12 +80,12 @@ final class TargetSql {
   }
 
   /** The hash of a row with these values. */
-  public String hashOf(Function<Column, String> value) {
+  String hashOf(Function<Column, String> value) {
     return hashOf(target.compared(), value);
   }
 
   /** Hive reads a NULL in a partition column of text back as the name of its partition. */
-  public String plain(Column column, Function<Column, String> value) {
+  String plain(Column column, Function<Column, String> value) {
     return column.isPartition() && column.type().kind() == ColumnType.Kind.TEXT
         ? String.format("IF(%s = %s, NULL, %1$s)", value.apply(column), Sql.text(nullPartition))
         : value.apply(column);

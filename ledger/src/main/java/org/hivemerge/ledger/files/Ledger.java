@@ -108,7 +108,7 @@ public final class Ledger implements StepRecords {
         Literals.quoted(step.run()), Literals.quoted(step.step()));
   }
 
-  /** StepRecords an operator's decision, whatever came before it, be it a torn record. */
+  /** Records an operator's decision, whatever came before it, be it a torn record. */
   public void mark(String run, String step, StepState state, String user, @Nullable String query) {
     StepRecord mark;
     do {

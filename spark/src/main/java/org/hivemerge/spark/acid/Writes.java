@@ -38,7 +38,7 @@ final class Writes {
   private final List<JavaRDD<InternalRow>> records = new ArrayList<>();
   private final Map<TableName, TableWrite> writes = new LinkedHashMap<>();
 
-  public Writes(SparkSession spark, ConnectorOptions settings, AcidTransaction transaction) {
+  Writes(SparkSession spark, ConnectorOptions settings, AcidTransaction transaction) {
     this.spark = spark;
     this.settings = settings;
     this.transaction = transaction;
@@ -52,7 +52,7 @@ final class Writes {
   }
 
   /** Null for a table that is not written. */
-  public @Nullable Long writeIdOf(TableName table) {
+  @Nullable Long writeIdOf(TableName table) {
     TableWrite write = writes.get(table);
     return write == null ? null : write.writeId();
   }
@@ -62,7 +62,7 @@ final class Writes {
    *
    * @param check comes between the two, and may refuse
    */
-  public void publish(Runnable check) {
+  void publish(Runnable check) {
     JavaRDD<InternalRow> sorted =
         sorted(records.stream().reduce(JavaRDD::union).orElseGet(Frames.context()::emptyRDD));
     List<TableWrite> all = new ArrayList<>(writes.values());

@@ -21,9 +21,9 @@ final class RowKey {
 
   private static final int HEX_DIGITS = 16;
 
-  public final long high;
-  public final long low;
-  public final String cells;
+  final long high;
+  final long low;
+  final String cells;
 
   RowKey(long high, long low, String cells) {
     this.high = high;
@@ -41,16 +41,16 @@ final class RowKey {
     return new RowKey(halves[0], halves[1], "");
   }
 
-  public String digest() {
+  String digest() {
     return RowEncoder.hex(low, high);
   }
 
-  public boolean hasDigestOf(RowKey other) {
+  boolean hasDigestOf(RowKey other) {
     return high == other.high && low == other.low;
   }
 
   /** Its {@link PlainValues}. */
-  public List<@Nullable Object> values(Key key) {
+  List<@Nullable Object> values(Key key) {
     Cells parts = Cells.parse(cells);
     List<@Nullable Object> values = new ArrayList<>();
     for (Column column : key.columns()) {

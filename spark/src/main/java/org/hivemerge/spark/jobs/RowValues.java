@@ -49,7 +49,7 @@ final class RowValues {
   private final RowEncoder encoder = new RowEncoder();
   private InternalRow row = new GenericInternalRow(0);
 
-  public RowValues(TableSchema table, Key key) {
+  RowValues(TableSchema table, Key key) {
     List<Column> columns = table.columns();
     columns.forEach(column -> positions.put(column, positions.size()));
     types = columns.stream().map(ValueType::of).toArray(ValueType[]::new);
@@ -61,7 +61,7 @@ final class RowValues {
   }
 
   /** What a scan must give for these columns. */
-  public static StructType schemaOf(Collection<Column> columns) {
+  static StructType schemaOf(Collection<Column> columns) {
     return new StructType(
         columns.stream()
             .map(
@@ -72,25 +72,25 @@ final class RowValues {
   }
 
   /** For rows that start with these columns. */
-  public RowValues reading(List<Column> columns) {
+  RowValues reading(List<Column> columns) {
     for (int i = 0; i < columns.size(); i++) {
       readAt(columns.get(i), i);
     }
     return this;
   }
 
-  public RowValues turnTo(InternalRow next) {
+  RowValues turnTo(InternalRow next) {
     row = next;
     return this;
   }
 
   /** The row hash of these columns. The list must be the same object for each row. */
-  public long hash(List<Column> columns) {
+  long hash(List<Column> columns) {
     encoder.startRow();
     return encode(columns).hash64();
   }
 
-  public RowKey key() {
+  RowKey key() {
     return keyIf(high -> true).get();
   }
 
@@ -109,7 +109,7 @@ final class RowValues {
         : Optional.empty();
   }
 
-  public boolean hasUnfitKey() {
+  boolean hasUnfitKey() {
     for (Column column : key) {
       Object value = get(column);
       if (value == null

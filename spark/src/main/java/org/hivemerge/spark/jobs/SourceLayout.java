@@ -24,7 +24,7 @@ final class SourceLayout implements Serializable {
   final boolean printsScale;
 
   /** Takes the zone of the session, and whether Hive prints a DECIMAL with its whole scale. */
-  public SourceLayout(
+  SourceLayout(
       List<Column> columns, StructType schema, ZoneId zone, Catalog tables, boolean printsScale) {
     storedTimes = tables.storedTimes();
     nullPartition = tables.nullPartition();

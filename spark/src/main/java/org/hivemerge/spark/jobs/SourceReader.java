@@ -99,7 +99,7 @@ final class SourceReader {
   }
 
   /** Two attempts at a task may each have kept their own answer of the source. */
-  public RowValues fetch(byte[] bytes, RowEdit<RowAddress> edit) {
+  RowValues fetch(byte[] bytes, RowEdit<RowAddress> edit) {
     RowValues values = source.turnTo(bytes);
     if (!Objects.equals(edit.hash, hashOf(values))) {
       throw batch.changed();

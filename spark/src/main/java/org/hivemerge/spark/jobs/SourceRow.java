@@ -34,7 +34,7 @@ final class SourceRow {
   private final Set<Column> omittable = new HashSet<>();
 
   /** For a list of keys. */
-  public SourceRow(SourceLayout layout, RowValues values, Key key, List<Cast> casts) {
+  SourceRow(SourceLayout layout, RowValues values, Key key, List<Cast> casts) {
     this(layout, values, key, casts, null, column -> false);
   }
 
@@ -84,7 +84,7 @@ final class SourceRow {
   }
 
   /** Takes the bytes of one of Spark's rows. Of a delete, only the key is cast. */
-  public RowValues turnTo(byte[] bytes) {
+  RowValues turnTo(byte[] bytes) {
     row.pointTo(bytes, bytes.length);
     rules.startRow();
     boolean deletes = deletes();
@@ -94,7 +94,7 @@ final class SourceRow {
     return values;
   }
 
-  public @Nullable String loss() {
+  @Nullable String loss() {
     return rules.loss();
   }
 

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -32,15 +31,8 @@ public final class Frames {
   /** Spark 4 has moved the method to a subclass. */
   @SuppressWarnings("unchecked")
   public static Dataset<Row> of(SparkSession spark, JavaRDD<InternalRow> rows, StructType schema) {
-    try {
-      return (Dataset<Row>)
-          spark
-              .getClass()
-              .getMethod("internalCreateDataFrame", RDD.class, StructType.class, boolean.class)
-              .invoke(spark, rows.rdd(), schema, false);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException("This Spark cannot make a DataFrame of its own rows", e);
-    }
+    return (Dataset<Row>)
+        Reflection.call(spark, "internalCreateDataFrame", rows.rdd(), schema, false);
   }
 
   /** Adds a predicate's answers as a last column, or refuses its option. */

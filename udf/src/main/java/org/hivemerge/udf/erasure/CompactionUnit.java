@@ -1,10 +1,8 @@
 package org.hivemerge.udf.erasure;
 
 import java.util.Collections;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hive.session.SessionException;
+import org.hivemerge.hive.session.HiveTables;
 import org.jspecify.annotations.Nullable;
 
 /** What Hive compacts at once: a partition, or a table that has none. */
@@ -31,13 +29,12 @@ public final class CompactionUnit {
   }
 
   public void requestMajorCompaction() {
-    try {
-      // The metastore client's own method has other arguments in Hive 4.2.
-      Hive.get()
-          .compact2(table.database(), table.table(), partition, "major", Collections.emptyMap());
-    } catch (HiveException e) {
-      throw new SessionException("request a compaction of " + table, e);
-    }
+    // The metastore client's own method has other arguments in Hive 4.2.
+    HiveTables.ask(
+        "request a compaction of " + table,
+        hive ->
+            hive.compact2(
+                table.database(), table.table(), partition, "major", Collections.emptyMap()));
   }
 
   @Override

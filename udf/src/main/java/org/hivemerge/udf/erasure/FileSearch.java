@@ -3,7 +3,6 @@ package org.hivemerge.udf.erasure;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +12,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.FileUtils;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
@@ -27,6 +25,7 @@ import org.apache.thrift.TException;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.hive.session.HiveTables;
 import org.hivemerge.hive.session.SessionException;
 import org.hivemerge.udf.conversion.MergeField;
 
@@ -106,9 +105,8 @@ public final class FileSearch {
 
   private boolean holds(Path folder, ValidWriteIdList committed, KeyReader keys)
       throws IOException, HiveException {
-    FileSystem files = folder.getFileSystem(conf);
-    List<FileStatus> entries = list(files, folder);
-    return (everywhere || hidesRows(entries, committed)) && anyHolds(files, entries, keys);
+    List<FileStatus> entries = list(folder);
+    return (everywhere || hidesRows(entries, committed)) && anyHolds(entries, keys);
   }
 
   /** Rows hide behind a delete, behind a newer base, and in a write that did not commit. */
@@ -129,13 +127,13 @@ public final class FileSearch {
     return writes.stream().filter(id -> id <= newestBase).count() > 1;
   }
 
-  private boolean anyHolds(FileSystem files, List<FileStatus> entries, KeyReader keys)
+  private boolean anyHolds(List<FileStatus> entries, KeyReader keys)
       throws IOException, HiveException {
     for (FileStatus entry : entries) {
       boolean holds =
           entry.isDirectory()
-              ? !isDeletes(entry) && anyHolds(files, list(files, entry.getPath()), keys)
-              : fileHolds(files, entry, keys);
+              ? !isDeletes(entry) && anyHolds(list(entry.getPath()), keys)
+              : fileHolds(entry, keys);
       if (holds) {
         return true;
       }
@@ -143,14 +141,13 @@ public final class FileSearch {
     return false;
   }
 
-  private boolean fileHolds(FileSystem files, FileStatus file, KeyReader keys)
-      throws IOException, HiveException {
+  private boolean fileHolds(FileStatus file, KeyReader keys) throws IOException, HiveException {
     if (file.getLen() == 0 || file.getPath().getName().endsWith("_flush_length")) {
       return false;
     }
     Reader reader;
     try {
-      reader = OrcFile.createReader(file.getPath(), OrcFile.readerOptions(conf).filesystem(files));
+      reader = OrcFile.createReader(file.getPath(), OrcFile.readerOptions(conf));
     } catch (FileNotFoundException cleaned) {
       return false;
     } catch (IOException | RuntimeException unfinished) {
@@ -167,11 +164,7 @@ public final class FileSearch {
     return entry.getPath().getName().startsWith("delete_delta_");
   }
 
-  private static List<FileStatus> list(FileSystem files, Path folder) throws IOException {
-    try {
-      return Arrays.asList(files.listStatus(folder, FileUtils.HIDDEN_FILES_PATH_FILTER));
-    } catch (FileNotFoundException cleaned) {
-      return Collections.emptyList();
-    }
+  private List<FileStatus> list(Path folder) throws IOException {
+    return HiveTables.list(folder, FileUtils.HIDDEN_FILES_PATH_FILTER, conf);
   }
 }

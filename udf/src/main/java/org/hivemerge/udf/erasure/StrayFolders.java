@@ -1,9 +1,6 @@
 package org.hivemerge.udf.erasure;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +16,7 @@ import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hive.session.HiveTables;
 import org.hivemerge.hive.session.SessionException;
 
 /**
@@ -92,10 +90,6 @@ public final class StrayFolders {
   }
 
   private List<FileStatus> list(Path folder) throws IOException {
-    try {
-      return Arrays.asList(folder.getFileSystem(conf).listStatus(folder));
-    } catch (FileNotFoundException cleaned) {
-      return Collections.emptyList();
-    }
+    return HiveTables.list(folder, any -> true, conf);
   }
 }

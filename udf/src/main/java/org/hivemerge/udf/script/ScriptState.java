@@ -18,13 +18,12 @@ import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hive.scripts.Script;
-import org.hivemerge.hive.session.Abilities;
 import org.hivemerge.hive.session.HookLists;
 import org.hivemerge.hive.session.Runs;
 import org.hivemerge.hive.session.SessionCatalog;
+import org.hivemerge.hive.session.SessionCommitLog;
 import org.hivemerge.hive.session.SessionRecord;
 import org.hivemerge.hive.session.SessionServer;
-import org.hivemerge.hive.session.UsersCommitLog;
 import org.hivemerge.hive.session.WorkTableReader;
 import org.hivemerge.hive.sql.HiveServer;
 import org.hivemerge.hive.sql.ScriptSession;
@@ -46,7 +45,9 @@ final class ScriptState extends ScriptSession {
   private @Nullable WorkTableReader contents;
 
   ScriptState(SessionState session) {
-    super(new Notes(session.getHiveVariables()), new UsersCommitLog(new SessionCatalog(session)));
+    super(
+        new Notes(session.getHiveVariables()),
+        SessionCommitLog.ofUser(new SessionCatalog(session)));
     this.session = session;
     catalog = new SessionCatalog(session);
   }
@@ -146,7 +147,7 @@ final class ScriptState extends ScriptSession {
 
   @Override
   protected RecordStore recordStore(TableName target) {
-    return SessionRecord.of(session, target, Abilities.countsAlterAsWrite());
+    return new SessionRecord(session, target);
   }
 
   @Override

@@ -1,11 +1,12 @@
 package org.hivemerge.udf.values;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
@@ -43,52 +44,22 @@ public final class CellCodec {
     if (value == null) {
       return null;
     }
-    List<String> parts = new ArrayList<>();
-    switch (type.getCategory()) {
-      case PRIMITIVE:
-        return encodePlain(value, (PrimitiveObjectInspector) type);
-      case LIST:
-        ListObjectInspector array = (ListObjectInspector) type;
-        if (array.getListLength(value) < 0) {
-          return null;
-        }
-        array
-            .getList(value)
-            .forEach(element -> parts.add(cell(element, array.getListElementObjectInspector())));
-        break;
-      case MAP:
-        MapObjectInspector map = (MapObjectInspector) type;
-        if (map.getMapSize(value) < 0) {
-          return null;
-        }
-        map.getMap(value)
-            .forEach(
-                (key, entry) ->
-                    parts.add(
-                        cell(key, map.getMapKeyObjectInspector())
-                            + cell(entry, map.getMapValueObjectInspector())));
-        // Equal maps must give equal cells.
-        Collections.sort(parts);
-        break;
-      case STRUCT:
-        StructObjectInspector struct = (StructObjectInspector) type;
-        struct
-            .getAllStructFieldRefs()
-            .forEach(
-                field ->
-                    parts.add(
-                        cell(
-                            struct.getStructFieldData(value, field),
-                            field.getFieldObjectInspector())));
-        break;
-      case UNION:
-        UnionObjectInspector union = (UnionObjectInspector) type;
-        parts.add(Cells.holding(Byte.toString(union.getTag(value))));
-        parts.add(
-            cell(union.getField(value), union.getObjectInspectors().get(union.getTag(value))));
-        break;
+    if (type instanceof PrimitiveObjectInspector) {
+      return encodePlain(value, (PrimitiveObjectInspector) type);
     }
-    return String.join("", parts);
+    List<String> parts = new ArrayList<>();
+    if (!HiveValues.forEachPart(
+        value, type, (part, itsType) -> parts.add(Cells.holding(encode(part, itsType))))) {
+      return null;
+    }
+    if (!(type instanceof MapObjectInspector)) {
+      return String.join("", parts);
+    }
+    // Equal maps must give equal cells.
+    return IntStream.range(0, parts.size() / 2)
+        .mapToObj(entry -> parts.get(2 * entry) + parts.get(2 * entry + 1))
+        .sorted()
+        .collect(Collectors.joining());
   }
 
   /** Takes a standard inspector. */
@@ -130,10 +101,6 @@ public final class CellCodec {
       }
     }
     return values;
-  }
-
-  private static String cell(@Nullable Object value, ObjectInspector type) {
-    return Cells.holding(encode(value, type));
   }
 
   private static @Nullable String encodePlain(Object value, PrimitiveObjectInspector type) {

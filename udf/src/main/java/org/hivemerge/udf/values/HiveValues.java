@@ -8,14 +8,21 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveChar;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.serde2.objectinspector.ListObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.MapObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.UnionObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
@@ -71,6 +78,42 @@ public final class HiveValues {
       default:
         return java.toString();
     }
+  }
+
+  /**
+   * Shows each part of a nested value: its elements, each key and then its value, its fields, or
+   * its tag and its value. Returns false if the value is NULL.
+   */
+  public static boolean forEachPart(
+      Object value, ObjectInspector type, BiConsumer<@Nullable Object, ObjectInspector> onPart) {
+    if (type instanceof ListObjectInspector) {
+      ListObjectInspector array = (ListObjectInspector) type;
+      if (array.getListLength(value) < 0) {
+        return false;
+      }
+      array
+          .getList(value)
+          .forEach(element -> onPart.accept(element, array.getListElementObjectInspector()));
+    } else if (type instanceof MapObjectInspector) {
+      MapObjectInspector map = (MapObjectInspector) type;
+      if (map.getMapSize(value) < 0) {
+        return false;
+      }
+      for (Map.Entry<?, ?> entry : map.getMap(value).entrySet()) {
+        onPart.accept(entry.getKey(), map.getMapKeyObjectInspector());
+        onPart.accept(entry.getValue(), map.getMapValueObjectInspector());
+      }
+    } else if (type instanceof StructObjectInspector) {
+      StructObjectInspector struct = (StructObjectInspector) type;
+      for (StructField field : struct.getAllStructFieldRefs()) {
+        onPart.accept(struct.getStructFieldData(value, field), field.getFieldObjectInspector());
+      }
+    } else {
+      UnionObjectInspector union = (UnionObjectInspector) type;
+      onPart.accept(union.getTag(value), PrimitiveObjectInspectorFactory.javaByteObjectInspector);
+      onPart.accept(union.getField(value), union.getObjectInspectors().get(union.getTag(value)));
+    }
+    return true;
   }
 
   /** The inspector for a function's result, given its type's name. */

@@ -8,10 +8,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.store.Frames;
 
 /** Lists a few partitions on the driver's threads, and many on the executors, as Spark does. */
 public final class Listing {
@@ -30,8 +30,7 @@ public final class Listing {
     if (partitions.size() <= SQLConf.get().parallelPartitionDiscoveryThreshold()) {
       return list(partitions, new Lister(conf, snapshot, purpose));
     }
-    JavaSparkContext spark =
-        JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+    JavaSparkContext spark = Frames.context();
     Broadcast<SerializableConfiguration> shared =
         spark.broadcast(new SerializableConfiguration(conf));
     FlatMapFunction<Iterator<String[]>, PartitionFiles> task =

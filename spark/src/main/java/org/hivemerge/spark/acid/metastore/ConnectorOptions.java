@@ -6,14 +6,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Spelling;
+import org.hivemerge.core.text.Durations;
 
 /** The options of a catalog or a format, and the metastore that they name. */
 public final class ConnectorOptions {
@@ -21,8 +20,6 @@ public final class ConnectorOptions {
       Arrays.asList("uri", "catalog", "lock_timeout", "nanos", "dropped_partitions");
   private static final List<String> SPARKS_OWN =
       Arrays.asList("defaultdatabase", "checkpointlocation", "queryname");
-  private static final Pattern DURATION =
-      Pattern.compile("(\\d{1,6}) *(?:(s|sec|seconds?)|(m|min|minutes?)|(h|hours?))?");
 
   private final Map<String, String> options = new TreeMap<>();
   private final Map<String, String> hadoopSettings = new TreeMap<>();
@@ -98,12 +95,11 @@ public final class ConnectorOptions {
   }
 
   private static Duration duration(String text) {
-    Matcher parts = DURATION.matcher(text.toLowerCase(Locale.ROOT));
-    if (!parts.matches()) {
+    Duration duration = Durations.parse(text.matches("\\d+") ? text + "s" : text);
+    if (duration == null) {
       throw bad("lock_timeout", text, "a time such as 30s, 10m or 2h");
     }
-    int unitSeconds = parts.group(4) != null ? 3600 : parts.group(3) != null ? 60 : 1;
-    return Duration.ofSeconds(Long.parseLong(parts.group(1)) * unitSeconds);
+    return duration;
   }
 
   /** For an option that is either refuse, as by default, or this word. */

@@ -1,12 +1,8 @@
 package org.hivemerge.spark.acid.metastore;
 
-import java.nio.ByteBuffer;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
@@ -93,7 +89,7 @@ public final class Transactions {
   public CommittedIds committed() {
     GetOpenTxnsResponse now =
         connections.ask("list transactions", client -> client.get_open_txns());
-    return ids(now.getTxn_high_water_mark(), now.getOpen_txns(), now.bufferForAbortedBits());
+    return CommittedIds.of(now.getTxn_high_water_mark(), now.getOpen_txns(), now.getAbortedBits());
   }
 
   public CommittedIds writes(TableName table, CommittedIds transactions) {
@@ -104,10 +100,8 @@ public final class Transactions {
         connections.ask(
             "list the writes of " + table,
             client -> client.get_valid_write_ids(request).getTblValidWriteIds().get(0));
-    return ids(
-        writes.getWriteIdHighWaterMark(),
-        writes.getInvalidWriteIds(),
-        writes.bufferForAbortedBits());
+    return CommittedIds.of(
+        writes.getWriteIdHighWaterMark(), writes.getInvalidWriteIds(), writes.getAbortedBits());
   }
 
   /** A Hive 4 with metastore.txn.use.minhistorywriteid holds its cleaner back by these alone. */
@@ -221,15 +215,5 @@ public final class Transactions {
             + ", and nothing was written. Run the statement again. The metastore said: "
             + answer.getMessage(),
         answer);
-  }
-
-  private static CommittedIds ids(long highest, List<Long> others, ByteBuffer abortedBits) {
-    BitSet isAborted = BitSet.valueOf(abortedBits);
-    Set<Long> open = new HashSet<>();
-    Set<Long> aborted = new HashSet<>();
-    for (int i = 0; i < others.size(); i++) {
-      (isAborted.get(i) ? aborted : open).add(others.get(i));
-    }
-    return new CommittedIds(highest, open, aborted);
   }
 }

@@ -4,6 +4,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.CachedData;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.metastore.Metastore;
+import org.hivemerge.spark.store.Reflection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.Function1;

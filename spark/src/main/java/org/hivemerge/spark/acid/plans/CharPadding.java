@@ -1,6 +1,7 @@
 package org.hivemerge.spark.acid.plans;
 
 import org.apache.spark.sql.SparkSession;
+import org.hivemerge.spark.store.Reflection;
 
 /** Spark 3.5 cannot plan a DELETE once it has put its own padding of CHAR above the table. */
 public final class CharPadding {

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.hivemerge.spark.store.Reflection;
 import scala.Option;
 import scala.collection.immutable.$colon$colon;
 import scala.collection.immutable.Nil$;

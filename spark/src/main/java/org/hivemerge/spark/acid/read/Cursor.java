@@ -102,7 +102,7 @@ final class Cursor implements RowCursor {
             .array());
   }
 
-  public String partition() {
+  String partition() {
     return split.slices.get(slice).partition;
   }
 

@@ -8,9 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -34,6 +32,7 @@ import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.types.RowIdColumn;
+import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.RowCursor;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -90,10 +89,7 @@ final class Erasures {
                           settings.metastore(), transaction -> digestsIn(list, transaction))));
     }
     return new Readers(
-        plan,
-        key,
-        JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext()).broadcast(digests),
-        ReaderFactory.sharedConf(settings));
+        plan, key, Frames.context().broadcast(digests), ReaderFactory.sharedConf(settings));
   }
 
   private List<String> digestsIn(HiveTable list, AcidTransaction transaction) {

@@ -1,9 +1,7 @@
 package org.hivemerge.spark.acid.read;
 
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
@@ -12,6 +10,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.ColumnPairing;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
+import org.hivemerge.spark.store.Frames;
 
 /** Carries a scan to the executors. */
 final class ReaderFactory implements PartitionReaderFactory {
@@ -33,8 +32,7 @@ final class ReaderFactory implements PartitionReaderFactory {
     if (!settings.metastore().isHive3()) {
       conf.setIfUnset(ColumnPairing.BY_POSITION, "true");
     }
-    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
-        .broadcast(new SerializableConfiguration(conf));
+    return Frames.context().broadcast(new SerializableConfiguration(conf));
   }
 
   @Override

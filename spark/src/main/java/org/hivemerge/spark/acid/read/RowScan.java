@@ -10,9 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
@@ -27,6 +25,7 @@ import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Partitions;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.RowIdColumn;
+import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowCursor;
@@ -116,7 +115,7 @@ public final class RowScan implements TableScan {
   public <T> JavaRDD<T> read(StructType columns, Reader<T> reader) {
     Opener opener = opener(columns);
     return splits.isEmpty()
-        ? spark().emptyRDD()
+        ? Frames.context().emptyRDD()
         : tasks().mapPartitions(task -> reader.over(opener.open(task.next())));
   }
 
@@ -151,7 +150,7 @@ public final class RowScan implements TableScan {
       StructType columns, JavaPairRDD<Long, byte[]> requests, Fetcher<T> fetch) {
     Opener opener = opener(columns);
     return splits.isEmpty()
-        ? spark().emptyRDD()
+        ? Frames.context().emptyRDD()
         : tasks()
             .zipPartitions(
                 RowAddress.route(requests, splits.size()).values(),
@@ -161,7 +160,7 @@ public final class RowScan implements TableScan {
   private JavaRDD<Tuple2<Integer, Split>> tasks() {
     List<Tuple2<Integer, Split>> numbered = new ArrayList<>();
     splits.forEach(split -> numbered.add(new Tuple2<>(numbered.size(), split)));
-    return spark().parallelize(numbered, numbered.size());
+    return Frames.context().parallelize(numbered, numbered.size());
   }
 
   private Opener opener(StructType columns) {
@@ -170,10 +169,6 @@ public final class RowScan implements TableScan {
     ReadPlan plan = new ReadPlan(table, output, Collections.emptyList(), true, Versions.LATEST);
     Broadcast<SerializableConfiguration> shared = conf;
     return task -> new Cursor(plan, task._2(), task._1(), shared.value().value());
-  }
-
-  private static JavaSparkContext spark() {
-    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
   }
 
   private interface Opener extends Serializable {

@@ -18,7 +18,7 @@ final class BucketSorter {
       new UnsafeExternalRowSorter.PrefixComputer.Prefix();
   private long rows;
 
-  public BucketSorter(StructType schema) throws IOException {
+  BucketSorter(StructType schema) throws IOException {
     packed = UnsafeProjection.create(schema);
     sorter =
         UnsafeExternalRowSorter.createWithRecordComparator(
@@ -37,12 +37,12 @@ final class BucketSorter {
   }
 
   /** The rows of one bucket keep their order. */
-  public void add(int bucket, InternalRow row) throws IOException {
+  void add(int bucket, InternalRow row) throws IOException {
     next.value = ((long) bucket << BUCKET_SHIFT) | rows++;
     sorter.insertRow(packed.apply(row));
   }
 
-  public scala.collection.Iterator<InternalRow> sorted() throws IOException {
+  scala.collection.Iterator<InternalRow> sorted() throws IOException {
     return sorter.sort();
   }
 }

@@ -28,7 +28,7 @@ final class CompactorCare {
   /** The partitions that need a compaction, each with whether that is a major one. */
   private final Map<String, Boolean> due = new ConcurrentHashMap<>();
 
-  public CompactorCare(Metastore metastore, HiveTable table, Lister lister) {
+  CompactorCare(Metastore metastore, HiveTable table, Lister lister) {
     this.metastore = metastore;
     this.table = table;
     this.lister = lister;
@@ -37,14 +37,13 @@ final class CompactorCare {
   /**
    * Hive's initiator sees no reason to compact a lone base, so the old rows would stay on the disk.
    */
-  public void beforeBase(String partition, Path folder) throws IOException {
+  void beforeBase(String partition, Path folder) throws IOException {
     if (!lister.isEmpty(folder)) {
       due.put(partition, true);
     }
   }
 
-  public void beforeDeltas(String partition, Path folder, List<StagedFile> files)
-      throws IOException {
+  void beforeDeltas(String partition, Path folder, List<StagedFile> files) throws IOException {
     int deltas = lister.countDeltas(folder);
     if (!CompactorLimits.isCrowded(deltas)) {
       return;
@@ -64,7 +63,7 @@ final class CompactorCare {
   }
 
   /** The write has committed, so a failure here fails no statement. */
-  public void requestCompactions() {
+  void requestCompactions() {
     try {
       if (table.allowsAutomaticCompaction()) {
         due.forEach(

@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.sql.SparkSession;
 import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.orc.BucketWriters;
+import org.hivemerge.spark.store.Frames;
 
 /**
  * Makes one file of those that several tasks have written for one bucket, so that a write has one
@@ -24,7 +24,7 @@ final class Concatenation {
   private Concatenation() {}
 
   /** Takes the files in the order of their tasks, and returns one for each place. */
-  public static List<StagedFile> of(List<StagedFile> files, Path staging, Writers writers) {
+  static List<StagedFile> of(List<StagedFile> files, Path staging, Writers writers) {
     Map<List<String>, ArrayList<StagedFile>> byPlace = new LinkedHashMap<>();
     files.forEach(
         file ->
@@ -42,8 +42,7 @@ final class Concatenation {
       }
     }
     if (!split.isEmpty()) {
-      JavaSparkContext spark =
-          JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext());
+      JavaSparkContext spark = Frames.context();
       whole.addAll(
           spark
               .parallelize(split, Math.min(split.size(), spark.defaultParallelism()))
@@ -54,7 +53,7 @@ final class Concatenation {
   }
 
   /** Gives the write's writers in a task. */
-  public interface Writers extends Supplier<BucketWriters>, Serializable {}
+  interface Writers extends Supplier<BucketWriters>, Serializable {}
 
   private static StagedFile join(List<StagedFile> parts, Path staging, BucketWriters writers) {
     StagedFile first = parts.get(0);

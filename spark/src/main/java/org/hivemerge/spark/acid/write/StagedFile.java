@@ -13,14 +13,14 @@ final class StagedFile implements Serializable {
   private static final long serialVersionUID = 1L;
 
   final String stagedName;
-  public final String partition;
-  public final boolean holdsDeletes;
+  final String partition;
+  final boolean holdsDeletes;
 
   /** Such as {@code delta_0000007_0000007_0000/bucket_00000}. */
   final String place;
 
   /** What a task's attempt reports. Spark passes on one attempt of each task. */
-  public static final class Report implements WriterCommitMessage {
+  static final class Report implements WriterCommitMessage {
     private static final long serialVersionUID = 1L;
 
     public final ArrayList<StagedFile> files = new ArrayList<>();
@@ -28,20 +28,20 @@ final class StagedFile implements Serializable {
     public Report() {}
   }
 
-  public StagedFile(String stagedName, String partition, boolean holdsDeletes, String place) {
+  StagedFile(String stagedName, String partition, boolean holdsDeletes, String place) {
     this.stagedName = stagedName;
     this.partition = partition;
     this.holdsDeletes = holdsDeletes;
     this.place = place;
   }
 
-  public static List<StagedFile> in(WriterCommitMessage... reports) {
+  static List<StagedFile> in(WriterCommitMessage... reports) {
     return Arrays.stream(reports)
         .flatMap(report -> ((Report) report).files.stream())
         .collect(Collectors.toList());
   }
 
-  public Path pathIn(Path staging) {
+  Path pathIn(Path staging) {
     return new Path(staging, stagedName);
   }
 }

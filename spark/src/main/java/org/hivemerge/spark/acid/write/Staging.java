@@ -35,7 +35,7 @@ final class Staging {
   /** The file by which tasks know that the driver has yet to tidy up. */
   private static final String IN_USE = "_in_use";
 
-  public final Path folder;
+  final Path folder;
 
   private final HiveTable table;
   private final BucketWriters writers;
@@ -43,7 +43,7 @@ final class Staging {
   private final Set<Path> madeFolders = ConcurrentHashMap.newKeySet();
   private final Map<Path, Path> heldBack = new ConcurrentHashMap<>();
 
-  public Staging(HiveTable table, long transaction, long writeId, Configuration conf) {
+  Staging(HiveTable table, long transaction, long writeId, Configuration conf) {
     this.folder = new Path(table.location(), PREFIX + transaction);
     this.table = table;
     this.writers = new BucketWriters(table, writeId, conf, false);
@@ -51,7 +51,7 @@ final class Staging {
   }
 
   /** Comes before the first task. */
-  public void open() {
+  void open() {
     try {
       folder.getFileSystem(conf).create(new Path(folder, IN_USE)).close();
     } catch (IOException e) {
@@ -63,7 +63,7 @@ final class Staging {
    * A task's last step. Spark does not wait for the tasks of a job that has failed or was
    * cancelled, so one of them can make the folder anew after the driver has deleted it.
    */
-  public static void deleteIfAbandoned(Path folder, Configuration conf) {
+  static void deleteIfAbandoned(Path folder, Configuration conf) {
     try {
       FileSystem fs = folder.getFileSystem(conf);
       if (!fs.exists(new Path(folder, IN_USE))) {
@@ -75,7 +75,7 @@ final class Staging {
   }
 
   /** Hive 4 overlooks a folder without any file, and would go on reading the rows before it. */
-  public void makeEmptyBase(Path base) throws IOException {
+  void makeEmptyBase(Path base) throws IOException {
     makeFolder(base);
     if (table.isInsertOnly()) {
       writers.withoutValues(new Path(base, BucketFiles.plainFile(0))).close();
@@ -83,13 +83,13 @@ final class Staging {
   }
 
   /** A place to fill instead of the partition's folder, until {@link #release}. */
-  public Path holdBack(Path partition) {
+  Path holdBack(Path partition) {
     return heldBack.computeIfAbsent(
         partition, unused -> new Path(folder, UUID.randomUUID().toString()));
   }
 
   /** Moves each base that was held back into its partition, or else none. */
-  public void release(String base) {
+  void release(String base) {
     Set<Path> moved = ConcurrentHashMap.newKeySet();
     try {
       Parallel.forEach(
@@ -129,14 +129,14 @@ final class Staging {
     }
   }
 
-  public void move(StagedFile file, Path partition) throws IOException {
+  void move(StagedFile file, Path partition) throws IOException {
     Path place = new Path(partition, file.place);
     makeFolder(place.getParent());
     rename(file.pathIn(folder), place);
   }
 
   /** Whatever stays behind is invisible, so a failure here fails no statement. */
-  public void tidyUp(boolean hasAborted) {
+  void tidyUp(boolean hasAborted) {
     List<Path> leftovers = new ArrayList<>();
     // First, because a task may add a file while the folder is being deleted.
     leftovers.add(new Path(folder, IN_USE));
@@ -148,7 +148,7 @@ final class Staging {
   }
 
   /** Deletes the staging folders of killed jobs. */
-  public void sweep(CommittedIds transactions) {
+  void sweep(CommittedIds transactions) {
     try {
       for (FileStatus entry : folder.getFileSystem(conf).listStatus(folder.getParent())) {
         String name = entry.getPath().getName();

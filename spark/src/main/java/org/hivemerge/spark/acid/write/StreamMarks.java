@@ -27,11 +27,11 @@ import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.NewTable;
 import org.hivemerge.spark.acid.metastore.PartitionName;
 import org.hivemerge.spark.acid.metastore.Tables;
-import org.hivemerge.spark.acid.plans.Reflection;
 import org.hivemerge.spark.acid.read.NewestRows;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.types.Alignment;
+import org.hivemerge.spark.store.Reflection;
 import org.jspecify.annotations.Nullable;
 
 /**

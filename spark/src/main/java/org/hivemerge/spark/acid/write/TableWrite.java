@@ -10,7 +10,6 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
@@ -30,6 +29,7 @@ import org.hivemerge.spark.acid.plans.CachedPlans;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.Alignment;
 import org.hivemerge.spark.acid.write.WriterFactory.TaskMark;
+import org.hivemerge.spark.store.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** One table's part of a transaction: its write id, and the steps that come before the commit. */
@@ -99,8 +99,7 @@ public final class TableWrite {
   }
 
   Broadcast<SerializableConfiguration> sharedConf() {
-    return JavaSparkContext.fromSparkContext(SparkSession.active().sparkContext())
-        .broadcast(new SerializableConfiguration(conf));
+    return Frames.context().broadcast(new SerializableConfiguration(conf));
   }
 
   /**

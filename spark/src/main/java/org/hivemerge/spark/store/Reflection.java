@@ -1,4 +1,4 @@
-package org.hivemerge.spark.acid.plans;
+package org.hivemerge.spark.store;
 
 import java.lang.reflect.Method;
 
@@ -24,7 +24,7 @@ public final class Reflection {
   }
 
   /** Takes a class that has one constructor. */
-  static <T> T construct(Class<T> type, Object... arguments) {
+  public static <T> T construct(Class<T> type, Object... arguments) {
     try {
       return type.cast(type.getConstructors()[0].newInstance(arguments));
     } catch (ReflectiveOperationException e) {
