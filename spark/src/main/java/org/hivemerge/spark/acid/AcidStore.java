@@ -40,6 +40,9 @@ public final class AcidStore implements Store {
   final ConnectorOptions settings;
   private final Metastore metastore;
 
+  /** A transaction checks that its target is still the same, once it has the locks. */
+  private final Map<TableName, HiveTable> targets = new HashMap<>();
+
   public AcidStore(ConnectorOptions settings) {
     this.settings = settings;
     metastore = settings.metastore();
@@ -75,7 +78,7 @@ public final class AcidStore implements Store {
 
   @Override
   public RecordStore recordOf(TableName table) {
-    return new AcidRecordFolder(settings, describe(table));
+    return new AcidRecordFolder(settings, targets.computeIfAbsent(table, this::describe));
   }
 
   @Override
@@ -101,7 +104,7 @@ public final class AcidStore implements Store {
   @Override
   public Transaction begin(
       List<TableName> written, Set<TableName> read, @Nullable MicroBatch batch) {
-    HiveTable target = describe(written.get(0));
+    HiveTable target = targets.computeIfAbsent(written.get(0), this::describe);
     Intent intent = Intent.toMerge(target).readingByItself();
     for (TableName side : written.subList(1, written.size())) {
       intent.withLease(side);
