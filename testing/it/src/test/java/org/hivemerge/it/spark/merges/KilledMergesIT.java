@@ -26,14 +26,14 @@ class KilledMergesIT extends BothEnginesTest {
     createTarget("sk BIGINT, " + NUMBERED, "PARTITIONED BY (p INT)");
     options.putAll(parse("sequence=seq", "version_id=sk", "max_rejected=0.5"));
     Path rows = stage(ID_NAME + ", p INT, seq INT");
-    // Each is a call, and the call after which it is meant. A lock declares a write to a side
-    // table.
+    // Each is a call, and the call after which it is meant. The side tables are written first,
+    // and a lock declares each of those writes.
     String[][] steps = {
       {"create_table", FIRST_WRITE},
       {"heartbeat", "get_partition_names"},
+      {"lock", "show_locks"},
       {"add_dynamic_partitions", FIRST_WRITE},
       {"add_partitions_req", FIRST_WRITE},
-      {"lock", "add_partitions_req"},
       {"commit_txn", FIRST_WRITE}
     };
     for (String[] step : steps) {
