@@ -27,6 +27,11 @@ public final class HiveTables {
     T on(Hive hive) throws HiveException, TException, IOException;
   }
 
+  /** The same without an answer. */
+  interface Action {
+    void on(Hive hive) throws HiveException, TException, IOException;
+  }
+
   /** The purpose ends the sentence "Hive Merge could not". */
   public static <T> T ask(String purpose, Request<T> request) {
     try {
@@ -34,6 +39,15 @@ public final class HiveTables {
     } catch (HiveException | TException | IOException e) {
       throw new SessionException(purpose, e);
     }
+  }
+
+  static void run(String purpose, Action action) {
+    ask(
+        purpose,
+        hive -> {
+          action.on(hive);
+          return true;
+        });
   }
 
   public static @Nullable Table find(TableName name) {

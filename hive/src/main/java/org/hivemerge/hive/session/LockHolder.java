@@ -3,15 +3,11 @@ package org.hivemerge.hive.session;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 import org.apache.hadoop.hive.metastore.api.TxnInfo;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.thrift.TException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
@@ -40,22 +36,20 @@ public final class LockHolder {
     ShowLocksRequest request = new ShowLocksRequest();
     request.setDbname(table.database());
     request.setTablename(table.table());
-    try {
-      IMetaStoreClient metastore = Hive.get().getMSC();
-      for (ShowLocksResponseElement lock : metastore.showLocks(request).getLocks()) {
-        if (lock.getState() == LockState.ACQUIRED && lock.getType() != LockType.SHARED_READ) {
-          List<TxnInfo> all = metastore.showTxns().getOpen_txns();
-          for (TxnInfo open : all) {
-            if (open.getId() == lock.getTxnid()) {
-              return new LockHolder(open, lock.getPartname() == null, all);
-            }
+    String purpose = "list the locks on " + table;
+    for (ShowLocksResponseElement lock :
+        HiveTables.ask(purpose, hive -> hive.getMSC().showLocks(request)).getLocks()) {
+      if (lock.getState() == LockState.ACQUIRED && lock.getType() != LockType.SHARED_READ) {
+        List<TxnInfo> all =
+            HiveTables.ask(purpose, hive -> hive.getMSC().showTxns()).getOpen_txns();
+        for (TxnInfo open : all) {
+          if (open.getId() == lock.getTxnid()) {
+            return new LockHolder(open, lock.getPartname() == null, all);
           }
         }
       }
-      return null;
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the locks on " + table, e);
     }
+    return null;
   }
 
   /**

@@ -1,7 +1,6 @@
 package org.hivemerge.hive.session;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,13 +12,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.apache.hadoop.hive.common.FileUtils;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.Warehouse;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.TableMeta;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.DefaultConstraint;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -58,12 +56,12 @@ public final class SessionCatalog implements Catalog {
     if (table == null) {
       return null;
     }
-    try {
-      Rights.requireDescribe(session, table);
-      return schemaOf(table);
-    } catch (HiveException e) {
-      throw new SessionException("describe " + name, e);
-    }
+    return HiveTables.ask(
+        "describe " + name,
+        hive -> {
+          Rights.requireDescribe(session, table);
+          return schemaOf(table);
+        });
   }
 
   @Override
@@ -74,28 +72,28 @@ public final class SessionCatalog implements Catalog {
 
   @Override
   public boolean anyNear(TableName target, Predicate<TableSchema> test) {
-    try {
-      IMetaStoreClient metastore = Hive.get().getMSC();
-      Map<String, List<String>> near = new HashMap<>();
-      for (Map.Entry<String, String> pattern : Directory.patternsNear(target).entrySet()) {
-        metastore
-            .getTableMeta(
-                pattern.getKey(), pattern.getValue(), Collections.singletonList("MANAGED_TABLE"))
-            .forEach(
-                found ->
-                    near.computeIfAbsent(found.getDbName(), unused -> new ArrayList<>())
-                        .add(found.getTableName()));
+    return HiveTables.ask(
+        "list the tables around " + target, hive -> anyNear(target, test, hive.getMSC()));
+  }
+
+  private static boolean anyNear(
+      TableName target, Predicate<TableSchema> test, IMetaStoreClient metastore) throws TException {
+    Map<String, List<String>> near = new HashMap<>();
+    for (Map.Entry<String, String> pattern : Directory.patternsNear(target).entrySet()) {
+      for (TableMeta found :
+          metastore.getTableMeta(
+              pattern.getKey(), pattern.getValue(), Collections.singletonList("MANAGED_TABLE"))) {
+        near.computeIfAbsent(found.getDbName(), unused -> new ArrayList<>())
+            .add(found.getTableName());
       }
-      for (Map.Entry<String, List<String>> database : near.entrySet()) {
-        if (metastore.getTableObjectsByName(database.getKey(), database.getValue()).stream()
-            .anyMatch(table -> test.test(schemaOf(new Table(table))))) {
-          return true;
-        }
-      }
-      return false;
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the tables around " + target, e);
     }
+    for (Map.Entry<String, List<String>> database : near.entrySet()) {
+      if (metastore.getTableObjectsByName(database.getKey(), database.getValue()).stream()
+          .anyMatch(table -> test.test(schemaOf(new Table(table))))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Nothing of them may be shown before {@link #mayDescribe} allows it. */
@@ -149,13 +147,15 @@ public final class SessionCatalog implements Catalog {
 
   @Override
   public List<List<String>> partitions(TableName name) {
-    return HiveTables.partitionNames(name).stream()
-        .map(
-            partition ->
-                Arrays.stream(partition.split("/", -1))
-                    .map(part -> FileUtils.unescapePathName(part.substring(part.indexOf('=') + 1)))
-                    .collect(Collectors.toList()))
-        .collect(Collectors.toList());
+    return HiveTables.ask(
+        "list the partitions of " + name,
+        hive -> {
+          List<List<String>> partitions = new ArrayList<>();
+          for (String partition : HiveTables.partitionNames(name)) {
+            partitions.add(new ArrayList<>(Warehouse.makeSpecFromName(partition).values()));
+          }
+          return partitions;
+        });
   }
 
   @Override

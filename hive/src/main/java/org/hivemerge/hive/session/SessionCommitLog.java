@@ -10,8 +10,6 @@ import org.apache.hadoop.hive.metastore.api.TxnAbortedException;
 import org.apache.hadoop.hive.metastore.api.TxnInfo;
 import org.apache.hadoop.hive.metastore.api.TxnState;
 import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
 import org.hivemerge.core.ledger.CommitLog;
@@ -40,24 +38,8 @@ public class SessionCommitLog implements CommitLog {
 
   @Override
   public TransactionState stateOf(long transaction) {
-    try {
-      IMetaStoreClient metastore = Hive.get().getMSC();
-      // Not the list of valid transactions, which shows a running read-only one as ended.
-      GetOpenTxnsInfoResponse known = metastore.showTxns();
-      if (transaction > known.getTxn_high_water_mark()) {
-        return TransactionState.FORGOTTEN; // It is another metastore's.
-      }
-      for (TxnInfo listed : known.getOpen_txns()) {
-        if (listed.getId() == transaction) {
-          return listed.getState() == TxnState.ABORTED
-              ? TransactionState.ABORTED
-              : TransactionState.OPEN;
-        }
-      }
-      return stateOfEnded(transaction, metastore);
-    } catch (HiveException | TException e) {
-      throw new SessionException("look up transaction " + transaction, e);
-    }
+    return HiveTables.ask(
+        "look up transaction " + transaction, hive -> stateOf(transaction, hive.getMSC()));
   }
 
   @Override
@@ -86,6 +68,23 @@ public class SessionCommitLog implements CommitLog {
                     .get(0));
     return CommittedIds.of(
         writes.getWriteIdHighWaterMark(), writes.getInvalidWriteIds(), writes.getAbortedBits());
+  }
+
+  private static TransactionState stateOf(long transaction, IMetaStoreClient metastore)
+      throws TException {
+    // Not the list of valid transactions, which shows a running read-only one as ended.
+    GetOpenTxnsInfoResponse known = metastore.showTxns();
+    if (transaction > known.getTxn_high_water_mark()) {
+      return TransactionState.FORGOTTEN; // It is another metastore's.
+    }
+    for (TxnInfo listed : known.getOpen_txns()) {
+      if (listed.getId() == transaction) {
+        return listed.getState() == TxnState.ABORTED
+            ? TransactionState.ABORTED
+            : TransactionState.OPEN;
+      }
+    }
+    return stateOfEnded(transaction, metastore);
   }
 
   /**

@@ -7,10 +7,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Table;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.thrift.TException;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.RecordFolder;
 
@@ -44,24 +41,23 @@ public final class SessionRecord extends RecordFolder {
 
   @Override
   public boolean countsAlterAsWrite() {
-    return new SessionServer(session).countsAlterAsWrite();
+    return SessionServer.ALTER_IS_WRITE;
   }
 
   /** A statement would need the table's owner, and would wait for all its readers. */
   @Override
   public void setProperties(Map<String, String> properties) {
     requireChange();
-    try {
-      for (Table table : HiveTables.fresh(target)) {
-        properties.forEach(table::putToParameters);
-        EnvironmentContext context = new EnvironmentContext();
-        context.putToProperties("DO_NOT_UPDATE_STATS", "true");
-        Hive.get()
-            .getMSC()
-            .alter_table_with_environmentContext(target.database(), target.table(), table, context);
-      }
-    } catch (HiveException | TException e) {
-      throw new SessionException("list the side tables in the properties of " + target, e);
+    EnvironmentContext context = new EnvironmentContext();
+    context.putToProperties("DO_NOT_UPDATE_STATS", "true");
+    for (Table table : HiveTables.fresh(target)) {
+      properties.forEach(table::putToParameters);
+      HiveTables.run(
+          "list the side tables in the properties of " + target,
+          hive ->
+              hive.getMSC()
+                  .alter_table_with_environmentContext(
+                      target.database(), target.table(), table, context));
     }
   }
 

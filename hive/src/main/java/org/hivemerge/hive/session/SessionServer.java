@@ -1,14 +1,11 @@
 package org.hivemerge.hive.session;
 
-import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.hive.metastore.TableType;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
 import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.NotNullConstraint;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
@@ -26,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class SessionServer implements HiveServer {
   private static final String HIVE = "org.apache.hadoop.hive.ql.";
 
+  static final boolean ALTER_IS_WRITE = has(HIVE + "ddl.DDLDesc$DDLDescWithWriteId");
+
   private final SessionState session;
 
   public SessionServer(SessionState session) {
@@ -34,29 +33,28 @@ public final class SessionServer implements HiveServer {
 
   @Override
   public boolean checksConstraintsTooEarly(TableName name) {
-    if (optimizesMerge()) {
-      return false;
-    }
-    try {
-      NotNullConstraint notNull =
-          Hive.get().getEnabledNotNullConstraints(name.database(), name.table());
-      CheckConstraint check = Hive.get().getEnabledCheckConstraints(name.database(), name.table());
-      return (notNull != null && !notNull.getNotNullConstraints().isEmpty())
-          || (check != null && !check.getCheckConstraints().isEmpty());
-    } catch (HiveException e) {
-      throw new SessionException("describe " + name, e);
-    }
+    return !optimizesMerge()
+        && HiveTables.ask(
+            "describe " + name,
+            hive -> {
+              NotNullConstraint notNull =
+                  hive.getEnabledNotNullConstraints(name.database(), name.table());
+              CheckConstraint check =
+                  hive.getEnabledCheckConstraints(name.database(), name.table());
+              return (notNull != null && !notNull.getNotNullConstraints().isEmpty())
+                  || (check != null && !check.getCheckConstraints().isEmpty());
+            });
   }
 
   @Override
   public void requireRewritable(TableName name) {
     Table table = Objects.requireNonNull(HiveTables.find(name));
-    try {
-      OtherSpellings.requireNone(session, name, table);
-      new RenamedColumns(session.getConf(), name, table).requireNone();
-    } catch (HiveException | IOException e) {
-      throw new SessionException("look at the files of " + name, e);
-    }
+    HiveTables.run(
+        "look at the files of " + name,
+        hive -> {
+          OtherSpellings.requireNone(session, name, table);
+          new RenamedColumns(session.getConf(), name, table).requireNone();
+        });
   }
 
   @Override
@@ -75,7 +73,7 @@ public final class SessionServer implements HiveServer {
 
   @Override
   public boolean countsAlterAsWrite() {
-    return has(HIVE + "ddl.DDLDesc$DDLDescWithWriteId");
+    return ALTER_IS_WRITE;
   }
 
   @Override

@@ -3,8 +3,6 @@ package org.hivemerge.hive.session;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.PrincipalPrivilegeSet;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.session.CreateTableAutomaticGrant;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -37,12 +35,10 @@ public final class SessionWorkTables {
 
   public void dropAll() {
     for (Table table : workTables()) {
-      try {
-        // Purged, so that no copy of the rows lingers in the trash.
-        Hive.get().dropTable(table.getDbName(), table.getTableName(), true, true, true);
-      } catch (HiveException e) {
-        throw new SessionException("drop " + table.getTableName(), e);
-      }
+      // Purged, so that no copy of the rows lingers in the trash.
+      HiveTables.run(
+          "drop " + table.getTableName(),
+          hive -> hive.dropTable(table.getDbName(), table.getTableName(), true, true, true));
     }
   }
 

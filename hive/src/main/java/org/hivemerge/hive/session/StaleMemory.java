@@ -1,11 +1,8 @@
 package org.hivemerge.hive.session;
 
 import org.apache.hadoop.hive.metastore.api.Table;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.session.SessionState;
-import org.apache.thrift.TException;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -25,25 +22,22 @@ final class StaleMemory {
       return;
     }
     Rights.require(session, name, HiveOperationType.DROPTABLE, "DROP TABLE ");
+    long lease = TargetLease.takeBriefly(name, session);
     try {
-      long lease = TargetLease.takeBriefly(name, session);
-      try {
-        dropIfUnchanged(stale);
-      } finally {
-        Hive.get().getMSC().unlock(lease);
-      }
-    } catch (HiveException | TException e) {
-      throw new SessionException("drop " + name, e);
+      dropIfUnchanged(stale);
+    } finally {
+      TargetLease.release(name, lease);
     }
   }
 
-  private static void dropIfUnchanged(TableSchema stale) throws HiveException {
+  private static void dropIfUnchanged(TableSchema stale) {
     TableName name = stale.name();
     for (Table now : HiveTables.fresh(name)) {
       if (!EventMemory.isSameTable(stale, now.getCreateTime(), now.getParameters())) {
         throw Refusal.conflict(name + " changed");
       }
-      Hive.get().dropTable(name.database(), name.table(), true, true, true);
+      HiveTables.run(
+          "drop " + name, hive -> hive.dropTable(name.database(), name.table(), true, true, true));
     }
   }
 }

@@ -50,6 +50,10 @@ final class TargetLease {
     return acquire(target, 0, session);
   }
 
+  static void release(TableName target, long lock) {
+    HiveTables.run("unlock " + target, hive -> hive.getMSC().unlock(lock));
+  }
+
   /** Locks have the narrowest column for a table's name, and its width is the metastore's own. */
   static boolean fitsLocks(String table, SessionState session) {
     if (table.length() <= Lease.LONGEST_LOCK_NAME) {
@@ -67,16 +71,12 @@ final class TargetLease {
 
   private static long acquire(TableName target, long transaction, SessionState session) {
     TableName name = Lease.on(target);
-    try {
-      LockResponse lock = lock(name, transaction, session);
-      if (lock.getState() == LockState.ACQUIRED) {
-        return lock.getLockid();
-      }
-      if (transaction == 0) {
-        Hive.get().getMSC().unlock(lock.getLockid());
-      }
-    } catch (HiveException | TException e) {
-      throw new SessionException("lock " + target, e);
+    LockResponse lock = HiveTables.ask("lock " + target, hive -> lock(name, transaction, session));
+    if (lock.getState() == LockState.ACQUIRED) {
+      return lock.getLockid();
+    }
+    if (transaction == 0) {
+      release(target, lock.getLockid());
     }
     LockHolder holder = LockHolder.of(name);
     throw new Refusal(

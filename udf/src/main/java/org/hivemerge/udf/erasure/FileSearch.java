@@ -17,16 +17,13 @@ import org.apache.hadoop.hive.common.FileUtils;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
 import org.apache.hadoop.hive.ql.io.orc.Reader;
-import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.thrift.TException;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.hive.session.HiveTables;
-import org.hivemerge.hive.session.SessionException;
 import org.hivemerge.udf.conversion.MergeField;
 
 /**
@@ -76,31 +73,28 @@ public final class FileSearch {
 
   private List<CompactionUnit> search(
       TableName name, List<String> columns, boolean hashed, Predicate<String> isSought) {
-    List<CompactionUnit> found = new ArrayList<>();
-    try {
-      Table table = Hive.get().getTable(name.database(), name.table());
-      ValidWriteIdList committed = Hive.get().getMSC().getValidWriteIds(name.toString());
-      if (!table.isPartitioned()) {
-        if (holds(
-            table.getPath(),
-            committed,
-            new KeyReader(table, Collections.emptyMap(), columns, hashed, isSought))) {
-          found.add(new CompactionUnit(name, null));
-        }
-        return found;
-      }
-      for (Partition partition : Hive.get().getAllPartitionsOf(table)) {
-        if (holds(
-            partition.getDataLocation(),
-            committed,
-            new KeyReader(table, partition.getSpec(), columns, hashed, isSought))) {
-          found.add(new CompactionUnit(name, partition.getName()));
-        }
-      }
-      return found;
-    } catch (HiveException | IOException | TException e) {
-      throw new SessionException("search the files of " + name, e);
-    }
+    return HiveTables.ask(
+        "search the files of " + name,
+        hive -> {
+          List<CompactionUnit> found = new ArrayList<>();
+          Table table = hive.getTable(name.database(), name.table());
+          ValidWriteIdList committed = hive.getMSC().getValidWriteIds(name.toString());
+          if (table.isPartitioned()) {
+            for (Partition partition : hive.getAllPartitionsOf(table)) {
+              KeyReader keys = new KeyReader(table, partition.getSpec(), columns, hashed, isSought);
+              if (holds(partition.getDataLocation(), committed, keys)) {
+                found.add(new CompactionUnit(name, partition.getName()));
+              }
+            }
+          } else {
+            KeyReader keys =
+                new KeyReader(table, Collections.emptyMap(), columns, hashed, isSought);
+            if (holds(table.getPath(), committed, keys)) {
+              found.add(new CompactionUnit(name, null));
+            }
+          }
+          return found;
+        });
   }
 
   private boolean holds(Path folder, ValidWriteIdList committed, KeyReader keys)

@@ -17,7 +17,6 @@ import org.apache.hadoop.hive.ql.metadata.Table;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hive.session.HiveTables;
-import org.hivemerge.hive.session.SessionException;
 
 /**
  * Finds the folders with data that belong to none of a table's partitions, such as a killed job's
@@ -37,24 +36,24 @@ public final class StrayFolders {
 
   /** Gives their paths. */
   public static Set<String> of(TableName name, Configuration conf) {
-    StrayFolders strays = new StrayFolders(conf);
-    try {
-      Table table = Hive.get().getTable(name.database(), name.table());
-      if (table.isPartitioned()) {
-        for (Partition partition : Hive.get().getAllPartitionsOf(table)) {
-          strays.searched.add(strays.qualified(partition.getDataLocation()));
-        }
-        strays.walk(table.getPath(), false);
-      } else {
-        strays.searched.add(table.getPath());
+    return HiveTables.ask(
+        "search the files of " + name,
+        hive -> new StrayFolders(conf).in(hive.getTable(name.database(), name.table()), hive));
+  }
+
+  private Set<String> in(Table table, Hive hive) throws HiveException, IOException {
+    if (table.isPartitioned()) {
+      for (Partition partition : hive.getAllPartitionsOf(table)) {
+        searched.add(qualified(partition.getDataLocation()));
       }
-      for (Path folder : strays.searched) {
-        strays.walk(folder, true);
-      }
-    } catch (HiveException | IOException e) {
-      throw new SessionException("search the files of " + name, e);
+      walk(table.getPath(), false);
+    } else {
+      searched.add(table.getPath());
     }
-    return strays.found;
+    for (Path folder : searched) {
+      walk(folder, true);
+    }
+    return found;
   }
 
   private void walk(Path folder, boolean isSearched) throws IOException {
