@@ -20,6 +20,7 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hive.sql.SurveySql;
 import org.hivemerge.hive.sql.TargetDdl;
@@ -88,8 +89,10 @@ final class InitCommand extends ServerCommand {
   int run(Server server) throws IOException, SQLException {
     ServerTables tables = new ServerTables(server);
     String database = tables.currentDatabase();
-    TableSchema target = tables.describe(GivenOptions.targetOf(options(), database));
-    Map<String, String> properties = target == null ? Collections.emptyMap() : target.properties();
+    TableName name = GivenOptions.targetOf(options(), database);
+    ServerTables.Definition existing = tables.definition(name);
+    Map<String, String> properties =
+        existing == null ? Collections.emptyMap() : existing.schema(name).properties();
     MergeOptions options =
         new MergeOptions(new GivenOptions(options(), database, table -> properties), Instant.now());
     TableSchema source = tables.describe(options.source());
@@ -99,10 +102,13 @@ final class InitCommand extends ServerCommand {
           "--source is " + options.source() + ", but there is no such table.");
     }
     TargetDesign design = new TargetDesign(options, source);
-    if (target == null) {
+    if (existing == null) {
       report(false, Collections.emptyList(), Collections.emptyList(), create(server, design));
     } else {
-      Proposal proposal = survey(tables, options, source, target);
+      TableSchema target = existing.schema(name);
+      Proposal proposal =
+          Adoption.propose(
+              options, source, target, existing.defaults, survey(tables, options, target));
       String script =
           adopt(
               server,
@@ -148,19 +154,16 @@ final class InitCommand extends ServerCommand {
     return Stream.concat(first.stream(), second.stream()).collect(Collectors.toList());
   }
 
-  private Proposal survey(
-      ServerTables tables, MergeOptions options, TableSchema source, TableSchema target)
-      throws SQLException {
+  private SurveySql<SQLException> survey(
+      ServerTables tables, MergeOptions options, TableSchema target) {
     if (!partitions.isEmpty() || !omitted.isEmpty() || !kept.isEmpty() || timeType != null) {
       throw usage(
           target + " exists, so --partition-by, --omit, --keep and --time-type have no effect.");
     }
-    SurveySql<SQLException> survey =
-        new SurveySql<>(
-            target.name(),
-            new Key(target, options.key()),
-            query -> tables.read(query, SurveySql.SETTINGS));
-    return Adoption.propose(options, source, target, tables.defaults(target.name()), survey);
+    return new SurveySql<>(
+        target.name(),
+        new Key(target, options.key()),
+        query -> tables.read(query, SurveySql.SETTINGS));
   }
 
   private String adopt(

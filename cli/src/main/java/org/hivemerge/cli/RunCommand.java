@@ -3,7 +3,6 @@ package org.hivemerge.cli;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,8 +25,7 @@ final class RunCommand extends TablesCommand {
 
   @Override
   Answer answer(Server server, Map<String, String> variables) throws IOException, SQLException {
-    List<Rows> results = server.runScript("merge.hql", variables);
-    Rows counts = results.get(results.size() - 1);
+    Rows counts = server.runScript("merge.hql", variables).get(0);
     Map<String, @Nullable Object> fields = new LinkedHashMap<>(counts.rows.get(0));
     if (server.skipped()) {
       fields.put("skipped", true);

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.ErrorCode;
@@ -26,12 +25,22 @@ import org.jspecify.annotations.Nullable;
 /** Reads the definitions and the rows of a server's tables. */
 final class ServerTables {
   /** What merge_describe gives. Gson fills the fields. */
-  private static final class Described {
-    TableSchema.Kind kind = TableSchema.Kind.OTHER_TABLE;
-    List<String> columns = new ArrayList<>();
-    List<String> types = new ArrayList<>();
+  static final class Definition {
+    /** The DEFAULT expressions of the columns, by their names. */
     Map<String, String> defaults = new HashMap<>();
-    Map<String, String> properties = new HashMap<>();
+
+    private TableSchema.Kind kind = TableSchema.Kind.OTHER_TABLE;
+    private List<String> columns = new ArrayList<>();
+    private List<String> types = new ArrayList<>();
+    private Map<String, String> properties = new HashMap<>();
+
+    TableSchema schema(TableName name) {
+      List<Column> typed = new ArrayList<>();
+      for (int i = 0; i < columns.size(); i++) {
+        typed.add(new Column(columns.get(i), ColumnType.parse(types.get(i))));
+      }
+      return new TableSchema(name, kind, typed, properties, 0);
+    }
   }
 
   private final Server server;
@@ -42,15 +51,14 @@ final class ServerTables {
 
   /** Returns null if there is no such table. */
   @Nullable TableSchema describe(TableName name) throws SQLException {
-    Described table = ask(name);
-    if (table == null) {
-      return null;
-    }
-    List<Column> columns = new ArrayList<>();
-    table.columns.forEach(
-        column ->
-            columns.add(new Column(column, ColumnType.parse(table.types.get(columns.size())))));
-    return new TableSchema(name, table.kind, columns, table.properties, 0);
+    Definition table = definition(name);
+    return table == null ? null : table.schema(name);
+  }
+
+  /** Returns null if there is no such table. */
+  @Nullable Definition definition(TableName name) throws SQLException {
+    String json = firstColumn("SELECT merge_describe(" + Sql.text(name.toString()) + ")").get(0);
+    return new Gson().fromJson(json, Definition.class);
   }
 
   /** Takes the flag that names the database, for the refusal if there is none. */
@@ -84,11 +92,6 @@ final class ServerTables {
     return tables;
   }
 
-  /** The DEFAULT expressions of a table's columns, by their names. */
-  Map<String, String> defaults(TableName name) throws SQLException {
-    return Objects.requireNonNull(ask(name)).defaults;
-  }
-
   /** Runs a query under those settings that are not locked. A row leaves out what is NULL. */
   List<Map<String, String>> read(String query, Map<String, String> settings) throws SQLException {
     List<String> restorations = new ArrayList<>();
@@ -114,13 +117,6 @@ final class ServerTables {
       rows.add(row);
     }
     return rows;
-  }
-
-  private @Nullable Described ask(TableName name) throws SQLException {
-    return new Gson()
-        .fromJson(
-            firstColumn("SELECT merge_describe(" + Sql.text(name.toString()) + ")").get(0),
-            Described.class);
   }
 
   private List<String> firstColumn(String query) throws SQLException {
