@@ -35,6 +35,10 @@ public final class KeyGroups<K, P> {
     this.plain = plain;
   }
 
+  public static Findings findingsOfNoRows(Form rule) {
+    return Rule.of(rule).findings;
+  }
+
   /** For a row that has only a digest. */
   public void add(NarrowRow<P> row) {
     if (rule.keeps(row)) {

@@ -15,7 +15,6 @@ import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
-import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.rules.KeyGroups;
 import org.hivemerge.core.rules.RowEdit;
@@ -35,13 +34,15 @@ final class Comparison {
           .add("low", DataTypes.LongType)
           .add("row", DataTypes.BinaryType);
 
-  final Findings findings = new Findings();
+  final Findings findings;
 
   /** Packed {@link KeyedEdit}s. */
   final JavaRDD<byte[]> edits;
 
   /** Takes each task's edits, and then its findings. */
-  Comparison(Request request, JavaRDD<Object> results) {
+  Comparison(Request request, Form rule, JavaRDD<Object> results) {
+    // An empty table has no task, and the rule must still say what it has looked for.
+    findings = KeyGroups.findingsOfNoRows(rule);
     JavaRDD<Object> kept = request.source.keep(results);
     kept.filter(result -> result instanceof Findings)
         .collect()
@@ -57,6 +58,7 @@ final class Comparison {
             .sortWithinPartitions("high", "low");
     return new Comparison(
         request,
+        rule,
         Frames.rowsOf(sorted)
             .mapPartitions(
                 all ->
@@ -67,22 +69,19 @@ final class Comparison {
 
   /** The rule of a rehash takes each of the target's rows by itself, and so needs no shuffle. */
   static Comparison ofHashes(Request request, Form rule, Pass pass, TableScan target) {
-    Comparison comparison =
-        new Comparison(
-            request,
-            target.read(
-                StoredReader.schemaOf(pass),
-                rows -> {
-                  StoredReader reader = new StoredReader(pass);
-                  return new Groups(
-                          rule,
-                          pass.target.key(),
-                          Iterators.map(rows, row -> new KeyedRow(RowKey.NONE, reader.narrow(row))))
-                      .results();
-                }));
-    // An empty table has no task to say that it was counted.
-    comparison.findings.count(StoredHash.STORED_ROWS, 0);
-    return comparison;
+    return new Comparison(
+        request,
+        rule,
+        target.read(
+            StoredReader.schemaOf(pass),
+            rows -> {
+              StoredReader reader = new StoredReader(pass);
+              return new Groups(
+                      rule,
+                      pass.target.key(),
+                      Iterators.map(rows, row -> new KeyedRow(RowKey.NONE, reader.narrow(row))))
+                  .results();
+            }));
   }
 
   JavaRDD<byte[]> only(EditKind kind) {

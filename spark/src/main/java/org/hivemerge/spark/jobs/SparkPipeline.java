@@ -311,7 +311,7 @@ final class SparkPipeline implements Pipeline {
   private Comparison byKey(Pass pass, Supplier<TableScan> target, boolean readsSideTables) {
     boolean picksKeys = pass.batch().isPresent() && !pass.options.isSnapshot();
     if (picksKeys && sourceRows == 0) {
-      return new Comparison(request, Frames.context().emptyRDD());
+      return new Comparison(request, pass.rule(extracts), Frames.context().emptyRDD());
     }
     KeyFilter keys = picksKeys ? KeyFilter.of(narrowSource, sourceRows) : KeyFilter.ALL;
     JavaRDD<byte[]> sides =
