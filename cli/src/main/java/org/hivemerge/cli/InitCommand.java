@@ -97,7 +97,7 @@ final class InitCommand extends ServerCommand {
         new MergeOptions(new GivenOptions(options(), database, table -> properties), Instant.now());
     TableSchema source = tables.describe(options.source());
     if (source == null) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "--source is " + options.source() + ", but there is no such table.");
     }

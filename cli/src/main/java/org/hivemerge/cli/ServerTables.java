@@ -65,7 +65,7 @@ final class ServerTables {
   List<TableName> in(String flag, String text) throws SQLException {
     String database = Names.database(flag, text);
     if (!firstColumn("SHOW DATABASES").contains(database)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           flag + " is " + Messages.quote(database) + ", but there is no such database.");
     }

@@ -30,7 +30,7 @@ final class Variables {
 
   private static String shielded(String name, String value) {
     if (REFERENCE.matcher(value).find()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           name
               + " holds ${...}, which Hive would replace by a variable's value. Write the value"

@@ -54,7 +54,7 @@ final class Warehouse {
       }
     }
     if (merges.isEmpty()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           String.format(
               "%s is %s, but no table there %s", MergeFlags.ALL, Messages.quote(database), lack));

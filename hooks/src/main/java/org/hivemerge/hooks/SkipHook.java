@@ -91,12 +91,12 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
   private static void requireResumable(StatementWrites writes, Configuration conf) {
     HookLists.requireComplete(conf);
     if (writes.isPrepared()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_NOT_RESUMABLE,
           "A prepared statement that writes cannot be recorded. Run it directly, with variables for its parameters.");
     }
     if (writes.includesTemporaryTable()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_NOT_RESUMABLE,
           "This statement writes both temporary and lasting data, so a rerun could neither skip nor repeat it. Split it in two.");
     }
@@ -109,7 +109,7 @@ public final class SkipHook extends AbstractSemanticAnalyzerHook {
       return run.nextName(token, digest.substring(0, DIGITS_IN_NAME));
     }
     if (run.hasPassed(token, given)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_STEP_CHANGED,
           Option.STEP
               + " is "

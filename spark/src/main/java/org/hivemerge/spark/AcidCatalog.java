@@ -112,7 +112,7 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
 
   @Override
   public Table loadTable(Identifier table, long timestamp) {
-    throw new Refusal(
+    throw Refusal.of(
         ErrorCode.MERGE_UNSUPPORTED,
         "Hive keeps no times of the writes to " + table + ". Use VERSION AS OF with a write id.");
   }
@@ -279,7 +279,7 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
   }
 
   private static Refusal badName(String name) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_BAD_TARGET,
         "Hive cannot have the name "
             + Messages.quote(name)
@@ -288,7 +288,7 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
 
   /** Spark would drop the table first, and a failed write would then have lost its rows. */
   private static Refusal cannotReplace(Identifier table) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_UNSUPPORTED,
         table + " cannot be replaced in one transaction. Use INSERT OVERWRITE, or drop it first.");
   }

@@ -72,7 +72,7 @@ public class AcidFormat implements TableProvider, DataSourceRegister {
             .find(named.name)
             .orElseThrow(
                 () ->
-                    new Refusal(
+                    Refusal.of(
                         ErrorCode.MERGE_BAD_TARGET,
                         "The metastore has no table "
                             + named.name

@@ -170,7 +170,7 @@ public final class MergeRuleFunction extends GenericUDTF {
   /** A plan without the CLUSTER BY would split keys, and give wrong edits in silence. */
   private void requireSorted(boolean isAscending) {
     if (!isAscending || !hasShuffle) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_SERVER,
           "Hive has not sorted the rows of a CLUSTER BY, and nothing was written. Use a server that the manual lists.");
     }

@@ -136,7 +136,7 @@ public final class Snapshot implements Serializable {
   }
 
   private static Refusal replacedBy(AcidFolder folder) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_SNAPSHOT_GONE,
         "The folder "
             + folder

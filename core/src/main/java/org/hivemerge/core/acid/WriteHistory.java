@@ -28,7 +28,7 @@ public final class WriteHistory {
   public Snapshot at(long version) {
     CommittedIds writes = now.writes();
     if (!writes.haveEndedUpTo(version)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           String.format(
               "%s has no version %s yet. Its latest is %s, because write %s is open or still to come.",
@@ -115,7 +115,7 @@ public final class WriteHistory {
   }
 
   private Refusal gone(long version, String why, long earliest) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_VERSION_GONE,
         String.format(
             "Version %s of %s can no longer be read. %s. Read version %s or a later one.",

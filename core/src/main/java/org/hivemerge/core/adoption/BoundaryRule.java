@@ -40,7 +40,7 @@ final class BoundaryRule {
       both.add(start);
     }
     if (!suitsBoundary(end) || (start != null && start.type().kind() != end.type().kind())) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "The boundaries of %s must have one type, of times, integers or text, but %s is %s%s. Change the table, or name other columns in %s and %s.",
@@ -172,7 +172,7 @@ final class BoundaryRule {
           "Write them all in one, and set " + Option.TIME_FORMAT + " to it");
     }
     if (stored.otherValue().isPresent()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "The starts and ends of %s hold %s, which no %s can spell. Write them with the year first, as in yyyy-MM-dd.",

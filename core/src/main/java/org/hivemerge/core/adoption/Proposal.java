@@ -102,7 +102,7 @@ public final class Proposal {
 
   /** The table has two conventions where it may have one. */
   Refusal mixed(String mixture, String remedy) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_BAD_TARGET,
         Messages.oneLine(target + " mixes " + mixture + ". " + remedy) + ".");
   }

@@ -241,7 +241,7 @@ public final class TargetDesign {
   private static String nameIn(Map<String, ColumnType> columns, String typed) {
     String name = typed.trim().replace("`", "").toLowerCase(Locale.ROOT);
     if (!columns.containsKey(name)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "The new table has no column "
               + Messages.quote(typed)

@@ -112,7 +112,7 @@ public final class Boundaries implements Serializable {
             : value.toString();
     LocalDateTime time = format.read(text);
     if (time == null) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           "The target has the boundary "
               + PlainValues.show(value)

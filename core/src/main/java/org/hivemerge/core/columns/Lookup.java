@@ -53,7 +53,7 @@ public final class Lookup {
     for (Mask mask : catalog.masks(name)) {
       boolean behindView = !mask.table().equals(name);
       if (behindView || mask.affects(isRead)) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_MASKED_TABLE,
             mask
                 + " for this user"
@@ -64,7 +64,7 @@ public final class Lookup {
   }
 
   static Refusal tooWide(TableSchema target) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_BAD_TARGET,
         target
             + " has "
@@ -76,7 +76,7 @@ public final class Lookup {
 
   public static TableSchema requireWritable(Catalog catalog, TableSchema table) {
     if (table.kind() != TableSchema.Kind.WRITABLE) {
-      throw new Refusal(ErrorCode.MERGE_BAD_TARGET, table + " " + catalog.notWritable());
+      throw Refusal.of(ErrorCode.MERGE_BAD_TARGET, table + " " + catalog.notWritable());
     }
     return table;
   }

@@ -28,7 +28,7 @@ public final class Pairing {
     for (Column column : source.columns()) {
       if (options.is(Option.NEW_COLUMNS, "add") && isSourceOnly(column, target, named)) {
         if (column.type().kind() == ColumnType.Kind.VOID) {
-          throw new Refusal(
+          throw Refusal.of(
               MERGE_SCHEMA_MISMATCH,
               source + "'s new column " + column + " has no type. Cast it in the view.");
         }
@@ -113,14 +113,14 @@ public final class Pairing {
               : "Alter the target, merge from a view that has exactly its columns, or set "
                   + (sourceOnly.isEmpty() ? Option.IGNORE : Option.NEW_COLUMNS)
                   + ".");
-      throw new Refusal(MERGE_SCHEMA_MISMATCH, String.join(" ", faults));
+      throw Refusal.of(MERGE_SCHEMA_MISMATCH, String.join(" ", faults));
     }
   }
 
   private static Cast cast(TableSchema source, Column from, TableSchema target, Column to) {
     Cast cast = new Cast(from.type(), to);
     if (!cast.isPossible()) {
-      throw new Refusal(
+      throw Refusal.of(
           MERGE_SCHEMA_MISMATCH,
           "Column "
               + to

@@ -50,7 +50,7 @@ public final class Stamps implements Serializable {
     if (writtenBy != null) {
       String writer = writer(start, token);
       if (writer.codePointCount(0, writer.length()) > writtenBy.type().size()) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_LOSSY_CAST,
             Losses.ofValue("Column " + writtenBy + " " + writtenBy.type(), writer)
                 + ". Widen it, or give the run a shorter token.");

@@ -106,7 +106,7 @@ public final class Target implements Serializable {
         .forEach(name -> uncompared.add(unclaimedColumn(Option.IGNORE, name).name()));
     for (Column column : table.columns()) {
       if (column.name().contains("${")) {
-        throw new Refusal(
+        throw Refusal.of(
             MERGE_BAD_TARGET,
             "Hive reads the name of "
                 + table
@@ -344,7 +344,7 @@ public final class Target implements Serializable {
   }
 
   private Refusal wrongType(Column column, String wanted) {
-    return new Refusal(
+    return Refusal.of(
         MERGE_BAD_TARGET,
         String.format(
             "%s's column %s is %s, but must be %s. Change the table, or name another column.",

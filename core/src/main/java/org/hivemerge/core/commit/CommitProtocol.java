@@ -245,7 +245,7 @@ public final class CommitProtocol {
     Write write = write();
     long commits = hasCommitted(write) ? others.commitsSince(write.table(), notes.get(VISIBLE)) : 0;
     if (commits < 1) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_CONFLICT,
           "The write to " + write.table() + " did not commit. Run the script again.");
     }
@@ -358,7 +358,7 @@ public final class CommitProtocol {
   }
 
   private static Refusal changed(TableName changed, Write write) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         changed
             + " changed during the merge, and nothing was written to "

@@ -231,7 +231,7 @@ public final class Erasure {
   /** The highest id could leave an adopted table, and a merge would give it to someone else. */
   public void requireReservedIds(Findings findings) {
     if (hasUnreservedIds && findings.keys(Erasable.ROWS) > 0) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "No merge has noted the version ids of %s yet, so an erased row's id could be given again. Merge once, be it an empty batch, and then erase.",
@@ -278,7 +278,7 @@ public final class Erasure {
 
   private void refuse(Findings findings, Problem problem, ErrorCode code, String fault) {
     if (findings.keys(problem) > 0) {
-      throw new Refusal(
+      throw Refusal.of(
           code,
           String.format(
               "%s %s %s (%s) %s. Nothing was written. %s",

@@ -100,7 +100,7 @@ public final class PartitionNames {
   }
 
   private Refusal refusal(Column column, String what) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_LOSSY_CAST,
         String.format(
             "%s's partition column %s cannot hold %s in a view.", target.table(), column, what));

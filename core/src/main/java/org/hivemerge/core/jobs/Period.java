@@ -26,7 +26,7 @@ public final class Period {
    */
   Period(MergeOptions options, TableSchema table, String instead) {
     if (!options.mode().keepsHistory()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "%s is of type 1, and keeps no history. %s If it does keep one, set %s to 2 and name its %s.",

@@ -104,7 +104,7 @@ final class ProblemReport {
 
   private void refuseTooManyDeletes(String snapshot, long absent, long covered) {
     if (exceeds(absent, covered, options.share(Option.MAX_DELETE))) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_TOO_MANY_DELETES,
           String.format(
               "%s would delete %s of the %s open rows of %s%s, but %s allows a share of %s. Check that the extract is whole. If it is, set %6$s to %8$s or more.",
@@ -144,7 +144,7 @@ final class ProblemReport {
 
   void reportDoubledKeys() {
     if (findings.keys(Count.DOUBLED) > 0) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_DUPLICATE_WRITTEN,
           String.format(
               "Another writer added rows at the same time as the merge, and %s now has more than one open row for %s. Run repair.hql, and then the merge again.",
@@ -157,7 +157,7 @@ final class ProblemReport {
       case LOSSY_CAST:
         return lossyCast();
       case NULL_KEY:
-        return new Refusal(
+        return Refusal.of(
             MERGE_NULL_KEY,
             String.format(
                 "%s has %s in the key of %s%s. Fill in the key, or leave those rows"
@@ -169,7 +169,7 @@ final class ProblemReport {
                 Messages.count(findings.total(problem).sourceRows(), "row"),
                 examples(problem)));
       case DUPLICATE_KEY:
-        return new Refusal(
+        return Refusal.of(
             MERGE_DUPLICATE_KEY,
             String.format(
                 "%s has different rows%s for %s. Keep one row for each key, name more columns in %s, or order the rows by %s.",
@@ -179,7 +179,7 @@ final class ProblemReport {
                 Option.KEY,
                 Option.SEQUENCE));
       case NULL_STORED_HASH:
-        return new Refusal(
+        return Refusal.of(
             MERGE_BAD_TARGET,
             String.format(
                 "%s has a NULL in its column %s for %s. Fill it in with rehash.hql.",
@@ -198,13 +198,13 @@ final class ProblemReport {
     TableName memory = merge.sideTables().of(SideTableNames.Kind.EVENTS);
     switch (problem) {
       case NULL_SEQUENCE:
-        return new Refusal(
+        return Refusal.of(
             ErrorCode.MERGE_NULL_SEQUENCE,
             String.format(
                 "%s has a NULL in its sequence (%s) for %s. Fill it in, or leave those rows out through a view.",
                 source, sequence, keys(problem)));
       case SEQUENCE_TIE:
-        return new Refusal(
+        return Refusal.of(
             ErrorCode.MERGE_SEQUENCE_TIE,
             String.format(
                 "%s has an event that differs from another with the same sequence (%s), in this batch or an earlier one, for %s. Correct it, or add a tie-break column to %s.",
@@ -216,13 +216,13 @@ final class ProblemReport {
                     "(%s) holds numbers as text in %s, where '10' comes before '9', for %s. In a view, cast that column or split it into its numbers, and drop %s if it exists.",
                     sequence, source, keys(problem), memory));
       case OVERLAP:
-        return new Refusal(
+        return Refusal.of(
             MERGE_BAD_TARGET,
             String.format(
                 "%s has versions that overlap or lack their %s for %s, so no change can be placed among them. Correct those rows.",
                 target.table(), target.history().validFrom(), keys(problem)));
       case TOO_LONG_A_PAST:
-        return new Refusal(
+        return Refusal.of(
             ErrorCode.MERGE_UNSUPPORTED,
             String.format(
                 "%s, %s and %s together have more than %s events and versions for %s. Leave such a key out through a view, or delete its old versions and set %s.",
@@ -233,7 +233,7 @@ final class ProblemReport {
                 keys(problem),
                 Option.OLDEST_EVENT));
       case TOO_OLD:
-        return new Refusal(
+        return Refusal.of(
             MERGE_STALE_BATCH,
             String.format(
                 "%s has events before %s for %s. By %s, %s reaches back no further. Leave them out through a view.",
@@ -243,7 +243,7 @@ final class ProblemReport {
                 Option.OLDEST_EVENT,
                 memory));
       case UNFINISHED:
-        return new Refusal(
+        return Refusal.of(
             ErrorCode.MERGE_CONFLICT,
             String.format(
                 "%s lacks the values of earlier events for %s. Run that batch again, alone or together with this one. If that batch is lost, drop %s instead.",
@@ -261,7 +261,7 @@ final class ProblemReport {
                 + " --null-non-string '\\\\N', or set TBLPROPERTIES"
                 + " ('serialization.null.format'='null') on the source."
             : "Correct the values, convert them in a view, or widen the column.";
-    return new Refusal(
+    return Refusal.of(
         MERGE_LOSSY_CAST,
         String.format(
             "%s has values that %s would not keep as they are: %s. %s",
@@ -283,7 +283,7 @@ final class ProblemReport {
   private Refusal twoOpenRows() {
     boolean keepsHistory = target.mode().keepsHistory();
     String rows = keepsHistory ? "open row (by " + target.history().validTo() + ")" : "row";
-    return new Refusal(
+    return Refusal.of(
         MERGE_BAD_TARGET,
         String.format(
             "%s has more than one %s for %s. Check %s, or %s the surplus rows.",
@@ -296,14 +296,14 @@ final class ProblemReport {
 
   private Refusal stale() {
     if (options.isStack()) {
-      return new Refusal(
+      return Refusal.of(
           MERGE_STALE_BATCH,
           String.format(
               "%s already has history after an extract of %s for %s, which that extract would change. Leave the earlier extracts out through a view.",
               target.table(), source, keys(Problem.STALE)));
     }
 
-    return new Refusal(
+    return Refusal.of(
         MERGE_STALE_BATCH,
         String.format(
             "%s already has history after %s for %s, which %s would change. Load batches in"

@@ -63,7 +63,7 @@ final class RecordedMerge {
     SideTableNames sideTables = job.sideTables();
     Optional<TableName> replaced = sideTables.replacedMemory();
     if (replaced.isPresent()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "%s had its memory of events in %s, which a later table has replaced, so late events could win. To go on without it, merge once with %s=true.",
@@ -106,7 +106,7 @@ final class RecordedMerge {
     if (StoredHash.mostAreWrong(findings)
         && !options.is(Option.REDEFINE)
         && !job.record().meaning().isKnown()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "Most hashes in %s's column %s are not those of today's columns, so its earlier merges had other options, such as %s. If these are right, merge once with %s=true.",
@@ -144,7 +144,7 @@ final class RecordedMerge {
   private static void requireNoRollback(TableName target, RecordedJob job) {
     for (JobEntry earlier : job.record().jobs()) {
       if (earlier.is(JobEntry.Kind.ROLLBACK) && earlier.is(JobEntry.State.STARTED)) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_CONFLICT,
             String.format(
                 "The rollback of %s with %s=%s has not finished. Run it again, and then the merge.",
@@ -168,7 +168,7 @@ final class RecordedMerge {
 
   private Refusal stale(JobEntry later) {
     String asOf = later.get(Field.AS_OF);
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_STALE_BATCH,
         String.format(
             "%s has been merged %s (job %s in its history), and %s is older and would change %s. Load batches in order%s. If the table's feeds have their own clocks, set %s=by_key.",

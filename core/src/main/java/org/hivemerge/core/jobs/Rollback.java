@@ -130,7 +130,7 @@ final class Rollback {
               FAR_OFF_YEARS));
     }
     if (findings.keys(Undoable.TANGLED_KEYS) > 0) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "%s has %s whose versions overlap just before %s, and would all be open afterwards. Find them with check.hql, and correct them.",
@@ -187,7 +187,7 @@ final class Rollback {
   /** A key that came since must go, and some tables do not say when a key came. */
   private void requireKnownArrivals() {
     if (!target.history().storesStart()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           options.target()
               + " stores no starts, and so does not say which keys came since "

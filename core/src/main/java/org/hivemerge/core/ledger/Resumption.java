@@ -45,7 +45,7 @@ public final class Resumption {
     String recorded = done.get(field);
     // An operator's mark has no digest, and holds whatever the step has become.
     if (done.get(StepField.DIGEST) != null && !Objects.equals(recorded, now)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_STEP_CHANGED,
           describe(done)
               + " was completed with "
@@ -139,7 +139,7 @@ public final class Resumption {
   }
 
   private Refusal stillOpen(StepRecord last) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         describe(last)
             + " is still running in transaction "
@@ -149,7 +149,7 @@ public final class Resumption {
   }
 
   private Refusal inDoubt(StepRecord last, String why) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_STEP_IN_DOUBT,
         describe(last)
             + " may or may not have taken effect: "

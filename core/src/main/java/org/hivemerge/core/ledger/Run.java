@@ -125,7 +125,7 @@ public final class Run {
   }
 
   public static Refusal takenOver(StepRecord step) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         Resumption.describe(step)
             + " was taken over by another attempt with the same token. Run again when that has ended.");

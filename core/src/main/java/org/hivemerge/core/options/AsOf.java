@@ -86,7 +86,7 @@ public final class AsOf implements Serializable {
 
   public void requireKeptBy(StoredTimes store) {
     if (!store.keeps(time)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_LOSSY_CAST,
           option
               + " "

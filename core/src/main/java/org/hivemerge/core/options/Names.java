@@ -43,7 +43,7 @@ public final class Names {
   public static String database(String flag, String text) {
     Matcher name = NAME.matcher(GivenOptions.unquoted(text.trim()));
     if (!name.matches()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           flag + " is " + Messages.quote(text) + ", but must be the name of a database.");
     }

@@ -302,7 +302,7 @@ public enum Option implements Labelled {
     String nearest =
         Spelling.nearest(
             variable, Arrays.stream(values()).map(Option::toString).collect(Collectors.toList()));
-    throw new Refusal(
+    throw Refusal.of(
         ErrorCode.MERGE_BAD_OPTION,
         (variable.length() > Limits.NAME ? Messages.quote(variable) : variable)
             + " is not an option. The nearest known one is "
@@ -332,7 +332,7 @@ public enum Option implements Labelled {
 
   /** Refuses this option. The detail continues a sentence that starts with the option's name. */
   public Refusal refuse(String detail) {
-    return new Refusal(ErrorCode.MERGE_BAD_OPTION, this + " " + detail);
+    return Refusal.of(ErrorCode.MERGE_BAD_OPTION, this + " " + detail);
   }
 
   /** The variable's name, such as {@code merge.as_of}. */

@@ -47,14 +47,14 @@ public final class TableRecord {
     String[] lines = text.split("\n", -1);
     Form stored = new Form(lines.length < FIRST_JOB ? "" : lines[1]);
     if (stored.number("format") > FORMAT) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "The record of %s has format %s, which needs a later Hive Merge.",
               target, stored.number("format")));
     }
     if (stored.isEmpty() || !lines[0].equals(Digest.of(text.substring(lines[0].length() + 1)))) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "The record of %s is damaged. Delete the folder %s, and the next merge starts a new one.",

@@ -62,7 +62,7 @@ public final class CheckRule<P> extends Rule<P> {
     }
     checkHistory(versions, faults);
     if (key.facts.isCutShort && faults.isEmpty()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "A key has more than "
               + Limits.EVENTS_AND_VERSIONS

@@ -43,7 +43,7 @@ final class Difference {
     } else if (action != EditKind.PROBE) {
       Version<String> row = byInterval.get(intervalOf(seen));
       if (row == null) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_CONFLICT, "The target changed during the diff. Run it again.");
       }
       replaced.add(row);

@@ -81,7 +81,7 @@ public class EventTable {
     side.requireKey(target.key(), "Use the key of the merges.");
     String signature = side.property(SEQUENCE);
     if (!signature.startsWith(Sequence.signatureStart(true, target))) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           String.format(
               "%s holds events of %s, which does not fit these options. Give the options of the merges.",

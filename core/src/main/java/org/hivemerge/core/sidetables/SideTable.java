@@ -44,12 +44,12 @@ public final class SideTable {
     Lookup.requireUnmasked(catalog, name, column -> true);
     String format = table.properties().get(FORMAT);
     if (format == null || table.kind() != TableSchema.Kind.WRITABLE) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           name + " is not Hive Merge's table, but has the name of one. Rename it.");
     }
     if (!format.equals(FIRST_FORMAT) && !Arrays.asList(laterFormats).contains(format)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           name + " has format " + format + ", which needs a later Hive Merge.");
     }
@@ -85,7 +85,7 @@ public final class SideTable {
   /** Hive would create such a table, and then fail in each of its transactions. */
   void requireUsableName() {
     if (table == null && !catalog.holdsName(name)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "%s would have a name of %d characters, which is too long for this metastore. Rename the target to at most %d.",

@@ -99,7 +99,7 @@ class CommitProtocolTest {
   @ParameterizedTest
   @EnumSource(value = Action.class, mode = EnumSource.Mode.EXCLUDE, names = "OPEN")
   void aRefusalBeforeTheWriteIsConfirmedIsRecordedAndLeavesTheRerunAsItWas(Action before) {
-    Refusal refusal = new Refusal(ErrorCode.MERGE_NULL_KEY, "Ann has no id.");
+    Refusal refusal = Refusal.of(ErrorCode.MERGE_NULL_KEY, "Ann has no id.");
     merge.runUntil(before).die();
 
     assertThat(merge.protocol().refused(refusal)).isSameAs(refusal);
@@ -120,7 +120,7 @@ class CommitProtocolTest {
             merge
                 .runUntil(Action.COMPARE)
                 .protocol()
-                .refused(new Refusal(ErrorCode.MERGE_NULL_KEY, "Fill it in.")))
+                .refused(Refusal.of(ErrorCode.MERGE_NULL_KEY, "Fill it in.")))
         .hasMessage("MERGE_NULL_KEY: Fill it in. The ledger could not record this refusal.");
   }
 

@@ -72,7 +72,7 @@ final class FakeCluster implements CommitLog, StepRecords {
     @Override
     public boolean takeLease(Write write) {
       if (writersOf(table).stream().anyMatch(other -> other.leased && other.isOpen())) {
-        throw new Refusal(ErrorCode.MERGE_CONFLICT, "Another merge is writing " + table);
+        throw Refusal.of(ErrorCode.MERGE_CONFLICT, "Another merge is writing " + table);
       }
       leased = true;
       return true;
@@ -131,7 +131,7 @@ final class FakeCluster implements CommitLog, StepRecords {
   @Override
   public boolean publish(StepRecord record) {
     if (failsToRecord != null && record.is(failsToRecord)) {
-      throw new Refusal(ErrorCode.MERGE_BAD_LEDGER, "The disk is full.");
+      throw Refusal.of(ErrorCode.MERGE_BAD_LEDGER, "The disk is full.");
     }
     if (last(record.run(), record.step()).number(StepField.RECORD_NUMBER)
         >= record.number(StepField.RECORD_NUMBER)) {

@@ -146,7 +146,7 @@ final class MergeAttempt {
 
   private void lookForDuplicates() {
     if (findsDuplicates) {
-      throw new Refusal(ErrorCode.MERGE_DUPLICATE_WRITTEN, "Repair it.");
+      throw Refusal.of(ErrorCode.MERGE_DUPLICATE_WRITTEN, "Repair it.");
     }
   }
 }

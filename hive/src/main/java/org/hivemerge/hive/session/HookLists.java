@@ -74,7 +74,7 @@ public final class HookLists {
     LISTS.forEach(
         (list, hook) -> {
           if (!holds(conf, list, hook)) {
-            throw new Refusal(
+            throw Refusal.of(
                 ErrorCode.MERGE_NOT_RESUMABLE,
                 list
                     + " lacks "

@@ -63,7 +63,7 @@ public final class LockHolder {
     }
     long timeout = conf.getTimeDuration("hive.txn.timeout", HIVE_TIMEOUT_SECONDS, TimeUnit.SECONDS);
     if (holder.ofWholeTable && holder.secondsSilent > timeout) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_CONFLICT,
           table
               + " is locked by "

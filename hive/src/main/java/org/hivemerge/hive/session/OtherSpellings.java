@@ -37,7 +37,7 @@ final class OtherSpellings {
           Hive.get().getPartitionsByNames(table, Collections.singletonList(misspelled))) {
         for (FileStatus entry : files.entriesOf(partition.getDataLocation())) {
           if (files.firstIn(entry).isPresent()) {
-            throw new Refusal(
+            throw Refusal.of(
                 ErrorCode.MERGE_BAD_TARGET,
                 name
                     + " has the partition "

@@ -74,7 +74,7 @@ final class RenamedColumns {
     List<String> columns =
         table.getCols().stream().map(FieldSchema::getName).collect(Collectors.toList());
     if (ColumnPairing.of(stored, columns) != ColumnPairing.ALIKE) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           "A column of "
               + name

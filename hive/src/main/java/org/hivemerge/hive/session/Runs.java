@@ -38,7 +38,7 @@ public final class Runs {
       // A name that does not exist, or SQL-standard authorization would visit every record.
       Rights.requireWrite(session, new Path(ledger.root(), "new-record"));
     } catch (HiveException denied) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_LEDGER,
           "Cannot write the ledger " + ledger.root() + ": " + denied.getMessage());
     }

@@ -17,7 +17,7 @@ public final class ServerDemands {
 
   public static void require(SessionState session, WorkTables work) {
     if (llapRejectsFunctions(session.getConf())) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_SERVER,
           "hive.llap.execution.mode is only, and LLAP then runs no temporary function. Use the functions of install-permanent.hql, with hive.llap.allow.permanent.fns=true, or set that mode to all.");
     }
@@ -26,7 +26,7 @@ public final class ServerDemands {
             ? Rights.denialOfUse(session, work.edits())
             : null;
     if (denial != null) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_SERVER,
           String.format(
               "This server authorizes temporary tables, and denies ours: %s. Ask for a policy with create, select, update and alter on the tables hive_merge_* in %s, or USE a database in which you have one.",

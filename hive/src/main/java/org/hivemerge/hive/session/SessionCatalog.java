@@ -202,7 +202,7 @@ public final class SessionCatalog implements Catalog {
   public void requireCompact(TableName name) {
     Table table = HiveTables.find(name);
     if (table != null && table.isTemporary()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           name + " is a temporary table, which Hive cannot compact. Drop it.");
     }

@@ -33,7 +33,7 @@ public final class StatementTransaction implements OpenTransaction {
 
   public void requireOpen(TableName written) {
     if (id() == 0 || snapshot().isEmpty()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_SERVER,
           "Hive compiles the write to "
               + written

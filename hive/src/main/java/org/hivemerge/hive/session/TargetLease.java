@@ -79,7 +79,7 @@ final class TargetLease {
       release(target, lock.getLockid());
     }
     LockHolder holder = LockHolder.of(name);
-    throw new Refusal(
+    throw Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         "Another merge is writing "
             + target

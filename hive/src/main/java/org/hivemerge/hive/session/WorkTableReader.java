@@ -140,7 +140,7 @@ public final class WorkTableReader implements WorkTables.Contents {
   private void eachFile(TableName name, FileWork reading) {
     Table table = find(name);
     if (table == null) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_CONFLICT,
           "The temporary table " + name + " is missing. Run the script again.");
     }

@@ -154,7 +154,7 @@ public final class HiveSettings {
 
   private void requireOff(String setting, String reason, HiveServer server) {
     if (isLockedOn(setting, server)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_SERVER,
           reason
               + ", so Hive can miss or misplace its rows unless "

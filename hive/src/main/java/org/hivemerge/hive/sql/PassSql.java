@@ -86,7 +86,7 @@ final class PassSql {
    */
   void readSource(PhasePlan plan) {
     if (HiveSettings.disablesGuards(server)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_SERVER,
           HiveSettings.SWALLOWS_ERRORS
               + " is locked at true, so a merge could not stop when another writer changes the same rows. Ask the administrator to unlock it.");

@@ -61,7 +61,7 @@ public final class Receipts {
   /** Takes the name of the script's line. */
   public static void require(String line, Form receipt, ScriptSession session) {
     if (!holds(receipt, session)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_CONFLICT,
           "The script's line hive_merge."
               + line

@@ -46,6 +46,6 @@ public final class ScriptVersion {
   }
 
   private static Refusal refusal(String reason) {
-    return new Refusal(ErrorCode.MERGE_RELEASE_MISMATCH, reason);
+    return Refusal.of(ErrorCode.MERGE_RELEASE_MISMATCH, reason);
   }
 }

@@ -80,7 +80,7 @@ public final class WrittenPlan {
   /** The values of the plan's variables by now. It refuses a plan for other options or tables. */
   public Map<String, String> bindings(String fingerprint) {
     if (!merge.fingerprint().equals(fingerprint)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_SCHEMA_MISMATCH,
           "The options or the columns of "
               + options.source()

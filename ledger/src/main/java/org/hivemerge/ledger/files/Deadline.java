@@ -109,7 +109,7 @@ final class Deadline {
   }
 
   private Refusal refusal(String what) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_BAD_LEDGER,
         "The file system of the ledger " + ledger + " " + what + ". Run again when it answers.");
   }

@@ -48,7 +48,7 @@ public final class Ledger implements StepRecords {
       folders = deadline.awaitFirst(() -> Folders.reach(given, conf));
       root = folders.files().makeQualified(given);
     } catch (IOException | IllegalArgumentException e) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_LEDGER,
           Messages.quote(folder)
               + " cannot be a ledger: "
@@ -217,7 +217,7 @@ public final class Ledger implements StepRecords {
       return readInPlace(file);
     } catch (IOException e) {
       requireReadable(file);
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_LEDGER,
           "The record "
               + file
@@ -233,7 +233,7 @@ public final class Ledger implements StepRecords {
     try {
       deadline.await(() -> folders.readThrough(file));
     } catch (IOException e) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_LEDGER,
           "The record "
               + file
@@ -288,7 +288,7 @@ public final class Ledger implements StepRecords {
   }
 
   private Refusal failure(String attempt, IOException cause) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_BAD_LEDGER,
         "Cannot "
             + attempt

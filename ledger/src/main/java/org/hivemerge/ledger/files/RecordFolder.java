@@ -152,7 +152,7 @@ public abstract class RecordFolder implements RecordStore {
   }
 
   private Refusal failure(String attempt, IOException cause) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_FILE_ERROR,
         String.format(
             "Cannot %s the table's record in %s: %s. Mend the folder or its permissions, and run again.",

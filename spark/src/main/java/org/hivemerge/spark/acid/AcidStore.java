@@ -140,7 +140,7 @@ public final class AcidStore implements Store {
         .find(name)
         .orElseThrow(
             () ->
-                new Refusal(
+                Refusal.of(
                     ErrorCode.MERGE_CONFLICT,
                     name + " was dropped during the merge, and nothing was written."));
   }

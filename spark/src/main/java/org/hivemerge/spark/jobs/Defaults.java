@@ -41,7 +41,7 @@ final class Defaults {
       SparkSession spark, String expression, Column column, TableName target) {
     String fault = "Spark cannot work out the default of " + target + "'s column " + column + ". ";
     if (SURROGATE_KEY.matcher(expression).matches()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           fault + "Name it in " + Option.VERSION_ID + " instead of " + Option.IGNORE + ".");
     }
@@ -55,7 +55,7 @@ final class Defaults {
           .getString(0);
     } catch (Exception e) {
       if (e instanceof IllegalArgumentException || e instanceof AnalysisException) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_UNSUPPORTED,
             fault + "Give the DataFrame that column, or merge with Hive.",
             e);

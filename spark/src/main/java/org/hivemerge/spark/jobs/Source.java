@@ -78,7 +78,7 @@ public final class Source {
     for (StructField field : schema.fields()) {
       Column column = new Column(field.name(), typeOf(field, target));
       if (columns.put(column.name(), column) != null) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_SCHEMA_MISMATCH,
             name + " has two columns named " + column + ". Drop or rename one.");
       }

@@ -193,7 +193,7 @@ final class NestedType extends ValueType {
   private int tagOf(List<@Nullable Object> parts) {
     Integer tag = (Integer) parts.get(0);
     if (tag == null || tag < 0 || tag >= children.size() - 1) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_LOSSY_VALUE,
           "A union has the tag " + tag + ", which names none of its fields. Change the value.");
     }

@@ -240,7 +240,7 @@ public final class PlainType extends ValueType {
       return ExactTime.of(second, nano);
     }
     if (nano % 1000 != 0) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_LOSSY_VALUE,
           "Spark cannot name a partition by the time "
               + wallClock

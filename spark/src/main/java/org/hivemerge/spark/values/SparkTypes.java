@@ -73,7 +73,7 @@ public final class SparkTypes {
     }
     String name = type.equals(DataTypes.TimestampNTZType) ? "timestamp" : type.catalogString();
     if (!SPELLED_ALIKE.matcher(name).matches()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "Hive has no type like "
               + Messages.quote(name)
@@ -98,7 +98,7 @@ public final class SparkTypes {
   }
 
   private static Refusal unknown(Column column) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_UNSUPPORTED,
         "Hive cannot keep the column "
             + column

@@ -86,7 +86,7 @@ public final class MarksOutputFormat implements HiveOutputFormat<NullWritable, T
         return () -> ledger.mark(run, step, state, user, query);
       }
     }
-    throw new Refusal(
+    throw Refusal.of(
         ErrorCode.MERGE_BAD_OPTION,
         String.format(
             "The ledger cannot take run %s, step %s and state %s. Give a run, a step, and the state done or redo.",
@@ -99,7 +99,7 @@ public final class MarksOutputFormat implements HiveOutputFormat<NullWritable, T
     Instant before = Instant.ofEpochMilli(row.number(StepField.RECORDED_AT));
     // A time in the future would also take the runs that are going on.
     if (byName == byAge || row.get(StepField.STEP) != null || before.isAfter(Instant.now())) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "To prune, give either a run, or a time in the past such as 2026-01-31, and no step.");
     }

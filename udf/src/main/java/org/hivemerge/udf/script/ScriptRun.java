@@ -203,7 +203,7 @@ public final class ScriptRun {
   }
 
   private static Refusal outOfTurn() {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_BAD_OPTION,
         "merge_phase was called out of turn, because a line of the script was left out. Run the script from its first line.");
   }

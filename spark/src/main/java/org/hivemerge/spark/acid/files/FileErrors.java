@@ -17,7 +17,7 @@ public final class FileErrors {
     // A local file that may not be read is reported as missing too.
     if (cause instanceof FileNotFoundException
         && !String.valueOf(cause.getMessage()).contains("Permission denied")) {
-      return new Refusal(
+      return Refusal.of(
           ErrorCode.MERGE_SNAPSHOT_GONE,
           path
               + " was removed after the statement had chosen it. Run the statement again, on a new"
@@ -35,7 +35,7 @@ public final class FileErrors {
     if (isInterrupt(cause)) {
       return Pause.cancelled(cause);
     }
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_FILE_ERROR,
         "Could not "
             + purpose

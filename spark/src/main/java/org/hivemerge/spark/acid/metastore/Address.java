@@ -32,13 +32,13 @@ final class Address {
       }
     }
     if (uris.isEmpty()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "No metastore is named. Set the option uri, or hive.metastore.uris, to a value such as"
               + " thrift://metastore:9083.");
     }
     if (Boolean.parseBoolean(setting(conf, "use.SSL"))) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "The metastore is set to use SSL, which the connector does not speak. Use Kerberos with"
               + " hadoop.rpc.protection=privacy.");
@@ -49,7 +49,7 @@ final class Address {
     try {
       user = UserGroupInformation.getCurrentUser();
     } catch (IOException e) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_METASTORE_REFUSED, "Hadoop finds no user: " + e + ". Run kinit.", e);
     }
   }
@@ -64,12 +64,12 @@ final class Address {
     try {
       URI uri = new URI(text.contains("://") ? text : "thrift://" + text);
       if (!"thrift".equalsIgnoreCase(uri.getScheme()) || uri.getHost() == null) {
-        throw new Refusal(ErrorCode.MERGE_BAD_OPTION, problem);
+        throw Refusal.of(ErrorCode.MERGE_BAD_OPTION, problem);
       }
       int port = uri.getPort() < 0 ? USUAL_PORT : uri.getPort();
       return new URI("thrift://" + uri.getHost().toLowerCase(Locale.ROOT) + ":" + port);
     } catch (URISyntaxException e) {
-      throw new Refusal(ErrorCode.MERGE_BAD_OPTION, problem, e);
+      throw Refusal.of(ErrorCode.MERGE_BAD_OPTION, problem, e);
     }
   }
 

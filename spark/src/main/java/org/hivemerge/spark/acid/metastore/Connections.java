@@ -87,7 +87,7 @@ final class Connections {
           Pause.forMillis(MILLIS_BETWEEN_ROUNDS);
         }
       } catch (TException e) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_METASTORE_REFUSED,
             "The metastore refused to "
                 + purpose
@@ -129,7 +129,7 @@ final class Connections {
   }
 
   private Refusal away(String purpose, TTransportException e) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_METASTORE_AWAY,
         "The metastore at "
             + address

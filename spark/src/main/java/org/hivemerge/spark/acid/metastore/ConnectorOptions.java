@@ -82,7 +82,7 @@ public final class ConnectorOptions {
     if (option.contains(".")) {
       hadoopSettings.put(name.trim(), value);
     } else if (!takes(option)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "There is no option "
               + Messages.quote(name)
@@ -112,7 +112,7 @@ public final class ConnectorOptions {
   }
 
   public static Refusal bad(String option, String value, String expected) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_BAD_OPTION,
         "The option " + option + " is " + Messages.quote(value) + ". Give " + expected + ".");
   }

@@ -129,7 +129,7 @@ public final class Locks {
   }
 
   public static Refusal timeout(String tables, String holder) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_LOCK_TIMEOUT,
         "The lock on "
             + tables

@@ -84,7 +84,7 @@ final class Login {
           && ((TTransportException) cause).getType() != TTransportException.UNKNOWN) {
         throw (TTransportException) cause;
       }
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_METASTORE_REFUSED,
           "The metastore "
               + uri
@@ -113,7 +113,7 @@ final class Login {
     String[] server =
         SecurityUtil.getServerPrincipal(address.principal, uri.getHost()).split("[/@]", -1);
     if (server.length != 3) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "Set hive.metastore.kerberos.principal to a value such as hive/_HOST@EXAMPLE.COM.");
     }

@@ -92,7 +92,7 @@ public final class Partitions {
     locations.putAll(locations(table, missing));
     for (String name : missing) {
       if (!locations.containsKey(name)) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_METASTORE_REFUSED,
             "The metastore takes the partition "
                 + Messages.quote(name)

@@ -53,7 +53,7 @@ public final class Tables implements Directory {
   public Optional<HiveTable> find(TableName name) {
     Optional<Table> table = stored(name);
     if (table.isPresent() && !isTransactional(table.get())) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_NOT_TRANSACTIONAL,
           name + " is not a transactional table. Use it through Spark's own catalog.");
     }
@@ -232,7 +232,7 @@ public final class Tables implements Directory {
   private HiveTable describe(Table table) {
     String name = table.getDbName() + "." + table.getTableName();
     if (!(NewTable.ORC_CLASSES + "OrcInputFormat").equals(table.getSd().getInputFormat())) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           name + " is not stored as ORC. Copy it into an ORC table with Hive.");
     }
@@ -302,7 +302,7 @@ public final class Tables implements Directory {
   }
 
   private static Refusal dropped(TableName name) {
-    return new Refusal(ErrorCode.MERGE_CONFLICT, name + " was dropped, and nothing was written.");
+    return Refusal.of(ErrorCode.MERGE_CONFLICT, name + " was dropped, and nothing was written.");
   }
 
   private static String lowerCase(String name) {

@@ -208,7 +208,7 @@ public final class Transactions {
   }
 
   static Refusal aborted(long transaction, Exception answer) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         "The metastore aborted transaction "
             + transaction

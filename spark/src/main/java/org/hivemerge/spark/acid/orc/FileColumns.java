@@ -23,7 +23,7 @@ public final class FileColumns {
     ColumnPairing pairing = ColumnPairing.of(names, table.getFieldNames());
     // Only a file that was written for this table proves that another name is an earlier one.
     if (pairing == ColumnPairing.UNCLEAR || (pairing == ColumnPairing.RENAMED && !holdsEvents)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_SCHEMA_MISMATCH,
           String.format(
               "%s has the columns %s, and its table has %s. If they were renamed, set the option %s to true."

@@ -273,7 +273,7 @@ public class OrcVector extends ColumnVector {
     long second = Math.floorDiv(times.time[at], 1000L);
     int nanos = times.nanos[at];
     if (nanos % 1000 != 0 && !column.truncatesNanos) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_LOSSY_VALUE,
           "The column "
               + column.name

@@ -63,7 +63,7 @@ final class Erasures {
       return null;
     }
     if (SideTableNames.mayHoldValues(table)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "An earlier version of " + table + " could show erased values. Read the table as it is.");
     }

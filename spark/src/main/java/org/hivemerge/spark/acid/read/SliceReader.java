@@ -133,7 +133,7 @@ final class SliceReader implements Closeable {
   /** Gives plain rows the ids that Hive gives them. */
   private void numberFrom(long firstRow) {
     if (file.bucket == BucketFiles.NO_BUCKET) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "The rows of "
               + file.uri

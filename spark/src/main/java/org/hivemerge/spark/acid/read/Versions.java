@@ -53,7 +53,7 @@ public final class Versions implements Serializable {
     Long from = parse(FROM, options.remove(FROM));
     Long to = parse(TO, options.remove(TO));
     if (from == null ? to != null : asOf != null) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           String.format(
               "Give %s to read a version, or %s and perhaps %s to read changes.", AS_OF, FROM, TO));
@@ -67,7 +67,7 @@ public final class Versions implements Serializable {
   /** A catalog's table has its columns before it sees the options, and must not ignore them. */
   public static void refuseChangesIn(CaseInsensitiveStringMap options) {
     if (options.containsKey(FROM) || options.containsKey(TO)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "Only format(\"hive-acid\") with the option table reads changes. Use that with load().");
     }
@@ -154,7 +154,7 @@ public final class Versions implements Serializable {
 
   private static void requireTraces(ConnectorOptions settings, HiveTable table) {
     if (settings.metastore().isHive3()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_VERSION_GONE,
           "Hive 3 leaves no trace when it drops or truncates a partition, so a version of "
               + table

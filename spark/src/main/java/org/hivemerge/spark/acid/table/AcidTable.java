@@ -224,7 +224,7 @@ public class AcidTable
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     if (!versions.isLatest()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
           "An earlier version of " + table + " cannot be written. Leave the version out.");
     }

@@ -49,7 +49,7 @@ public final class Definitions {
   }
 
   public static Refusal leftToHive(String action) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_UNSUPPORTED, "Spark cannot " + action + ". Do that with Hive.");
   }
 
@@ -89,7 +89,7 @@ public final class Definitions {
     try {
       FileSystem fs = folder.getFileSystem(settings.hadoopConf());
       if (fs.exists(folder) && fs.listFiles(folder, true).hasNext()) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_BAD_TARGET,
             "The new table's folder "
                 + Messages.quote(location)
@@ -141,7 +141,7 @@ public final class Definitions {
       if (!transform.name().equals("bucket")
           || others.size() > 1
           || !columns.keySet().containsAll(bucketColumns)) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_UNSUPPORTED,
             "Hive cannot lay a table out by "
                 + transform.describe()
@@ -154,7 +154,7 @@ public final class Definitions {
 
   public static HiveColumn columnOf(StructField field) {
     if (!field.name().matches("[^.:,\\p{Cntrl}]+")) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "Hive cannot name a column " + Messages.quote(field.name()) + ". Give it another name.");
     }
@@ -176,7 +176,7 @@ public final class Definitions {
     properties.forEach(
         (key, value) -> {
           if (asksForAnotherKind(key.toLowerCase(Locale.ROOT), value)) {
-            throw new Refusal(
+            throw Refusal.of(
                 ErrorCode.MERGE_UNSUPPORTED,
                 "This catalog makes only managed, transactional ORC tables. Leave out "
                     + Messages.quote(key + " " + value)

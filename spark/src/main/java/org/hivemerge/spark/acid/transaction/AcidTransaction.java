@@ -272,13 +272,13 @@ public final class AcidTransaction {
   }
 
   private Refusal aborted() {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         "Transaction " + id + " was aborted, and nothing was written. Run the statement again.");
   }
 
   private Refusal inDoubt(RuntimeException cause) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_COMMIT_IN_DOUBT,
         "Transaction "
             + id
@@ -289,7 +289,7 @@ public final class AcidTransaction {
   }
 
   private static Refusal altered(HiveTable planned) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_SCHEMA_MISMATCH,
         planned
             + " was altered or dropped after Spark had planned the statement, and nothing was"

@@ -88,7 +88,7 @@ public final class Intent {
     if (mode == Mode.UPDATE
         && !readsByItself
         && statement.first(settings.metastore()).isPresent()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "Spark read tables before it began the write to "
               + table

@@ -125,7 +125,7 @@ final class WriteOrder {
   }
 
   private Refusal conflict(String harm) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         "A statement of Hive's waits for "
             + table

@@ -100,7 +100,7 @@ public final class Alignment implements Serializable {
   }
 
   private static Refusal mismatch(HiveTable table, String problem) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_SCHEMA_MISMATCH, "The rows do not fit " + table + ". " + problem);
   }
 }

@@ -47,7 +47,7 @@ public final class Bucketing {
   public static void requireSupported(HiveTable table) {
     if (table.buckets() > RowId.MOST_BUCKETS_OR_STATEMENTS
         || !columnsOf(table).stream().map(HiveColumn::type).allMatch(BucketHash::supports)) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "Spark cannot find Hive's buckets in "
               + table

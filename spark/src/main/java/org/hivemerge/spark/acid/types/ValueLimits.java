@@ -45,7 +45,7 @@ public final class ValueLimits {
   }
 
   public static Refusal lossy(String column, Object value, String reason) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_LOSSY_VALUE,
         "The column "
             + column

@@ -79,7 +79,7 @@ final class AcidWrite implements DeltaWrite, RequiresDistributionAndOrdering {
   @Override
   public StreamingWrite toStreaming() {
     if (operation != Operation.INSERT || alignment == null) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "A stream can only append to "
               + target.table()

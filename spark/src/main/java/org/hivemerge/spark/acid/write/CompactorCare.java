@@ -52,7 +52,7 @@ final class CompactorCare {
     if (metastore.isHive3()
         && files.stream().map(file -> file.holdsDeletes).distinct().count() > 1
         && CompactorLimits.wouldCutNextWrite(deltas, metastore.transactions().deltasPerSlice())) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           folder
               + " has "

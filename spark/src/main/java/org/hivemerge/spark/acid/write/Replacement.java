@@ -37,7 +37,7 @@ public final class Replacement {
   static Replacement where(WriteTarget target, Filter[] filters) {
     PartitionFilter scope = new PartitionFilter(target.table(), Arrays.asList(filters));
     if (scope.used().size() < filters.length) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "An overwrite replaces whole partitions of "
               + target.table()
@@ -69,7 +69,7 @@ public final class Replacement {
         scope == null ? name -> withRows.contains(values.parse(name)) : scope;
     for (String written : replaced) {
       if (!isReplaced.test(written)) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_CONSTRAINT,
             "The overwrite has rows for the partition "
                 + Messages.quote(written)

@@ -99,7 +99,7 @@ public final class StreamMarks {
   }
 
   private Refusal setBack(long batch, String held) {
-    return new Refusal(
+    return Refusal.of(
         ErrorCode.MERGE_CONFLICT,
         "The stream is at batch "
             + batch
@@ -174,7 +174,7 @@ public final class StreamMarks {
         .filter(table -> FORMAT.equals(table.properties().get(SideTableNames.STREAMS_FORMAT)))
         .orElseThrow(
             () ->
-                new Refusal(
+                Refusal.of(
                     ErrorCode.MERGE_BAD_TARGET,
                     "A stream notes its batches in "
                         + name

@@ -81,7 +81,7 @@ public final class TableWrite {
     boolean isInIds =
         mark == TaskMark.STATEMENT || (mark == TaskMark.BUCKET && !table.isInsertOnly());
     if (operation.inserts() && isInIds && tasks > RowId.MOST_BUCKETS_OR_STATEMENTS) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "The write to "
               + table

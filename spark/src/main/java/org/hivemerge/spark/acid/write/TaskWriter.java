@@ -163,7 +163,7 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
   private void requireValues(InternalRow row) {
     for (int column : notNullColumns) {
       if (row.isNullAt(column)) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_CONSTRAINT,
             "The column "
                 + table.columns().get(column).name()

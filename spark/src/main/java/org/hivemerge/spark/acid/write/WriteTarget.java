@@ -41,7 +41,7 @@ public final class WriteTarget {
 
   void requireChangeable() {
     if (table.isView()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED, table + " is a materialized view. Rebuild it with Hive.");
     }
   }
@@ -54,7 +54,7 @@ public final class WriteTarget {
   void requireAllowed(Operation operation) {
     requireChangeable();
     if (operation.deletes() && table.isInsertOnly()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           table
               + " is insert-only, so no row of it can be updated or deleted. Make it fully"
@@ -62,7 +62,7 @@ public final class WriteTarget {
     }
     for (HiveColumn column : table.columns()) {
       if (operation.deletes() && RowIdColumn.named(column.name()).isPresent()) {
-        throw new Refusal(
+        throw Refusal.of(
             ErrorCode.MERGE_UNSUPPORTED,
             "The column "
                 + column.name()
@@ -72,7 +72,7 @@ public final class WriteTarget {
       }
     }
     if (operation.inserts() && !table.checks().isEmpty()) {
-      throw new Refusal(
+      throw Refusal.of(
           ErrorCode.MERGE_CONSTRAINT,
           table
               + " has the CHECK constraint "
