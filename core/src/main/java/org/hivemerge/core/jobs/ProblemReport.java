@@ -48,9 +48,9 @@ final class ProblemReport {
   }
 
   void refuseFirstProblem() {
-    BigDecimal share = options.share(Option.MAX_REJECTED);
+
     long rejected = findings.rejectedRows();
-    boolean setsAside = rejected > 0 && !exceeds(rejected, findings.sourceRows(), share);
+    boolean setsAside = rejected > 0 && options.mayReject(rejected, findings.sourceRows());
     for (Problem problem : Problem.values()) {
       if (findings.keys(problem) > 0 && !(setsAside && problem.isOfBatchAlone())) {
         throw rejected == 0 || setsAside
@@ -58,11 +58,11 @@ final class ProblemReport {
             : refusal(problem)
                 .followedBy(
                     String.format(
-                        "%s of its %s rows would be rejected, but %s allows a share of %s.",
+                        "%s of its %s rows would be rejected, but %s allows %s.",
                         rejected,
                         findings.sourceRows(),
                         Option.MAX_REJECTED,
-                        share.toPlainString()));
+                        options.rejectable()));
       }
     }
     refuseDeletesBesideUnreadableKeys();
@@ -103,7 +103,7 @@ final class ProblemReport {
   }
 
   private void refuseTooManyDeletes(String snapshot, long absent, long covered) {
-    if (exceeds(absent, covered, options.share(Option.MAX_DELETE))) {
+    if (options.exceeds(absent, covered, Option.MAX_DELETE)) {
       throw Refusal.of(
           ErrorCode.MERGE_TOO_MANY_DELETES,
           String.format(
@@ -123,10 +123,6 @@ final class ProblemReport {
 
   private String nameOfSource() {
     return source.equals(TableName.UNNAMED) ? "" : " " + source;
-  }
-
-  private static boolean exceeds(long part, long whole, BigDecimal share) {
-    return BigDecimal.valueOf(part).compareTo(BigDecimal.valueOf(whole).multiply(share)) > 0;
   }
 
   /**

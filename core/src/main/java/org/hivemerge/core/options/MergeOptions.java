@@ -16,6 +16,7 @@ import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
@@ -180,7 +181,26 @@ public final class MergeOptions implements Serializable {
 
   /** Tells whether bad rows may be set aside, instead of refusing their batch. */
   public boolean rejects() {
-    return share(Option.MAX_REJECTED).signum() > 0;
+    return mostRejected().doubleValue() > 0;
+  }
+
+  /** Takes the number of the source's rows. */
+  public boolean mayReject(long rows, long ofRows) {
+    return mostRejected() instanceof Long
+        ? rows <= mostRejected().longValue()
+        : !exceeds(rows, ofRows, Option.MAX_REJECTED);
+  }
+
+  /** Tells whether a part is more than the share that an option allows. */
+  public boolean exceeds(long part, long whole, Option share) {
+    return BigDecimal.valueOf(part).compareTo(BigDecimal.valueOf(whole).multiply(share(share))) > 0;
+  }
+
+  /** Words the bound of {@link #mayReject}. */
+  public String rejectable() {
+    return mostRejected() instanceof Long
+        ? Messages.count(mostRejected().longValue(), "row")
+        : "a share of " + share(Option.MAX_REJECTED).toPlainString();
   }
 
   /** All that decides what the merge writes, however it was spelt. Ledgers hold its digest. */
@@ -196,6 +216,10 @@ public final class MergeOptions implements Serializable {
   /** The same for any as_of. Written plans hold its digest. */
   public String timelessMeaning() {
     return meaning(source(), "");
+  }
+
+  private Number mostRejected() {
+    return (Number) values.getOrDefault(Option.MAX_REJECTED, BigDecimal.ZERO);
   }
 
   private String meaning(TableName source, String time) {
@@ -227,9 +251,9 @@ public final class MergeOptions implements Serializable {
         return ((AsOf) value).meaning();
       case SWITCH:
         return is(option) ? "true" : "";
-      case SHARE:
-        // The share itself may be raised for a rerun.
-        return share(option).signum() > 0 ? "some" : "";
+      case SHARE_OR_ROWS:
+        // The bound itself may be raised for a rerun.
+        return rejects() ? "some" : "";
       case CHOICE:
         return value.equals(option.byDefault()) ? "" : value.toString().toUpperCase(Locale.ROOT);
       default:

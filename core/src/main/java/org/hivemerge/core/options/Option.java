@@ -7,6 +7,7 @@ import static org.hivemerge.core.options.Syntax.PAIR;
 import static org.hivemerge.core.options.Syntax.PATH;
 import static org.hivemerge.core.options.Syntax.PATTERN;
 import static org.hivemerge.core.options.Syntax.SHARE;
+import static org.hivemerge.core.options.Syntax.SHARE_OR_ROWS;
 import static org.hivemerge.core.options.Syntax.SQL;
 import static org.hivemerge.core.options.Syntax.SWITCH;
 import static org.hivemerge.core.options.Syntax.TABLE;
@@ -194,7 +195,10 @@ public enum Option implements Labelled {
   TRIM(SWITCH, "false", "Drop the white space around the source's text.", DIGESTED),
   BLANK_IS_NULL(SWITCH, "false", "Take the source's empty text as NULL.", DIGESTED),
   MAX_REJECTED(
-      SHARE, "0", "The share of the rows that may be set aside as bad. Default: 0.", DIGESTED),
+      SHARE_OR_ROWS,
+      "0",
+      "The share or number of rows that may be set aside as bad. Default: 0.",
+      DIGESTED),
   FIXED_PARTITIONS(
       SWITCH,
       "false",

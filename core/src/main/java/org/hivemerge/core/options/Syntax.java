@@ -4,6 +4,8 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.text.StatementText;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,8 @@ public enum Syntax {
   CHOICE,
   TIME,
   SHARE,
+  /** A share, or a number of rows as a Long. */
+  SHARE_OR_ROWS,
   UNIT,
   PATTERN,
   PAIR,
@@ -28,6 +32,8 @@ public enum Syntax {
 
   /** By this word a variable overrides a property. A column of that name takes backticks. */
   static final String NONE = "none";
+
+  private static final Pattern ROWS = Pattern.compile("(?i)(\\d{1,18})( *rows?)?");
 
   /** Returns null for none. */
   @Nullable Object read(Option option, String text) {
@@ -46,7 +52,9 @@ public enum Syntax {
       case TIME:
         return AsOf.parse(option, text);
       case SHARE:
-        return share(option, text);
+        return share(option, text, "");
+      case SHARE_OR_ROWS:
+        return shareOrRows(option, text);
       case UNIT:
         return EndUnit.named(text);
       case PATTERN:
@@ -80,7 +88,16 @@ public enum Syntax {
     return option == Option.OPEN_END && text.equalsIgnoreCase("null");
   }
 
-  private static BigDecimal share(Option option, String text) {
+  /** A bare 1 is the share of all rows. */
+  private static Number shareOrRows(Option option, String text) {
+    Matcher rows = ROWS.matcher(text);
+    if (rows.matches() && (rows.group(2) != null || Long.parseLong(rows.group(1)) > 1)) {
+      return Long.valueOf(rows.group(1));
+    }
+    return share(option, text, ", or a number of rows, such as 10");
+  }
+
+  private static BigDecimal share(Option option, String text, String alternative) {
     if (text.matches("(\\d{1,3}(\\.\\d{0,30})?|\\.\\d{1,30}) ?%?")) {
       BigDecimal share =
           new BigDecimal(text.replaceAll("[ %]", "")).movePointLeft(text.endsWith("%") ? 2 : 0);
@@ -89,7 +106,11 @@ public enum Syntax {
       }
     }
     throw option.refuse(
-        "is " + Messages.quote(text) + ", but must be a share from 0 to 1, such as 0.25 or 25%.");
+        "is "
+            + Messages.quote(text)
+            + ", but must be a share from 0 to 1, such as 0.25 or 25%"
+            + alternative
+            + ".");
   }
 
   private static List<String> pair(Option option, String text) {

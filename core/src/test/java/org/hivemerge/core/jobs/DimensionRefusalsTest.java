@@ -45,7 +45,7 @@ class DimensionRefusalsTest {
           snapshot_by=at_time sequence=n                      | both date the source's rows
           snapshot_by=at_time snapshot=false                  | merge.snapshot is false
           snapshot_by=at_time as_of=2026-01-01                | merge.as_of has no effect
-          max_rejected=5                                      | a share from 0 to 1
+          max_rejected=2.5                                    | a share from 0 to 1
           """)
   void areRefusedByName(String options, String words) {
     Warehouse warehouse =

@@ -34,6 +34,16 @@ class MergeOptionsTest {
     assertThat(options.asOf().textFor(column("timestamp"))).isEqualTo("2026-03-04 23:59:58.25");
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 0", "0 rows, 0", "1 row, 1", "2, 2", "10 Rows, 10", "10%, 5", "1, 50"})
+  void rejectedRowsAreBoundByAShareOrANumber(String bound, long mostOfFifty) {
+    MergeOptions options = with("max_rejected", bound);
+
+    assertThat(options.rejects()).isEqualTo(mostOfFifty > 0);
+    assertThat(options.mayReject(mostOfFifty, 50)).isTrue();
+    assertThat(options.mayReject(mostOfFifty + 1, 50)).isFalse();
+  }
+
   @Test
   void readsNamesAsPeopleTypeThem() {
     assertThat(with("target", " `DW` . Customer ").target()).hasToString("dw.customer");

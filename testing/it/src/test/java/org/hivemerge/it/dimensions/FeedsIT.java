@@ -165,7 +165,8 @@ public class FeedsIT extends HiveTest {
 
     assertRefused(
         "MERGE_LOSSY_CAST", List.of("born", "vip", "4 of its 6 rows"), "max_rejected=50%");
-    assertThat(merge("max_rejected=0.7")).isEqualTo("6|0|1|0|1|0|0|4");
+    assertRefused("MERGE_LOSSY_CAST", List.of("allows 3 rows"), "max_rejected=3");
+    assertThat(merge("max_rejected=4")).isEqualTo("6|0|1|0|1|0|0|4");
     assertThat(target("id, city, born, vip, seen"))
         .containsAll(loaded)
         .contains("4|new|NULL|NULL|NULL")

@@ -80,7 +80,7 @@ class MergeStreamsIT extends BothEnginesTest {
     }
     assertThat(target("id")).isEmpty();
 
-    assertThat(stream(spark, "", ".option(\"max_rejected\", 0.5)"))
+    assertThat(stream(spark, "", ".option(\"max_rejected\", 2)"))
         .containsExactly("2|0|1|0|0|0|0|1|false");
 
     assertThat(target("id, n")).containsExactly("1|1");
