@@ -9,8 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.rules.Change;
-import org.hivemerge.hive.sql.ReviewSql;
 import org.jspecify.annotations.Nullable;
 
 /** The two results of diff.hql or changes.hql. */
@@ -57,7 +57,7 @@ final class Changes {
   }
 
   private String noteOfUnknown() {
-    return counts.rows.stream().anyMatch(row -> ReviewSql.UNKNOWN.equals(row.get("action")))
+    return counts.rows.stream().anyMatch(row -> Review.UNKNOWN.equals(row.get("action")))
         ? "\nA column with the action unknown is overwritten. A key that changed only there is not shown."
         : "";
   }

@@ -44,6 +44,10 @@ public final class StoredColumns implements Serializable {
     return new StoredColumns(target, Carried.NONE);
   }
 
+  public static StoredColumns ofVersions(Target target) {
+    return ofKeys(target).withVersions();
+  }
+
   public static StoredColumns ofMerge(Target target, Carried carried) {
     StoredColumns columns = new StoredColumns(target, carried).withVersions();
     columns.hash = target.trustedHash();
@@ -54,7 +58,7 @@ public final class StoredColumns implements Serializable {
 
   /** A row that is written anew keeps whatever hash it has. */
   public static StoredColumns ofRollback(Target target) {
-    StoredColumns columns = ofKeys(target).withVersions();
+    StoredColumns columns = ofVersions(target);
     columns.hash = target.hash();
     return columns;
   }

@@ -45,7 +45,7 @@ public class EraseJob extends Job {
     return "Copying the erased keys from " + erased.former().get() + " to " + erased.name();
   }
 
-  public static GivenOptions optionsIn(Session session) {
+  static GivenOptions optionsIn(Session session) {
     return session.given(
         session.variables(),
         target -> Erasure.defaultsAmong(target.properties(), session.record().record().meaning()),
@@ -191,7 +191,7 @@ public class EraseJob extends Job {
     if (!writes() && !erasure().erased().hasLists()) {
       return "No key of " + session.target() + " has been erased";
     }
-    eraser().search();
+    pipeline.searchForErased(new ErasureSearch(session.target(), session.catalog()));
     return "Looking for erased keys in the files of " + session.target();
   }
 

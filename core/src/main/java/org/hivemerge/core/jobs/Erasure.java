@@ -172,7 +172,7 @@ public final class Erasure {
   }
 
   /** For a receipt, which comes after the keys' rows are gone. */
-  public void requireSpeltKeys() {
+  void requireSpeltKeys() {
     if (where != null && (speltKeys().isEmpty() || !key.columns().containsAll(searched))) {
       throw Option.WHERE.refuse(
           String.format(

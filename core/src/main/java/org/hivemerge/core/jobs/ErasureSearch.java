@@ -39,6 +39,10 @@ public final class ErasureSearch {
     return target.name();
   }
 
+  public TableSchema targetSchema() {
+    return target;
+  }
+
   /** False if no key of the target was ever erased. */
   public boolean isNeeded() {
     return erased.hasLists();
@@ -55,9 +59,24 @@ public final class ErasureSearch {
 
   /** The columns whose row_hash128 is a row's digest. */
   public List<Column> digested() {
+    return key().sorted();
+  }
+
+  /** That by which the keys were erased. */
+  public Key key() {
     Key key = new Key(target, erased.keyNames());
     erased.requireKey(key);
-    return key.sorted();
+    return key;
+  }
+
+  /** Names a place whose rejected rows could be anyone's. */
+  public static String withKeylessRows(String place) {
+    return place + " (rows without a readable key)";
+  }
+
+  /** Names a folder that is no part of its table. */
+  public static String unchecked(String folder) {
+    return folder + " (not checked)";
   }
 
   /** Takes the number of digests, and the places whose files hold one or could not be checked. */

@@ -139,22 +139,22 @@ public class MergeJob extends Job {
     return merge;
   }
 
-  protected MergeOptions readOptions() {
+  MergeOptions readOptions() {
     return session.options(TableSchema::properties);
   }
 
-  protected RunOptions run() {
+  RunOptions run() {
     return session.run();
   }
 
   /** Refuses what only a write would suffer from, and returns the first line of progress. */
-  protected String begin(Merge merge) {
+  String begin(Merge merge) {
     pipeline.requireWritable(options().target(), true, merge.target().added());
     String notice = commit.noticeOfRollback();
     return "Merging " + merge.describe() + (notice.isEmpty() ? "" : ". " + session.warning(notice));
   }
 
-  protected final List<Phase> phasesBeforeWrites() {
+  final List<Phase> phasesBeforeWrites() {
     return new ArrayList<>(
         Arrays.asList(
             new Phase("prepare", this::prepare),
@@ -385,7 +385,7 @@ public class MergeJob extends Job {
     return session.warning(Resumption.skipped(commit.record()));
   }
 
-  private NewRows newRows() {
+  final NewRows newRows() {
     return new NewRows(merge().pass(), run().token());
   }
 

@@ -1,7 +1,9 @@
 package org.hivemerge.core.jobs;
 
+import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
+import org.hivemerge.core.columns.History;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.error.ErrorCode;
@@ -11,10 +13,13 @@ import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.core.values.PlainValues;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of a type 2 table's history: from since on, and before any until. */
-public final class Period {
+public final class Period implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final Target target;
   private final AsOf since;
   private final @Nullable AsOf until;
@@ -83,5 +88,26 @@ public final class Period {
   /** A time as the table's rows spell it, once their boundaries are converted. */
   public String textOf(AsOf time) {
     return time.textFor(target.history().time());
+  }
+
+  /**
+   * Takes a row's boundaries as the table spells them. Without starts, all rows count that reach
+   * the period.
+   */
+  public boolean isTouchedBy(@Nullable Object from, @Nullable Object to) {
+    History history = target.history();
+    Object end = to == null ? null : history.boundaries().readEnd(to);
+    if (!history.storesStart()) {
+      return end == null || !isBefore(end, since);
+    }
+    return holds(end) || (from != null && holds(history.boundaries().readStart(from)));
+  }
+
+  private boolean holds(@Nullable Object time) {
+    return time != null && !isBefore(time, since) && (until == null || isBefore(time, until));
+  }
+
+  private boolean isBefore(Object time, AsOf point) {
+    return PlainValues.compareTimes(time, target.history().plain(point)) < 0;
   }
 }

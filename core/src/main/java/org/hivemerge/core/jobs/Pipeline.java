@@ -3,10 +3,14 @@ package org.hivemerge.core.jobs;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.findings.Count;
+import org.hivemerge.core.options.MergeOptions;
+import org.hivemerge.core.rules.ChangesRule;
 import org.hivemerge.core.rules.EraseRule;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.schema.Column;
@@ -87,7 +91,33 @@ public interface Pipeline {
   /** Finds {@link Count#DOUBLED} among the written keys. */
   void findDoubledKeys(Pass pass);
 
+  /** Finds the files that hold any erased key, in case an earlier erasure has stopped halfway. */
+  void searchForErased(ErasureSearch search);
+
+  /** What the search has found, in the words of {@link ErasureSearch}. */
+  Map<String, Object> erasureStatus(boolean isReceipt);
+
+  Reviewer reviewer(MergeOptions options, StoredColumns stored);
+
   Eraser eraser(Erasure erasure);
+
+  /** Runs the {@link ChangesRule}, on the texts of whole rows. */
+  interface Reviewer {
+    /** Takes a pass that has been compared and fetched. */
+    void listEdits(Pass pass, NewRows rows);
+
+    void listRecorded(Period period);
+
+    /**
+     * Returns false if there are no changes.
+     *
+     * @param overwritten the columns whose changes the rows do not record
+     */
+    boolean show(boolean withTimes, Set<String> overwritten);
+
+    /** It has no columns if the engine has printed the changes itself. */
+    Result result();
+  }
 
   /** The same for a list of keys, which the tables know by their digests. */
   interface Eraser {
@@ -105,10 +135,10 @@ public interface Pipeline {
     /** Takes a side other than the source, and how many rows the rule has found there. */
     void delete(NarrowRow.Side side, TableName table, long rows);
 
-    /** Finds the files that hold any erased key, in case an earlier erasure has stopped halfway. */
-    void search();
+    /** Finds the files that hold the listed keys, and when each was erased. */
+    void searchForListed();
 
-    /** Has them rewritten, and returns the number of requests for that. */
+    /** Has the files with erased keys rewritten, and returns the number of requests for that. */
     long compact();
   }
 }

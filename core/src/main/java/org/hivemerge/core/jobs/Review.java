@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How much of a table's changes a diff shows. */
 public final class Review {
+  /** The action of a count that cannot be known. */
+  public static final String UNKNOWN = "unknown";
+
   private static final int USUAL_LIMIT = 100;
 
   private Review() {}
@@ -41,8 +44,27 @@ public final class Review {
     return text == null ? USUAL_LIMIT : Integer.parseInt(text);
   }
 
+  /** Returns a line of progress. */
+  static String show(
+      Pipeline.Reviewer reviewer,
+      MergeOptions options,
+      boolean withTimes,
+      Set<String> overwritten) {
+    int limit = limit(options);
+    String progress =
+        "Counting the changes, and showing "
+            + (limit == 0 ? "no keys" : "up to " + Messages.count(limit, "key"));
+    String unknown =
+        overwritten.isEmpty()
+            ? ""
+            : ". Warning: "
+                + Messages.list(overwritten)
+                + " may have changed too, but an overwritten value leaves no trace";
+    return (reviewer.show(withTimes, overwritten) ? progress : "There are no changes") + unknown;
+  }
+
   /** The columns that a table's merges overwrite, by the options or by its record. */
-  public static Set<String> overwritten(MergeOptions options, Optional<Meaning> recorded) {
+  static Set<String> overwritten(MergeOptions options, Optional<Meaning> recorded) {
     Set<String> columns = new TreeSet<>(options.list(Option.OVERWRITE));
     columns.addAll(options.list(Option.OVERWRITE_ALL));
     for (Option role : EnumSet.of(Option.OVERWRITE, Option.OVERWRITE_ALL)) {
@@ -52,7 +74,7 @@ public final class Review {
   }
 
   /** The variables of a diff as those of a merge that gets as far as fetching its rows. */
-  public static Map<String, String> asMerge(Map<String, String> variables) {
+  static Map<String, String> asMerge(Map<String, String> variables) {
     Map<String, String> ofMerge = new HashMap<>(variables);
     ofMerge.keySet().removeIf(name -> Option.find(name) == Option.DRY_RUN);
     ofMerge.put(Option.DRY_RUN.toString(), "false");

@@ -74,6 +74,11 @@ public abstract class Session {
   /** The table itself, and those from which it takes its rows. */
   protected abstract Set<TableName> tablesBehind(TableName source);
 
+  /** Tells whether a program has handed rows over, which no option need name. */
+  protected boolean hasRows() {
+    return false;
+  }
+
   /** The tables as they are at each moment, even if the catalog keeps its first answers. */
   protected Directory directory() {
     return catalog();

@@ -15,12 +15,10 @@ import org.hivemerge.core.findings.Fault;
 import org.hivemerge.core.findings.RuleName;
 import org.hivemerge.core.findings.StoredHash;
 import org.hivemerge.core.options.Limits;
-import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.text.Form;
 import org.hivemerge.core.timeline.StoredHistory;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.CellText;
-import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.core.values.PlainValues;
 import org.jspecify.annotations.Nullable;
 
@@ -70,14 +68,7 @@ public final class CheckRule<P> extends Rule<P> {
     }
     for (Fault fault : faults) {
       findings.count(fault, 1);
-      findings.addExample(
-          fault,
-          PlainValues.showKey(
-              key.key.get(),
-              value ->
-                  value == null
-                      ? "NULL"
-                      : String.valueOf(PlainCasts.apply(value, ColumnType.STRING))));
+      findings.addExample(fault, PlainValues.showKey(key.key.get()));
     }
     return Collections.emptyList();
   }

@@ -26,9 +26,12 @@ public final class EraseRule<P> extends Rule<P> {
     if (!key.facts.isInSource()) {
       return edits;
     }
-    findings.count(findingOf(key), 1);
+    Finding finding = findingOf(key);
+    findings.count(finding, 1);
     findings.count(Erasable.KNOWN, key.of(Side.ERASED).isEmpty() ? 0 : 1);
-    edits.add(new RowEdit<P>(EditKind.LIST).byPlace(true));
+    if (finding == Erasable.KEYS) {
+      edits.add(new RowEdit<P>(EditKind.LIST).byPlace(true));
+    }
     delete(key.of(Side.TARGET), Erasable.ROWS, EditKind.REMOVE, edits);
     delete(key.of(Side.EVENTS), Erasable.EVENTS, EditKind.FORGET, edits);
     delete(key.of(Side.REJECTED), Erasable.REJECTS, EditKind.DISCARD, edits);

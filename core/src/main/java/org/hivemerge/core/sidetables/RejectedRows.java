@@ -1,6 +1,5 @@
 package org.hivemerge.core.sidetables;
 
-import java.util.Base64;
 import java.util.Collections;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.schema.Catalog;
@@ -9,12 +8,12 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames.Kind;
-import org.hivemerge.core.values.Losses;
-import org.hivemerge.core.values.PlainCasts;
-import org.jspecify.annotations.Nullable;
 
 /** The table {@code <target>__rejected}, with the source rows that merges have set aside. */
 public final class RejectedRows {
+  public static final Column SOURCE_ROW = new Column("source_row", ColumnType.STRING);
+  public static final Column ROW_DIGEST = new Column("row_digest", ColumnType.STRING);
+
   private final SideTable side;
   private final Key key;
 
@@ -32,25 +31,6 @@ public final class RejectedRows {
     return SideTable.ifOurs(catalog, new SideTableNames(catalog, target).of(Kind.REJECTED));
   }
 
-  /**
-   * Takes a field of source_row, and gives it the column's type. Returns null if that would lose
-   * something.
-   */
-  public static @Nullable Object valueOf(@Nullable String field, ColumnType type) {
-    if (field == null) {
-      return null;
-    }
-    if (type.kind() == ColumnType.Kind.BINARY) {
-      try {
-        return Base64.getMimeDecoder().decode(field);
-      } catch (IllegalArgumentException wasText) {
-        return null;
-      }
-    }
-    Object value = PlainCasts.apply(field, type);
-    return Losses.isSpoiltByCast(field, value, type.isPadded()) ? null : value;
-  }
-
   public TableName name() {
     return side.name();
   }
@@ -65,10 +45,10 @@ public final class RejectedRows {
         Collections.singletonMap(SideTable.KEY, key.signature()),
         new Column("code", ColumnType.STRING),
         new Column("reason", ColumnType.STRING),
-        new Column("source_row", ColumnType.STRING),
+        SOURCE_ROW,
         new Column("rejected_at", ColumnType.TIMESTAMP),
         new Column("batch", ColumnType.STRING),
         new Column("key_digest", ColumnType.STRING),
-        new Column("row_digest", ColumnType.STRING));
+        ROW_DIGEST);
   }
 }

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.schema.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,6 +107,14 @@ public final class PlainValues {
     return value instanceof BigDecimal
         ? ((BigDecimal) value).stripTrailingZeros().toPlainString()
         : value.toString();
+  }
+
+  /** Shows a key in a result, where its texts need no quotes. */
+  public static String showKey(List<@Nullable Object> values) {
+    return showKey(
+        values,
+        value ->
+            value == null ? "NULL" : String.valueOf(PlainCasts.apply(value, ColumnType.STRING)));
   }
 
   /** Shows a key in a message: one value, or several in parentheses. */

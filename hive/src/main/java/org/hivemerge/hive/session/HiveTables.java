@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -14,6 +16,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.thrift.TException;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.ledger.files.StrayFolders;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +61,24 @@ public final class HiveTables {
     return ask(
         "list the partitions of " + name,
         hive -> hive.getMSC().listPartitionNames(name.database(), name.table(), (short) -1));
+  }
+
+  public static Set<String> strayFolders(TableName name, Configuration conf) {
+    return ask(
+        "search the files of " + name,
+        hive -> {
+          Table table = hive.getTable(name.database(), name.table());
+          return StrayFolders.of(table.getPath(), foldersOf(table, hive), conf);
+        });
+  }
+
+  /** Those of its partitions, or its own if it has none. */
+  static List<Path> foldersOf(Table table, Hive hive) throws HiveException {
+    return table.isPartitioned()
+        ? hive.getAllPartitionsOf(table).stream()
+            .map(partition -> partition.getDataLocation())
+            .collect(Collectors.toList())
+        : Collections.singletonList(table.getPath());
   }
 
   /** Hive 4 answers a second getTable in one statement from its cache. This asks anew. */

@@ -21,7 +21,7 @@ import org.hivemerge.core.sidetables.ErasedKeys;
 /**
  * The statements of an erasure. Its list is in a work table, and each delete is a join with that.
  */
-public final class HiveEraser implements Pipeline.Eraser {
+final class HiveEraser implements Pipeline.Eraser {
   private final Erasure erasure;
   private final ScriptSession session;
   private final PhasePlan plan;
@@ -45,17 +45,15 @@ public final class HiveEraser implements Pipeline.Eraser {
   }
 
   /** Copies all digests to where they can be read without a query, and has the files searched. */
-  public static void searchForAll(ErasureSearch search, ScriptSession session, PhasePlan plan) {
+  static void searchForAll(ErasureSearch search, ScriptSession session, PhasePlan plan) {
     search.tables().forEach(session.catalog()::requireSelect);
     searchFor("SELECT digest FROM " + ErasedSql.from(search.erased(), "erased"), session, plan);
     plan.under(Collections.singletonMap("hive.fetch.task.conversion", "more"));
   }
 
-  /**
-   * The same for a receipt of the listed keys. Each digest has the time of any erasure after it.
-   */
+  /** Each digest has the time of any erasure after it. */
+  @Override
   public void searchForListed() {
-    erasure.requireSpeltKeys();
     ErasedKeys erased = erasure.erased();
     String time = erased.hasLists() ? "coalesce(CAST(min(x.erased_at) AS STRING), '')" : "''";
     searchFor(
@@ -141,11 +139,6 @@ public final class HiveEraser implements Pipeline.Eraser {
             table,
             rows > 0)
         .under(settings.forRewrites());
-  }
-
-  @Override
-  public void search() {
-    searchForAll(new ErasureSearch(erasure.target(), session.catalog()), session, plan);
   }
 
   @Override

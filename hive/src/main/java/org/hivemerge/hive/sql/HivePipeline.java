@@ -8,13 +8,16 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.jobs.NewRows;
 import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.jobs.Pipeline;
+import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -208,7 +211,22 @@ public final class HivePipeline implements Pipeline {
   }
 
   @Override
-  public HiveEraser eraser(Erasure erasure) {
+  public void searchForErased(ErasureSearch search) {
+    HiveEraser.searchForAll(search, session, plan);
+  }
+
+  @Override
+  public Map<String, Object> erasureStatus(boolean isReceipt) {
+    return session.erasedFiles().status(isReceipt);
+  }
+
+  @Override
+  public Reviewer reviewer(MergeOptions options, StoredColumns stored) {
+    return new ReviewSql(options, stored, session, plan);
+  }
+
+  @Override
+  public Eraser eraser(Erasure erasure) {
     return new HiveEraser(erasure, session, plan);
   }
 

@@ -1,13 +1,17 @@
 package org.hivemerge.hive.sql;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hivemerge.core.columns.StoredColumns;
-import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.jobs.NewRows;
+import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.jobs.Period;
+import org.hivemerge.core.jobs.Pipeline;
+import org.hivemerge.core.jobs.Result;
 import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.ColumnType;
@@ -15,9 +19,8 @@ import org.hivemerge.core.schema.ColumnType;
 /**
  * The statements that show changes: those that a merge would make, or that a table has recorded.
  */
-public final class ReviewSql {
-  /** The action of a count that cannot be known. */
-  public static final String UNKNOWN = "unknown";
+final class ReviewSql implements Pipeline.Reviewer {
+  private final PhasePlan plan;
 
   private final TargetSql target;
   private final WorkTables work;
@@ -26,7 +29,8 @@ public final class ReviewSql {
   private final Map<String, String> settings;
 
   /** Throws a {@link Refusal} if the options do not suit. */
-  public ReviewSql(MergeOptions options, StoredColumns stored, ScriptSession session) {
+  ReviewSql(MergeOptions options, StoredColumns stored, ScriptSession session, PhasePlan plan) {
+    this.plan = plan;
     work = session.workTables();
     contents = session.contents();
     limit = Review.limit(options);
@@ -34,20 +38,19 @@ public final class ReviewSql {
     settings = HiveSettings.ofMerge(stored.target, session.server()).forCasts();
   }
 
-  public void listEdits(PhasePlan plan) {
+  @Override
+  public void listEdits(Pass pass, NewRows rows) {
     plan.copy(work.changes(), new ListSql(target, work).ofEdits()).under(settings);
   }
 
-  public void listRecorded(PhasePlan plan, Period period) {
+  @Override
+  public void listRecorded(Period period) {
     plan.copy(work.changes(), new ListSql(target, work).ofPeriod(period)).under(settings);
   }
 
-  /**
-   * Prints the counts, and then the first keys' rows. Returns a line of progress.
-   *
-   * @param overwritten the columns whose changes the rows do not record
-   */
-  public String show(PhasePlan plan, boolean withTimes, Set<String> overwritten) {
+  /** Prints the counts, and then the first keys' rows. */
+  @Override
+  public boolean show(boolean withTimes, Set<String> overwritten) {
     boolean found = contents.exists(work.changes()) && contents.rows(work.changes()) > 0;
     plan.add(counts(found, overwritten))
         .add(
@@ -57,16 +60,12 @@ public final class ReviewSql {
                     (withTimes ? "'' AS changed_at, " : "")
                         + "'' AS action, '' AS `key`, '' AS column_name, '' AS old_value, '' AS new_value"))
         .under(settings);
-    String progress =
-        "Counting the changes, and showing "
-            + (limit == 0 ? "no keys" : "up to " + Messages.count(limit, "key"));
-    String unknown =
-        overwritten.isEmpty()
-            ? ""
-            : ". Warning: "
-                + Messages.list(overwritten)
-                + " may have changed too, but an overwritten value leaves no trace";
-    return (found ? progress : "There are no changes") + unknown;
+    return found;
+  }
+
+  @Override
+  public Result result() {
+    return new Result(Collections.emptyList());
   }
 
   private String counts(boolean found, Set<String> overwritten) {
@@ -84,7 +83,7 @@ public final class ReviewSql {
           String.format(
               "SELECT %s AS place, %s AS action, %s AS column_name, %s AS `keys`",
               Integer.MAX_VALUE,
-              Sql.text(UNKNOWN),
+              Sql.text(Review.UNKNOWN),
               Sql.text(column),
               Sql.nullOf(ColumnType.BIGINT)));
     }

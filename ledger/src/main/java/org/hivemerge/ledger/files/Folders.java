@@ -8,6 +8,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -41,6 +43,15 @@ final class Folders {
       // The user's right to know it has not been checked yet.
     }
     return new Folders(files);
+  }
+
+  /** A folder that the cleaner has just removed is empty. */
+  static List<FileStatus> entriesIfAny(Path folder, Configuration conf) throws IOException {
+    try {
+      return Arrays.asList(folder.getFileSystem(conf).listStatus(folder));
+    } catch (FileNotFoundException cleaned) {
+      return Collections.emptyList();
+    }
   }
 
   FileSystem files() {

@@ -1,5 +1,6 @@
 package org.hivemerge.spark.acid;
 
+import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,6 +21,9 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.Definition;
+import org.hivemerge.ledger.files.StrayFolders;
+import org.hivemerge.spark.acid.files.FileErrors;
+import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
@@ -161,11 +166,33 @@ final class JobTransaction implements Transaction, OpenTransaction {
   @Override
   public long purge(TableName table, StructType columns, RowTest isErased) {
     Set<String> partitions =
-        RowScan.ofHiddenRows(settings, transaction, describe(table))
+        RowScan.ofDisk(settings, transaction, describe(table), Lister.Purpose.HIDDEN_ROWS)
             .partitionsHolding(columns, isErased);
     partitions.forEach(
         partition -> settings.metastore().transactions().requestCompaction(table, partition, true));
     return partitions.size();
+  }
+
+  @Override
+  public Set<String> placesHolding(TableName table, StructType columns, RowTest isSought) {
+    return RowScan.ofDisk(settings, transaction, describe(table), Lister.Purpose.ALL_ROWS)
+        .partitionsHolding(columns, isSought)
+        .stream()
+        .map(partition -> partition.isEmpty() ? table.toString() : table + " " + partition)
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Set<String> strayFolders(TableName name) {
+    HiveTable table = describe(name);
+    try {
+      return StrayFolders.of(
+          new Path(table.location()),
+          settings.metastore().partitions().folders(table).values(),
+          settings.hadoopConf());
+    } catch (IOException e) {
+      throw FileErrors.reading(table.location(), e);
+    }
   }
 
   @Override

@@ -7,19 +7,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.ErasedKeys;
+import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.Transaction;
 import org.hivemerge.spark.values.PlainType;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +49,23 @@ final class ErasedList {
     this.erased = erased;
     this.key = key;
     exists = erased.exists();
-    own = exists ? read(erased.name()) : Collections.emptyList();
+    own = exists ? read(session.transaction(), erased.name()) : Collections.emptyList();
     own.forEach(row -> digests.add(String.valueOf(row[0])));
+  }
+
+  /** The time of each key's first erasure, by its digest. */
+  static Map<String, String> timesIn(Transaction tables, ErasedKeys erased) {
+    Map<String, String> times = new HashMap<>();
+    for (TableName list : erased.lists()) {
+      for (@Nullable Object[] row : read(tables, list)) {
+        Object time = row[1];
+        times.merge(
+            String.valueOf(row[0]),
+            time == null ? "" : PlainCasts.print(time),
+            BinaryOperator.minBy(Comparator.naturalOrder()));
+      }
+    }
+    return times;
   }
 
   Set<String> digests() {
@@ -54,7 +73,8 @@ final class ErasedList {
   }
 
   void inherit() {
-    read(erased.former().get()).forEach(row -> add(String.valueOf(row[0]), row[1]));
+    read(session.transaction(), erased.former().get())
+        .forEach(row -> add(String.valueOf(row[0]), row[1]));
     plan();
   }
 
@@ -98,9 +118,8 @@ final class ErasedList {
             .union(spark.parallelize(removed, 1).map(RowWrite::delete)));
   }
 
-  private List<@Nullable Object[]> read(TableName list) {
-    return session
-        .transaction()
+  private static List<@Nullable Object[]> read(Transaction tables, TableName list) {
+    return tables
         .scan(list, null)
         .read(
             RowValues.schemaOf(Arrays.asList(ErasedKeys.DIGEST, ErasedKeys.ERASED_AT)),

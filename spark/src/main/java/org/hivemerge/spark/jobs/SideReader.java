@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class SideReader {
   private SideReader() {}
 
-  /** Gives packed {@link KeyedRow}s, as does the next one. */
+  /** Gives packed {@link KeyedRow}s, as do the next ones. */
   static JavaRDD<byte[]> digests(
       NarrowRow.Side side, Digests digests, TableScan table, KeyFilter keys) {
     return table.read(
@@ -38,6 +38,22 @@ final class SideReader {
                 return keys.test(key.high) ? new KeyedRow(key, narrow(side, row)).pack() : null;
               });
         });
+  }
+
+  static JavaRDD<byte[]> rejectedRows(TableScan table, List<Column> key, KeyFilter keys) {
+    return table.read(
+        RejectedRow.COLUMNS,
+        rows ->
+            Iterators.map(
+                rows,
+                stored -> {
+                  RejectedRow rejected = new RejectedRow(stored.row(), key);
+                  NarrowRow<RowAddress> row = narrow(NarrowRow.Side.REJECTED, stored);
+                  row.unfitKey = rejected.lacksKey;
+                  return keys.test(rejected.digest.high)
+                      ? new KeyedRow(rejected.digest, row).pack()
+                      : null;
+                }));
   }
 
   static JavaRDD<byte[]> events(EventTable memory, TableScan table, KeyFilter keys) {

@@ -1,35 +1,27 @@
 package org.hivemerge.spark.jobs;
 
 import java.time.Instant;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.hivemerge.core.columns.Cast;
-import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.jobs.Pipeline;
 import org.hivemerge.core.rules.EraseRule;
-import org.hivemerge.core.rules.Extracts;
-import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.rules.NarrowRow.Side;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.store.Frames;
-import org.hivemerge.spark.store.Iterators;
-import org.hivemerge.spark.store.RowAddress;
-import org.hivemerge.spark.store.Transaction;
+import org.hivemerge.spark.store.TableScan;
 import org.jspecify.annotations.Nullable;
 
-/** Erases the keys that a DataFrame lists. */
+/** Erases the keys of a {@link KeyList}. */
 final class SparkEraser implements Pipeline.Eraser {
   private final JobSession session;
   private final Request request;
@@ -42,6 +34,7 @@ final class SparkEraser implements Pipeline.Eraser {
 
   private JavaRDD<byte[]> listed = Frames.context().emptyRDD();
   private @Nullable Comparison found;
+  private Set<String> reported = Collections.emptySet();
 
   SparkEraser(JobSession session, Erasure erasure, PendingWrites writes, ErasedList erased) {
     this.session = session;
@@ -60,27 +53,7 @@ final class SparkEraser implements Pipeline.Eraser {
 
   @Override
   public void readList() {
-    Source.Rows rows = request.source.read(session, erasure.listed(), erasure.cleaning(), null);
-    SourceLayout layout = rows.layout;
-    TableSchema target = erasure.targetSchema();
-    Key key = erasure.key();
-    List<Cast> casts = erasure.casts();
-    listed =
-        request.source.keep(
-            rows.bytes.mapPartitions(
-                all -> {
-                  SourceRow source = new SourceRow(layout, new RowValues(target, key), key, casts);
-                  return Iterators.map(
-                      all,
-                      bytes -> {
-                        RowValues values = source.turnTo(bytes);
-                        NarrowRow<RowAddress> row = new NarrowRow<>(Side.SOURCE);
-                        row.order = Extracts.SINGLE;
-                        row.unfitKey = values.hasUnfitKey();
-                        row.loss = source.loss();
-                        return new KeyedRow(values.digest(), row).pack();
-                      });
-                }));
+    listed = request.source.keep(new KeyList(session, erasure).toErase());
   }
 
   @Override
@@ -125,35 +98,35 @@ final class SparkEraser implements Pipeline.Eraser {
     }
   }
 
-  /** The store searches as it purges. */
   @Override
-  public void search() {}
+  public void searchForListed() {
+    reported =
+        new HashSet<>(
+            new KeyList(session, erasure)
+                .toReportOn()
+                .map(packed -> KeyedRow.keyIn(packed).digest())
+                .collect());
+  }
+
+  Map<String, Object> receipt(ErasureSearch search) {
+    Map<String, String> times = ErasedList.timesIn(session.transaction(), search.erased());
+    return search.receipt(
+        reported.stream()
+            .map(digest -> times.getOrDefault(digest, ""))
+            .collect(Collectors.toList()),
+        search.isNeeded()
+            ? new DiskSearch(search, session.transaction(), reported).places()
+            : Collections.emptyList(),
+        session.start());
+  }
 
   @Override
   public long compact() {
-    Set<String> all = erased.digests();
-    if (all.isEmpty()) {
-      return 0;
-    }
-    Broadcast<Set<String>> sought = Frames.context().broadcast(all);
-    return request.store.readAnew(
-        later ->
-            tables.entrySet().stream()
-                .mapToLong(
-                    table -> purge(later, table.getValue(), digestsIn(table.getKey()), sought))
-                .sum());
-  }
-
-  private static long purge(
-      Transaction later, TableName table, Digests digests, Broadcast<Set<String>> sought) {
-    return later.purge(
-        table,
-        digests.columns,
-        () -> {
-          Set<String> erasedKeys = sought.value();
-          Function<InternalRow, RowKey> keyOf = digests.inTask();
-          return row -> erasedKeys.contains(keyOf.apply(row).digest());
-        });
+    // The job's own view of the tables lacks a list that it has made.
+    ErasureSearch search = new ErasureSearch(erasure.target(), request.store.tables());
+    return search.isNeeded()
+        ? request.store.readAnew(later -> new DiskSearch(search, later, erased.digests()).purge())
+        : 0;
   }
 
   private Set<String> digests() {
@@ -165,7 +138,10 @@ final class SparkEraser implements Pipeline.Eraser {
   }
 
   private JavaRDD<byte[]> read(Side side, TableName table, KeyFilter keys) {
-    return SideReader.digests(side, digestsIn(side), session.transaction().scan(table, null), keys);
+    TableScan scan = session.transaction().scan(table, null);
+    return side == Side.REJECTED && erasure.searchesSideTables()
+        ? SideReader.rejectedRows(scan, erasure.key().columns(), keys)
+        : SideReader.digests(side, digestsIn(side), scan, keys);
   }
 
   private Digests digestsIn(Side side) {

@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -17,15 +18,18 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.columns.Key;
+import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.findings.RuleName;
 import org.hivemerge.core.jobs.Erasure;
+import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.jobs.NewRows;
 import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.jobs.Pipeline;
+import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.rules.RowEdit;
@@ -52,7 +56,7 @@ import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Does a job's work on DataFrames, in any {@link Store}. Its writes wait for the commit. */
-final class SparkPipeline implements Pipeline {
+final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
   private final JobSession session;
   private final Request request;
   private final PendingWrites writes;
@@ -68,6 +72,7 @@ final class SparkPipeline implements Pipeline {
   private Cells defaults = Cells.NONE;
   private @Nullable ErasedList erasedList;
   private @Nullable SparkEraser eraser;
+  private @Nullable SparkReviewer reviewer;
 
   SparkPipeline(JobSession session) {
     this.session = session;
@@ -277,14 +282,22 @@ final class SparkPipeline implements Pipeline {
   @Override
   public void writeTarget(Pass pass, NewRows rows) {
     Findings findings = session.findings();
-    JavaRDD<byte[]> edits = comparisonOf(pass).edits;
+    JavaRDD<byte[]> edits = editsOf(pass);
     if (findings.keys(Count.NEW_ID) > 0) {
       edits = VersionNumbers.give(pass.target.key(), edits, findings);
     }
-    writes.add(
-        Write.Kind.TARGET,
-        session.target(),
-        new TargetRows(pass, rows, defaults).of(edits, findings, scanFor(pass), source));
+    writes.add(Write.Kind.TARGET, session.target(), writesOf(edits, pass, rows));
+  }
+
+  @Override
+  public JavaRDD<byte[]> editsOf(Pass pass) {
+    return comparisonOf(pass).edits;
+  }
+
+  @Override
+  public JavaRDD<RowWrite> writesOf(JavaRDD<byte[]> edits, Pass pass, NewRows rows) {
+    return new TargetRows(pass, rows, defaults)
+        .of(edits, session.findings(), scanFor(pass), source);
   }
 
   /** Runs the rule again, on a snapshot that holds the other writer's rows too. */
@@ -297,6 +310,32 @@ final class SparkPipeline implements Pipeline {
       session.findings().count(Count.DOUBLED, again.keys(problem));
       again.examples(problem).forEach(key -> session.findings().addExample(Count.DOUBLED, key));
     }
+  }
+
+  /** The store searches as it purges, or as it reports. */
+  @Override
+  public void searchForErased(ErasureSearch search) {}
+
+  @Override
+  public Map<String, Object> erasureStatus(boolean isReceipt) {
+    ErasureSearch search = new ErasureSearch(session.target(), session.catalog());
+    if (isReceipt) {
+      return Objects.requireNonNull(eraser).receipt(search);
+    }
+    Set<String> digests = ErasedList.timesIn(transaction(), search.erased()).keySet();
+    return ErasureSearch.status(
+        digests.size(),
+        search.isNeeded()
+            ? new DiskSearch(search, transaction(), digests).places()
+            : Collections.emptyList());
+  }
+
+  @Override
+  public Reviewer reviewer(MergeOptions options, StoredColumns stored) {
+    if (reviewer == null) {
+      reviewer = new SparkReviewer(session, this, options, stored.target);
+    }
+    return reviewer;
   }
 
   @Override

@@ -1,37 +1,25 @@
 package org.hivemerge.spark.jobs;
 
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowCursor;
 import org.hivemerge.spark.store.TableScan;
-import org.hivemerge.spark.values.SparkNames;
-import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the target's rows down to narrow ones. */
 final class StoredReader {
-  private static final String NARROW = "hive merge row";
 
   private final StoredColumns columns;
   private final RowValues values;
@@ -97,43 +85,32 @@ final class StoredReader {
     return column == null ? null : values.plain(column);
   }
 
-  /** The scope sees its columns as a query does. */
   private static JavaRDD<byte[]> withScope(
       SparkSession spark, Pass pass, TableScan target, KeyFilter keys) {
-    StructField[] scoped = SparkTypes.valuesOf(pass.scopeColumns()).fields();
+    RowPredicate scope =
+        new RowPredicate(
+            Option.SCOPE,
+            Objects.requireNonNull(pass.options.text(Option.SCOPE)),
+            pass.scopeColumns());
     int first = schemaOf(pass).length();
     JavaRDD<InternalRow> rows =
         target.read(
-            appended(schemaOf(pass), scoped),
+            scope.after(schemaOf(pass)),
             all -> {
               StoredReader reader = new StoredReader(pass);
               return Iterators.<InternalRow>map(
                   all,
                   stored -> {
-                    GenericInternalRow row = new GenericInternalRow(1 + scoped.length);
-                    row.update(0, reader.packed(stored, keys));
-                    for (int i = 0; i < scoped.length; i++) {
-                      row.update(
-                          1 + i,
-                          stored.row().isNullAt(first + i)
-                              ? null
-                              : stored.row().get(first + i, scoped[i].dataType()));
-                    }
-                    return row.isNullAt(0) ? null : row;
+                    byte[] packed = reader.packed(stored, keys);
+                    return packed == null ? null : scope.rowOf(packed, stored.row(), first);
                   });
             });
-    Dataset<Row> answers =
-        Frames.select(
-            Frames.of(
-                spark, rows, appended(new StructType().add(NARROW, DataTypes.BinaryType), scoped)),
-            Collections.singletonList(SparkNames.quoted(NARROW)),
-            Option.SCOPE,
-            Objects.requireNonNull(pass.options.text(Option.SCOPE)));
-    return Frames.rowsOf(answers)
+    return scope
+        .answers(spark, rows)
         .map(
             answer -> {
-              KeyedRow narrow = KeyedRow.unpack(answer.getBinary(0));
-              narrow.row.isOutOfScope = answer.isNullAt(1) || !answer.getBoolean(1);
+              KeyedRow narrow = KeyedRow.unpack(answer._1());
+              narrow.row.isOutOfScope = !answer._2();
               return narrow.pack();
             });
   }
@@ -149,10 +126,5 @@ final class StoredReader {
               return narrow.pack();
             })
         .union(rows.filter(row -> KeyedRow.unpack(row).row.id == null));
-  }
-
-  private static StructType appended(StructType schema, StructField[] more) {
-    return new StructType(
-        Stream.of(schema.fields(), more).flatMap(Arrays::stream).toArray(StructField[]::new));
   }
 }

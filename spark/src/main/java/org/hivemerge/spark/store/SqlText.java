@@ -53,6 +53,11 @@ public final class SqlText {
     return columns;
   }
 
+  /** The text that a literal in quotes stands for. */
+  public static String textOf(String literal) {
+    return String.valueOf(parse(literal).eval(null));
+  }
+
   private static Expression parse(String expression) {
     ParserInterface parser = SparkSession.active().sessionState().sqlParser();
     try {

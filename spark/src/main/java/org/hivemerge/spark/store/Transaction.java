@@ -3,6 +3,7 @@ package org.hivemerge.spark.store;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.spark.api.java.JavaRDD;
@@ -62,6 +63,12 @@ public interface Transaction {
    * Has the files rewritten that still hold such deleted rows, and returns the number of requests.
    */
   long purge(TableName table, StructType columns, RowTest isErased);
+
+  /** Names the places whose files hold such a row, be it deleted or not. */
+  Set<String> placesHolding(TableName table, StructType columns, RowTest isSought);
+
+  /** The folders with data that lie within a table's own, and are no part of it. */
+  Set<String> strayFolders(TableName table);
 
   /** Gives up whatever is not committed. */
   void end();

@@ -105,7 +105,24 @@ final class NestedType extends ValueType {
 
   @Override
   String jsonOfPresent(Object value) {
-    List<String> parts = texts(value, ValueType::json, ":");
+    return jsonOf(texts(value, ValueType::json, ":"));
+  }
+
+  @Override
+  public String shown(Object value) {
+    List<String> parts = texts(value, ValueType::sortedJson, ":");
+    if (category == Category.MAP) {
+      Collections.sort(parts);
+    }
+    return jsonOf(parts);
+  }
+
+  @Override
+  String sortedJson(@Nullable Object value) {
+    return value == null ? json(null) : shown(value);
+  }
+
+  private String jsonOf(List<String> parts) {
     for (int i = 0; i < fieldNames.size(); i++) {
       parts.set(i, PlainType.quoted(fieldNames.get(i)) + ":" + parts.get(i));
     }

@@ -178,6 +178,15 @@ public final class PlainType extends ValueType {
   }
 
   @Override
+  public String shown(Object value) {
+    Object plain = plainOfPresent(value);
+    if (plain instanceof byte[]) {
+      return Base64.getEncoder().encodeToString((byte[]) plain);
+    }
+    return plain instanceof BigDecimal ? CellText.of(plain) : PlainCasts.print(plain);
+  }
+
+  @Override
   public @Nullable Object adopt(Object value, ValueType from, Consumer<Object> onPart) {
     if (!type.isTime()) {
       return value;
@@ -242,7 +251,7 @@ public final class PlainType extends ValueType {
     if (nano % 1000 != 0) {
       throw Refusal.of(
           ErrorCode.MERGE_LOSSY_VALUE,
-          "Spark cannot name a partition by the time "
+          "Spark's TIMESTAMP cannot hold the time "
               + wallClock
               + ", which has nanoseconds. Cut them off.");
     }

@@ -85,6 +85,14 @@ public abstract class ValueType {
 
   abstract String jsonOfPresent(Object value);
 
+  /** As a diff shows it. Equal values give equal texts. */
+  public abstract String shown(Object value);
+
+  /** The JSON in which each map has its entries in order. */
+  String sortedJson(@Nullable Object value) {
+    return json(value);
+  }
+
   /**
    * Takes a value of the same type of Hive's in another of Spark's, and shows each plain part of
    * it.

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.spark.api.java.JavaRDD;
@@ -112,6 +113,23 @@ final class MemoryTransaction implements Transaction, OpenTransaction {
   @Override
   public long purge(TableName table, StructType columns, RowTest isErased) {
     return 0;
+  }
+
+  @Override
+  public Set<String> placesHolding(TableName table, StructType columns, RowTest isSought) {
+    String place = table.toString();
+    return Set.copyOf(
+        scan(table, null)
+            .read(
+                columns,
+                rows ->
+                    Iterators.map(rows, row -> isSought.inTask().test(row.row()) ? place : null))
+            .collect());
+  }
+
+  @Override
+  public Set<String> strayFolders(TableName table) {
+    return Set.of();
   }
 
   @Override

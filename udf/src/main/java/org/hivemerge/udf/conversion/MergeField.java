@@ -12,12 +12,10 @@ import org.hivemerge.core.Api;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.SourceRowJson;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
-import org.json.JSONException;
-import org.json.JSONTokener;
 import org.jspecify.annotations.Nullable;
 
 /** The function merge_field. */
@@ -55,31 +53,6 @@ public final class MergeField extends ShippedFunction {
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     Object row = HiveValues.plain(arguments[0].get(), json);
-    return row == null
-        ? null
-        : toResult.convert(RejectedRows.valueOf(fieldOf(row.toString(), name), type));
-  }
-
-  /** The text of an object's field. A number keeps all its digits, which a parser would round. */
-  public static @Nullable String fieldOf(String object, String name) {
-    JSONTokener tokens = new JSONTokener(object);
-    try {
-      for (char before = tokens.nextClean();
-          before == '{' || before == ',';
-          before = tokens.nextClean()) {
-        boolean isSought = name.equals(tokens.nextValue());
-        tokens.nextClean();
-        char first = tokens.nextClean();
-        tokens.back();
-        boolean isBare = "\"[{".indexOf(first) < 0;
-        String text = isBare ? tokens.nextTo(",}") : tokens.nextValue().toString();
-        if (isSought) {
-          return isBare && text.equals("null") ? null : text;
-        }
-      }
-      return null;
-    } catch (JSONException malformed) {
-      return null;
-    }
+    return row == null ? null : toResult.convert(SourceRowJson.valueOf(row.toString(), name, type));
   }
 }

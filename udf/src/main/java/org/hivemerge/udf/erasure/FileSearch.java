@@ -23,8 +23,8 @@ import org.apache.hadoop.hive.ql.metadata.Table;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.RejectedRows;
+import org.hivemerge.core.sidetables.SourceRowJson;
 import org.hivemerge.hive.session.HiveTables;
-import org.hivemerge.udf.conversion.MergeField;
 
 /**
  * Finds the places whose files hold one of some keys. No query could: a row that was deleted, or
@@ -61,14 +61,9 @@ public final class FileSearch {
   public List<CompactionUnit> withoutKey(TableName rejected, List<Column> key) {
     return search(
         rejected,
-        Collections.singletonList("source_row"),
+        Collections.singletonList(RejectedRows.SOURCE_ROW.name()),
         false,
-        row ->
-            key.stream()
-                .anyMatch(
-                    part ->
-                        RejectedRows.valueOf(MergeField.fieldOf(row, part.name()), part.type())
-                            == null));
+        row -> SourceRowJson.lacksKey(row, key));
   }
 
   private List<CompactionUnit> search(

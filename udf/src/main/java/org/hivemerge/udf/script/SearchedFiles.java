@@ -15,11 +15,11 @@ import org.hivemerge.core.jobs.ErasureSearch;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.hive.scripts.Script;
+import org.hivemerge.hive.session.HiveTables;
 import org.hivemerge.hive.sql.ScriptSession;
 import org.hivemerge.hive.sql.Sql;
 import org.hivemerge.udf.erasure.CompactionUnit;
 import org.hivemerge.udf.erasure.FileSearch;
-import org.hivemerge.udf.erasure.StrayFolders;
 
 /** Searches a target and its side tables for the digests that the script has copied, once. */
 final class SearchedFiles implements ScriptSession.ErasedFiles {
@@ -92,12 +92,12 @@ final class SearchedFiles implements ScriptSession.ErasedFiles {
             .orElse(Collections.emptyList())) {
       note(
           everywhere ? DOUBTS : PLACES,
-          place + (everywhere ? " (rows without a readable key)" : ""));
+          everywhere ? ErasureSearch.withKeylessRows(place.toString()) : place.toString());
     }
     if (everywhere) {
       for (TableName table : sought.tables()) {
-        StrayFolders.of(table, state.session.getConf())
-            .forEach(folder -> note(DOUBTS, folder + " (not checked)"));
+        HiveTables.strayFolders(table, state.session.getConf())
+            .forEach(folder -> note(DOUBTS, ErasureSearch.unchecked(folder)));
       }
     }
   }

@@ -36,7 +36,9 @@ public final class Lister {
     ROWS,
     ROWS_WITH_IDS,
     /** All rows on the disk, if queries do not see some of them. */
-    HIDDEN_ROWS
+    HIDDEN_ROWS,
+    /** All rows on the disk. */
+    ALL_ROWS
   }
 
   private final Configuration conf;
@@ -96,8 +98,11 @@ public final class Lister {
     folders.forEach(folder -> files.folders.add(folder.toString()));
     boolean hasDeletes = chosen.stream().anyMatch(folder -> folder.kind() == Kind.DELETE_DELTA);
     boolean hasBase = chosen.stream().anyMatch(folder -> folder.kind() == Kind.BASE);
-    if (purpose == Purpose.HIDDEN_ROWS) {
-      if (hasDeletes || chosen.size() < folders.size() || (hasBase && !originals.isEmpty())) {
+    if (purpose == Purpose.HIDDEN_ROWS || purpose == Purpose.ALL_ROWS) {
+      if (purpose == Purpose.ALL_ROWS
+          || hasDeletes
+          || chosen.size() < folders.size()
+          || (hasBase && !originals.isEmpty())) {
         folders.removeIf(folder -> folder.kind() == Kind.DELETE_DELTA);
         files.rows.addAll(filesAmong(fs, originals, null, false));
         for (AcidFolder folder : folders) {

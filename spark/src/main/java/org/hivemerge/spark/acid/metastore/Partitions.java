@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsFilterSpec;
@@ -70,6 +72,14 @@ public final class Partitions {
       }
     }
     return locations;
+  }
+
+  /** The folders of all, by name. */
+  public Map<String, Path> folders(HiveTable table) {
+    Map<String, Path> folders = new TreeMap<>();
+    locations(table, names(table))
+        .forEach((name, location) -> folders.put(name, new Path(location)));
+    return folders;
   }
 
   /** Adds those that are missing, and returns the folders of all. */

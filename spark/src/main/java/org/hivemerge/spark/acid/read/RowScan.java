@@ -73,19 +73,19 @@ public final class RowScan implements TableScan {
         new Split.Sizes(sizes.mostBytes, Math.max(sizes.openCost, leastOpenCost)));
   }
 
-  /**
-   * All rows on the disk, in the partitions that have rows which no query sees. Each task has one
-   * file.
-   */
-  public static RowScan ofHiddenRows(
-      ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
+  /** For rows that no query may see. Each task has one file. */
+  public static RowScan ofDisk(
+      ConnectorOptions settings,
+      AcidTransaction transaction,
+      HiveTable table,
+      Lister.Purpose purpose) {
     long mostBytes = Split.Sizes.ofSession().mostBytes;
     return of(
         settings,
         transaction,
         table,
         partition -> true,
-        Lister.Purpose.HIDDEN_ROWS,
+        purpose,
         new Split.Sizes(mostBytes, mostBytes));
   }
 
@@ -119,7 +119,7 @@ public final class RowScan implements TableScan {
         : tasks().mapPartitions(task -> reader.over(opener.open(task.next())));
   }
 
-  /** For a scan of hidden rows. */
+  /** For a scan of the disk. */
   public Set<String> partitionsHolding(StructType columns, Transaction.RowTest test) {
     return new TreeSet<>(
         read(

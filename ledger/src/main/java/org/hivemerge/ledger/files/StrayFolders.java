@@ -1,26 +1,19 @@
-package org.hivemerge.udf.erasure;
+package org.hivemerge.ledger.files;
 
 import java.io.IOException;
+import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.common.FileUtils;
-import org.apache.hadoop.hive.ql.metadata.Hive;
-import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.metadata.Partition;
-import org.apache.hadoop.hive.ql.metadata.Table;
 import org.hivemerge.core.record.RecordStore;
-import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hive.session.HiveTables;
 
 /**
  * Finds the folders with data that belong to none of a table's partitions, such as a killed job's
- * staging folder. Their layout is their writer's own, so a {@link FileSearch} cannot clear them.
+ * staging folder. Their layout is their writer's own, so no search for keys can clear them.
  */
 public final class StrayFolders {
   private static final Pattern HOLDS_NO_ROWS =
@@ -34,32 +27,26 @@ public final class StrayFolders {
     this.conf = conf;
   }
 
-  /** Gives their paths. */
-  public static Set<String> of(TableName name, Configuration conf) {
-    return HiveTables.ask(
-        "search the files of " + name,
-        hive -> new StrayFolders(conf).in(hive.getTable(name.database(), name.table()), hive));
-  }
-
-  private Set<String> in(Table table, Hive hive) throws HiveException, IOException {
-    if (table.isPartitioned()) {
-      for (Partition partition : hive.getAllPartitionsOf(table)) {
-        searched.add(qualified(partition.getDataLocation()));
-      }
-      walk(table.getPath(), false);
-    } else {
-      searched.add(table.getPath());
+  /** Takes the folders of the partitions, or the table's own if it has none. Gives paths. */
+  public static Set<String> of(Path table, Collection<Path> partitions, Configuration conf)
+      throws IOException {
+    StrayFolders stray = new StrayFolders(conf);
+    for (Path partition : partitions) {
+      stray.searched.add(stray.qualified(partition));
     }
-    for (Path folder : searched) {
-      walk(folder, true);
+    if (!stray.searched.contains(stray.qualified(table))) {
+      stray.walk(table, false);
     }
-    return found;
+    for (Path folder : stray.searched) {
+      stray.walk(folder, true);
+    }
+    return stray.found;
   }
 
   private void walk(Path folder, boolean isSearched) throws IOException {
-    for (FileStatus entry : list(folder)) {
+    for (FileStatus entry : Folders.entriesIfAny(folder, conf)) {
       Path path = entry.getPath();
-      boolean isHidden = !FileUtils.HIDDEN_FILES_PATH_FILTER.accept(path);
+      boolean isHidden = path.getName().startsWith("_") || path.getName().startsWith(".");
       if (path.getName().equals(RecordStore.FOLDER)
           || (isSearched ? !isHidden : searched.contains(path))) {
         continue;
@@ -76,7 +63,7 @@ public final class StrayFolders {
     if (!entry.isDirectory()) {
       return entry.getLen() > 0 && !HOLDS_NO_ROWS.matcher(entry.getPath().getName()).matches();
     }
-    for (FileStatus inner : list(entry.getPath())) {
+    for (FileStatus inner : Folders.entriesIfAny(entry.getPath(), conf)) {
       if (holdsData(inner)) {
         return true;
       }
@@ -86,9 +73,5 @@ public final class StrayFolders {
 
   private Path qualified(Path folder) throws IOException {
     return folder.getFileSystem(conf).makeQualified(folder);
-  }
-
-  private List<FileStatus> list(Path folder) throws IOException {
-    return HiveTables.list(folder, any -> true, conf);
   }
 }
