@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.hivemerge.core.record.Clutter;
 import picocli.CommandLine.Command;
 
 /** Runs history.hql. */
@@ -29,7 +30,9 @@ final class HistoryCommand extends ServerCommand {
           "started_at",
           "user_name",
           "batch",
-          "code");
+          "code",
+          Clutter.FOLDERS,
+          Clutter.HIDDEN_ROWS);
 
   @Override
   int run(Server server) throws IOException, SQLException {

@@ -20,10 +20,14 @@ import org.hivemerge.hive.sql.Sql;
 final class RecordedMerges {
   private RecordedMerges() {}
 
-  static List<StepRecord> of(Server server, TableName target) throws IOException, SQLException {
+  static Rows history(Server server, TableName target) throws IOException, SQLException {
     Map<String, String> variables =
         Collections.singletonMap(Option.TARGET.toString(), Sql.name(target));
-    return server.runScript("history.hql", variables, progress -> {}).get(0).rows.stream()
+    return server.runScript("history.hql", variables, progress -> {}).get(0);
+  }
+
+  static List<StepRecord> in(Rows history, TableName target) {
+    return history.rows.stream()
         .filter(job -> JobEntry.Kind.MERGE.label().equals(job.get(JobEntry.Field.JOB.label())))
         .map(
             job ->

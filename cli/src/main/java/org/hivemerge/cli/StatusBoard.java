@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.ledger.TableStatus;
+import org.hivemerge.core.record.Clutter;
 import org.jspecify.annotations.Nullable;
 
 /** The status of some tables, with a line for each. */
@@ -30,13 +31,22 @@ final class StatusBoard {
           "updated",
           "deleted",
           "rejected",
-          "last_done_at");
+          "last_done_at",
+          Clutter.FOLDERS,
+          Clutter.HIDDEN_ROWS);
 
   private final Map<String, TableStatus> tables;
+  private final Map<String, Map<String, @Nullable Object>> newestJobs;
   private final @Nullable Duration maxAge;
   private final Instant now;
 
-  StatusBoard(Map<String, TableStatus> tables, @Nullable Duration maxAge, Instant now) {
+  /** Takes the first row of the history of each table whose record has been read. */
+  StatusBoard(
+      Map<String, TableStatus> tables,
+      Map<String, Map<String, @Nullable Object>> newestJobs,
+      @Nullable Duration maxAge,
+      Instant now) {
+    this.newestJobs = newestJobs;
     this.tables = tables;
     this.maxAge = maxAge;
     this.now = now;
@@ -78,6 +88,9 @@ final class StatusBoard {
     row.put("run", last.get(StepField.RUN));
     row.putAll(last.counts());
     row.put("last_done_at", timeOf(status.lastDone()));
+    for (String column : Arrays.asList(Clutter.FOLDERS, Clutter.HIDDEN_ROWS)) {
+      row.put(column, newestJobs.getOrDefault(target, Collections.emptyMap()).get(column));
+    }
     return row;
   }
 

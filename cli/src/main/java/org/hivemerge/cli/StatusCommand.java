@@ -5,7 +5,9 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
@@ -54,6 +56,7 @@ final class StatusCommand extends ServerCommand {
   @Nullable String maxAge;
 
   private final List<StepRecord> records = new ArrayList<>();
+  private final Map<String, Map<String, @Nullable Object>> newestJobs = new HashMap<>();
 
   @Override
   void checkFlags() {
@@ -83,14 +86,20 @@ final class StatusCommand extends ServerCommand {
     }
 
     StatusBoard board =
-        new StatusBoard(tables, maxAge == null ? null : Durations.parse(maxAge), Instant.now());
+        new StatusBoard(
+            tables, newestJobs, maxAge == null ? null : Durations.parse(maxAge), Instant.now());
     print(board.text(), board.fields());
     return board.raisesAlarm() ? Exit.FAULTS_FOUND : Exit.OK;
   }
 
   /** Tells whether the table's record has a merge. */
   private boolean readRecord(Server server, TableSchema table) throws IOException, SQLException {
-    return Warehouse.canBeTarget(table) && records.addAll(RecordedMerges.of(server, table.name()));
+    if (!Warehouse.canBeTarget(table)) {
+      return false;
+    }
+    Rows history = RecordedMerges.history(server, table.name());
+    history.rows.stream().findFirst().ifPresent(job -> newestJobs.put(table.toString(), job));
+    return records.addAll(RecordedMerges.in(history, table.name()));
   }
 
   /** Those into the tables that the flags name, whose records it reads. */

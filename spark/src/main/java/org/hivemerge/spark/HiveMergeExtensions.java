@@ -17,6 +17,7 @@ public final class HiveMergeExtensions extends AbstractFunction1<SparkSessionExt
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectResolutionRule(session -> new RowChangeRule());
+    CallExtension.inject(extensions);
     // A parser is built after all extensions have been applied, and before their rules are.
     extensions.injectParser(
         (session, parser) -> {

@@ -1,13 +1,22 @@
 package org.hivemerge.spark;
 
+import java.util.AbstractMap.SimpleImmutableEntry;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map.Entry;
 import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
-import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.apache.spark.sql.execution.streaming.Sink;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.CreatableRelationProvider;
@@ -17,15 +26,14 @@ import org.apache.spark.sql.sources.StreamSinkProvider;
 import org.apache.spark.sql.sources.TableScan;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.Api;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
-import org.hivemerge.spark.acid.metastore.Pause;
-import org.hivemerge.spark.jobs.Counts;
+import org.hivemerge.spark.jobs.JobResult;
 import org.hivemerge.spark.jobs.Source;
+import org.hivemerge.spark.jobs.SparkJob;
 import org.hivemerge.spark.store.Frames;
-import org.hivemerge.spark.store.MicroBatch;
 import scala.collection.immutable.Map;
 
 /**
@@ -35,7 +43,8 @@ import scala.collection.immutable.Map;
 @Api
 public final class MergeFormat
     implements DataSourceRegister, CreatableRelationProvider, RelationProvider, StreamSinkProvider {
-  private static final String QUERY_ID = "sql.streaming.queryId";
+  static final String QUERY_ID = "sql.streaming.queryId";
+  private static final String ACTION = "action";
 
   public MergeFormat() {}
 
@@ -54,14 +63,17 @@ public final class MergeFormat
           mode.name().toLowerCase(Locale.ROOT),
           "append. To delete the keys that the source lacks, set snapshot");
     }
+    JobCall call = callOf(context, options);
     return new CountsRelation(
-        context, new FormatCall(context.sparkSession(), options).run(Source.of(batch), null));
+        context,
+        LastCounts.keep(
+            context.sparkSession(), call.target.name, () -> call.run(Source.of(batch), null)));
   }
 
   @Override
   public BaseRelation createRelation(SQLContext context, Map<String, String> options) {
     return new CountsRelation(
-        context, new FormatCall(context.sparkSession(), options).lastCounts());
+        context, LastCounts.of(context.sparkSession(), callOf(context, options).target.name));
   }
 
   @Override
@@ -70,27 +82,7 @@ public final class MergeFormat
       Map<String, String> options,
       scala.collection.Seq<String> partitionColumns,
       OutputMode mode) {
-    SparkSession spark = context.sparkSession();
-    FormatCall call = new FormatCall(spark, options);
-    return new Sink() {
-      @Override
-      public void addBatch(long batch, Dataset<Row> rows) {
-        try {
-          call.run(
-              Source.ofMicroBatch(spark, rows),
-              new MicroBatch(
-                  Objects.requireNonNull(spark.sparkContext().getLocalProperty(QUERY_ID)), batch));
-        } catch (Refusal refusal) {
-          // The ledger words a stream's stop as a failure of its files.
-          throw Thread.currentThread().isInterrupted() ? Pause.cancelled(refusal) : refusal;
-        }
-      }
-
-      @Override
-      public String toString() {
-        return shortName();
-      }
-    };
+    return new MergeSink(context.sparkSession(), callOf(context, options));
   }
 
   /** The same method as Spark 4 has it. */
@@ -107,11 +99,38 @@ public final class MergeFormat
     return true;
   }
 
+  private static JobCall callOf(SQLContext context, Map<String, String> options) {
+    List<Entry<String, String>> arguments = new ArrayList<>();
+    // Spark hands the names over in lower case, which Hadoop's settings do not allow.
+    (options instanceof CaseInsensitiveMap
+            ? ((CaseInsensitiveMap<String>) options).originalMap()
+            : options)
+        .foreach(
+            option ->
+                arguments.add(
+                    new SimpleImmutableEntry<>(option._1(), Objects.toString(option._2(), ""))));
+    Predicate<Entry<String, String>> isAction =
+        option -> option.getKey().trim().equalsIgnoreCase(ACTION);
+    String action =
+        arguments.stream()
+            .filter(isAction)
+            .map(option -> option.getValue().trim())
+            .findAny()
+            .orElse("merge");
+    arguments.removeIf(isAction);
+    SparkJob job =
+        Stream.of(SparkJob.MERGE, SparkJob.ERASE, SparkJob.READMIT)
+            .filter(known -> known.label().equalsIgnoreCase(action))
+            .findAny()
+            .orElseThrow(() -> ConnectorOptions.bad(ACTION, action, "merge, erase or readmit"));
+    return new JobCall(context.sparkSession(), job, arguments);
+  }
+
   private static final class CountsRelation extends BaseRelation implements TableScan {
     private final SQLContext context;
-    private final Counts counts;
+    private final JobResult counts;
 
-    CountsRelation(SQLContext context, Counts counts) {
+    CountsRelation(SQLContext context, JobResult counts) {
       this.context = context;
       this.counts = counts;
     }
@@ -123,12 +142,23 @@ public final class MergeFormat
 
     @Override
     public StructType schema() {
-      return counts.schema();
+      return counts
+          .schema()
+          .add("skipped", DataTypes.BooleanType)
+          .add("write_id", DataTypes.LongType);
     }
 
     @Override
     public RDD<Row> buildScan() {
-      return Frames.context().parallelize(counts.rows(), 1).rdd();
+      Row row = counts.rows().get(0);
+      Object[] values =
+          Stream.concat(
+                  IntStream.range(0, row.length()).mapToObj(row::get),
+                  Stream.of(counts.wasSkipped, counts.writeId))
+              .toArray();
+      return Frames.context()
+          .parallelize(Collections.singletonList(RowFactory.create(values)), 1)
+          .rdd();
     }
   }
 }

@@ -1,5 +1,6 @@
 package org.hivemerge.core.adoption;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -28,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  * The columns that hold the versions' starts and ends, and what a survey looks for in them. A
  * boundary's position is its seconds since 1970, or the plain integer that it is.
  */
-public final class BoundaryScale {
+public final class BoundaryScale implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final int NANO_DIGITS = 9;
   private static final int YEARS_TO_FAR_OFF = 10;
   private static final LocalDateTime LONG_AGO = LocalDateTime.of(1901, 1, 1, 0, 0);

@@ -83,7 +83,7 @@ public final class Proposal {
     given.explicit().forEach((explicit, text) -> all.put(explicit.toString(), text));
     options =
         new MergeOptions(
-            new GivenOptions(all, target.name().database(), table -> target.properties()),
+            GivenOptions.forTables(all, target.name(), source.name(), table -> target.properties()),
             options.start());
   }
 

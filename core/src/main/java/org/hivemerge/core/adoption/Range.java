@@ -1,9 +1,12 @@
 package org.hivemerge.core.adoption;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 
 /** The least and the greatest of some numbers. */
-public final class Range {
+public final class Range implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   final BigDecimal least;
   final BigDecimal greatest;
 

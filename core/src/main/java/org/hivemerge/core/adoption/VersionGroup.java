@@ -1,6 +1,8 @@
 package org.hivemerge.core.adoption;
 
+import java.io.Serializable;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,7 +13,9 @@ import org.hivemerge.core.text.Labelled;
  * Versions that have the same traits and flags. They also have the same distance, if that is zero
  * or one of {@link BoundaryScale#units}, and else distances of one sign.
  */
-public final class VersionGroup {
+public final class VersionGroup implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** What is true of a version. */
   public enum Trait implements Labelled {
     /** It is its key's first. */
@@ -68,6 +72,14 @@ public final class VersionGroup {
         .filter(Optional::isPresent)
         .map(Optional::get)
         .reduce(Range::with);
+  }
+
+  /** Takes one with the same traits and flags. */
+  public VersionGroup with(VersionGroup other) {
+    Map<Measure, Range> both = new EnumMap<>(Measure.class);
+    both.putAll(ranges);
+    other.ranges.forEach((measure, range) -> both.merge(measure, range, Range::with));
+    return new VersionGroup(rows + other.rows, traits, both, flags);
   }
 
   long rows() {

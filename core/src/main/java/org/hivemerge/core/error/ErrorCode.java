@@ -1,6 +1,9 @@
 package org.hivemerge.core.error;
 
+import org.hivemerge.core.Api;
+
 /** The stable codes that start each refusal. Users' scripts match on them, so none is renamed. */
+@Api
 public enum ErrorCode {
   MERGE_BAD_OPTION,
   MERGE_BAD_TARGET,
@@ -31,7 +34,8 @@ public enum ErrorCode {
   MERGE_COMMIT_IN_DOUBT,
   MERGE_SNAPSHOT_GONE,
   MERGE_VERSION_GONE,
-  MERGE_FILE_ERROR;
+  MERGE_FILE_ERROR,
+  MERGE_NOT_COMPACTED;
 
   /** Words a refusal as one line that starts with this code. */
   public String message(String detail) {

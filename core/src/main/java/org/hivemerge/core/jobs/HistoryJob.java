@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.hivemerge.core.columns.Stamps;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.record.JobEntry;
 import org.hivemerge.core.record.JobEntry.Field;
 import org.hivemerge.core.record.TableRecord;
@@ -45,8 +46,12 @@ public final class HistoryJob extends Job {
         .forEach(field -> columns.add(Result.text(field.label())));
     JobEntry.NONE.counts().keySet().forEach(name -> columns.add(Result.number(name)));
     columns.add(Result.number(Field.VERSION.label()));
+    Collections.addAll(columns, Result.number(Clutter.FOLDERS), Result.number(Clutter.HIDDEN_ROWS));
     Result history = new Result(columns);
-    jobs().forEach(job -> history.add(rowOf(job)));
+    for (JobEntry job : jobs()) {
+      // The table's present state stands beside its newest job.
+      history.add(rowOf(job, history.rows().isEmpty() ? session.record().clutter() : null));
+    }
     return history;
   }
 
@@ -56,7 +61,7 @@ public final class HistoryJob extends Job {
     return record.newestJobs(Review.limit(session.outline().get().get(Option.LIMIT), "jobs"));
   }
 
-  private static List<@Nullable Object> rowOf(JobEntry job) {
+  private static List<@Nullable Object> rowOf(JobEntry job, @Nullable Clutter clutter) {
     List<@Nullable Object> row = new ArrayList<>();
     row.add(job.number(Field.NUMBER));
     TEXTS.forEach(
@@ -64,6 +69,8 @@ public final class HistoryJob extends Job {
     TIMES.forEach(field -> row.add(Stamps.textOf(Instant.ofEpochMilli(job.number(field)))));
     row.addAll(job.counts().values());
     row.add(job.get(Field.VERSION).isEmpty() ? null : job.number(Field.VERSION));
+    row.add(clutter == null ? null : clutter.folders);
+    row.add(clutter == null ? null : clutter.hiddenRows);
     return row;
   }
 }

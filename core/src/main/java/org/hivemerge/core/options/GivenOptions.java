@@ -29,8 +29,10 @@ public final class GivenOptions implements Serializable {
   private final Map<Option, String> given;
   private final Map<Option, String> defaults;
 
-  /** Null if a program hands the rows over. */
-  private final @Nullable String currentDatabase;
+  private final String currentDatabase;
+
+  /** The source, if a program has found it already. */
+  private final @Nullable TableName foundSource;
 
   private final TableName target;
   private final Map<String, String> targetProperties;
@@ -49,16 +51,18 @@ public final class GivenOptions implements Serializable {
       String currentDatabase,
       Function<TableName, Map<String, String>> properties,
       Option... own) {
-    this(variables, targetOf(variables, currentDatabase), currentDatabase, properties, own);
+    this(variables, targetOf(variables, currentDatabase), currentDatabase, null, properties, own);
   }
 
   private GivenOptions(
       Map<String, String> variables,
       TableName target,
-      @Nullable String currentDatabase,
+      String currentDatabase,
+      @Nullable TableName foundSource,
       Function<TableName, Map<String, String>> properties,
       Option... own) {
     this.currentDatabase = currentDatabase;
+    this.foundSource = foundSource;
     this.target = target;
     given = read(variables);
     for (Option option : given.keySet()) {
@@ -77,15 +81,19 @@ public final class GivenOptions implements Serializable {
   }
 
   /**
-   * For a program that has found the target itself, and hands the source's rows over. The target's
-   * default source is not theirs.
+   * For a program that has found the tables itself. The option source may give unnamed rows a name,
+   * but the target's default source is not theirs.
    */
-  public static GivenOptions forRows(
+  public static GivenOptions forTables(
       Map<String, String> variables,
       TableName target,
+      @Nullable TableName source,
       Function<TableName, Map<String, String>> properties,
       Option... own) {
-    return new GivenOptions(variables, target, null, properties, own);
+    boolean isNamedByOption =
+        TableName.UNNAMED.equals(source) && Option.SOURCE.valueIn(variables) != null;
+    return new GivenOptions(
+        variables, target, target.database(), isNamedByOption ? null : source, properties, own);
   }
 
   /** For a script that needs no other option. */
@@ -107,14 +115,10 @@ public final class GivenOptions implements Serializable {
 
   /** Refuses options that name none. */
   public TableName source() {
-    if (currentDatabase == null && !given.containsKey(Option.SOURCE)) {
-      return TableName.UNNAMED;
-    }
     TableName source =
-        Names.table(
-            Option.SOURCE,
-            required(Option.SOURCE, "stg.customer"),
-            currentDatabase == null ? target.database() : currentDatabase);
+        foundSource != null
+            ? foundSource
+            : Names.table(Option.SOURCE, required(Option.SOURCE, "stg.customer"), currentDatabase);
     if (target.equals(source)) {
       throw Option.SOURCE.refuse("names the target, " + target + ". Name the staging table.");
     }
@@ -191,7 +195,7 @@ public final class GivenOptions implements Serializable {
     return option.syntax() == Syntax.SQL ? value : unquoted(value);
   }
 
-  static String unquoted(String value) {
+  public static String unquoted(String value) {
     Matcher quoted = QUOTED.matcher(value);
     return quoted.matches() ? quoted.group(2).trim() : value;
   }

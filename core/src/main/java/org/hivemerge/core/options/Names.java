@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hivemerge.core.error.ErrorCode;
@@ -39,6 +40,11 @@ public final class Names {
         parts.size() == 2 ? parts.get(0) : currentDatabase, parts.get(parts.size() - 1));
   }
 
+  /** The parts of a table's name, which may start with a catalog. They keep their letter case. */
+  public static List<String> parts(Option option, String text) {
+    return split(option, text, '.', "the name of a table or view", Names::asTyped);
+  }
+
   /** Refuses anything but one name, in the words of the given flag. */
   public static String database(String flag, String text) {
     Matcher name = NAME.matcher(GivenOptions.unquoted(text.trim()));
@@ -68,10 +74,19 @@ public final class Names {
   }
 
   private static List<String> split(Option option, String text, char separator, String expected) {
+    return split(option, text, separator, expected, Names::nameIn);
+  }
+
+  private static List<String> split(
+      Option option,
+      String text,
+      char separator,
+      String expected,
+      Function<Matcher, String> reading) {
     List<String> names = new ArrayList<>();
     Matcher name = NAME.matcher(text);
     for (int at = 0; name.region(at, text.length()).lookingAt(); at = name.end() + 1) {
-      names.add(nameIn(name));
+      names.add(reading.apply(name));
       if (name.end() == text.length()) {
         return names;
       }
@@ -83,8 +98,11 @@ public final class Names {
   }
 
   private static String nameIn(Matcher name) {
-    String found = name.group(1) != null ? name.group(1).replace("``", "`") : name.group(2).trim();
-    return found.toLowerCase(Locale.ROOT);
+    return asTyped(name).toLowerCase(Locale.ROOT);
+  }
+
+  private static String asTyped(Matcher name) {
+    return name.group(1) != null ? name.group(1).replace("``", "`") : name.group(2).trim();
   }
 
   private static RuntimeException malformed(Option option, String text, String expected) {

@@ -298,7 +298,8 @@ public enum Option implements Labelled {
     return null;
   }
 
-  static Option named(String variable) {
+  /** The same, but it refuses any other variable. */
+  public static Option named(String variable) {
     Option option = find(variable);
     if (option != null) {
       return option;

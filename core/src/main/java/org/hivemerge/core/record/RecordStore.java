@@ -3,6 +3,7 @@ package org.hivemerge.core.record;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.hivemerge.core.ledger.CommittedIds;
 
 /** Where one target keeps its {@link TableRecord}. Its text names the record's folder. */
 public interface RecordStore {
@@ -22,6 +23,8 @@ public interface RecordStore {
   boolean mayHaveGainedRowsAfter(long version);
 
   List<String> partitions();
+
+  Clutter clutter(CommittedIds writes);
 
   /** False where a partition can be dropped or renamed without a write id, as on Hive 3. */
   boolean countsAlterAsWrite();

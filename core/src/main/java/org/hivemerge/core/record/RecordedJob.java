@@ -99,6 +99,10 @@ public final class RecordedJob {
     return record;
   }
 
+  public Clutter clutter() {
+    return store.clutter(metastore.writes(target));
+  }
+
   public SideTableNames sideTables() {
     return new SideTableNames(directory, table());
   }

@@ -4,7 +4,8 @@ import java.io.Serializable;
 import java.util.Locale;
 
 /**
- * A table's database and name, in lower case. Outside Hive, the database may have several parts.
+ * A table's database and name, in lower case. Outside Hive, the database may have several parts,
+ * and a temporary view has none.
  */
 public final class TableName implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -53,6 +54,9 @@ public final class TableName implements Serializable {
 
   @Override
   public String toString() {
-    return equals(UNNAMED) ? "the source" : database + "." + table;
+    if (database.isEmpty()) {
+      return table.isEmpty() ? "the source" : table;
+    }
+    return database + "." + table;
   }
 }

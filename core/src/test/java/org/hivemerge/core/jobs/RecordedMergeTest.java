@@ -17,6 +17,7 @@ import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.TransactionState;
+import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.record.JobEntry;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.record.RecordedJob;
@@ -179,6 +180,11 @@ class RecordedMergeTest {
     @Override
     public List<String> partitions() {
       return List.of();
+    }
+
+    @Override
+    public Clutter clutter(CommittedIds writes) {
+      return Clutter.NONE;
     }
 
     @Override

@@ -1,10 +1,12 @@
 package org.hivemerge.hive.session;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -37,6 +39,13 @@ public final class SessionRecord extends RecordFolder {
     return Objects.requireNonNull(HiveTables.find(target)).isPartitioned()
         ? HiveTables.partitionNames(target)
         : Collections.emptyList();
+  }
+
+  @Override
+  protected Collection<Path> partitionFolders() {
+    return HiveTables.ask(
+        "list the partitions of " + target,
+        hive -> HiveTables.foldersOf(hive.getTable(target.database(), target.table()), hive));
   }
 
   @Override

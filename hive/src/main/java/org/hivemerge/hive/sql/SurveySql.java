@@ -35,9 +35,6 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
   public static final Map<String, String> SETTINGS =
       Collections.singletonMap(HiveSettings.VECTORIZATION, "false");
 
-  /** Longer texts are neither times nor ids, and need not be shuffled whole. */
-  private static final int LONGEST_VALUE = 64;
-
   private static final String POSITION = "DECIMAL(30,9)";
 
   /** Gives a query's rows as text, by the columns' names. A row leaves out what is NULL. */
@@ -81,7 +78,8 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
 
   private String valuesQuery(List<Column> columns) {
     List<String> texts =
-        Sql.each(columns, column -> "substr(" + text(column) + ", 1, " + LONGEST_VALUE + ")");
+        Sql.each(
+            columns, column -> "substr(" + text(column) + ", 1, " + ValueGroup.LONGEST_VALUE + ")");
     String counted =
         Sql.lines(
             "SELECT v.place, v.spelt, count(*) AS copies",

@@ -24,6 +24,7 @@ import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
+import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.TableName;
@@ -198,6 +199,11 @@ final class PretendedSession extends ScriptSession implements WorkTables.Content
   @Override
   public List<String> partitions() {
     return List.of();
+  }
+
+  @Override
+  public Clutter clutter(CommittedIds writes) {
+    return Clutter.NONE;
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.AbstractMap.SimpleImmutableEntry;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -20,6 +21,8 @@ import org.apache.hadoop.fs.Path;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.ledger.CommittedIds;
+import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.record.RecordStore;
 
 /**
@@ -82,6 +85,29 @@ public abstract class RecordFolder implements RecordStore {
                     && folder.kind() != AcidFolder.Kind.DELETE_DELTA
                     && folder.lastWrite() > version);
   }
+
+  @Override
+  public Clutter clutter(CommittedIds writes) {
+    Clutter all = Clutter.NONE;
+    for (Path partition : partitionFolders()) {
+      try {
+        all = all.plus(ClutterCount.of(partition, writes, conf));
+      } catch (IOException e) {
+        throw Refusal.of(
+            ErrorCode.MERGE_FILE_ERROR,
+            "Cannot list "
+                + partition
+                + ": "
+                + Ledger.reason(e)
+                + ". Mend the folder or its permissions.",
+            e);
+      }
+    }
+    return all;
+  }
+
+  /** The table's own if it has no partitions. */
+  protected abstract Collection<Path> partitionFolders();
 
   @Override
   public String toString() {

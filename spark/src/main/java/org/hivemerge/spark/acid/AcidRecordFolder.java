@@ -1,5 +1,6 @@
 package org.hivemerge.spark.acid;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,11 @@ final class AcidRecordFolder extends RecordFolder {
   @Override
   public List<String> partitions() {
     return table.isPartitioned() ? metastore.partitions().names(table) : Collections.emptyList();
+  }
+
+  @Override
+  protected Collection<Path> partitionFolders() {
+    return metastore.partitions().folders(table).values();
   }
 
   @Override

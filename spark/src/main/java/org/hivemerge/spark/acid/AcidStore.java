@@ -1,5 +1,6 @@
 package org.hivemerge.spark.acid;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +19,20 @@ import org.hivemerge.core.ledger.TransactionState;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
 import org.hivemerge.spark.acid.metastore.PartitionName;
 import org.hivemerge.spark.acid.metastore.Transactions;
 import org.hivemerge.spark.acid.plans.PlannedTable;
+import org.hivemerge.spark.acid.table.Definitions;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.write.StreamMarks;
 import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.store.Compaction;
 import org.hivemerge.spark.store.KnownTables;
 import org.hivemerge.spark.store.MicroBatch;
 import org.hivemerge.spark.store.Store;
@@ -119,6 +123,22 @@ public final class AcidStore implements Store {
             : new StreamMarks(new WriteTarget(settings, target, false), batch.query);
     AcidTransaction transaction = (marks == null ? intent : marks.addTo(intent)).begin(settings);
     return new JobTransaction(this, transaction, marks, batch == null ? 0 : batch.number);
+  }
+
+  @Override
+  public void create(TableSchema table) {
+    new Definitions(settings).create(table);
+  }
+
+  @Override
+  public List<Compaction> compact(List<TableName> tables, boolean isMajor, Duration wait) {
+    Compactions requests = new Compactions(settings, isMajor);
+    tables.forEach(table -> requests.request(describe(table)));
+    requests.readStates();
+    if (!wait.isZero()) {
+      requests.await(wait);
+    }
+    return requests.all;
   }
 
   @Override

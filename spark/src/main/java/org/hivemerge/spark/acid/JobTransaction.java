@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -157,6 +158,11 @@ final class JobTransaction implements Transaction, OpenTransaction {
   @Override
   public @Nullable Long writeIdOf(TableName table) {
     return writes.writeIdOf(table);
+  }
+
+  @Override
+  public LongSummaryStatistics fileSizes() {
+    return writes.fileSizes();
   }
 
   /**

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.TaskContext;
@@ -55,6 +56,10 @@ final class Writes {
   @Nullable Long writeIdOf(TableName table) {
     TableWrite write = writes.get(table);
     return write == null ? null : write.writeId();
+  }
+
+  LongSummaryStatistics fileSizes() {
+    return writes.values().stream().flatMapToLong(TableWrite::fileSizes).summaryStatistics();
   }
 
   /**

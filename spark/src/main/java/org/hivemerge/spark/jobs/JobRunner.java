@@ -3,6 +3,8 @@ package org.hivemerge.spark.jobs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.Job;
 import org.hivemerge.core.jobs.MergeJob;
@@ -14,13 +16,14 @@ import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.spark.store.JobExecution;
 import org.hivemerge.spark.store.MicroBatch;
 import org.hivemerge.spark.store.Transaction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Takes any {@link Job} from its locks to its commit. */
-public final class JobRunner {
+final class JobRunner {
   private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
 
   private final Request request;
@@ -29,14 +32,16 @@ public final class JobRunner {
   private final SparkPipeline pipeline;
 
   /** Takes a job's constructor. */
-  public JobRunner(Request request, BiFunction<Session, Pipeline, Job> kind) {
+  JobRunner(Request request, BiFunction<Session, Pipeline, Job> kind) {
     this.request = request;
     this.kind = kind;
     session = new JobSession(request);
     pipeline = new SparkPipeline(session);
   }
 
-  public Counts run() {
+  JobResult run() {
+    // Without a target, any other refusal would mislead.
+    Lookup.table(session.catalog(), Option.TARGET, request.target);
     Job job = kind.apply(session, pipeline);
     job.announce();
     try {
@@ -56,7 +61,7 @@ public final class JobRunner {
     }
   }
 
-  private Counts lockAndRun(Job job) {
+  private JobResult lockAndRun(Job job) {
     List<TableName> written = job.written();
     // No other job needs to know its micro-batches, because it changes nothing the second time.
     MicroBatch batch = job instanceof MergeJob ? request.microBatch : null;
@@ -73,37 +78,54 @@ public final class JobRunner {
     Transaction transaction =
         request.store.begin(written, request.store.tablesIn(request.source.plan()), batch);
     try {
-      return runIn(transaction, pipeline::commit, batch != null);
+      return runIn(transaction, this::commit, batch != null);
     } finally {
       transaction.end();
     }
   }
 
-  private Counts runIn(Transaction transaction, Runnable commit, boolean isMicroBatch) {
+  private JobResult runIn(Transaction transaction, Runnable commit, boolean isMicroBatch) {
     session.enter(transaction);
     Job job = kind.apply(session, pipeline);
     job.open();
     if (!transaction.isNewBatch(session.commit.wasDone())) {
       request.source.runUnlessRead();
-      return new Counts(Result.of(session.commit.record().counts()), true, null);
+      return resultOf(Result.of(session.commit.record().counts()), true, transaction);
     }
     for (Phase phase : job.phases()) {
       if (phase.followsCommit) {
         commit.run();
       }
-      String progress = phase.run();
+      String progress = inStage(phase.name, phase::run);
       if (!progress.isEmpty()) {
         LOG.info("{}", progress);
       }
       // Spark also runs a micro-batch just to move time on. It is no snapshot of an empty table.
       if (isMicroBatch && pipeline.hasEmptySource()) {
-        return new Counts(job.result(), session.commit.wasDone(), null);
+        return resultOf(job.result(), session.commit.wasDone(), transaction);
       }
     }
     commit.run();
     job.finish();
-    return new Counts(
-        job.result(), session.commit.wasDone(), transaction.writeIdOf(request.target));
+    return resultOf(job.result(), session.commit.wasDone(), transaction);
+  }
+
+  private JobResult resultOf(Result result, boolean wasSkipped, Transaction transaction) {
+    return new JobResult(
+        result, wasSkipped, transaction.writeIdOf(request.target), transaction.fileSizes());
+  }
+
+  private String inStage(String name, Supplier<String> work) {
+    return JobExecution.named("Hive Merge: " + name + " " + request.target, work);
+  }
+
+  private String commit() {
+    return inStage(
+        "write",
+        () -> {
+          pipeline.commit();
+          return "";
+        });
   }
 
   /** In a stream they would lose rows or history. */

@@ -2,7 +2,6 @@ package org.hivemerge.spark.jobs;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,7 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
-import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.commit.Notes;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.Session;
@@ -126,20 +124,25 @@ final class JobSession extends Session {
     return findings;
   }
 
-  /** The keys to erase are the source's rows, and no predicate can stand for them. */
+  @Override
+  protected boolean hasRows() {
+    return request.source.name != null;
+  }
+
   @Override
   protected GivenOptions read(
       Map<String, String> variables,
       Function<TableName, Map<String, String>> defaults,
       Option... own) {
     GivenOptions given =
-        GivenOptions.forRows(
-            variables,
-            target(),
-            defaults,
-            Arrays.stream(own).filter(option -> option != Option.WHERE).toArray(Option[]::new));
-    tables.addSource(
-        request.source.schema(given.source(), Lookup.writableTarget(tables, target())));
+        GivenOptions.forTables(variables, target(), request.source.name, defaults, own);
+    if (TableName.UNNAMED.equals(request.source.name) && given.get(Option.WHERE) != null) {
+      throw Option.WHERE.refuse(
+          "and the DataFrame both say which keys to erase. Give one of them.");
+    }
+    if (hasRows()) {
+      tables.addSource(request.source.schema(given.source(), tables.find(target())));
+    }
     return given;
   }
 

@@ -16,6 +16,7 @@ public final class Request {
   /** The options under their names as variables, such as merge.key. */
   final Map<String, String> variables;
 
+  final OwnArguments arguments;
   final Source source;
   final @Nullable MicroBatch microBatch;
 
@@ -24,13 +25,19 @@ public final class Request {
       Store store,
       TableName target,
       Map<String, String> variables,
+      OwnArguments arguments,
       Source source,
       @Nullable MicroBatch microBatch) {
     this.spark = spark;
     this.store = store;
     this.target = target;
     this.variables = variables;
+    this.arguments = arguments;
     this.source = source;
     this.microBatch = microBatch;
+  }
+
+  Request with(Map<String, String> otherVariables) {
+    return new Request(spark, store, target, otherVariables, arguments, source, microBatch);
   }
 }

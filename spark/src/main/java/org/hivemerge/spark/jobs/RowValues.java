@@ -171,6 +171,11 @@ final class RowValues {
     return ((PlainType) typeOf(column)).plain(get(column));
   }
 
+  @Nullable String shown(Column column) {
+    Object value = get(column);
+    return value == null ? null : typeOf(column).shown(value);
+  }
+
   /** Each is empty for NULL, which Hive puts in one partition with the empty text. */
   List<String> partitionTexts(List<Column> columns) {
     List<String> texts = new ArrayList<>(columns.size());

@@ -47,25 +47,42 @@ import org.jspecify.annotations.Nullable;
  * A DataFrame as a merge's source. Its rows are computed once, and kept on the executors' disks.
  */
 public final class Source {
+  /** Null if the job has no source. */
+  final @Nullable TableName name;
+
   private final StructType schema;
   private final Supplier<Dataset<Row>> frame;
   private final LogicalPlan plan;
   private final List<JavaRDD<?>> kept = new ArrayList<>();
   private boolean wasRead;
 
-  private Source(Dataset<Row> given, Supplier<Dataset<Row>> frame) {
+  private Source(@Nullable TableName name, Dataset<Row> given, Supplier<Dataset<Row>> frame) {
+    this.name = name;
     schema = CharVarcharUtils.getRawSchema(given.schema());
     this.frame = frame;
     plan = given.queryExecution().analyzed();
   }
 
   public static Source of(Dataset<Row> batch) {
-    return new Source(batch, () -> batch);
+    return named(TableName.UNNAMED, batch);
+  }
+
+  public static Source named(TableName name, Dataset<Row> rows) {
+    if (rows.isStreaming()) {
+      throw Option.SOURCE.refuse(
+          "is a stream. Take its micro-batches in foreachBatch, or write it with format(\"hive-merge\").");
+    }
+    return new Source(name, rows, () -> rows);
+  }
+
+  public static Source none(SparkSession spark) {
+    return new Source(null, spark.emptyDataFrame(), spark::emptyDataFrame);
   }
 
   /** A stream's DataFrame has been planned already, and allows no further steps. */
   public static Source ofMicroBatch(SparkSession spark, Dataset<Row> batch) {
-    return new Source(batch, () -> Frames.of(spark, Frames.rowsOf(batch), batch.schema()));
+    return new Source(
+        TableName.UNNAMED, batch, () -> Frames.of(spark, Frames.rowsOf(batch), batch.schema()));
   }
 
   LogicalPlan plan() {
@@ -73,18 +90,18 @@ public final class Source {
   }
 
   /** The columns in Hive's types. */
-  TableSchema schema(TableName name, TableSchema target) {
+  TableSchema schema(TableName table, @Nullable TableSchema target) {
     Map<String, Column> columns = new LinkedHashMap<>();
     for (StructField field : schema.fields()) {
       Column column = new Column(field.name(), typeOf(field, target));
       if (columns.put(column.name(), column) != null) {
         throw Refusal.of(
             ErrorCode.MERGE_SCHEMA_MISMATCH,
-            name + " has two columns named " + column + ". Drop or rename one.");
+            table + " has two columns named " + column + ". Drop or rename one.");
       }
     }
     return new TableSchema(
-        name, TableSchema.Kind.VIEW, new ArrayList<>(columns.values()), new HashMap<>(), 0);
+        table, TableSchema.Kind.VIEW, new ArrayList<>(columns.values()), new HashMap<>(), 0);
   }
 
   /** Empty if the source has no such column. */
@@ -212,8 +229,8 @@ public final class Source {
         && !hiveTypeOf(fieldOf(column)).isPresent();
   }
 
-  private static ColumnType typeOf(StructField field, TableSchema target) {
-    Column stored = target.column(field.name().toLowerCase(Locale.ROOT));
+  private static ColumnType typeOf(StructField field, @Nullable TableSchema target) {
+    Column stored = target == null ? null : target.column(field.name().toLowerCase(Locale.ROOT));
     Optional<String> type = hiveTypeOf(field);
     // Spark has no unions, and its expressions drop the lengths of nested texts.
     if (stored != null

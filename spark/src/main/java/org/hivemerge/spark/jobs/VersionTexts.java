@@ -3,6 +3,7 @@ package org.hivemerge.spark.jobs;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.columns.Target;
@@ -64,12 +65,7 @@ final class VersionTexts {
   }
 
   private String cells() {
-    StringBuilder cells = new StringBuilder();
-    for (Column column : shown) {
-      Object value = values.get(column);
-      cells.append(Cells.holding(value == null ? null : values.typeOf(column).shown(value)));
-    }
-    return cells.toString();
+    return shown.stream().map(values::shown).map(Cells::holding).collect(Collectors.joining());
   }
 
   private @Nullable Object plain(@Nullable Column boundary) {

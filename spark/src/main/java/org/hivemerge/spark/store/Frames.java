@@ -9,11 +9,15 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Option;
+import scala.collection.immutable.Nil$;
 
 /** The few steps between DataFrames and their rows, in ways that Spark 3.5 and 4 share. */
 public final class Frames {
@@ -33,6 +37,17 @@ public final class Frames {
   public static Dataset<Row> of(SparkSession spark, JavaRDD<InternalRow> rows, StructType schema) {
     return (Dataset<Row>)
         Reflection.call(spark, "internalCreateDataFrame", rows.rdd(), schema, false);
+  }
+
+  public static Alias alias(Expression value, String name) {
+    return Reflection.construct(
+        Alias.class,
+        value,
+        name,
+        NamedExpression$.MODULE$.newExprId(),
+        Nil$.MODULE$,
+        scala.Option.empty(),
+        Nil$.MODULE$);
   }
 
   /** Adds a predicate's answers as a last column, or refuses its option. */

@@ -1,6 +1,9 @@
 package org.hivemerge.spark.store;
 
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.Collection;
+import scala.collection.immutable.$colon$colon;
 
 /** Reaches what Spark 3.5 and 4 declare with different types, or keep to themselves. */
 public final class Reflection {
@@ -21,6 +24,26 @@ public final class Reflection {
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Could not call Spark's " + name, e);
     }
+  }
+
+  public static Object field(Object target, String name) {
+    try {
+      Field field = target.getClass().getDeclaredField(name);
+      field.setAccessible(true);
+      return field.get(target);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("Could not read Spark's " + name, e);
+    }
+  }
+
+  /** A sequence that suits the signatures of both releases. */
+  public static Object seqOf(Collection<?> items) {
+    scala.collection.immutable.List<Object> reversed =
+        scala.collection.immutable.List$.MODULE$.empty();
+    for (Object item : items) {
+      reversed = new $colon$colon<>(item, reversed);
+    }
+    return reversed.reverse();
   }
 
   /** Takes a class that has one constructor. */

@@ -1,5 +1,6 @@
 package org.hivemerge.spark.store;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -8,6 +9,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's tables live. It is all that the jobs know of a table format, and holds no rule. */
@@ -37,6 +39,16 @@ public interface Store {
    * @param batch one that the commit is to note as done
    */
   Transaction begin(List<TableName> written, Set<TableName> read, @Nullable MicroBatch batch);
+
+  /** Takes a table that {@code init} has designed. */
+  void create(TableSchema table);
+
+  /**
+   * Asks for a rewrite of each partition that has gathered clutter.
+   *
+   * @param wait how long to wait for them all, or zero if not at all
+   */
+  List<Compaction> compact(List<TableName> tables, boolean isMajor, Duration wait);
 
   /** For a job that writes nothing. */
   <T> T read(Function<Transaction, T> job);

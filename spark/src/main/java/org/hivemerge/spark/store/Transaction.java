@@ -2,6 +2,7 @@ package org.hivemerge.spark.store;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -58,6 +59,9 @@ public interface Transaction {
 
   /** The number of its write to a table, or null if it has changed no row there. */
   @Nullable Long writeIdOf(TableName table);
+
+  /** Those of the files that it has written, in bytes. */
+  LongSummaryStatistics fileSizes();
 
   /**
    * Has the files rewritten that still hold such deleted rows, and returns the number of requests.

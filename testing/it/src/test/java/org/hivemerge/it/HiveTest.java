@@ -148,9 +148,8 @@ public abstract class HiveTest {
 
   /** Runs a shipped script with the test's options, and returns the rows of its last statement. */
   public List<String> run(String script, String... overrides) throws IOException, SQLException {
-    if (!isInHive() && engine.standsInFor(script)) {
-      List<String> said = engine.run(script, optionsWith(overrides));
-      return said.subList(said.size() - 1, said.size());
+    if (!isInHive() && Engine.jobOf(script) != null) {
+      return engine.run(script, optionsWith(overrides)).rows();
     }
     setOptions(overrides);
     return joined(session.runScript(Servers.script(script)));
@@ -208,15 +207,19 @@ public abstract class HiveTest {
 
   /** Runs a merge, and returns all that it prints. */
   public List<String> mergeAloud(String... overrides) throws Exception {
+    return runAloud("merge.hql", overrides);
+  }
+
+  public List<String> runAloud(String script, String... overrides) throws Exception {
     return isInHive()
-        ? runForced("merge.hql", "", overrides)
-        : engine.run("merge.hql", optionsWith(overrides));
+        ? runForced(script, "", overrides)
+        : engine.run(script, optionsWith(overrides)).all();
   }
 
   /** What check.hql finds wrong with the target. */
   public List<String> faultsInTarget() throws Exception {
-    if (!isInHive() && engine.standsInFor("check.hql")) {
-      return engine.run("check.hql", optionsWith());
+    if (!isInHive()) {
+      return run("check.hql");
     }
     return runForced("check.hql", "").stream()
         .filter(row -> row.matches("\\w+\\|\\d+\\|.*|.*MERGE_.*|.*Error.*"))
@@ -286,7 +289,8 @@ public abstract class HiveTest {
     return parsed;
   }
 
-  private Object targetVersion() throws IOException {
+  /** It changes with each write to the target. */
+  public Object targetVersion() throws IOException {
     return engine instanceof Standalone own ? own.versionOf("tgt") : targetFiles();
   }
 

@@ -7,8 +7,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.Appender;
@@ -16,27 +16,18 @@ import org.apache.logging.log4j.core.LogEvent;
 import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.AbstractAppender;
 import org.apache.logging.log4j.core.config.Property;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.core.jobs.CheckJob;
-import org.hivemerge.core.jobs.EraseJob;
-import org.hivemerge.core.jobs.Job;
-import org.hivemerge.core.jobs.MergeJob;
-import org.hivemerge.core.jobs.Pipeline;
-import org.hivemerge.core.jobs.ReadmitJob;
-import org.hivemerge.core.jobs.RehashJob;
-import org.hivemerge.core.jobs.RollbackJob;
-import org.hivemerge.core.jobs.Session;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.it.Engine;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Standalone;
-import org.hivemerge.spark.jobs.JobRunner;
+import org.hivemerge.spark.jobs.OwnArguments;
 import org.hivemerge.spark.jobs.Request;
 import org.hivemerge.spark.jobs.Source;
+import org.hivemerge.spark.jobs.SparkJob;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
@@ -44,14 +35,6 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Runs a test's jobs in a Spark inside this JVM, on a {@link MemoryStore} of their own. */
 final class MemoryEngine implements Standalone {
-  private static final Map<String, BiFunction<Session, Pipeline, Job>> JOBS =
-      Map.of(
-          "merge.hql", MergeJob::new,
-          "erase.hql", EraseJob::new,
-          "readmit.hql", ReadmitJob::new,
-          "rollback.hql", RollbackJob::new,
-          "rehash.hql", RehashJob::new,
-          "check.hql", CheckJob::new);
 
   private static final SparkSession SPARK =
       SparkSession.builder()
@@ -116,34 +99,28 @@ final class MemoryEngine implements Standalone {
   }
 
   @Override
-  public boolean standsInFor(String script) {
-    return JOBS.containsKey(script);
-  }
-
-  @Override
-  public List<String> run(String script, Map<String, String> options) throws SQLException {
+  public Said run(String script, Map<String, String> options) throws SQLException {
     Map<String, String> variables = new HashMap<>();
     options.forEach((name, value) -> variables.put(Option.PREFIX + name, value));
-    Dataset<Row> source =
-        script.matches("(merge|erase|readmit).hql")
-            ? statements.query("SELECT * FROM " + options.getOrDefault("source", "src"))
-            : spark.emptyDataFrame();
+    SparkJob job = SparkJob.valueOf(Engine.jobOf(script).toUpperCase(Locale.ROOT));
+    Source source =
+        job.takesBatch() || (job.takesKeys() && !options.getOrDefault("source", "").isEmpty())
+            ? Source.of(statements.query("SELECT * FROM " + options.getOrDefault("source", "src")))
+            : Source.none(spark);
     Request request =
         new Request(
             spark,
             store,
             statements.named(options.get("target")),
             variables,
-            Source.of(source),
+            new OwnArguments(Map.of()),
+            source,
             null);
     WARNINGS.get().clear();
     try {
-      List<Row> rows = new JobRunner(request, JOBS.get(script)).run().rows();
-      // A script prints neither whether it was skipped nor its write's number.
       Stream<String> counts =
-          rows.stream()
-              .map(row -> String.join("|", Statements.textsOf(row).subList(0, row.length() - 2)));
-      return Stream.concat(WARNINGS.get().stream(), counts).toList();
+          job.run(request).rows().stream().map(row -> String.join("|", Statements.textsOf(row)));
+      return new Said(List.copyOf(WARNINGS.get()), counts.toList());
     } catch (Refusal refusal) {
       throw new SQLException(refusal.getMessage(), refusal);
     }

@@ -1,5 +1,6 @@
 package org.hivemerge.memory;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,12 +14,14 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.TransactionState;
+import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.spark.store.Compaction;
 import org.hivemerge.spark.store.KnownTables;
 import org.hivemerge.spark.store.MicroBatch;
 import org.hivemerge.spark.store.Store;
@@ -113,6 +116,16 @@ final class MemoryStore implements Store, Directory, CommitLog {
   }
 
   @Override
+  public void create(TableSchema table) {
+    create(table.name(), table.columns(), table.properties());
+  }
+
+  @Override
+  public List<Compaction> compact(List<TableName> tables, boolean isMajor, Duration wait) {
+    return List.of();
+  }
+
+  @Override
   public <T> T read(Function<Transaction, T> job) {
     return job.apply(new MemoryTransaction(this));
   }
@@ -182,6 +195,11 @@ final class MemoryStore implements Store, Directory, CommitLog {
     @Override
     public List<String> partitions() {
       return List.of();
+    }
+
+    @Override
+    public Clutter clutter(CommittedIds writes) {
+      return Clutter.NONE;
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.hivemerge.memory;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -107,6 +108,11 @@ final class MemoryTransaction implements Transaction, OpenTransaction {
   @Override
   public Long writeIdOf(TableName table) {
     return ownWrites.containsKey(table) ? store.tables.get(table).version : null;
+  }
+
+  @Override
+  public LongSummaryStatistics fileSizes() {
+    return new LongSummaryStatistics();
   }
 
   /** A deleted row is gone at once. */

@@ -3,7 +3,11 @@ package org.hivemerge.sandbox.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -38,12 +42,26 @@ final class JavaSnippet {
             + (" public class " + name + " {")
             + " public static Object run(SparkSession spark) throws Exception {"
             + (" if (true) {\n" + body + "\n} return null; } }");
-    Path file = Files.write(Paths.get(FOLDER, name + ".java"), source.getBytes(UTF_8));
+    // The JVM's classpath lacks the jar, which has come through Spark's own option.
+    boolean usesJar = body.contains("new org.hivemerge.spark.");
+    Path folder = Files.createDirectories(Paths.get(usesJar ? FOLDER + "-of-the-jar" : FOLDER));
+    Path file = Files.write(folder.resolve(name + ".java"), source.getBytes(UTF_8));
+    String classpath =
+        System.getProperty("java.class.path")
+            + (usesJar
+                ? File.pathSeparator + Paths.get(URI.create(System.getProperty("spark.jars")))
+                : "");
     ByteArrayOutputStream said = new ByteArrayOutputStream();
-    String[] arguments = {"-proc:none", "-nowarn", "-encoding", "UTF-8", file.toString()};
+    String[] arguments = {
+      "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", classpath, file.toString()
+    };
     if (ToolProvider.getSystemJavaCompiler().run(null, said, said, arguments) != 0) {
       throw new IOException(new String(said.toByteArray(), UTF_8));
     }
-    return Class.forName(name);
+    return Class.forName(
+        name,
+        true,
+        new URLClassLoader(
+            new URL[] {folder.toUri().toURL()}, Thread.currentThread().getContextClassLoader()));
   }
 }

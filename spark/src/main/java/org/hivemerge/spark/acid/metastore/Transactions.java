@@ -2,7 +2,11 @@ package org.hivemerge.spark.acid.metastore;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.conf.Configuration;
@@ -18,6 +22,8 @@ import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
 import org.apache.hadoop.hive.metastore.api.NoSuchTxnException;
 import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
+import org.apache.hadoop.hive.metastore.api.ShowCompactRequest;
+import org.apache.hadoop.hive.metastore.api.ShowCompactResponseElement;
 import org.apache.hadoop.hive.metastore.api.TableValidWriteIds;
 import org.apache.hadoop.hive.metastore.api.TxnAbortedException;
 import org.apache.hadoop.hive.metastore.api.TxnType;
@@ -197,14 +203,37 @@ public final class Transactions {
             .trim());
   }
 
-  public void requestCompaction(TableName table, String partition, boolean isMajor) {
+  /**
+   * Returns false if the metastore is busy with an earlier request there, and has dropped this one.
+   */
+  public boolean requestCompaction(TableName table, String partition, boolean isMajor) {
     CompactionRequest request =
         new CompactionRequest(
             table.database(), table.table(), isMajor ? CompactionType.MAJOR : CompactionType.MINOR);
     if (!partition.equals(PartitionName.WHOLE_TABLE)) {
       request.setPartitionname(partition);
     }
-    connections.tell("compact " + table, client -> client.compact2(request));
+    return connections.ask("compact " + table, client -> client.compact2(request).isAccepted());
+  }
+
+  /** The state of each partition's newest compaction, as SHOW COMPACTIONS words it. */
+  public Map<String, String> compactionStates(TableName table) {
+    ShowCompactRequest request = new ShowCompactRequest();
+    request.setDbName(table.database());
+    request.setTbName(table.table());
+    Map<String, String> states = new HashMap<>();
+    // Hive 3 answers with those of all tables.
+    connections
+        .ask("show its compactions", client -> client.show_compact(request).getCompacts())
+        .stream()
+        .filter(listed -> table.equals(new TableName(listed.getDbname(), listed.getTablename())))
+        .sorted(Comparator.comparingLong(ShowCompactResponseElement::getId))
+        .forEach(
+            listed ->
+                states.put(
+                    Objects.toString(listed.getPartitionname(), PartitionName.WHOLE_TABLE),
+                    listed.getState()));
+    return states;
   }
 
   static Refusal aborted(long transaction, Exception answer) {

@@ -1,10 +1,10 @@
 package org.hivemerge.spark.acid.plans;
 
-import java.lang.reflect.Field;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.hivemerge.spark.store.Reflection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.Function1;
@@ -23,17 +23,17 @@ public final class IcebergRules {
   @SuppressWarnings("unchecked")
   public static synchronized void confine(SparkSessionExtensions extensions) {
     try {
-      Field field = SparkSessionExtensions.class.getDeclaredField("resolutionRuleBuilders");
-      field.setAccessible(true);
+
       Buffer<Function1<SparkSession, Rule<LogicalPlan>>> builders =
-          (Buffer<Function1<SparkSession, Rule<LogicalPlan>>>) field.get(extensions);
+          (Buffer<Function1<SparkSession, Rule<LogicalPlan>>>)
+              Reflection.field(extensions, "resolutionRuleBuilders");
       for (int i = 0; i < builders.length(); i++) {
         if (builders.apply(i).getClass().getName().startsWith("org.apache.iceberg.")) {
           Function1<SparkSession, Rule<LogicalPlan>> builder = builders.apply(i);
           builders.update(i, session -> confined(builder.apply(session)));
         }
       }
-    } catch (ReflectiveOperationException e) {
+    } catch (IllegalStateException e) {
       LOG.warn("Iceberg 1.10's extensions would fail an UPDATE or a MERGE in this Spark.", e);
     }
   }

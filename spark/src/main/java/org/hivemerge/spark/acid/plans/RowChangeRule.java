@@ -7,7 +7,6 @@ import org.apache.spark.sql.catalyst.analysis.RewriteUpdateTable$;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InSubquery;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -17,10 +16,9 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Reflection;
-import scala.Option;
 import scala.collection.immutable.$colon$colon;
-import scala.collection.immutable.Nil$;
 
 /** Helps Spark's analyzer with an UPDATE or a MERGE of a transactional table. */
 public final class RowChangeRule extends Rule<LogicalPlan> {
@@ -71,15 +69,7 @@ public final class RowChangeRule extends Rule<LogicalPlan> {
         && ((SubqueryExpression) subquery).isCorrelated())) {
       return value.mapChildren(part -> replaceSubqueries(part, answers));
     }
-    Alias answer =
-        Reflection.construct(
-            Alias.class,
-            value,
-            "answer",
-            NamedExpression$.MODULE$.newExprId(),
-            Nil$.MODULE$,
-            Option.empty(),
-            Nil$.MODULE$);
+    Alias answer = Frames.alias(value, "answer");
     answers.add(answer);
     return answer.toAttribute();
   }

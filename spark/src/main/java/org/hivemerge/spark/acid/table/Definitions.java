@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.catalog.StagedTable;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.connector.metric.CustomMetric;
@@ -25,6 +26,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
@@ -34,6 +36,7 @@ import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.values.SparkNames;
 import org.hivemerge.spark.values.SparkTypes;
 
 /** Creates and drops tables. */
@@ -81,6 +84,18 @@ public final class Definitions {
     return created.map(
         table ->
             new Created(table, schema, location == null ? Tables.Files.PURGE : Tables.Files.KEEP));
+  }
+
+  public void create(TableSchema table) {
+    StructType schema = SparkTypes.valuesOf(table.columns());
+    Transform[] partitions =
+        table.partitionColumns().stream()
+            .map(column -> Expressions.identity(SparkNames.quoted(column.name())))
+            .toArray(Transform[]::new);
+    if (!create(table.name(), schema, partitions, table.properties()).isPresent()) {
+      throw Refusal.of(
+          ErrorCode.MERGE_CONFLICT, table + " was created meanwhile. Run the call again.");
+    }
   }
 
   /** The table would take them for its rows, and its drop would delete them. */

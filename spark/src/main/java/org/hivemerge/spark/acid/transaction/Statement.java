@@ -4,12 +4,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerApplicationEnd;
@@ -21,6 +24,7 @@ import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.metastore.Metastore;
 import org.hivemerge.spark.acid.plans.PlannedTable;
+import org.hivemerge.spark.store.JobExecution;
 
 /**
  * The transactions of one SQL execution. Spark tells a data source of no statement's start or end,
@@ -42,9 +46,12 @@ public final class Statement {
   public static <T> T read(Metastore metastore, Function<AcidTransaction, T> planning) {
     // Spark runs parts of a write, such as filling a cache, as executions of their own.
     Optional<AcidTransaction> write =
-        root()
-            .flatMap(statement -> statement.first(metastore))
-            .filter(transaction -> transaction.isOpen() && !transaction.isReadOnly());
+        enclosing().stream()
+            .map(statement -> statement.first(metastore).orElse(null))
+            .filter(
+                transaction ->
+                    transaction != null && transaction.isOpen() && !transaction.isReadOnly())
+            .findFirst();
     Statement current = current();
     AcidTransaction transaction = write.orElseGet(() -> current.firstOrNew(metastore));
     try {
@@ -101,7 +108,7 @@ public final class Statement {
    */
   void endReadsOf(Set<TableName> tables) {
     List<AcidTransaction> around = new ArrayList<>(transactions);
-    root().ifPresent(root -> around.addAll(root.transactions));
+    enclosing().forEach(outer -> around.addAll(outer.transactions));
     around.stream()
         .filter(other -> other.isReadOnly() && other.holdsAny(tables))
         .forEach(AcidTransaction::end);
@@ -130,8 +137,12 @@ public final class Statement {
     transactions.forEach(transaction -> transaction.heartbeat().release());
   }
 
-  private static Optional<Statement> root() {
-    return Optional.ofNullable(RUNNING.get(executionIn(SQLExecution.EXECUTION_ROOT_ID_KEY())));
+  /** That of the running job, and the outermost one. */
+  private static List<Statement> enclosing() {
+    return Stream.of(JobExecution.ID_KEY, SQLExecution.EXECUTION_ROOT_ID_KEY())
+        .map(property -> RUNNING.get(executionIn(property)))
+        .filter(Objects::nonNull)
+        .collect(Collectors.toList());
   }
 
   private static long executionIn(String property) {

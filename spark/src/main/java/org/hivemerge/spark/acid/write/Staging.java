@@ -7,9 +7,11 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -37,6 +39,7 @@ final class Staging {
 
   final Path folder;
 
+  final Queue<Long> movedSizes = new ConcurrentLinkedQueue<>();
   private final HiveTable table;
   private final BucketWriters writers;
   private final Configuration conf;
@@ -133,6 +136,7 @@ final class Staging {
     Path place = new Path(partition, file.place);
     makeFolder(place.getParent());
     rename(file.pathIn(folder), place);
+    movedSizes.add(place.getFileSystem(conf).getFileStatus(place).getLen());
   }
 
   /** Whatever stays behind is invisible, so a failure here fails no statement. */

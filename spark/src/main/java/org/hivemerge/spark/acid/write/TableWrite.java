@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
@@ -64,6 +65,11 @@ public final class TableWrite {
 
   public long writeId() {
     return writeId;
+  }
+
+  /** Those of the files that are in place, in bytes. */
+  public LongStream fileSizes() {
+    return staging.movedSizes.stream().mapToLong(Long::longValue);
   }
 
   /** For deletes, and for rows in the table's order and types, with exact times. */

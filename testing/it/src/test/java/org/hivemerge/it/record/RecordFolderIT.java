@@ -47,6 +47,11 @@ class RecordFolderIT {
       }
 
       @Override
+      protected List<org.apache.hadoop.fs.Path> partitionFolders() {
+        return List.of();
+      }
+
+      @Override
       public boolean countsAlterAsWrite() {
         return true;
       }

@@ -4,13 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.hivemerge.it.OnHivesTables;
+import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What diff.hql and changes.hql show of odd values, and what they refuse. */
-class DiffIT extends ReviewTest {
+public class DiffIT extends ReviewTest {
   @Test
   void badOptionsAreRefusedBeforeAnyJob() throws Exception {
     createTarget(ID_NAME + HISTORY);
@@ -29,6 +31,7 @@ class DiffIT extends ReviewTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void everyTypeIsShownAsTextAndOnlyRealChangesAre() throws Exception {
     String columns =
         "value STRING, place INT, t STRING, m MAP<STRING, INT>, l ARRAY<INT>, bin BINARY, ch CHAR(4), d DECIMAL(5, 2), ts TIMESTAMP, seen INT";
@@ -41,7 +44,7 @@ class DiffIT extends ReviewTest {
     sql("ALTER TABLE src ADD COLUMNS (added INT)");
     sql(
         "INSERT OVERWRITE TABLE src SELECT 'k', 1, 'a\\001\\n\\033[2J\\\\N', map('y', 2, 'x', 1), array(1, 2), unhex('01'), 'abc', NULL, '2026-03-08 02:30:00.5', 2, 'east', 7");
-    useLedger(session, "night");
+    options.putAll(parse("run=night", "ledger=" + ledger));
 
     Shown diff = show("diff.hql", "new_columns=add", "dry_run=true");
 
@@ -97,6 +100,7 @@ class DiffIT extends ReviewTest {
 
   @Test
   @Tag("exhaustive")
+  @OnlyInHive
   void aFailedLineOrAnotherWriterIsNeverTakenForNoChange() throws Exception {
     createTarget(ID_NAME + HISTORY);
     Path rows = stage(ID_NAME, "1|a");

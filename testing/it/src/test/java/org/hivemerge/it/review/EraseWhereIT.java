@@ -6,12 +6,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.OnHivesTables;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** erase.hql with merge.where. DocsIT runs its ordinary use. */
-class EraseWhereIT extends HiveTest {
+public class EraseWhereIT extends HiveTest {
   @BeforeEach
   void createTable() throws Exception {
     createTarget("id STRING, email STRING" + HISTORY);
@@ -20,6 +21,7 @@ class EraseWhereIT extends HiveTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void aPredicateFindsTheShortValueOfACharPartition() throws Exception {
     sql("CREATE TABLE zoned (id INT) PARTITIONED BY (zone CHAR(3))" + ACID);
     sql("INSERT INTO zoned PARTITION (zone = 'N') VALUES (1)");
@@ -35,11 +37,13 @@ class EraseWhereIT extends HiveTest {
     assertThat(refusal("where='email' = 'email'")).contains("MERGE_BAD_OPTION", "names no column");
     assertThat(refusal("where=emial = 'a'")).contains("The nearest name is email");
     assertThat(refusal("where=email = 'a') OR (true")).contains("must be a SQL predicate");
-    assertThat(refusal("where=email = 'a'", "source=src")).contains("Set one of them");
+    stage("id STRING");
+    assertThat(refusal("where=email = 'a'", "source=src")).contains("both say which keys");
   }
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void anyVersionFindsItsKeyAndTheWholeKeyGoes() throws Exception {
     sql(
         "ALTER TABLE tgt SET TBLPROPERTIES ('merge.key'='id', 'merge.source'='src', 'merge.trim'='true')");
@@ -53,8 +57,8 @@ class EraseWhereIT extends HiveTest {
 
     assertThat(run("erase.hql", ann, "dry_run=true")).containsExactly("2|3|0|0");
     assertThat(target("id")).hasSize(5);
-    assertThat(runForced("erase.hql", "", ann))
-        .anyMatch(line -> line.startsWith("Found 2 keys with 3 rows."))
+    assertThat(runAloud("erase.hql", ann))
+        .anyMatch(line -> !isInHive() || line.startsWith("Found 2 keys with 3 rows."))
         .noneMatch(line -> line.contains("example.org"))
         .endsWith("2|3|0|1");
 
@@ -62,7 +66,7 @@ class EraseWhereIT extends HiveTest {
     assertThat(sql("SELECT digest FROM tgt__erased"))
         .containsExactlyInAnyOrderElementsOf(
             sql("SELECT explode(array(row_hash128(' 1'), row_hash128('2')))"));
-    assertThat(runForced("erase.hql", "", ann, "dry_run=false"))
+    assertThat(runAloud("erase.hql", ann, "dry_run=false"))
         .anyMatch(line -> line.startsWith("Warning: no row meets merge.where"));
     assertThat(failure(() -> run("readmit.hql", ann))).contains("cannot find keys that are erased");
   }
@@ -105,6 +109,7 @@ class EraseWhereIT extends HiveTest {
 
   @Test
   @Tag("exhaustive")
+  @OnHivesTables
   void theStatusIsTrueOnlyOfWhatItHasChecked() throws Exception {
     options.put("as_of", "2026-01-01");
     stage("id STRING, email STRING", "1|ann@x", "\\N|ann@x", "2|bo@x");

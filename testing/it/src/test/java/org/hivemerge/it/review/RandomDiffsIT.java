@@ -2,15 +2,13 @@ package org.hivemerge.it.review;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Diffs and changes of seeded batches, against the tables before and after the merge. */
-class RandomDiffsIT extends ReviewTest {
+public class RandomDiffsIT extends ReviewTest {
   @Test
   void aDiffOfLateEventsIsTheDifferenceThatTheMergeThenMakes() throws Exception {
     compare(Shape.EVENTS);
@@ -29,13 +27,13 @@ class RandomDiffsIT extends ReviewTest {
     stage(Feed.COLUMNS, feed.batch(0, 10));
     merge(feed.options(0));
     Daybook before = new Daybook(this, shape, "tgt");
-    List<Path> files = targetFiles();
+    Object version = targetVersion();
     stage(Feed.COLUMNS, feed.batch(shape == Shape.EXTRACTS ? 10 : 5, 15));
     options.put("limit", "1000");
 
     Shown diff = show("diff.hql", feed.options(10));
 
-    assertThat(targetFiles()).isEqualTo(files);
+    assertThat(targetVersion()).isEqualTo(version);
     options.remove("limit");
     merge(feed.options(10));
     Daybook after = new Daybook(this, shape, "tgt");

@@ -13,6 +13,15 @@ abstract class ReviewTest extends RerunTest {
   record Shown(List<String> counts, List<String> rows) {}
 
   Shown show(String script, String... overrides) throws Exception {
+    if (!isInHive()) {
+      Map<String, String> given = optionsWith(overrides);
+      Map<String, String> counting = new HashMap<>(given);
+      counting.put("limit", "0");
+      List<String> rows = engine.run(script, given).rows();
+      return "false".equals(given.get("show_keys"))
+          ? new Shown(rows, List.of())
+          : new Shown(engine.run(script, counting).rows(), rows);
+    }
     setOptions(overrides);
     Map<String, List<String>> results = new HashMap<>();
     for (String statement : HqlScript.statements(Servers.script(script))) {

@@ -16,6 +16,9 @@ import org.hivemerge.it.merges.Type1IT;
 import org.hivemerge.it.merges.Type2IT;
 import org.hivemerge.it.record.HabitsIT;
 import org.hivemerge.it.record.RandomHabitsIT;
+import org.hivemerge.it.review.DiffIT;
+import org.hivemerge.it.review.EraseWhereIT;
+import org.hivemerge.it.review.RandomDiffsIT;
 import org.hivemerge.it.review.RandomRollbacksIT;
 import org.hivemerge.it.scripts.ErasureIT;
 import org.hivemerge.it.values.CastsIT;
@@ -23,7 +26,7 @@ import org.hivemerge.it.values.ColumnsIT;
 import org.hivemerge.it.values.StoredValuesIT;
 import org.junit.jupiter.api.Nested;
 
-/** The scenarios that test merge.hql and erase.hql, for a subclass to repeat in another way. */
+/** The scenarios that test the jobs' scripts, for a subclass to repeat in another way. */
 public abstract class Scenarios {
   @Nested
   class Type1 extends Type1IT {}
@@ -78,6 +81,15 @@ public abstract class Scenarios {
 
   @Nested
   class Erasure extends ErasureIT {}
+
+  @Nested
+  class EraseWhere extends EraseWhereIT {}
+
+  @Nested
+  class Diffs extends DiffIT {}
+
+  @Nested
+  class RandomDiffs extends RandomDiffsIT {}
 
   @Nested
   class Habits extends HabitsIT {}

@@ -1,5 +1,7 @@
 package org.hivemerge.it.spark.beside;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.SparkTest;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
@@ -47,12 +49,20 @@ class ExtensionsIT extends SparkTest {
       spark.run("UPDATE tgt SET n = 1 WHERE id >= 0");
       spark.run(
           "MERGE INTO tgt t USING (SELECT 0 AS id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 2");
+      assertThat(sql(spark, "CALL hive_merge.history(target => 'tgt')")).isEmpty();
+      assertThat(
+              joined(
+                  spark.runJava(
+                      "return spark.sessionState().sqlParser().getClass().getSimpleName();")))
+          .containsExactly("IcebergSparkSqlExtensionsParser");
       // PySpark 3.5 makes its session in this way, which loads only the extensions that are named.
       spark.runJava(
           """
           org.apache.spark.SparkContext context = spark.sparkContext();
           context.conf().set("spark.sql.extensions", "%s,org.hivemerge.spark.HiveMergeExtensions");
-          new SparkSession(context).sql("UPDATE acid.%s.tgt SET n = 3 WHERE id = 2");
+          SparkSession named = new SparkSession(context);
+          named.sql("UPDATE acid.%s.tgt SET n = 3 WHERE id = 2");
+          named.sql("CALL hive_merge.history(target => '%<s.tgt')");
           """
               .formatted(ICEBERG, database));
     }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The very scenarios that test merge.hql and erase.hql, with Spark in their place. */
+/** The very scenarios that test the jobs' scripts, with Spark in their place. */
 abstract class SparkScenarios extends Scenarios {
   @RegisterExtension
   final ExecutionCondition notHivesOwn =

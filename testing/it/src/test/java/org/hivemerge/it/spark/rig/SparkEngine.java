@@ -17,19 +17,31 @@ import org.hivemerge.it.HiveTest;
 import org.hivemerge.sandbox.spark.SparkClient;
 
 /**
- * Runs a test's merges with format("hive-merge"). Spark's own client cannot read the tables of Hive
- * 4, so Hive hands the source's rows over as a file.
+ * Runs a test's merges with format("hive-merge"), and its other jobs with CALL. Spark's own client
+ * cannot read the tables of Hive 4, so Hive hands the source's rows over as a file.
  */
 public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
-  private static final Map<String, String> ACTIONS =
-      Map.of("merge.hql", "merge", "erase.hql", "erase", "readmit.hql", "readmit");
+
   private static final Pattern NANOS = Pattern.compile(":\\d\\d\\.\\d{7}");
-  private static final String MERGE =
+  private static final String OPTIONS =
       """
       java.util.Properties given = new java.util.Properties();
       try (java.io.Reader in = java.nio.file.Files.newBufferedReader(java.nio.file.Path.of(spark.conf().get("test.options")))) {
         given.load(in);
       }
+      """;
+  private static final String CALL =
+      """
+      java.util.Map<String, Object> values = new java.util.HashMap<>();
+      java.util.StringJoiner call = new java.util.StringJoiner(", ", "CALL hive_merge." + given.remove("job") + "(", ")");
+      given.forEach((name, value) -> {
+        call.add(name + " => :p" + values.size());
+        values.put("p" + values.size(), value);
+      });
+      return spark.sql(call.toString(), values);
+      """;
+  private static final String WRITE =
+      """
       DataFrameWriter<Row> write = spark.table("source_rows").write().format("hive-merge").mode("append");
       given.forEach((name, value) -> write.option((String) name, (String) value));
       write.save();
@@ -37,30 +49,36 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
       """;
 
   @Override
-  public boolean standsInFor(String script) {
-    return ACTIONS.containsKey(script);
-  }
-
-  @Override
-  public List<String> run(String script, Map<String, String> options)
-      throws IOException, SQLException {
-    String source = options.getOrDefault("source", "");
-    handOver(source.isEmpty() ? "src" : source);
-    int logged = spark.logged().size();
+  public Said run(String script, Map<String, String> options) throws IOException, SQLException {
     Map<String, String> all = new HashMap<>(options);
-    all.put("action", ACTIONS.get(script));
-    List<String> counts = merge(all);
-    List<String> said = new ArrayList<>();
-    spark.logged().stream()
-        .skip(logged)
-        .filter(line -> line.contains(" JobSession: "))
-        .forEach(line -> said.add(line.split(" JobSession: ", 2)[1]));
-    said.addAll(counts);
-    return said;
+    String source = options.getOrDefault("source", "");
+    boolean isMerge = script.equals("merge.hql");
+    if (isMerge
+        || script.equals("diff.hql")
+        || (!source.isEmpty() && script.matches("(erase|readmit).*"))) {
+      handOver(source.isEmpty() ? "src" : source);
+      all.put("source", "source_rows");
+    }
+    all.put("job", Engine.jobOf(script));
+    int logged = spark.logged().size();
+    // Only the format lets a test give the rows the name of Hive's table.
+    List<String> rows = isMerge ? merge(options) : runWith(all, CALL);
+    return new Said(
+        spark.logged().stream()
+            .skip(logged)
+            .filter(line -> line.contains(" JobSession: "))
+            .map(line -> line.split(" JobSession: ", 2)[1])
+            .toList(),
+        rows);
   }
 
   /** Merges the temporary view source_rows. */
   public List<String> merge(Map<String, String> options) throws IOException, SQLException {
+    return runWith(options, WRITE);
+  }
+
+  private List<String> runWith(Map<String, String> options, String code)
+      throws IOException, SQLException {
     Properties given = new Properties();
     given.putAll(options);
     Path file = Files.createTempFile(test.hive.folder(), "options", "");
@@ -68,7 +86,7 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
       given.store(out, null);
     }
     spark.run("SET test.options=" + file);
-    return HiveTest.joined(spark.runJava(MERGE));
+    return HiveTest.joined(spark.runJava(OPTIONS + code));
   }
 
   /** Makes the temporary view source_rows of a table or view of Hive's. */

@@ -1,0 +1,92 @@
+package org.hivemerge.spark;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.options.Names;
+import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.jobs.Source;
+import org.hivemerge.spark.values.SparkNames;
+
+/** Finds the table or view that the argument source names. */
+final class NamedSource {
+  /** The Python package hands a DataFrame over as such a view, whose name means nothing. */
+  private static final String HANDED_OVER = "hive_merge_rows_";
+
+  private static final String SESSION_CATALOG = "spark_catalog";
+
+  private final SparkSession spark;
+  private final String text;
+  private final NamedTable target;
+  private final List<String> parts;
+
+  NamedSource(SparkSession spark, String text, NamedTable target) {
+    this.spark = spark;
+    this.text = text;
+    this.target = target;
+    parts = Names.parts(Option.SOURCE, text);
+  }
+
+  Source find() {
+    String table = parts.get(parts.size() - 1);
+    if (parts.size() <= 2
+        && spark
+            .sessionState()
+            .catalog()
+            .isTempView(
+                new TableIdentifier(
+                    table, scala.Option.apply(parts.size() == 2 ? parts.get(0) : null)))) {
+      return Source.named(
+          table.startsWith(HANDED_OVER) ? TableName.UNNAMED : new TableName("", table),
+          tableOfSpark(parts));
+    }
+    String catalog = parts.size() > 2 ? parts.get(0) : spark.catalog().currentCatalog();
+    List<String> database =
+        parts.size() == 1
+            ? Collections.singletonList(spark.catalog().currentDatabase())
+            : parts.subList(parts.size() > 2 ? 1 : 0, parts.size() - 1);
+    TableName name = new TableName(String.join(".", database), table);
+    boolean isOurs = NamedTable.isOurs(catalog);
+    if (!isOurs && !catalog.equals(SESSION_CATALOG)) {
+      return Source.named(
+          new TableName(catalog + "." + name.database(), table), tableOfSpark(parts));
+    }
+    NamedTable near =
+        isOurs && parts.size() == 3
+            ? new NamedTable(Option.SOURCE.label(), text, Collections.emptyMap())
+            : target;
+    // Spark's own catalog would read such a table's files without regard to its transactions.
+    if (database.size() == 1 && near.isTransactional(name)) {
+      return Source.named(name, near.rowsOf(name));
+    }
+    return Source.named(
+        name,
+        tableOfSpark(
+            parts.size() > 2 ? parts : Arrays.asList(SESSION_CATALOG, name.database(), table)));
+  }
+
+  private Dataset<Row> tableOfSpark(List<String> name) {
+
+    try {
+      return spark.table(name.stream().map(SparkNames::quoted).collect(Collectors.joining(".")));
+
+    } catch (Exception e) {
+      if (!(e instanceof AnalysisException)) {
+        throw e;
+      }
+      throw Option.SOURCE.refuse(
+          "is "
+              + Messages.quote(text)
+              + ", but Spark cannot read it: "
+              + ((AnalysisException) e).message().split("\n", 2)[0]);
+    }
+  }
+}
