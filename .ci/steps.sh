@@ -6,6 +6,7 @@ export JAVA8_HOME=${JAVA8_HOME:-$tools/jdk8}
 export JAVA21_HOME=${JAVA21_HOME:-$tools/jdk21}
 export TRINO_HOME=${TRINO_HOME:-$tools/trino/opt/trino-server}
 export PYSPARK_PREFIX=${PYSPARK_PREFIX:-$tools/pyspark}
+export PYSPARK4_PREFIX=${PYSPARK4_PREFIX:-$tools/pyspark4}
 all_profiles=hive3,oozie,engines,cluster
 
 announce() {
@@ -37,6 +38,10 @@ need_jdk() {
   need_conda "$2" bin/java "openjdk=$1"
 }
 
+need_pyspark() {
+  need_conda "$PYSPARK_PREFIX" bin/python pyspark=3.5 python=3.11
+}
+
 # verify_module MODULE PROFILES [TAG [OPTION...]]: runs a module's tests, or those with the tag.
 # It leaves out the unit tests, which the suite hive4 runs.
 verify_module() {
@@ -66,9 +71,12 @@ suite_lint() {
   local shell_scripts=(.ci/* benchmarks/run testing/it-cluster/src/test/bin/java scripts/hive-merge scripts/*.sh)
   shfmt --diff --indent 2 "${shell_scripts[@]}"
   shellcheck --external-sources "${shell_scripts[@]}"
-  "$tools/ruff/bin/ruff" format --check --no-cache --line-length 100 test-data
-  "$tools/ruff/bin/ruff" check --no-cache --line-length 100 test-data
+  "$tools/ruff/bin/ruff" format --check --no-cache --line-length 100 python test-data
+  "$tools/ruff/bin/ruff" check --no-cache --line-length 100 python test-data
   "$python" -m mypy --strict --cache-dir /dev/null test-data
+  need_pyspark
+  "$python" -m mypy --strict --cache-dir /dev/null --python-executable "$PYSPARK_PREFIX/bin/python" \
+    python/hive_merge
 
   announce "The golden vectors, from the written encoding alone"
   /usr/bin/python3 test-data/row-hash/check_vectors.py
@@ -120,8 +128,10 @@ suite_spark-hive3() {
 }
 
 suite_pyspark() {
-  announce "The manual's merge in PySpark 3.5"
-  need_conda "$PYSPARK_PREFIX" bin/python pyspark=3.5 python=3.11
+  announce "The Python package in PySpark 3.5 and 4.1, and through Spark Connect"
+  need_pyspark
+  need_conda "$PYSPARK4_PREFIX" bin/python pyspark=4.1 python=3.11 \
+    googleapis-common-protos grpcio grpcio-status pip setuptools zstandard
   verify_module it spark "" -Dit.test=PySparkIT
 }
 

@@ -38,5 +38,13 @@
       <directory>../docs</directory>
       <outputDirectory>docs</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../python</directory>
+      <outputDirectory>python</outputDirectory>
+      <includes>
+        <include>pyproject.toml</include>
+        <include>hive_merge/*</include>
+      </includes>
+    </fileSet>
   </fileSets>
 </assembly>

@@ -10,22 +10,26 @@
   <artifactId>hive-merge-spark</artifactId>
   <description>The one jar for Spark's --jars: reads and writes Hive's transactional tables.</description>
 
+  <!-- What the jar contains is optional, so that Spark's option packages fetches nothing else. -->
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
       <artifactId>hive-merge-core</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.hivemerge</groupId>
       <artifactId>hive-merge-ledger</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
     </dependency>
     <!-- Only its Thrift stubs, which talk to the metastores of Hive 3 and 4. -->
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-standalone-metastore-common</artifactId>
       <version>${hive4.version}</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
@@ -34,6 +38,7 @@
       <groupId>org.apache.thrift</groupId>
       <artifactId>libthrift</artifactId>
       <version>0.16.0</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
@@ -42,6 +47,7 @@
       <groupId>org.apache.thrift</groupId>
       <artifactId>libfb303</artifactId>
       <version>0.9.3</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
