@@ -27,6 +27,7 @@ public final class Batch implements Serializable {
   private final @Nullable Sequence sequence;
   private final List<Column> read = new ArrayList<>();
   private final List<Column> patched = new ArrayList<>();
+  private final List<Column> absent;
 
   /** Takes the source columns that options name, which the target need not have. */
   public Batch(MergeOptions options, TableSchema source, Target target, Set<String> named) {
@@ -36,6 +37,7 @@ public final class Batch implements Serializable {
     TableSchema cleaned = cleaned(source, options.given().cleaning());
     sequence = options.timing().isEmpty() ? null : new Sequence(options, cleaned, target);
     casts = Pairing.pair(cleaned, target, options, named);
+    absent = Pairing.targetOnly(source, target, options);
     source.columns().stream()
         .filter(
             column -> named.contains(column.name()) || target.table().column(column.name()) != null)
@@ -103,6 +105,14 @@ public final class Batch implements Serializable {
     return patched.contains(source.column(column.name()));
   }
 
+  /**
+   * The target's columns that each row omits, because the source of a patch of all columns lacks
+   * them.
+   */
+  public List<Column> absent() {
+    return Collections.unmodifiableList(absent);
+  }
+
   /** Tells whether the rows have an order, by a sequence or as stacked extracts. */
   public boolean isOrdered() {
     return sequence != null;
@@ -146,7 +156,7 @@ public final class Batch implements Serializable {
    */
   public List<Column> lacking() {
     List<Column> lacking = target.values();
-    lacking.removeIf(column -> source.column(column.name()) != null);
+    lacking.removeIf(column -> source.column(column.name()) != null || absent.contains(column));
     return lacking;
   }
 

@@ -32,7 +32,7 @@ public final class Carried implements Serializable {
    */
   public Carried(Target target, Batch batch, boolean isWhole) {
     this.isWhole = isWhole;
-    Set<Column> wanted = new HashSet<>();
+    Set<Column> wanted = new HashSet<>(batch.absent());
     batch.casts().forEach(cast -> wanted.add(cast.target()));
     target.key().columns().forEach(wanted::remove);
     // The memory knows a value by its column's place, which a renamed or added column leaves alone.

@@ -61,6 +61,16 @@ public final class Pairing {
     return casts;
   }
 
+  /** The target's values that the source lacks, and that are not ignored. */
+  static List<Column> targetOnly(TableSchema source, Target target, MergeOptions options) {
+    List<Column> columns = target.values();
+    columns.removeIf(
+        column ->
+            source.column(column.name()) != null
+                || options.list(Option.IGNORE).contains(column.name()));
+    return columns;
+  }
+
   private static Column keyIn(TableSchema source, Column key) {
     Column paired = source.column(key.name());
     if (paired == null) {
@@ -86,12 +96,12 @@ public final class Pairing {
         reserved.add(column);
       }
     }
-    List<Column> targetOnly = target.values();
-    targetOnly.removeIf(
-        column ->
-            source.column(column.name()) != null
-                || options.list(Option.IGNORE).contains(column.name()));
-
+    List<Column> targetOnly = targetOnly(source, target, options);
+    boolean looksLikeHistory =
+        !target.mode().keepsHistory() && targetOnly.contains(target.table().column("valid_to"));
+    if (options.patchesAll() && !looksLikeHistory) {
+      targetOnly.clear();
+    }
     List<String> faults = new ArrayList<>();
     if (!sourceOnly.isEmpty()) {
       faults.add(
@@ -105,8 +115,6 @@ public final class Pairing {
       faults.add(source + " has " + Messages.list(reserved) + ", which the merge fills in itself.");
     }
     if (!faults.isEmpty()) {
-      boolean looksLikeHistory =
-          !target.mode().keepsHistory() && targetOnly.contains(target.table().column("valid_to"));
       faults.add(
           looksLikeHistory
               ? "If the target keeps history, set " + Option.SCD + " to 2."

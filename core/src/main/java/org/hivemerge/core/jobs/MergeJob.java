@@ -178,7 +178,7 @@ public class MergeJob extends Job {
 
   private String prepare() {
     if (!commit.wasDone()) {
-      RecordedMerge.requireFitting(options(), session.record());
+      RecordedMerge.requireFitting(options(), session.record(), session.catalog());
     } else if (!canCompareBatch()) {
       commit.skip();
       return skipped();

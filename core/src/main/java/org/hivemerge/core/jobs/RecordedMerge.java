@@ -2,6 +2,7 @@ package org.hivemerge.core.jobs;
 
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -23,6 +24,7 @@ import org.hivemerge.core.record.JobEntry;
 import org.hivemerge.core.record.JobEntry.Field;
 import org.hivemerge.core.record.Meaning;
 import org.hivemerge.core.record.RecordedJob;
+import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames;
@@ -54,8 +56,8 @@ final class RecordedMerge {
     time = options.isStack() ? timeOfStack(extracts) : timeOfBatch();
   }
 
-  /** Refuses a merge that the record speaks against, whatever its source holds. */
-  static void requireFitting(MergeOptions options, RecordedJob job) {
+  /** Refuses a merge that the record speaks against, whatever rows its source holds. */
+  static void requireFitting(MergeOptions options, RecordedJob job, Catalog catalog) {
     requireNoRollback(options.target(), job);
     if (options.is(Option.REDEFINE)) {
       return;
@@ -81,7 +83,21 @@ final class RecordedMerge {
               "is none, but %s shows that %s has been merged with one. %s",
               memory, options.target(), HOW_TO_REDEFINE));
     }
+    if (ignoresOnlyDroppedColumns(options, meaning, catalog)) {
+      compared.remove(Option.IGNORE);
+    }
     meaning.require(options, compared, HOW_TO_REDEFINE);
+  }
+
+  /** A source that has lost a column leaves no doubt that the longer list is meant. */
+  private static boolean ignoresOnlyDroppedColumns(
+      MergeOptions options, Meaning meaning, Catalog catalog) {
+    List<String> recorded = meaning.columns(Option.IGNORE);
+    List<String> given = options.list(Option.IGNORE);
+    TableSchema source = given.size() > recorded.size() ? catalog.find(options.source()) : null;
+    return source != null
+        && given.containsAll(recorded)
+        && given.stream().allMatch(name -> recorded.contains(name) || source.column(name) == null);
   }
 
   /** Comes after the merge's last write. */

@@ -132,7 +132,7 @@ class RecordedMergeTest {
     RecordedJob job = job();
     job.announce(new JobEntry(JobEntry.Kind.MERGE, "job " + stored.writes, Instant.EPOCH, null));
     job.open(stored.writes(NAME));
-    RecordedMerge.requireFitting(warehouse.options(), job);
+    RecordedMerge.requireFitting(warehouse.options(), job, warehouse);
     warehouse.trust = job.trust();
     Merge merge = warehouse.merge();
     RecordedMerge recorded =

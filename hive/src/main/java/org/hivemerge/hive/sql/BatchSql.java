@@ -73,7 +73,7 @@ final class BatchSql {
       selected.add(eventTime() + " AS event_time");
     }
     if (options.has(Option.OMITTED)) {
-      selected.add(cells.patternByMarkers(this::isMarked) + " AS omissions");
+      selected.add(cells.patternByMarkers(batch.absent(), this::isMarked) + " AS omissions");
     }
     if (options.rejects()) {
       selected.add(SourceSql.asJson(batch.read()) + " AS source_row");
@@ -109,7 +109,7 @@ final class BatchSql {
   }
 
   String hash() {
-    return target.hashOf(this::value);
+    return target.hashOf(this::valueOrNull);
   }
 
   /** The same for any row. Deletes of one key are all alike, whatever their other columns hold. */
@@ -126,7 +126,10 @@ final class BatchSql {
   /** The row's carried values. */
   String cells() {
     return cells.of(
-        !options.has(Option.OMITTED) ? cells.patternByNulls(batch::mayOmit) : "s.omissions",
+        !options.has(Option.OMITTED)
+            ? cells.patternByNulls(batch.absent(), batch::mayOmit)
+            : "s.omissions",
+        batch.absent(),
         this::value);
   }
 

@@ -44,21 +44,23 @@ public final class CellsSql {
     return packCall(Sql.text(pattern), Sql.each(present(columns, lacking), value));
   }
 
-  /** Takes a source row's pattern. */
-  String of(String pattern, Function<Column, String> value) {
-    return pack(pattern, carried.columns(), value);
+  /** Takes a source row's pattern, and the columns that the source lacks. */
+  String of(String pattern, List<Column> absent, Function<Column, String> value) {
+    return pack(pattern, present(carried.columns(), absent), value);
   }
 
   /** The pattern of source rows in which NULL marks an omitted value. */
-  String patternByNulls(Predicate<Column> mayOmit) {
-    return pattern(
+  String patternByNulls(List<Column> absent, Predicate<Column> mayOmit) {
+    return patternOfSource(
+        absent,
         column -> Sql.text(String.valueOf(mayOmit.test(column) ? VALUE_UNLESS_NULL : VALUE)));
   }
 
   /** The pattern of a source row, given the condition that it has the marker in a column. */
-  String patternByMarkers(Function<Column, Optional<String>> omits) {
+  String patternByMarkers(List<Column> absent, Function<Column, Optional<String>> omits) {
     String value = Sql.text(String.valueOf(VALUE));
-    return pattern(
+    return patternOfSource(
+        absent,
         column ->
             omits
                 .apply(column)
@@ -79,6 +81,14 @@ public final class CellsSql {
     return String.format(
         "merge_unpack(%s, %s, %s)",
         cells, position, Sql.text(column.type().toString().replace("`", "")));
+  }
+
+  private String patternOfSource(List<Column> absent, Function<Column, String> ofPresent) {
+    return pattern(
+        column ->
+            absent.contains(column)
+                ? Sql.text(String.valueOf(Cells.OMITTED))
+                : ofPresent.apply(column));
   }
 
   private String pattern(Function<Column, String> ofCarried) {

@@ -87,7 +87,8 @@ final class SourceReader {
     row.place = new RowAddress(address, new byte[0]);
     row.deletes = source.deletes();
     row.hash = hashOf(values);
-    row.cells = values.carried(carried, source::omits);
+    row.cells =
+        values.carried(carried, column -> batch.absent().contains(column) || source.omits(column));
     row.unfitKey = values.hasUnfitKey();
     source.order(row, batch);
     row.loss = source.loss();

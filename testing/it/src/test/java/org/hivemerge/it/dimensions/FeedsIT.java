@@ -182,6 +182,42 @@ public class FeedsIT extends HiveTest {
         .anyMatch(row -> row.startsWith("MERGE_LOSSY_CAST|x|"));
   }
 
+  @ParameterizedTest
+  @Tag("exhaustive")
+  @ValueSource(strings = {"as_of=", "sequence=seq", "omitted=same"})
+  void aPatchOfAllColumnsOmitsThoseThatTheSourceLacks(String option) throws Exception {
+    createTarget("id INT, city STRING, n INT, seq INT, row_hash BIGINT");
+    options.putAll(parse("scd=1", "patch=*", option));
+    stage("id INT, city STRING, n INT, seq INT", "1|Oslo|5|1");
+    merge();
+
+    stage("id INT, city STRING, seq INT", "1|Lima|2", "2|Rome|2");
+    assertThat(merge()).isEqualTo("2|0|1|1|0|0|0|0");
+
+    assertThat(target("id, city, n")).containsExactlyInAnyOrder("1|Lima|5", "2|Rome|NULL");
+    assertWritesNothing("2|0|0|0|2|0|0|0");
+    assertThat(faultsInTarget()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @Tag("exhaustive")
+  @ValueSource(strings = {"as_of=", "sequence=seq"})
+  void aColumnThatTheSourceDropsNeedsOnlyToBeIgnored(String option) throws Exception {
+    createTarget("id INT, city STRING, n INT, seq INT, row_hash BIGINT");
+    options.putAll(parse("scd=1", option));
+    stage("id INT, city STRING, n INT, seq INT", "1|Oslo|5|1", "2|Rome|6|1");
+    merge();
+    assertRefused("MERGE_BAD_OPTION", List.of("merge.redefine"), "ignore=n");
+
+    stage("id INT, city STRING, seq INT", "1|Lima|2", "2|Rome|1");
+    assertRefused("MERGE_SCHEMA_MISMATCH", List.of("merge.ignore"));
+    options.put("ignore", "n");
+    assertThat(merge()).isEqualTo("2|0|0|1|1|0|0|0");
+
+    assertThat(target("id, city, n")).containsExactlyInAnyOrder("1|Lima|5", "2|Rome|6");
+    assertThat(faultsInTarget()).isEmpty();
+  }
+
   @Test
   @Tag("exhaustive")
   void aSnapshotWithAnUnreadableKeyDeletesNobody() throws Exception {
