@@ -38,7 +38,9 @@ import org.hivemerge.spark.acid.plans.CachedPlans;
 import org.hivemerge.spark.acid.plans.CharPadding;
 import org.hivemerge.spark.acid.read.Versions;
 import org.hivemerge.spark.acid.table.AcidTable;
+import org.hivemerge.spark.acid.table.Alterations;
 import org.hivemerge.spark.acid.table.Definitions;
+import org.hivemerge.spark.acid.table.Successor;
 import org.hivemerge.spark.acid.write.BucketFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -80,8 +82,7 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
 
   @Override
   public AcidTable loadTable(Identifier table) throws NoSuchTableException {
-    return AcidTable.inCatalog(
-        settings(), find(table).orElseThrow(() -> new NoSuchTableException(table)));
+    return AcidTable.inCatalog(settings(), existing(table));
   }
 
   @Override
@@ -103,11 +104,7 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
   @Override
   public Table loadTable(Identifier table, String version) throws NoSuchTableException {
     return AcidTable.of(
-        settings(),
-        find(table).orElseThrow(() -> new NoSuchTableException(table)),
-        Versions.asOf(version),
-        Collections.emptyList(),
-        false);
+        settings(), existing(table), Versions.asOf(version), Collections.emptyList(), false);
   }
 
   @Override
@@ -141,23 +138,44 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
   public StagedTable stageCreateOrReplace(
       Identifier table, StructType schema, Transform[] layout, Map<String, String> properties)
       throws NoSuchNamespaceException {
-    return create(table, schema, layout, properties).orElseThrow(() -> cannotReplace(table));
+    Optional<HiveTable> old = find(table);
+    return old.isPresent()
+        ? new Successor(settings(), old.get()).stage(schema, layout, properties)
+        : create(table, schema, layout, properties)
+            .orElseThrow(
+                () ->
+                    Refusal.of(
+                        ErrorCode.MERGE_CONFLICT,
+                        table + " was created meanwhile. Run the statement again."));
   }
 
   @Override
   public StagedTable stageReplace(
-      Identifier table, StructType schema, Transform[] layout, Map<String, String> properties) {
-    throw cannotReplace(table);
+      Identifier table, StructType schema, Transform[] layout, Map<String, String> properties)
+      throws NoSuchTableException {
+    return new Successor(settings(), existing(table)).stage(schema, layout, properties);
   }
 
   @Override
-  public Table alterTable(Identifier table, TableChange... changes) {
-    throw Definitions.leftToHive("alter " + table);
+  public Table alterTable(Identifier table, TableChange... changes) throws NoSuchTableException {
+    new Alterations(settings(), existing(table)).alter(changes);
+    return loadTable(table);
   }
 
   @Override
-  public void renameTable(Identifier from, Identifier to) {
-    throw Definitions.leftToHive("rename " + from);
+  public void renameTable(Identifier from, Identifier to)
+      throws NoSuchTableException, TableAlreadyExistsException {
+    // Spark leaves the catalog in a new name that has one.
+    String[] namespace = to.namespace();
+    Identifier next =
+        namespace.length == 2 && namespace[0].equalsIgnoreCase(name)
+            ? Identifier.of(new String[] {namespace[1]}, to.name())
+            : to;
+    if (tableExists(next)) {
+      throw new TableAlreadyExistsException(next);
+    }
+    new Alterations(settings(), existing(from))
+        .renameTo(nameOf(next).orElseThrow(() -> badName(to.toString())));
   }
 
   @Override
@@ -238,6 +256,10 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
         .map(found -> AcidTable.inCatalog(settings(), found));
   }
 
+  private HiveTable existing(Identifier table) throws NoSuchTableException {
+    return find(table).orElseThrow(() -> new NoSuchTableException(table));
+  }
+
   private Optional<HiveTable> find(Identifier table) {
     return nameOf(table).flatMap(metastore().tables()::find);
   }
@@ -284,13 +306,6 @@ public final class AcidCatalog implements StagingTableCatalog, SupportsNamespace
         "Hive cannot have the name "
             + Messages.quote(name)
             + ". Use letters, digits and underscores.");
-  }
-
-  /** Spark would drop the table first, and a failed write would then have lost its rows. */
-  private static Refusal cannotReplace(Identifier table) {
-    return Refusal.of(
-        ErrorCode.MERGE_UNSUPPORTED,
-        table + " cannot be replaced in one transaction. Use INSERT OVERWRITE, or drop it first.");
   }
 
   private ConnectorOptions settings() {

@@ -1,12 +1,17 @@
 package org.hivemerge.spark;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.ResolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceTable;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceTableAsSelect;
 import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.DelegatingCatalogExtension;
 import org.apache.spark.sql.connector.catalog.Identifier;
@@ -110,6 +115,28 @@ public final class AcidSessionCatalog extends DelegatingCatalogExtension {
     return function.name().equals(BucketFunction.NAME)
         ? acid.loadFunction(function)
         : super.loadFunction(function);
+  }
+
+  /**
+   * Spark would drop such a table before it runs the query, unless it deals with the inner catalog.
+   */
+  static LogicalPlan replacingInStages(LogicalPlan plan) {
+    if (!(plan instanceof ReplaceTable || plan instanceof ReplaceTableAsSelect)
+        || !(plan.productElement(0) instanceof ResolvedIdentifier)) {
+      return plan;
+    }
+    ResolvedIdentifier name = (ResolvedIdentifier) plan.productElement(0);
+    if (!(name.catalog() instanceof AcidSessionCatalog
+        && ((AcidSessionCatalog) name.catalog()).isTransactional(name.identifier()))) {
+      return plan;
+    }
+    return withFirst(plan, withFirst(name, ((AcidSessionCatalog) name.catalog()).acid));
+  }
+
+  private static LogicalPlan withFirst(LogicalPlan node, Object first) {
+    Object[] parts = new Object[node.productArity()];
+    Arrays.setAll(parts, i -> i == 0 ? first : node.productElement(i));
+    return node.makeCopy(parts);
   }
 
   private boolean isTransactional(Identifier table) {

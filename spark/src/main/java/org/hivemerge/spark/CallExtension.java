@@ -72,7 +72,7 @@ final class CallExtension {
     return CallStatement.plan(name.get(1), CallStatement.expressionsOf(plan));
   }
 
-  private static Rule<LogicalPlan> rule(UnaryOperator<LogicalPlan> change) {
+  static Rule<LogicalPlan> rule(UnaryOperator<LogicalPlan> change) {
     return new Rule<LogicalPlan>() {
       @Override
       public LogicalPlan apply(LogicalPlan plan) {

@@ -17,6 +17,8 @@ public final class HiveMergeExtensions extends AbstractFunction1<SparkSessionExt
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     extensions.injectResolutionRule(session -> new RowChangeRule());
+    extensions.injectResolutionRule(
+        session -> CallExtension.rule(AcidSessionCatalog::replacingInStages));
     CallExtension.inject(extensions);
     // A parser is built after all extensions have been applied, and before their rules are.
     extensions.injectParser(

@@ -98,6 +98,20 @@ public final class ColumnType implements Serializable {
   }
 
   /** Tells whether spaces at the end of a text mean nothing. */
+  /** Tells whether a stored column can get that type, with each value as it was. */
+  public boolean widensTo(ColumnType wider) {
+    if (equals(wider)) {
+      return true;
+    }
+    if (kind() != wider.kind() || isPadded() || wider.isPadded()) {
+      return false;
+    }
+    if (kind() == Kind.DECIMAL) {
+      return scale() <= wider.scale() && size() - scale() <= wider.size() - wider.scale();
+    }
+    return (kind() == Kind.INTEGER || kind() == Kind.TEXT) && size() <= wider.size();
+  }
+
   public boolean isPadded() {
     return sql.startsWith("CHAR(");
   }

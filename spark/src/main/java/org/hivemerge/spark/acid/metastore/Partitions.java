@@ -12,10 +12,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.AddPartitionsRequest;
+import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsFilterSpec;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.GetProjectionsSpec;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.PartitionSpec;
 import org.hivemerge.core.error.ErrorCode;
@@ -113,6 +115,28 @@ public final class Partitions {
       }
     }
     return locations;
+  }
+
+  /** Their files go too. One that is gone already is no fault, because a call may arrive twice. */
+  public void drop(HiveTable table, Collection<String> names, boolean purges) {
+    EnvironmentContext context =
+        new EnvironmentContext(Collections.singletonMap("ifPurge", String.valueOf(purges)));
+    for (String name : names) {
+      metastore.connections.ask(
+          "drop the partition " + name + " of " + table,
+          client -> {
+            try {
+              return client.drop_partition_with_environment_context(
+                  metastore.inCatalog(table.name().database()),
+                  table.name().table(),
+                  PartitionName.values(name),
+                  true,
+                  context);
+            } catch (NoSuchObjectException gone) {
+              return false;
+            }
+          });
+    }
   }
 
   /** The columns, which each partition repeats, are most of the answer. */

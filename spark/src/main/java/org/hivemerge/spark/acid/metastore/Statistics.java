@@ -45,7 +45,12 @@ public final class Statistics {
     boolean hadAny = removeFrom(table.getParameters());
     if (!metastore.isHive3()) {
       table.setWriteId(writeId);
-      AlterTableRequest request = alteration(table, withoutGathering(), metastore);
+      AlterTableRequest request =
+          alteration(
+              new TableName(table.getDbName(), table.getTableName()),
+              table,
+              withoutGathering(),
+              metastore);
       request.setWriteId(writeId);
       request.setValidWriteIdList(validWrites);
       metastore.connections.tell(purpose, client -> client.alter_table_req(request));
@@ -95,9 +100,8 @@ public final class Statistics {
   }
 
   static AlterTableRequest alteration(
-      Table table, EnvironmentContext context, Metastore metastore) {
-    AlterTableRequest request =
-        new AlterTableRequest(table.getDbName(), table.getTableName(), table);
+      TableName name, Table table, EnvironmentContext context, Metastore metastore) {
+    AlterTableRequest request = new AlterTableRequest(name.database(), name.table(), table);
     request.setCatName(metastore.catalog);
     request.setEnvironmentContext(context);
     request.setProcessorCapabilities(Metastore.CAPABILITIES);

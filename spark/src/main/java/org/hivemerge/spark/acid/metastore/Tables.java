@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -110,16 +111,22 @@ public final class Tables implements Directory {
         .anyMatch(table -> test.test(schemaOf(table)));
   }
 
-  /** The partitions get the columns too. */
   public void alter(TableName name, List<HiveColumn> added, Map<String, String> properties) {
-    Table table = stored(name).orElseThrow(() -> dropped(name));
-    // Another job may have added one meanwhile.
-    NewTable.fields(added).stream()
-        .filter(field -> !table.getSd().getCols().contains(field))
-        .forEach(table.getSd()::addToCols);
-    properties.forEach(table::putToParameters);
+    alter(
+        name,
+        edit -> {
+          added.forEach(edit::addColumn);
+          properties.forEach(edit::setProperty);
+        });
+  }
+
+  /** The partitions get any change of the columns too. */
+  public void alter(TableName name, Consumer<TableEdit> changes) {
+    TableEdit edit = new TableEdit(stored(name).orElseThrow(() -> dropped(name)));
+    changes.accept(edit);
+    Table table = edit.table;
     EnvironmentContext context = Statistics.withoutGathering();
-    context.putToProperties("CASCADE", String.valueOf(!added.isEmpty()));
+    context.putToProperties("CASCADE", String.valueOf(edit.changesColumns));
     metastore.connections.tell(
         "alter " + name,
         client -> {
@@ -127,7 +134,7 @@ public final class Tables implements Directory {
             client.alter_table_with_environment_context(
                 metastore.inCatalog(name.database()), name.table(), table, context);
           } else {
-            client.alter_table_req(Statistics.alteration(table, context, metastore));
+            client.alter_table_req(Statistics.alteration(name, table, context, metastore));
           }
         });
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -31,6 +32,7 @@ import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.metastore.Locks;
 import org.hivemerge.spark.acid.metastore.NewTable;
 import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
@@ -63,6 +65,16 @@ public final class Definitions {
   /** Returns nothing if the name is taken. */
   public Optional<StagedTable> create(
       TableName name, StructType schema, Transform[] transforms, Map<String, String> properties) {
+    return create(name, schema, transforms, properties, table -> {});
+  }
+
+  /** The same, with a last step that follows the table's first write. */
+  Optional<StagedTable> create(
+      TableName name,
+      StructType schema,
+      Transform[] transforms,
+      Map<String, String> properties,
+      Consumer<HiveTable> finish) {
     NewTable design = design(name, CharVarcharUtils.getRawSchema(schema), transforms);
     setProperties(design, properties);
     Tables tables = settings.metastore().tables();
@@ -83,7 +95,8 @@ public final class Definitions {
     }
     return created.map(
         table ->
-            new Created(table, schema, location == null ? Tables.Files.PURGE : Tables.Files.KEEP));
+            new Created(
+                table, schema, location == null ? Tables.Files.PURGE : Tables.Files.KEEP, finish));
   }
 
   public void create(TableSchema table) {
@@ -99,14 +112,14 @@ public final class Definitions {
   }
 
   /** The table would take them for its rows, and its drop would delete them. */
-  private void requireNoFiles(String location) {
+  void requireNoFiles(String location) {
     Path folder = new Path(location);
     try {
       FileSystem fs = folder.getFileSystem(settings.hadoopConf());
       if (fs.exists(folder) && fs.listFiles(folder, true).hasNext()) {
         throw Refusal.of(
             ErrorCode.MERGE_BAD_TARGET,
-            "The new table's folder "
+            "The new folder "
                 + Messages.quote(location)
                 + " holds files. Move them away, or choose another folder.");
       }
@@ -124,8 +137,8 @@ public final class Definitions {
   }
 
   /** Waits for the table's readers and writers. */
-  private void dropAlone(HiveTable table, Tables.Files files) {
-    AcidTransaction transaction = Intent.toDrop(table).begin(settings);
+  void dropAlone(HiveTable table, Tables.Files files) {
+    AcidTransaction transaction = Intent.toRedefine(table, Locks.Mode.EXCLUSIVE).begin(settings);
     try {
       settings.metastore().tables().drop(table.name(), files);
     } finally {
@@ -228,17 +241,25 @@ public final class Definitions {
     /** A folder that the user has named may be another table's, which is empty so far. */
     private final Tables.Files onFailure;
 
-    Created(HiveTable table, StructType given, Tables.Files onFailure) {
+    private final Consumer<HiveTable> finish;
+
+    Created(HiveTable table, StructType given, Tables.Files onFailure, Consumer<HiveTable> finish) {
       super(new WriteTarget(settings, table, true), schemaOf(inOrder(table, given)));
       this.onFailure = onFailure;
+      this.finish = finish;
     }
 
     @Override
-    public void commitStagedChanges() {}
+    public void commitStagedChanges() {
+      finish.accept(table);
+    }
 
     @Override
     public void abortStagedChanges() {
-      dropAlone(table, onFailure);
+      // A last step may have failed after it had given the table another name.
+      if (settings.metastore().tables().exists(table.name())) {
+        dropAlone(table, onFailure);
+      }
     }
 
     /** In Spark 4, two of its interfaces each have a default for this and the next method. */

@@ -6,6 +6,8 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.catalog.SupportsAtomicPartitionManagement;
@@ -16,7 +18,7 @@ import org.hivemerge.spark.acid.types.PartitionValues;
 import org.hivemerge.spark.acid.write.Replacement;
 import org.hivemerge.spark.acid.write.WriteTarget;
 
-/** Adds SHOW PARTITIONS and the truncation of partitions. Writes add the partitions they need. */
+/** Adds the statements about partitions. Writes add the partitions that they need by themselves. */
 final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPartitionManagement {
   private final PartitionValues values;
 
@@ -53,24 +55,43 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
 
   @Override
   public boolean truncatePartitions(InternalRow[] partitions) {
-    Set<InternalRow> chosen = new HashSet<>(Arrays.asList(partitions));
-    Replacement.truncate(target, name -> chosen.contains(values.parse(name)));
+    Replacement.truncate(target, isAmong(partitions));
     return true;
   }
 
   @Override
   public void createPartitions(InternalRow[] partitions, Map<String, String>[] properties) {
-    throw leftToHive();
+    if (!Arrays.stream(properties).allMatch(Map::isEmpty)) {
+      throw leftToHive();
+    }
+    new Alterations(target.settings(), table)
+        .addPartitions(Arrays.stream(partitions).map(values::nameOf).collect(Collectors.toSet()));
   }
 
   @Override
   public boolean dropPartitions(InternalRow[] partitions) {
-    throw leftToHive();
+    return drop(partitions, false);
+  }
+
+  @Override
+  public boolean purgePartitions(InternalRow[] partitions) {
+    return drop(partitions, true);
   }
 
   @Override
   public void replacePartitionMetadata(InternalRow partition, Map<String, String> properties) {
     throw leftToHive();
+  }
+
+  private boolean drop(InternalRow[] partitions, boolean purges) {
+    new Alterations(target.settings(), table).dropPartitions(isAmong(partitions), purges);
+    return true;
+  }
+
+  /** By their values, because a partition may have several spellings. */
+  private Predicate<String> isAmong(InternalRow[] partitions) {
+    Set<InternalRow> chosen = new HashSet<>(Arrays.asList(partitions));
+    return name -> chosen.contains(values.parse(name));
   }
 
   private boolean hasValue(InternalRow partition, String column, InternalRow wanted, int ordinal) {
@@ -80,6 +101,6 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
   }
 
   private Refusal leftToHive() {
-    return Definitions.leftToHive("add, drop or alter a partition of " + table);
+    return Definitions.leftToHive("choose the folder of a partition of " + table);
   }
 }

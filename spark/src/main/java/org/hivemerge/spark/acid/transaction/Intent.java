@@ -49,8 +49,9 @@ public final class Intent {
     return toUpdate(table).withLease(table.name());
   }
 
-  public static Intent toDrop(HiveTable table) {
-    Intent intent = toReplace(table);
+  /** For a change that takes no write id. */
+  public static Intent toRedefine(HiveTable table, Mode mode) {
+    Intent intent = new Intent(table, mode);
     intent.writesFiles = false;
     return intent;
   }

@@ -39,7 +39,7 @@ public final class WriteTarget {
     return hasBucketFunction;
   }
 
-  void requireChangeable() {
+  public void requireChangeable() {
     if (table.isView()) {
       throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED, table + " is a materialized view. Rebuild it with Hive.");

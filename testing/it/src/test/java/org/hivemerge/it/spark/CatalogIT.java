@@ -68,8 +68,6 @@ class CatalogIT extends SparkTest {
     for (String statement :
         List.of(
             "SELECT * FROM texts",
-            "CREATE OR REPLACE TABLE t AS SELECT 2 AS id",
-            "ALTER TABLE t ADD COLUMN x INT",
             "CREATE TABLE u (id INT) USING csv",
             "CREATE TABLE u (id INT) TBLPROPERTIES ('transactional'='false')",
             "CREATE TABLE u (id INT, at DATE) PARTITIONED BY (years(at))",
@@ -162,6 +160,18 @@ class CatalogIT extends SparkTest {
       spark.run("DELETE FROM copy WHERE id = 1");
 
       assertAllRead("SELECT * FROM tgt UNION ALL SELECT * FROM copy", "1|Ann", "2|Bob", "2|Bob");
+      spark.run("ALTER TABLE copy ADD COLUMN n INT");
+      spark.run("ALTER TABLE copy SET TBLPROPERTIES ('a'='b')");
+      assertThat(
+              failure(
+                  () ->
+                      spark.run(
+                          "REPLACE TABLE copy USING HiveAcid AS SELECT string(raise_error('broken')) AS id")))
+          .contains("broken");
+      spark.run("REPLACE TABLE copy USING HiveAcid AS SELECT id, n, 7 AS m FROM copy");
+      spark.run("ALTER TABLE copy RENAME TO moved");
+      assertAllRead("SELECT * FROM moved", "2|NULL|7");
+      spark.run("ALTER TABLE moved RENAME TO copy");
       spark.run("DROP TABLE staged");
       spark.run("DROP TABLE copy");
       assertThat(sql("SHOW TABLES")).containsExactly("tgt");
