@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableProvider;
 import org.apache.spark.sql.connector.expressions.Transform;
@@ -16,6 +17,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.acid.read.TableStream;
 import org.hivemerge.spark.acid.read.Versions;
 import org.hivemerge.spark.acid.table.AcidTable;
 import org.hivemerge.spark.acid.types.RowIdColumn;
@@ -56,8 +58,8 @@ public class AcidFormat implements TableProvider, DataSourceRegister {
     options.putAll(given);
     String table = options.getOrDefault("table", "");
     String showsRowIds = options.getOrDefault("includeRowIds", "false").trim();
-    options.remove("table");
-    options.remove("includeRowIds");
+    Stream.of("table", "includeRowIds", TableStream.MAX_WRITES, TableStream.DELETES)
+        .forEach(options::remove);
     if (!showsRowIds.matches("(?i)true|false")) {
       throw ConnectorOptions.bad("includeRowIds", showsRowIds, "true or false");
     }

@@ -27,11 +27,18 @@ public final class Snapshot implements Serializable {
   private final CommittedIds writes;
   private final CommittedIds transactions;
   private final boolean wasUnguarded;
+  private final long lastBase;
 
   /**
    * @param wasUnguarded whether later writes committed while nothing kept the cleaner away
    */
   public Snapshot(CommittedIds writes, CommittedIds transactions, boolean wasUnguarded) {
+    this(writes, transactions, wasUnguarded, Long.MAX_VALUE);
+  }
+
+  private Snapshot(
+      CommittedIds writes, CommittedIds transactions, boolean wasUnguarded, long lastBase) {
+    this.lastBase = lastBase;
     this.writes = writes;
     this.transactions = transactions;
     this.wasUnguarded = wasUnguarded;
@@ -39,7 +46,12 @@ public final class Snapshot implements Serializable {
 
   /** The same moment, for folders from which nothing has kept the cleaner. */
   public Snapshot unguarded() {
-    return new Snapshot(writes, transactions, true);
+    return new Snapshot(writes, transactions, true, lastBase);
+  }
+
+  /** The same moment, from the folders that any base after this write has replaced. */
+  public Snapshot withoutBasesAfter(long write) {
+    return new Snapshot(writes, transactions, wasUnguarded, write);
   }
 
   public CommittedIds writes() {
@@ -81,7 +93,7 @@ public final class Snapshot implements Serializable {
   private @Nullable AcidFolder newestBase(
       List<AcidFolder> sorted, Predicate<AcidFolder> isMarkedCompacted) {
     for (AcidFolder folder : sorted) {
-      if (folder.kind() != Kind.BASE) {
+      if (folder.kind() != Kind.BASE || folder.lastWrite() > lastBase) {
         continue;
       }
       long write = folder.lastWrite();

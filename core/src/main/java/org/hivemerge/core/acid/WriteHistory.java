@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
@@ -41,20 +42,47 @@ public final class WriteHistory {
    * Takes the folders of a partition that is read.
    *
    * @param rowsHaveWrites false for an insert-only table, whose merged files mix their writes
+   * @param isIntact tells whether all the files that a base replaces are still there
    */
   public void requireUnmerged(
-      long version, Collection<AcidFolder> folders, boolean rowsHaveWrites) {
-    for (AcidFolder folder : folders) {
-      boolean replaces =
-          folder.kind() == Kind.BASE || (!rowsHaveWrites && folder.firstWrite() <= version);
-      // Even while the older folders are there, the cleaner may be halfway through them.
-      if (replaces && folder.lastWrite() > version && isInForce(folder)) {
-        throw gone(
-            version,
-            "A compaction, an overwrite or a truncation has replaced its files by " + folder,
-            folder.lastWrite());
-      }
+      long version,
+      Collection<AcidFolder> folders,
+      boolean rowsHaveWrites,
+      Predicate<AcidFolder> isIntact) {
+    AcidFolder newest =
+        folders.stream()
+            .filter(
+                folder ->
+                    folder.kind() == Kind.BASE
+                        || (!rowsHaveWrites && folder.firstWrite() <= version))
+            .filter(folder -> folder.lastWrite() > version && isInForce(folder))
+            .max(Comparator.comparingLong(AcidFolder::lastWrite))
+            .orElse(null);
+    if (newest != null
+        && !(rowsHaveWrites
+            && now.writes().haveEndedUpTo(newest.lastWrite())
+            && isIntact.test(newest))) {
+      throw gone(
+          version,
+          "A compaction, an overwrite or a truncation has replaced its files by " + newest,
+          newest.lastWrite());
     }
+  }
+
+  /**
+   * Tells whether a partition with these folders had been written by then. A drop or a truncation
+   * takes that away.
+   */
+  public boolean hadBeenWritten(long version, Collection<AcidFolder> folders) {
+    return folders.stream()
+        .anyMatch(
+            folder ->
+                folder.kind() == Kind.BASE
+                    ? folder.lastWrite() <= version && isInForce(folder)
+                    : now.writes()
+                            .commitsBetween(
+                                folder.firstWrite(), Math.min(version, folder.lastWrite()))
+                        > 0);
   }
 
   /**
@@ -114,7 +142,7 @@ public final class WriteHistory {
             || now.writes().isAborted(folder.lastWrite()));
   }
 
-  private Refusal gone(long version, String why, long earliest) {
+  public Refusal gone(long version, String why, long earliest) {
     return Refusal.of(
         ErrorCode.MERGE_VERSION_GONE,
         String.format(

@@ -120,7 +120,7 @@ class WriteHistoryTest {
   private static boolean isReadable(
       WriteHistory history, long version, List<AcidFolder> folders, boolean isPartitioned) {
     try {
-      history.requireUnmerged(version, folders, true);
+      history.requireUnmerged(version, folders, true, base -> false);
       if (isPartitioned) {
         history.requireAllPartitions(version, folders, Set.of());
       }

@@ -97,6 +97,16 @@ public final class HiveTable implements Serializable {
     return new TreeMap<>(stored.getParameters());
   }
 
+  /** In seconds since 1970. */
+  public long createdAt() {
+    return stored.getCreateTime();
+  }
+
+  /** On Hive 4, the write id of the last statement that altered the table itself. */
+  public long lastAlteration() {
+    return stored.getWriteId();
+  }
+
   public boolean isInsertOnly() {
     return "insert_only".equalsIgnoreCase(stored.getParameters().get("transactional_properties"));
   }

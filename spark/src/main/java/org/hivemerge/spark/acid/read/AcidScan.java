@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.read.Batch;
@@ -12,6 +13,7 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.connector.read.SupportsRuntimeFiltering;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.acid.Snapshot;
@@ -29,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
   private final ConnectorOptions settings;
   private final ReadPlan plan;
+  private final Map<String, String> options;
   private final @Nullable Erasures erasures;
+  private boolean isStream;
 
   /** Copies of a plan share a scan. Each gives its filters just before it asks for splits. */
   @SuppressWarnings("ThreadLocalUsage")
@@ -37,10 +41,14 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
 
   private @Nullable Statistics statistics;
 
-  AcidScan(ConnectorOptions settings, ReadPlan plan) {
+  AcidScan(ConnectorOptions settings, ReadPlan plan, Map<String, String> options) {
+    this.options = options;
     this.settings = settings;
     this.plan = plan;
-    erasures = Erasures.of(settings, plan);
+    erasures =
+        plan.versions.isLatest()
+            ? null
+            : Optional.of(Erasures.of(settings, plan)).filter(Erasures::exist).orElse(null);
   }
 
   @Override
@@ -58,10 +66,18 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
     return this;
   }
 
+  @Override
+  public MicroBatchStream toMicroBatchStream(String checkpoint) {
+    isStream = true;
+    return new TableStream(settings, plan, options);
+  }
+
   /** Otherwise Spark would plan the splits to find out, before the statement's write has begun. */
   @Override
   public ColumnarSupportMode columnarSupportMode() {
-    return erasures == null ? ColumnarSupportMode.SUPPORTED : ColumnarSupportMode.UNSUPPORTED;
+    return erasures == null && !isStream
+        ? ColumnarSupportMode.SUPPORTED
+        : ColumnarSupportMode.UNSUPPORTED;
   }
 
   @Override
@@ -99,7 +115,7 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
   public PartitionReaderFactory createReaderFactory() {
     return erasures == null
         ? new ReaderFactory(plan, ReaderFactory.sharedConf(settings))
-        : erasures.readers();
+        : erasures.readers(false);
   }
 
   private List<Split> splits(AcidTransaction transaction, List<Filter> filters) {
@@ -119,7 +135,7 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
               snapshot.writes(),
               Split.Sizes.ofSession());
     } else {
-      splits = plan.versions.splits(settings, plan, snapshot, partitions);
+      splits = plan.versions.splits(settings, plan.table, snapshot, partitions);
     }
     transaction.requireOpen();
     return splits;

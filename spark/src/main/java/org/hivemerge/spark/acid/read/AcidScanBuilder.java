@@ -3,6 +3,7 @@ package org.hivemerge.spark.acid.read;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
@@ -20,11 +21,17 @@ public final class AcidScanBuilder
   private final ConnectorOptions settings;
   private final HiveTable table;
   private final Versions versions;
+  private final Map<String, String> options;
   private final List<Filter> pushed = new ArrayList<>();
   private StructType output;
 
   public AcidScanBuilder(
-      ConnectorOptions settings, HiveTable table, StructType schema, Versions versions) {
+      ConnectorOptions settings,
+      HiveTable table,
+      StructType schema,
+      Versions versions,
+      Map<String, String> options) {
+    this.options = options;
     this.versions = versions;
     this.settings = settings;
     this.table = table;
@@ -53,6 +60,8 @@ public final class AcidScanBuilder
   @Override
   public Scan build() {
     return new AcidScan(
-        settings, new ReadPlan(table, output, pushed, settings.truncatesNanos(), versions));
+        settings,
+        new ReadPlan(table, output, pushed, settings.truncatesNanos(), versions),
+        options);
   }
 }

@@ -1,6 +1,5 @@
 package org.hivemerge.spark.acid.read;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -35,7 +34,6 @@ import org.hivemerge.spark.acid.types.RowIdColumn;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.RowCursor;
 import org.hivemerge.spark.values.ValueType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps erased keys out of a table's earlier versions, whose files hold them until a compaction.
@@ -55,12 +53,11 @@ final class Erasures {
     this.key = key;
   }
 
-  /** Returns null if the scan can show no erased key. */
-  static @Nullable Erasures of(ConnectorOptions settings, ReadPlan plan) {
+  static Erasures of(ConnectorOptions settings, ReadPlan plan) {
     Tables tables = settings.metastore().tables();
-    TableSchema table = plan.versions.isLatest() ? null : tables.peek(plan.table.name());
+    TableSchema table = tables.peek(plan.table.name());
     if (table == null) {
-      return null;
+      return new Erasures(settings, plan, Collections.emptyList(), Collections.emptyList());
     }
     if (SideTableNames.mayHoldValues(table)) {
       throw Refusal.of(
@@ -69,13 +66,19 @@ final class Erasures {
     }
     List<TableName> lists = new SideTableNames(tables, table).erasedLists();
     TableSchema first = lists.isEmpty() ? null : tables.peek(lists.get(0));
-    return first == null
-        ? null
-        : new Erasures(settings, plan, lists, ErasedKeys.digested(table, first));
+    return new Erasures(
+        settings,
+        plan,
+        lists,
+        first == null ? Collections.emptyList() : ErasedKeys.digested(table, first));
   }
 
-  /** They read row by row. */
-  PartitionReaderFactory readers() {
+  boolean exist() {
+    return !key.isEmpty();
+  }
+
+  /** They read row by row. A stream of appended rows has no way to show a deleted one. */
+  PartitionReaderFactory readers(boolean refusesDeletes) {
     Set<String> digests = new HashSet<>();
     for (TableName name : lists) {
       settings
@@ -89,7 +92,11 @@ final class Erasures {
                           settings.metastore(), transaction -> digestsIn(list, transaction))));
     }
     return new Readers(
-        plan, key, Frames.context().broadcast(digests), ReaderFactory.sharedConf(settings));
+        plan,
+        key,
+        Frames.context().broadcast(digests),
+        ReaderFactory.sharedConf(settings),
+        refusesDeletes);
   }
 
   private List<String> digestsIn(HiveTable list, AcidTransaction transaction) {
@@ -113,12 +120,15 @@ final class Erasures {
     private final ArrayList<Column> key;
     private final Broadcast<Set<String>> digests;
     private final Broadcast<SerializableConfiguration> conf;
+    private final boolean refusesDeletes;
 
     Readers(
         ReadPlan plan,
         List<Column> key,
         Broadcast<Set<String>> digests,
-        Broadcast<SerializableConfiguration> conf) {
+        Broadcast<SerializableConfiguration> conf,
+        boolean refusesDeletes) {
+      this.refusesDeletes = refusesDeletes;
       this.plan = plan;
       this.key = new ArrayList<>(key);
       this.digests = digests;
@@ -127,7 +137,18 @@ final class Erasures {
 
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition split) {
-      return new Reader(plan, key, digests.value(), (Split) split, conf.value().value());
+      Reader reader = new Reader(plan, key, digests.value(), (Split) split, conf.value().value());
+      if (refusesDeletes
+          && ((Split) split).slices.get(0).rows == Split.Rows.DELETED
+          && reader.next()) {
+        reader.close();
+        throw Refusal.of(
+            ErrorCode.MERGE_UNSUPPORTED,
+            "Rows of "
+                + plan.table
+                + " that the stream has read were since updated or deleted. To read those changes too, set from_version. To pass over the deletes, set deletes to ignore.");
+      }
+      return reader;
     }
   }
 
@@ -188,7 +209,7 @@ final class Erasures {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
       batches.close();
     }
 
@@ -200,6 +221,9 @@ final class Erasures {
     }
 
     private boolean isErased() {
+      if (digests.isEmpty()) {
+        return false;
+      }
       encoder.startRow();
       for (int part = 0; part < keyTypes.size(); part++) {
         ValueType type = keyTypes.get(part);

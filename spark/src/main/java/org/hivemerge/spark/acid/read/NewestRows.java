@@ -1,6 +1,5 @@
 package org.hivemerge.spark.acid.read;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,7 +12,6 @@ import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.spark.acid.files.DataFile;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.PartitionFiles;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
@@ -66,8 +64,6 @@ public final class NewestRows {
             keepIfHighest(reader.get().getRow(row), rows);
           }
         }
-      } catch (IOException e) {
-        throw FileErrors.reading(file.uri, e);
       }
     }
     return rows;

@@ -64,10 +64,14 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   }
 
   @Override
-  public void close() throws IOException {
-    if (reader != null) {
-      reader.close();
-      reader = null;
+  public void close() {
+    try {
+      if (reader != null) {
+        reader.close();
+        reader = null;
+      }
+    } catch (IOException e) {
+      throw FileErrors.reading(file, e);
     }
   }
 }

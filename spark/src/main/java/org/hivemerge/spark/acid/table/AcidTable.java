@@ -205,6 +205,7 @@ public class AcidTable
   public Set<TableCapability> capabilities() {
     return EnumSet.of(
         TableCapability.BATCH_READ,
+        TableCapability.MICRO_BATCH_READ,
         TableCapability.BATCH_WRITE,
         TableCapability.STREAMING_WRITE,
         TableCapability.TRUNCATE,
@@ -218,7 +219,7 @@ public class AcidTable
     if (!versions.areChanges()) {
       Versions.refuseChangesIn(options);
     }
-    return new AcidScanBuilder(target.settings(), table, schema, versions);
+    return new AcidScanBuilder(target.settings(), table, schema, versions, options);
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.hivemerge.it.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class VersionsIT extends SparkTest {
   @Tag("core")
   @Test
-  void aVersionIsReadUntilACompactionHasReplacedIt() throws Exception {
+  void aVersionIsReadUntilItsFilesAreGone() throws Exception {
     createTarget(ID_NAME);
     List<Long> versions = new ArrayList<>();
     for (String statement :
@@ -54,6 +55,11 @@ class VersionsIT extends SparkTest {
 
     requestCompaction("tgt", "major");
     Fault.COMPACT.happen(hive);
+    assertThat(changes(spark4, versions.get(1), versions.get(2))).containsExactly("2|a|deleted");
+    // As if the cleaner had been stopped halfway.
+    String removed =
+        folders("tgt").stream().filter(name -> name.startsWith("delete_")).findFirst().get();
+    Files.move(folderOf("tgt").resolve(removed), folderOf("tgt").resolve("_" + removed));
     assertFails(
         () -> spark4.run("SELECT * FROM tgt VERSION AS OF " + versions.get(1)),
         "MERGE_VERSION_GONE",
@@ -167,6 +173,7 @@ class VersionsIT extends SparkTest {
     awaitNoTransaction();
     Fault.FORGET.happen(hive);
     spark3.run("INSERT INTO tgt VALUES (3, 1)");
+    sql("ALTER TABLE tgt ADD COLUMNS (n INT) CASCADE");
 
     assertThat(sql(spark4, "SELECT id FROM tgt VERSION AS OF 1")).containsExactly("1");
   }
