@@ -107,7 +107,7 @@ public class DiffIT extends ReviewTest {
     merge("as_of=2026-01-01");
     write(rows, "1|b");
 
-    assertThat(runForced("diff.hql", "list"))
+    assertThat(runForced("diff.hql", "hive_merge.list"))
         .anyMatch(answer -> answer.contains("list did not finish"))
         .noneMatch(answer -> answer.contains("no changes"));
 
