@@ -52,7 +52,7 @@
 
   <profiles>
     <profile>
-      <!-- Fetches Iceberg, which only the Sparks of one test and one benchmark get. -->
+      <!-- Fetches Iceberg and Delta, which only the Sparks of two tests and one benchmark get. -->
       <id>spark</id>
       <build>
         <plugins>
@@ -60,7 +60,7 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
-                <id>copy-iceberg</id>
+                <id>copy-extensions</id>
                 <phase>package</phase>
                 <goals><goal>copy</goal></goals>
                 <configuration>
@@ -71,6 +71,18 @@
                       <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
                       <version>1.10.1</version>
                       <destFileName>iceberg.jar</destFileName>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-spark_2.12</artifactId>
+                      <version>3.3.2</version>
+                      <destFileName>delta.jar</destFileName>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.delta</groupId>
+                      <artifactId>delta-storage</artifactId>
+                      <version>3.3.2</version>
+                      <destFileName>delta-storage.jar</destFileName>
                     </artifactItem>
                   </artifactItems>
                 </configuration>

@@ -143,7 +143,7 @@ final class ProblemReport {
       throw Refusal.of(
           ErrorCode.MERGE_DUPLICATE_WRITTEN,
           String.format(
-              "Another writer added rows at the same time as the merge, and %s now has more than one open row for %s. Run repair.hql, and then the merge again.",
+              "Another writer added rows at the same time as the merge, and %s now has more than one open row for %s. Delete the surplus rows, as repair.hql does, and run the merge again.",
               target.table(), keys(Count.DOUBLED)));
     }
   }
@@ -178,7 +178,7 @@ final class ProblemReport {
         return Refusal.of(
             MERGE_BAD_TARGET,
             String.format(
-                "%s has a NULL in its column %s for %s. Fill it in with rehash.hql.",
+                "%s has a NULL in its column %s for %s. Fill it in with a rehash.",
                 target.table(), target.hash(), keys(problem)));
       case TWO_OPEN_ROWS:
         return twoOpenRows();

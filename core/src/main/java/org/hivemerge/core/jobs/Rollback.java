@@ -133,7 +133,7 @@ final class Rollback {
       throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
-              "%s has %s whose versions overlap just before %s, and would all be open afterwards. Find them with check.hql, and correct them.",
+              "%s has %s whose versions overlap just before %s, and would all be open afterwards. Find them with a check, and correct them.",
               options.target(),
               Messages.count(findings.keys(Undoable.TANGLED_KEYS), "key"),
               sinceText()));

@@ -91,7 +91,7 @@ public final class GivenOptions implements Serializable {
       Function<TableName, Map<String, String>> properties,
       Option... own) {
     boolean isNamedByOption =
-        TableName.UNNAMED.equals(source) && Option.SOURCE.valueIn(variables) != null;
+        Objects.equals(source, TableName.UNNAMED) && Option.SOURCE.valueIn(variables) != null;
     return new GivenOptions(
         variables, target, target.database(), isNamedByOption ? null : source, properties, own);
   }

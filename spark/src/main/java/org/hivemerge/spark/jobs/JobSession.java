@@ -136,7 +136,7 @@ final class JobSession extends Session {
       Option... own) {
     GivenOptions given =
         GivenOptions.forTables(variables, target(), request.source.name, defaults, own);
-    if (TableName.UNNAMED.equals(request.source.name) && given.get(Option.WHERE) != null) {
+    if (Objects.equals(request.source.name, TableName.UNNAMED) && given.get(Option.WHERE) != null) {
       throw Option.WHERE.refuse(
           "and the DataFrame both say which keys to erase. Give one of them.");
     }

@@ -21,6 +21,14 @@ import org.hivemerge.sandbox.HqlScript;
 
 /** Follows one page as a reader would, with one session and one shell, and compares the results. */
 final class PageRunner {
+  /** Runs a block of Spark SQL, and gives the rows of its last statement. */
+  interface Spark {
+    List<List<String>> run(String statements) throws Exception;
+
+    /** Lets Spark see a staging table that the page has made in Hive. */
+    void share(String table) throws Exception;
+  }
+
   private final EmbeddedHive hive;
   private final HiveSession session;
   private final Shell shell;
@@ -32,6 +40,9 @@ final class PageRunner {
 
   private String output;
 
+  /** Null unless the blocks for Spark run. */
+  private Spark spark;
+
   /** The folder apps stands in for hdfs:///apps. */
   PageRunner(EmbeddedHive hive, HiveSession session, Shell shell, Path apps) throws IOException {
     this.hive = hive;
@@ -42,8 +53,34 @@ final class PageRunner {
   }
 
   void run(Page page) throws SQLException {
+    run(page, PageScript.of(page));
+  }
+
+  /**
+   * Follows the page up to its last block for Spark. Each takes the place of the example before it.
+   */
+  void runInSpark(Page page, Spark engine) throws SQLException {
+    spark = engine;
+    List<Instruction> all = new ArrayList<>();
+    int end = 0;
+    int example = -1;
+    for (Instruction instruction : PageScript.of(page)) {
+      if (instruction.action() == Action.IN_SPARK) {
+        all.set(example, instruction);
+        end = all.size();
+      } else {
+        example =
+            instruction.action() == Action.SQL || instruction.action() == Action.SH
+                ? all.size()
+                : example;
+        all.add(instruction);
+      }
+    }
+    run(page, all.subList(0, end));
+  }
+
+  private void run(Page page, List<Instruction> all) throws SQLException {
     session.run("SET hivevar:here=" + shell.folder());
-    List<Instruction> all = PageScript.of(page);
     for (int i = 0; i < all.size(); i++) {
       Instruction instruction = all.get(i);
       try {
@@ -66,10 +103,22 @@ final class PageRunner {
         output = null;
       }
       case SH -> output = shell.succeed(keepingExports(argument));
+      case IN_SPARK -> {
+        if (spark != null) {
+          rows =
+              spark.run(instruction.content().replace("path '", "path '" + shell.folder() + "/"));
+          output = null;
+        }
+      }
       case SETUP -> sql(argument);
       case MERGE -> merge(argument);
       case FILE -> Files.writeString(shell.folder().resolve(argument), instruction.content());
-      case SOURCE -> createSource(argument, instruction.rows());
+      case SOURCE -> {
+        createSource(argument, instruction.rows());
+        if (spark != null) {
+          spark.share(nameIn(argument));
+        }
+      }
       case TARGET -> createTarget(argument, instruction.rows());
       case PRINTS -> assertPrinted(instruction);
       case QUERY ->
@@ -80,7 +129,11 @@ final class PageRunner {
 
   /** Of a command's output, the page may show a part. Only the words of each line count. */
   private void assertPrinted(Instruction expected) {
-    if (output == null) {
+    if (output == null && !expected.content().startsWith("|")) {
+      // The page shows the command's output, which has quotes and no NULL.
+      assertThat(words(expected.content().replace("'", "").replace("NULL", "")))
+          .containsSequence(words(String.join("\n", HiveTest.joined(rows)).replace("NULL", "")));
+    } else if (output == null) {
       assertThat(rows).containsExactlyInAnyOrderElementsOf(expected.rows());
     } else {
       assertThat(words(output)).containsSequence(words(expected.content()));

@@ -31,6 +31,8 @@ final class PageScript {
     TARGET,
     /** The reason why the next block is not run. */
     NOT_RUN,
+    /** The next block does in Spark what the last example does in Hive. */
+    IN_SPARK,
     /** The example before it prints the rows. */
     PRINTS,
     /** The example before it fails with the code that the next block starts with. */
@@ -101,7 +103,10 @@ final class PageScript {
 
   private void readComment(Part comment) {
     Action action = actionOf(comment);
-    if (action != Action.PRINTS && action != Action.REFUSED && comment.body().isEmpty()) {
+    if (action != Action.PRINTS
+        && action != Action.REFUSED
+        && action != Action.IN_SPARK
+        && comment.body().isEmpty()) {
       throw fault(comment, "The comment needs a text after a colon.");
     }
     // A table that the reader need not see ends the comment itself.
@@ -109,7 +114,7 @@ final class PageScript {
     String content =
         switch (action) {
           case SETUP, MERGE -> "";
-          case FILE, NOT_RUN, REFUSED -> next(comment, Set.of(Kind.BLOCK));
+          case FILE, NOT_RUN, IN_SPARK, REFUSED -> next(comment, Set.of(Kind.BLOCK));
           case PRINTS -> next(comment, Set.of(Kind.BLOCK, Kind.TABLE));
           default -> sides.length == 2 ? sides[1] : next(comment, Set.of(Kind.TABLE));
         };

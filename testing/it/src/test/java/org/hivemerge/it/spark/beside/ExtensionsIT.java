@@ -2,6 +2,7 @@ package org.hivemerge.it.spark.beside;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.spark.rig.SparkTest;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
@@ -67,5 +68,37 @@ class ExtensionsIT extends SparkTest {
               .formatted(ICEBERG, database));
     }
     assertAllRead("SELECT * FROM tgt", "0|2", "1|1", "2|3");
+  }
+
+  @Test
+  void aCallRunsBesideIcebergAndDeltaInAnyOrder() throws Exception {
+    EmbeddedSpark.Launch launch = launch();
+    for (String jar : List.of("iceberg", "delta", "delta-storage")) {
+      launch.onClasspath(Servers.HOME.resolve("cli/runtimes/spark3/target/" + jar + ".jar"));
+    }
+    String ours = "org.hivemerge.spark.HiveMergeExtensions";
+    String delta = "io.delta.sql.DeltaSparkSessionExtension";
+    try (EmbeddedSpark beside = start(launch, SparkRelease.SPARK3)) {
+      for (List<String> order :
+          List.of(
+              List.of(ours, ICEBERG, delta),
+              List.of(delta, ours, ICEBERG),
+              List.of(ICEBERG, delta, ours))) {
+        String said =
+            connect(beside)
+                .runJava(
+                    """
+          spark.sparkContext().conf().set("spark.sql.extensions", "%s");
+          SparkSession named = new SparkSession(spark.sparkContext());
+          var parser = named.sessionState().sqlParser();
+          return named.sql("CALL hive_merge.check(target => :t, key => 'id', scd => 1)", java.util.Map.<String, Object>of("t", "acid.%s.src")).first()
+              + parser.parsePlan("CALL ice.system.expire_snapshots('t')").nodeName() + parser.parsePlan("VACUUM t").nodeName();
+          """
+                        .formatted(String.join(",", order), database))
+                .get(0)
+                .get(0);
+        assertThat(said).isEqualTo("[two_open_rows,2,0]CallStatementVacuumTableCommand");
+      }
+    }
   }
 }
