@@ -59,9 +59,14 @@ final class JobCall {
     if (table != null) {
       name = Option.SOURCE.valueIn(table.properties());
     }
-    return name == null
-        ? Source.none(spark)
-        : new NamedSource(spark, GivenOptions.unquoted(name), target).find();
+    if (name == null) {
+      return Source.none(spark);
+    }
+    NamedSource source = new NamedSource(spark, GivenOptions.unquoted(name), target);
+    if (source.isHandedOver()) {
+      variables.remove(Option.SOURCE.toString());
+    }
+    return source.find();
   }
 
   JobResult run(Source source, @Nullable MicroBatch microBatch) {

@@ -18,8 +18,6 @@ import org.hivemerge.spark.values.SparkNames;
 
 /** Finds the table or view that the argument source names. */
 final class NamedSource {
-  /** The Python package hands a DataFrame over as such a view, whose name means nothing. */
-  private static final String HANDED_OVER = "hive_merge_rows_";
 
   private static final String SESSION_CATALOG = "spark_catalog";
 
@@ -35,6 +33,11 @@ final class NamedSource {
     parts = Names.parts(Option.SOURCE, text);
   }
 
+  /** The Python package hands a DataFrame over as a view, whose name means nothing. */
+  boolean isHandedOver() {
+    return text.matches("hive_merge_rows_\\p{XDigit}{32}");
+  }
+
   Source find() {
     String table = parts.get(parts.size() - 1);
     if (parts.size() <= 2
@@ -45,8 +48,7 @@ final class NamedSource {
                 new TableIdentifier(
                     table, scala.Option.apply(parts.size() == 2 ? parts.get(0) : null)))) {
       return Source.named(
-          table.startsWith(HANDED_OVER) ? TableName.UNNAMED : new TableName("", table),
-          tableOfSpark(parts));
+          isHandedOver() ? TableName.UNNAMED : new TableName("", table), tableOfSpark(parts));
     }
     String catalog = parts.size() > 2 ? parts.get(0) : spark.catalog().currentCatalog();
     List<String> database =

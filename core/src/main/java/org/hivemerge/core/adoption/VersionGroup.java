@@ -2,7 +2,8 @@ package org.hivemerge.core.adoption;
 
 import java.io.Serializable;
 import java.util.Collection;
-import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -53,8 +54,9 @@ public final class VersionGroup implements Serializable {
   public VersionGroup(
       long rows, Set<Trait> traits, Map<Measure, Range> ranges, Map<String, String> flags) {
     this.rows = rows;
-    this.traits = traits;
-    this.ranges = ranges;
+    // Spark's Kryo cannot carry the collections that are made for enums.
+    this.traits = new HashSet<>(traits);
+    this.ranges = new HashMap<>(ranges);
     this.flags = flags;
   }
 
@@ -76,8 +78,7 @@ public final class VersionGroup implements Serializable {
 
   /** Takes one with the same traits and flags. */
   public VersionGroup with(VersionGroup other) {
-    Map<Measure, Range> both = new EnumMap<>(Measure.class);
-    both.putAll(ranges);
+    Map<Measure, Range> both = new HashMap<>(ranges);
     other.ranges.forEach((measure, range) -> both.merge(measure, range, Range::with));
     return new VersionGroup(rows + other.rows, traits, both, flags);
   }

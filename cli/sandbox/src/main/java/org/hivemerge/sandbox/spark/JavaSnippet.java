@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -34,6 +33,11 @@ final class JavaSnippet {
     return known;
   }
 
+  private static String jarOf(String name) throws ClassNotFoundException {
+    Class<?> type = Class.forName(name, false, Thread.currentThread().getContextClassLoader());
+    return type.getProtectionDomain().getCodeSource().getLocation().getPath();
+  }
+
   private static Class<?> compile(String name, String body)
       throws IOException, ClassNotFoundException {
     String source =
@@ -48,9 +52,7 @@ final class JavaSnippet {
     Path file = Files.write(folder.resolve(name + ".java"), source.getBytes(UTF_8));
     String classpath =
         System.getProperty("java.class.path")
-            + (usesJar
-                ? File.pathSeparator + Paths.get(URI.create(System.getProperty("spark.jars")))
-                : "");
+            + (usesJar ? File.pathSeparator + jarOf("org.hivemerge.spark.MergeTable") : "");
     ByteArrayOutputStream said = new ByteArrayOutputStream();
     String[] arguments = {
       "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", classpath, file.toString()

@@ -102,11 +102,6 @@ public final class HiveTable implements Serializable {
     return stored.getCreateTime();
   }
 
-  /** On Hive 4, the write id of the last statement that altered the table itself. */
-  public long lastAlteration() {
-    return stored.getWriteId();
-  }
-
   public boolean isInsertOnly() {
     return "insert_only".equalsIgnoreCase(stored.getParameters().get("transactional_properties"));
   }

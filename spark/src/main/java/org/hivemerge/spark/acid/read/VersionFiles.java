@@ -98,9 +98,8 @@ final class VersionFiles {
               + table
               + " could lack rows. If that does not matter, set the option dropped_partitions to ignore.");
     }
-    Set<Long> harmless = new HashSet<>(new EmptyWrites(table, settings.hadoopConf()).all());
-    harmless.add(table.lastAlteration());
-    history.requireAllPartitions(first, folders, harmless);
+    history.requireAllPartitions(
+        first, folders, new EmptyWrites(table, settings.hadoopConf()).all());
   }
 
   void keepOnly(Collection<String> partitions) {

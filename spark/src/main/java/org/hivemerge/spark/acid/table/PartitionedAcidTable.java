@@ -74,6 +74,11 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
   }
 
   @Override
+  public boolean purgePartition(InternalRow partition) {
+    return purgePartitions(new InternalRow[] {partition});
+  }
+
+  @Override
   public boolean purgePartitions(InternalRow[] partitions) {
     return drop(partitions, true);
   }

@@ -28,7 +28,8 @@ public final class SparkGuides {
 
   private static void follow(Page page, HiveTest test) throws Exception {
     SparkEngine engine = (SparkEngine) test.engine;
-    new PageRunner(test.hive, test.session, new Shell(test.hive), test.hive.folder())
+    Shell shell = new Shell(test.hive);
+    new PageRunner(test.hive, test.session, shell, shell.folder())
         .runInSpark(
             page,
             new PageRunner.Spark() {

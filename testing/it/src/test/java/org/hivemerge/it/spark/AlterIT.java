@@ -140,7 +140,7 @@ class AlterIT extends SparkTest {
             "UNSET TBLPROPERTIES ('bucketing_version')",
             "SET LOCATION '/elsewhere'",
             "ADD PARTITION (p=2) LOCATION '/elsewhere'")) {
-      assertFails(() -> spark(release).run("ALTER TABLE tgt " + change), "MERGE_UNSUPPORTED");
+      assertFails(() -> spark(release).run("ALTER TABLE tgt " + change), "MERGE_UNSUPPORTED", ". ");
     }
     assertFails(
         () -> spark(release).run("ALTER TABLE tgt ADD PARTITION (p=1)"),
@@ -167,7 +167,8 @@ class AlterIT extends SparkTest {
     if (!IS_HIVE3) {
       assertThat(sql(spark3, "SELECT * FROM tgt VERSION AS OF 1")).containsExactly("1|NULL|a");
       spark3.run("ALTER TABLE tgt DROP PARTITION (p='a')");
-      assertFails(() -> spark3.run("SELECT * FROM tgt VERSION AS OF 1"), "MERGE_VERSION_GONE");
+      assertFails(
+          () -> spark3.run("SELECT * FROM tgt VERSION AS OF 1"), "MERGE_VERSION_GONE", "partition");
     }
   }
 

@@ -173,7 +173,6 @@ class VersionsIT extends SparkTest {
     awaitNoTransaction();
     Fault.FORGET.happen(hive);
     spark3.run("INSERT INTO tgt VALUES (3, 1)");
-    sql("ALTER TABLE tgt ADD COLUMNS (n INT) CASCADE");
 
     assertThat(sql(spark4, "SELECT id FROM tgt VERSION AS OF 1")).containsExactly("1");
   }
