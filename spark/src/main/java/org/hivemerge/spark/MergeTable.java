@@ -153,7 +153,6 @@ public final class MergeTable {
   }
 
   private JobResult run(SparkJob job, @Nullable Dataset<?> rows) {
-
     return spark.withActive(
         () -> {
           JobCall call = new JobCall(spark, job, options.entrySet());

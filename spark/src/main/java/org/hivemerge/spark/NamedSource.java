@@ -76,10 +76,8 @@ final class NamedSource {
   }
 
   private Dataset<Row> tableOfSpark(List<String> name) {
-
     try {
       return spark.table(name.stream().map(SparkNames::quoted).collect(Collectors.joining(".")));
-
     } catch (Exception e) {
       if (!(e instanceof AnalysisException)) {
         throw e;

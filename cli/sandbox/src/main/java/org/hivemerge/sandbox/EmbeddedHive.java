@@ -170,7 +170,12 @@ public final class EmbeddedHive implements AutoCloseable {
   }
 
   public HiveSession connect(String user) throws SQLException {
-    return new HiveSession(driver.connect(url(), user));
+    return connect(url(), user);
+  }
+
+  /** Reaches another server with this one's driver. */
+  public HiveSession connect(String url, String user) throws SQLException {
+    return new HiveSession(driver.connect(url, user));
   }
 
   /** The command that runs the real Beeline against this server. */
@@ -323,7 +328,7 @@ public final class EmbeddedHive implements AutoCloseable {
     return InetAddress.getAllByName(HOST)[0];
   }
 
-  private static int freePort() throws IOException {
+  public static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, loopback())) {
       return socket.getLocalPort();
     }

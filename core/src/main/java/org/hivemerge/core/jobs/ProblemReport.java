@@ -48,7 +48,6 @@ final class ProblemReport {
   }
 
   void refuseFirstProblem() {
-
     long rejected = findings.rejectedRows();
     boolean setsAside = rejected > 0 && options.mayReject(rejected, findings.sourceRows());
     for (Problem problem : Problem.values()) {

@@ -202,7 +202,6 @@ final class BatchSql {
   }
 
   private String unlessPastOpenEnd(String loss, History history) {
-
     return history
         .openEnd()
         .map(

@@ -78,13 +78,14 @@ public final class JobExecution {
    * The plan of a command that has run, which no action and no client of Spark Connect runs again.
    */
   public LogicalPlan finishedWith(List<Row> rows, StructType schema) {
-    LogicalPlan local = spark.createDataFrame(rows, schema).queryExecution().analyzed();
+    QueryExecution local = spark.createDataFrame(rows, schema).queryExecution();
+    // The shell spark-sql prints the rows of the physical plan.
     return Reflection.construct(
         CommandResult.class,
-        Reflection.call(local, "output"),
+        Reflection.call(local.analyzed(), "output"),
         execution.analyzed(),
-        execution.executedPlan(),
-        Reflection.call(local, "data"));
+        local.executedPlan(),
+        Reflection.call(local.analyzed(), "data"));
   }
 
   /** Replaces the plan in the UI, as adaptive execution does, by one node that has the metrics. */

@@ -1,6 +1,8 @@
 package org.hivemerge.it.docs;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -29,7 +31,9 @@ public final class SparkGuides {
   private static void follow(Page page, HiveTest test) throws Exception {
     SparkEngine engine = (SparkEngine) test.engine;
     Shell shell = new Shell(test.hive);
-    new PageRunner(test.hive, test.session, shell, shell.folder())
+    Path apps = Files.createTempDirectory(test.hive.folder(), "apps");
+    Files.copy(shell.folder().resolve("hive-merge.jar"), apps.resolve("hive-merge.jar"));
+    new PageRunner(test.hive, test.session, shell, apps)
         .runInSpark(
             page,
             new PageRunner.Spark() {

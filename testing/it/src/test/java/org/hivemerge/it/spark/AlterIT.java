@@ -22,7 +22,9 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Hive.
  */
 class AlterIT extends SparkTest {
-  private static final String COLUMNS = "id INT NOT NULL, n SMALLINT, d DECIMAL(5,2), v VARCHAR(3)";
+  /** Hive 3's metastore cannot change the columns of a table that has a constraint. */
+  private static final String COLUMNS =
+      (IS_HIVE3 ? "id INT" : "id INT NOT NULL") + ", n SMALLINT, d DECIMAL(5,2), v VARCHAR(3)";
 
   @Tag("core")
   @ParameterizedTest
@@ -177,6 +179,7 @@ class AlterIT extends SparkTest {
   void aTableIsReplacedOnlyOnceItsQueryHasSucceeded(SparkRelease release) throws Exception {
     SparkClient spark = spark(release);
     sql("SET hive.query.results.cache.enabled=true");
+    sql("SET hive.query.results.cache.directory=" + hive.folder().resolve("results"));
     for (int rows = 1; rows <= 3; rows++) {
       spark.runJava(
           "spark.range(%d).write().mode(\"overwrite\").saveAsTable(\"tgt\");".formatted(rows));

@@ -83,6 +83,8 @@ class CallsIT extends SparkTest {
     words.forEach(
         (arguments, word) -> assertFails(() -> call("merge", arguments), "MERGE_BAD_OPTION", word));
     assertFails(() -> call("marge", ""), "MERGE_BAD_OPTION", "nearest one is merge");
+    assertThat(failure(() -> spark.run("EXPLAIN CALL hive_merge.rehash(target => 'tgt')")))
+        .contains(spark == spark4 ? "MERGE_UNSUPPORTED: A job has no plan" : "PARSE_SYNTAX_ERROR");
     assertFails(() -> call("compact", "wait => 'long'"), "MERGE_BAD_OPTION", "wait is 'long'");
     assertFails(
         () -> spark.run("CALL hive_merge.history()"), "MERGE_BAD_OPTION", "target is not set");

@@ -2,9 +2,11 @@ package org.hivemerge.it.spark.merges;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,10 +17,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.it.HiveTest;
+import org.hivemerge.it.Paused;
 import org.hivemerge.it.Servers;
+import org.hivemerge.sandbox.EmbeddedHive;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * The wheel and the jar, installed outside the checkout, in the releases of PySpark that users
@@ -28,6 +35,8 @@ class PySparkIT extends HiveTest {
   private static final Path PYSPARK3 = Path.of(System.getenv("PYSPARK_PREFIX"));
   private static final Path PYSPARK4 = Path.of(System.getenv("PYSPARK4_PREFIX"));
   private static final String VERSION = System.getProperty("project.version");
+
+  private static final String SERVERS = "org.apache.spark.sql.hive.thriftserver.";
 
   @TempDir static Path installed;
   @TempDir Path work;
@@ -104,25 +113,13 @@ class PySparkIT extends HiveTest {
 
   @Test
   void everyJobRunsThroughSparkConnect() throws Exception {
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = EmbeddedHive.freePort();
     Process server =
-        process(
-                work,
-                PYSPARK4,
-                command(
-                    PYSPARK4,
-                    List.of(
-                        "spark.connect.grpc.binding.address=127.0.0.1",
-                        "spark.connect.grpc.binding.port=" + port),
-                    "--class",
-                    "org.apache.spark.sql.connect.service.SparkConnectServer",
-                    "spark-internal"))
-            .redirectErrorStream(true)
-            .redirectOutput(work.resolve("server.log").toFile())
-            .start();
+        serve(
+            PYSPARK4,
+            "org.apache.spark.sql.connect.service.SparkConnectServer",
+            "spark.connect.grpc.binding.address=127.0.0.1",
+            "spark.connect.grpc.binding.port=" + port);
     try {
       // The client keeps trying until the server listens.
       assertThat(
@@ -137,10 +134,87 @@ class PySparkIT extends HiveTest {
                   work.toString()))
           .endsWith("done\n");
     } finally {
-      server.descendants().forEach(ProcessHandle::destroyForcibly);
-      server.destroyForcibly().waitFor();
+      stop(server);
     }
     assertHiveReadsTheResult();
+  }
+
+  static Stream<Path> releases() {
+    return Stream.of(PYSPARK3, PYSPARK4);
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void aCallRunsOnceInTheSqlShell(Path pyspark) throws Exception {
+    String[] shell = {
+      "--class",
+      SERVERS + "SparkSQLCLIDriver",
+      "spark-internal",
+      "-e",
+      String.join(";\n", firstLoad())
+    };
+
+    assertThat(run(work, pyspark, command(pyspark, List.of(), shell)))
+        .contains("\n2\t0\t2\t0\t0\t0\t0\t0\n");
+    assertThat(sql("SELECT id FROM customer")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void aCallRunsOnceInAThriftServer(Path pyspark) throws Exception {
+    int port = EmbeddedHive.freePort();
+    Process server =
+        serve(
+            pyspark,
+            SERVERS + "HiveThriftServer2",
+            "spark.hadoop.hive.server2.thrift.bind.host=127.0.0.1",
+            "spark.hadoop.hive.server2.thrift.port=" + port);
+    try {
+      Paused.await(() -> listens(port));
+      try (HiveSession client = hive.connect("jdbc:hive2://127.0.0.1:" + port, "ann")) {
+        List<List<String>> counts = List.of();
+        for (String statement : firstLoad()) {
+          counts = client.run(statement);
+        }
+
+        assertThat(counts).containsExactly(List.of("2", "0", "2", "0", "0", "0", "0", "0"));
+        assertThatThrownBy(() -> client.run("CALL hive_merge.merge(key => 'id')"))
+            .hasMessageContaining("MERGE_BAD_OPTION: merge.target is not set");
+      }
+    } finally {
+      stop(server);
+    }
+  }
+
+  private List<String> firstLoad() {
+    String target = "target => 'acid." + database + ".customer'";
+    return List.of(
+        "CREATE TEMPORARY VIEW updates (id, city) AS VALUES (1, 'Oslo'), (2, 'Lima')",
+        "CALL hive_merge.init("
+            + target
+            + ", source => 'updates', key => 'id', scd => 2, apply => true)",
+        "CALL hive_merge.merge(" + target + ", as_of => '2026-01-01')");
+  }
+
+  private Process serve(Path pyspark, String main, String... settings) throws IOException {
+    return process(
+            work, pyspark, command(pyspark, List.of(settings), "--class", main, "spark-internal"))
+        .redirectErrorStream(true)
+        .redirectOutput(work.resolve("server.log").toFile())
+        .start();
+  }
+
+  private static void stop(Process server) throws InterruptedException {
+    server.descendants().forEach(ProcessHandle::destroyForcibly);
+    server.destroyForcibly().waitFor();
+  }
+
+  private static boolean listens(int port) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return socket.isConnected();
+    } catch (IOException notYet) {
+      return false;
+    }
   }
 
   private void assertHiveReadsTheResult() throws Exception {

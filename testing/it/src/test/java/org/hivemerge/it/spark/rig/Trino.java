@@ -4,8 +4,6 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -30,9 +28,7 @@ public final class Trino implements AutoCloseable {
   public Trino(EmbeddedHive hive) throws Exception {
     Path home = Path.of(Objects.requireNonNull(System.getenv("TRINO_HOME"), "Set TRINO_HOME"));
     Path folder = Files.createTempDirectory(hive.folder(), "trino");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      address = URI.create("http://127.0.0.1:" + free.getLocalPort());
-    }
+    address = URI.create("http://127.0.0.1:" + EmbeddedHive.freePort());
     Files.createSymbolicLink(
         Files.createDirectory(folder.resolve("plugin")).resolve("hive"),
         home.resolve("plugin/hive"));

@@ -16,7 +16,7 @@ import org.apache.spark.sql.execution.SparkSqlParser;
 /**
  * Gives Spark 3.5 the statement CALL, for our jobs alone. Spark's own parser reads the arguments.
  */
-final class CallParser extends SparkSqlParser {
+final class Spark3Parser extends SparkSqlParser {
   private static final String GAP = "(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)";
   private static final Pattern CALL =
       Pattern.compile(
