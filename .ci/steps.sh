@@ -128,7 +128,7 @@ suite_spark-hive3() {
 }
 
 suite_pyspark() {
-  announce "The Python package in PySpark 3.5 and 4.1, and through Spark Connect"
+  announce "The Python package, Spark Connect, spark-sql and the Thrift server, from PySpark 3.5 and 4.1"
   need_pyspark
   need_conda "$PYSPARK4_PREFIX" bin/python pyspark=4.1 python=3.11 \
     googleapis-common-protos grpcio grpcio-status pip setuptools zstandard

@@ -129,8 +129,7 @@ final class BatchSql {
         !options.has(Option.OMITTED)
             ? cells.patternByNulls(batch.absent(), batch::mayOmit)
             : "s.omissions",
-        batch.absent(),
-        this::value);
+        this::valueOrNull);
   }
 
   /** Each extract of a stack, as its order and its time with a space between them. */

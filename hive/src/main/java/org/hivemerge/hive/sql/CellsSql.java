@@ -44,9 +44,9 @@ public final class CellsSql {
     return packCall(Sql.text(pattern), Sql.each(present(columns, lacking), value));
   }
 
-  /** Takes a source row's pattern, and the columns that the source lacks. */
-  String of(String pattern, List<Column> absent, Function<Column, String> value) {
-    return pack(pattern, present(carried.columns(), absent), value);
+  /** Takes a source row's pattern. */
+  String of(String pattern, Function<Column, String> value) {
+    return pack(pattern, carried.columns(), value);
   }
 
   /** The pattern of source rows in which NULL marks an omitted value. */
