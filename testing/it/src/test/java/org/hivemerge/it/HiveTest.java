@@ -148,9 +148,14 @@ public abstract class HiveTest {
 
   /** Runs a shipped script with the test's options, and returns the rows of its last statement. */
   public List<String> run(String script, String... overrides) throws IOException, SQLException {
-    if (!isInHive() && Engine.jobOf(script) != null) {
-      return engine.run(script, optionsWith(overrides)).rows();
-    }
+    return isInHive() || Engine.jobOf(script) == null
+        ? runInHive(script, overrides)
+        : engine.run(script, optionsWith(overrides)).rows();
+  }
+
+  /** The same in Hive, whichever engine runs the test's other jobs. */
+  public List<String> runInHive(String script, String... overrides)
+      throws IOException, SQLException {
     setOptions(overrides);
     return joined(session.runScript(Servers.script(script)));
   }

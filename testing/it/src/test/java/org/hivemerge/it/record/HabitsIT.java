@@ -117,9 +117,9 @@ public class HabitsIT extends RerunTest {
     Path rows = stage(ID_NAME + ", seq INT", "1|new|9");
     merge();
     sql("ALTER TABLE tgt RENAME TO gone");
-    assertThat(run("check.hql", "target=twin")).noneMatch(row -> row.startsWith("left_over"));
+    assertThat(runInHive("check.hql", "target=twin")).noneMatch(row -> row.startsWith("left_over"));
     sql("DROP TABLE gone");
-    assertThat(run("check.hql", "target=twin"))
+    assertThat(runInHive("check.hql", "target=twin"))
         .anyMatch(row -> row.startsWith("left_over|" + database + ".tgt__events|"));
 
     sql("ALTER TABLE twin RENAME TO tgt");
@@ -127,7 +127,7 @@ public class HabitsIT extends RerunTest {
     merge();
 
     assertThat(target("id, name")).containsExactly("1|old");
-    assertThat(run("check.hql")).noneMatch(row -> row.startsWith("left_over"));
+    assertThat(runInHive("check.hql")).noneMatch(row -> row.startsWith("left_over"));
   }
 
   @Test
@@ -220,7 +220,7 @@ public class HabitsIT extends RerunTest {
     Path rows = stage(ID_NAME + ", seq INT", "1|a|1", "1|bad|5");
     merge();
     Fault.FAIL.inject(session, Point.STARTED, "MERGE INTO `" + database + "`.`tgt__events`");
-    assertThat(failure(() -> run("rollback.hql", "since=5"))).contains("injected fault");
+    assertThat(failure(() -> runInHive("rollback.hql", "since=5"))).contains("injected fault");
 
     write(rows, "1|b|7");
     assertRefused("MERGE_CONFLICT", List.of("merge.since=5", "Run it again"));
