@@ -61,13 +61,11 @@ class RivalsIT extends RerunTest {
       Paused<?> update =
           new Paused<>(
               silent, Point.STARTED, "UPDATE", () -> silent.run("UPDATE tgt SET name = 'r'"));
-      Interruption impatient =
-          () -> {
-            Thread.sleep(2000);
-            sql("SET hive.txn.timeout=1s");
-            sql("SET hive.lock.numretries=2");
-          };
-      assertThat(failure(() -> mergeInterrupted("enter_remember", impatient, "scd=1")))
+      Thread.sleep(2000);
+      sql("SET hive.txn.timeout=1s");
+      // A merge that waits after all would wait for over an hour.
+      Future<String> refusal = Paused.inBackground(() -> failure(() -> merge("scd=1")));
+      assertThat(Paused.result(refusal))
           .contains("MERGE_CONFLICT", "is locked by transaction", "ABORT TRANSACTIONS");
       update.resume();
     }
