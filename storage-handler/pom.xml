@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
-      <artifactId>hive-merge-ledger</artifactId>
+      <artifactId>hive-merge-hive</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -135,6 +135,8 @@ public final class EmbeddedHive implements AutoCloseable {
       java.add("-XX:TieredStopAtLevel=1");
       // The option above cuts the default to 48 MB, which Hive overflows.
       java.add("-XX:ReservedCodeCacheSize=400m");
+      // Tez runs inside this server, and its cached file systems keep ended sessions' classes.
+      java.add("-XX:CompressedClassSpaceSize=3g");
       if (folder.isTemporary()) {
         java.add("-Dderby.system.durability=test");
       }

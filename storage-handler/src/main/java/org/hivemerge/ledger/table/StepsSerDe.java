@@ -18,10 +18,10 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectIn
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorUtils;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
-import org.hivemerge.core.JarPreloader;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepRecord;
+import org.hivemerge.hive.session.SessionJar;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class StepsSerDe extends AbstractSerDe {
   static {
     // Every use of the table comes here.
-    JarPreloader.loadAll();
+    SessionJar.prepare();
   }
 
   private final List<StepField> columns = new ArrayList<>();

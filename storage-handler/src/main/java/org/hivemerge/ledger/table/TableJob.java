@@ -10,8 +10,8 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.StringUtils;
-import org.hivemerge.core.JarPreloader;
 import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.hive.session.SessionJar;
 import org.hivemerge.ledger.files.Ledger;
 
 /**
@@ -31,7 +31,7 @@ public final class TableJob {
 
   static {
     // Hive may take the formats from another session's jar than the SerDe.
-    JarPreloader.loadAll();
+    SessionJar.prepare();
   }
 
   private TableJob() {}

@@ -2,11 +2,13 @@ package org.hivemerge.faults;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.Catalog;
 import org.apache.hadoop.hive.ql.HiveDriverRunHook;
@@ -20,6 +22,7 @@ import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.util.ReflectionUtils;
 
 /**
  * Disturbs a real statement at a chosen point. The Hive variable {@code fault.<point>} holds the
@@ -79,12 +82,27 @@ public final class FaultHook extends AbstractSemanticAnalyzerHook
         String folder = session.getConf().get("hive.metastore.warehouse.dir") + "-other";
         Hive.get().getMSC().createCatalog(new Catalog("other", folder));
         break;
+      case "COUNT_JARS":
+        session.getHiveVariables().put("fault.jars", String.valueOf(cachedJars()));
+        break;
       case "PAUSE":
         pauseWhileItExists(Paths.get(session.getHiveVariables().get("fault.gate")));
         break;
       default:
         Housekeeping.run(fault[0], session.getConf());
     }
+  }
+
+  private static long cachedJars() throws ReflectiveOperationException {
+    Field cache = ReflectionUtils.class.getDeclaredField("CONSTRUCTOR_CACHE");
+    cache.setAccessible(true);
+    Map<?, ?> constructors = (Map<?, ?>) cache.get(null);
+    return constructors.keySet().stream()
+        .map(type -> (Class<?>) type)
+        .filter(type -> type.getName().startsWith("org.hivemerge.udf."))
+        .map(Class::getClassLoader)
+        .distinct()
+        .count();
   }
 
   private static void pauseWhileItExists(Path gate) throws IOException, InterruptedException {

@@ -26,6 +26,8 @@ public enum Fault {
   CLEAN_ONCE,
   /** Gives the metastore a second catalog, named other. */
   ADD_CATALOG,
+  /** Sets the variable fault.jars to the number of copies of our jar that Hadoop's cache holds. */
+  COUNT_JARS,
   /** Gives the session the authorizer Policies. */
   ENFORCE_POLICIES,
   /** Adds the settings in the variable fault.locked to the session's hive.conf.locked.list. */

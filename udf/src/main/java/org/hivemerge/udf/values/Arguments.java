@@ -11,14 +11,14 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
-import org.hivemerge.core.JarPreloader;
 import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.hive.session.SessionJar;
 
 /** Checks a function's arguments while the statement compiles. */
 public final class Arguments {
   static {
     // Every function comes here first.
-    JarPreloader.loadAll();
+    SessionJar.prepare();
   }
 
   private final String usage;

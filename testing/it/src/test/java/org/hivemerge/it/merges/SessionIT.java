@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.hivemerge.it.Fault;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.HiveTest.Interruption;
 import org.hivemerge.it.Servers;
+import org.hivemerge.sandbox.HiveSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +36,19 @@ class SessionIT extends HiveTest {
     assertThat(sessionState()).containsExactlyInAnyOrderElementsOf(before);
     assertThat(failure(() -> session.runScript(Servers.script("merge.hql"))))
         .contains("merge.target is not set");
+  }
+
+  @Test
+  void theServerLetsGoOfTheJarsOfEndedSessions() throws Exception {
+    for (int i = 0; i < 3; i++) {
+      try (HiveSession passing = newSession()) {
+        passing.run("SELECT row_hash(id, name) FROM src");
+      }
+    }
+
+    Fault.COUNT_JARS.happen(session);
+
+    assertThat(Integer.parseInt(sql("SELECT ${hivevar:fault.jars}").get(0))).isLessThan(2);
   }
 
   @Test
