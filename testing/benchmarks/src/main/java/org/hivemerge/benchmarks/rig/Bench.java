@@ -83,7 +83,9 @@ public final class Bench {
 
   /** The same for an ACID table, whose layout is its columns and partitions. */
   public String acidTable(String name, String layout, Work fill) throws IOException, SQLException {
-    return table(name, layout + " STORED AS ORC TBLPROPERTIES ('transactional'='true')", fill);
+    // A compaction would replace the files that a reset goes back to.
+    String properties = "('transactional'='true', 'no_auto_compaction'='true')";
+    return table(name, layout + " STORED AS ORC TBLPROPERTIES " + properties, fill);
   }
 
   public TableCheckpoint checkpoint(String table) {
