@@ -150,6 +150,11 @@ public final class JobEntry {
     return get(Field.STATE).equals(state.label());
   }
 
+  boolean isOfSameBatchAs(JobEntry merge) {
+    return !merge.get(Field.FINGERPRINT).isEmpty()
+        && get(Field.FINGERPRINT).equals(merge.get(Field.FINGERPRINT));
+  }
+
   /** Tells whether its changes are in the target, or may be. */
   boolean isInForce() {
     return is(State.DONE) || is(State.STARTED);

@@ -171,7 +171,7 @@ public final class RecordedJob {
         current -> {
           Meaning before = current.meaning();
           change.accept(current);
-          current.replaceJobs(other -> isOfSameBatch(other, done) ? other.finished() : other);
+          current.replaceJobs(other -> other.isOfSameBatchAs(done) ? other.finished() : other);
           current.put(stamped(RestorePoint.markOn(done, before, current.meaning())));
           if (wasAlone) {
             current.check(now, partitions, after);
@@ -189,7 +189,7 @@ public final class RecordedJob {
           if (other.is(State.REFUSED) && other.get(Field.RUN).equals(done.run())) {
             return other.in(State.SETTLED);
           }
-          return other.is(State.STARTED) && isOfSameBatch(other, job()) ? other.done() : other;
+          return other.is(State.STARTED) && other.isOfSameBatchAs(job()) ? other.done() : other;
         };
     if (record().jobs().stream().anyMatch(other -> !settle.apply(other).equals(other))) {
       update(current -> current.replaceJobs(settle));
@@ -264,11 +264,6 @@ public final class RecordedJob {
               metastore.writes(side.getValue()).latestVersion());
     }
     return versioned;
-  }
-
-  private static boolean isOfSameBatch(JobEntry other, JobEntry merge) {
-    return !merge.get(Field.FINGERPRINT).isEmpty()
-        && other.get(Field.FINGERPRINT).equals(merge.get(Field.FINGERPRINT));
   }
 
   private JobEntry stamped(JobEntry job) {

@@ -169,10 +169,9 @@ public final class RestorePoint {
     JobEntry first = job;
     for (int place = earlier.size() - 1; place >= 0 && !hasWritten(earlier.get(place)); place--) {
       JobEntry attempt = earlier.get(place);
-      boolean isOfSameBatch =
-          !job.get(Field.FINGERPRINT).isEmpty()
-              && attempt.get(Field.FINGERPRINT).equals(job.get(Field.FINGERPRINT));
-      first = isOfSameBatch && !attempt.get(Field.VERSION_BEFORE).isEmpty() ? attempt : first;
+      if (attempt.isOfSameBatchAs(job) && !attempt.get(Field.VERSION_BEFORE).isEmpty()) {
+        first = attempt;
+      }
     }
     return first;
   }
