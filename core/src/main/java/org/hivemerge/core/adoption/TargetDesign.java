@@ -59,7 +59,7 @@ public final class TargetDesign {
     Map<String, ColumnType> unused = sourceColumns();
     wanted.forEach(name -> unused.remove(nameIn(sourceColumns(), name)));
     Set<String> markers = unused.keySet();
-    markers.retainAll(PredicateNames.in(String.join(" ", options.markers())));
+    markers.retainAll(PredicateNames.in(String.join(" ", options.markers().values())));
     markers.removeAll(PredicateNames.in(Objects.toString(options.text(Option.SCOPE), "")));
     markers.removeAll(options.key());
     markers.removeAll(namedColumns());

@@ -2,7 +2,9 @@ package org.hivemerge.core.jobs;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.core.findings.Count;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.Definition;
@@ -56,9 +58,21 @@ public abstract class Job {
     }
   }
 
-  /** Notes the highest version id before any row gets it, so that none is given twice. */
-  final void reserve(ReservedIds ids, Pass pass) {
+  /**
+   * Notes the highest version id, so that none is given twice. Returns false if it is noted
+   * already.
+   */
+  final boolean reserve(ReservedIds ids, LongConsumer write) {
+    long highest = ReservedIds.highestAfter(findings());
+    if (highest <= findings().keys(Count.RESERVED_ID)) {
+      return false;
+    }
     createIfMissing(ids.exists(), ids.definition());
-    pipeline.reserveIds(pass, ids.name(), ReservedIds.highestAfter(findings()));
+    write.accept(highest);
+    return true;
+  }
+
+  final boolean reserve(ReservedIds ids, Pass pass) {
+    return reserve(ids, highest -> pipeline.reserveIds(pass, ids.name(), highest));
   }
 }

@@ -77,7 +77,7 @@ public final class Merge {
     Lookup.requireWritable(catalog, stored);
     options.requireTimesKeptBy(catalog.storedTimes());
     Set<String> named = new HashSet<>(options.timing());
-    for (Option marker : Arrays.asList(Option.DELETE_WHEN, Option.TRUNCATE_WHEN)) {
+    for (Option marker : options.markers().keySet()) {
       Lookup.columnsOf(catalog, source, marker, options.text(marker))
           .forEach(column -> named.add(column.name()));
     }
@@ -243,6 +243,10 @@ public final class Merge {
               "%s has a row that %s marks, and whose sequence (%s) is NULL or unreadable. Correct it, or leave the row out through a view.",
               source, Option.TRUNCATE_WHEN, Messages.list(options.timing())));
     }
+  }
+
+  MergeTimes earlierMerges() {
+    return earlier;
   }
 
   /** Refuses the batch for a key's problem, for too many deletes, or for a partition's name. */

@@ -189,7 +189,7 @@ public class MergeJob extends Job {
       return skipped();
     }
     session.notes.put(SCHEMAS, merge().fingerprint());
-    session.notes.put(EARLIER_MERGES, earlierMerges().digest());
+    session.notes.put(EARLIER_MERGES, merge().earlierMerges().digest());
     // It refuses a token that the audit column cannot hold.
     newRows();
     String progress = begin(merge());
@@ -320,10 +320,9 @@ public class MergeJob extends Job {
 
   private String reserve(Merge merge) {
     ReservedIds ids = merge.ids().orElse(null);
-    if (ids == null || options().dryRun() || !ReservedIds.needReserving(findings())) {
+    if (ids == null || options().dryRun() || !reserve(ids, merge.pass())) {
       return "";
     }
-    reserve(ids, merge.pass());
     return "Reserving " + Messages.count(findings().keys(Count.NEW_ID), "id") + " in " + ids.name();
   }
 

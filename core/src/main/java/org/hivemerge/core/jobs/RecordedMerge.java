@@ -238,7 +238,7 @@ final class RecordedMerge {
             later.get(Field.NUMBER),
             options.isStack() ? "an extract of " + options.source() : "this batch of " + time,
             Messages.count(findings.changedKeys(), "key"),
-            merge.mode().keepsHistory() && options.isSnapshot() && !merge.mode().hasSequence()
+            options.allowsRestating()
                 ? ", or put a forgotten or mended snapshot in its place with "
                     + Option.LATE
                     + "=restate"

@@ -52,8 +52,10 @@ public final class RestoreJob extends Job {
     Differences compare(
         TableSchema table, OptionalLong version, NarrowRow.Side side, boolean mayAddRows);
 
-    /** Makes sure that no id in this column of the target is given again, once its row has gone. */
-    void reserveIds(Column id, ReservedIds ids);
+    /** Works as {@link Pipeline#findHighestIds} does, on this column of the target. */
+    void findHighestIds(Column id, ReservedIds ids);
+
+    void reserveIds(TableName ids, long highest);
   }
 
   /** The rows that only one of the two has. */
@@ -168,7 +170,7 @@ public final class RestoreJob extends Job {
    * An erasure by a predicate also removes rejected rows without a key, and keeps no list of those.
    */
   private String compare() {
-    // These refuse a side table of a later format.
+    // Only a known format says where a side table's rows have their keys.
     EventTable.of(session.catalog(), target());
     RejectedRows.of(session.catalog(), target());
     differences.add(
@@ -206,12 +208,18 @@ public final class RestoreJob extends Job {
                     .withCount(StepField.INSERTED, ofTarget.rowsToRestore)
                     .withCount(StepField.DELETED, ofTarget.rowsToRemove));
     session.record().start(UnaryOperator.identity());
-    idColumn()
-        .ifPresent(id -> restorer.reserveIds(id, new ReservedIds(session.catalog(), target())));
+    idColumn().ifPresent(this::reserveIds);
     differences.stream()
         .filter(table -> table.rowsToRemove + table.rowsToRestore > 0)
         .forEach(table -> table.write.run());
     return "Taking " + session.target() + " back";
+  }
+
+  /** No id may be given again once its row has gone. */
+  private void reserveIds(Column id) {
+    ReservedIds ids = new ReservedIds(session.catalog(), target());
+    restorer.findHighestIds(id, ids);
+    reserve(ids, highest -> restorer.reserveIds(ids.name(), highest));
   }
 
   /** A bound that was raised since would refuse the undone batches. */

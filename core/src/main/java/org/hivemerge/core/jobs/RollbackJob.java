@@ -107,10 +107,9 @@ public final class RollbackJob extends Job {
       throw Refusal.conflict(session.target() + " changed");
     }
     ReservedIds ids = rollback().ids().orElse(null);
-    if (ids == null || !writesTarget() || !ReservedIds.needReserving(findings())) {
+    if (ids == null || !writesTarget() || !reserve(ids, rollback().pass())) {
       return "";
     }
-    reserve(ids, rollback().pass());
     return "Noting the highest id in " + ids.name();
   }
 

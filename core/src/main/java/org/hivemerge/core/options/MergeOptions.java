@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -171,7 +172,11 @@ public final class MergeOptions implements Serializable {
    * alone.
    */
   public boolean restates() {
-    return is(Option.LATE, "restate") && Contradictions.againstRestating(this) == null;
+    return is(Option.LATE, "restate") && allowsRestating();
+  }
+
+  public boolean allowsRestating() {
+    return Contradictions.againstRestating(this) == null;
   }
 
   /** False if each event has its own time, so that as_of plays no part. */
@@ -187,10 +192,11 @@ public final class MergeOptions implements Serializable {
   }
 
   /** The predicates by which a source row deletes its own key, or all. */
-  public List<String> markers() {
-    return Stream.of(Option.DELETE_WHEN, Option.TRUNCATE_WHEN)
-        .flatMap(option -> list(option).stream())
-        .collect(Collectors.toList());
+  public Map<Option, String> markers() {
+    Map<Option, String> markers = new LinkedHashMap<>();
+    Stream.of(Option.DELETE_WHEN, Option.TRUNCATE_WHEN)
+        .forEach(option -> markers.computeIfAbsent(option, this::text));
+    return markers;
   }
 
   /** Tells whether a row may omit any column that neither identifies nor orders it. */

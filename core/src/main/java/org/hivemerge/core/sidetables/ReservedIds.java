@@ -45,10 +45,6 @@ public final class ReservedIds {
     return highestTaken(findings) + findings.keys(Count.NEW_ID);
   }
 
-  public static boolean needReserving(Findings findings) {
-    return highestAfter(findings) > findings.keys(Count.RESERVED_ID);
-  }
-
   public Definition definition() {
     return side.define(
         "The highest version id that each merge reserved",

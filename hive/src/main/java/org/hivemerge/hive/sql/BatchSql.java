@@ -200,7 +200,7 @@ final class BatchSql {
   }
 
   private String deletes() {
-    return "(" + String.join(") OR (", options.markers()) + ")";
+    return "(" + String.join(") OR (", options.markers().values()) + ")";
   }
 
   private static String choice(String condition, String then, String otherwise) {

@@ -7,6 +7,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.jobs.Pass;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rules.Milestones;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.rules.RowEdit;
@@ -64,6 +65,9 @@ final class MilestoneList {
   }
 
   private static JavaRDD<String> truncations(Batch batch, Source.Rows source) {
+    if (!batch.options().has(Option.TRUNCATE_WHEN)) {
+      return Frames.context().emptyRDD();
+    }
     SourceLayout layout = source.layout;
     return source.bytes.mapPartitions(
         rows -> {
@@ -71,10 +75,10 @@ final class MilestoneList {
           return Iterators.map(
               rows,
               bytes -> {
-                reader.turnTo(bytes);
-                if (!reader.truncates()) {
+                if (!reader.isTruncation(bytes)) {
                   return null;
                 }
+                reader.turnTo(bytes);
                 NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE);
                 reader.order(row, batch);
                 return Milestones.entry(reader.loss() == null ? row.order : null, row.time, null);

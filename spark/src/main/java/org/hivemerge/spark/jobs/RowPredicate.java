@@ -1,11 +1,9 @@
 package org.hivemerge.spark.jobs;
 
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -41,8 +39,7 @@ final class RowPredicate implements Serializable {
 
   /** What a scan must give, if it is to give these columns first. */
   StructType after(StructType first) {
-    return new StructType(
-        Stream.of(first.fields(), fields).flatMap(Arrays::stream).toArray(StructField[]::new));
+    return Frames.joined(first, new StructType(fields));
   }
 
   /** Puts a packed {@link KeyedRow} before the values with which a scanned row ends. */

@@ -3,7 +3,6 @@ package org.hivemerge.spark.jobs;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -137,11 +136,7 @@ public final class Source {
         given.set(i, new Column(given.get(i).name(), ColumnType.STRING));
       }
     }
-    Dataset<Row> all = rows;
-    markers.forEach(
-        (option, predicate) -> Frames.select(all, Collections.emptyList(), option, predicate));
-    markers.values().forEach(predicate -> names.add("(" + predicate + ")"));
-    rows = rows.selectExpr(names.toArray(new String[0]));
+    rows = selected(rows, names, markers);
     StructType types = rows.schema();
     JavaRDD<byte[]> bytes =
         keep(
@@ -162,7 +157,8 @@ public final class Source {
         DateTimeUtils.getZoneId(request.spark.sessionState().conf().sessionLocalTimeZone());
     return new Rows(
         bytes,
-        new SourceLayout(given, types, zone, session.catalog(), request.store.printsScale()));
+        new SourceLayout(
+            given, markers.keySet(), types, zone, session.catalog(), request.store.printsScale()));
   }
 
   /** A stream's state must move on even in a micro-batch that is skipped. */
@@ -181,6 +177,18 @@ public final class Source {
   /** An RDD's own unpersist would warn of each checkpoint that it drops. */
   void release() {
     kept.forEach(rows -> rows.context().unpersistRDD(rows.id(), false));
+  }
+
+  /** The predicates are added one at a time, so that a refusal names the right option. */
+  private static Dataset<Row> selected(
+      Dataset<Row> rows, List<String> columns, Map<Option, String> markers) {
+    List<String> earlier = new ArrayList<>(columns);
+    Dataset<Row> marked = null;
+    for (Map.Entry<Option, String> marker : markers.entrySet()) {
+      marked = Frames.select(rows, earlier, marker.getKey(), marker.getValue());
+      earlier.add("(" + marker.getValue() + ")");
+    }
+    return marked == null ? rows.selectExpr(columns.toArray(new String[0])) : marked;
   }
 
   private static Dataset<Row> cleaned(

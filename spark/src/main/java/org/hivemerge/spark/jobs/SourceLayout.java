@@ -3,20 +3,20 @@ package org.hivemerge.spark.jobs;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.StoredTimes;
 
-/**
- * The columns of the source's rows as they are kept. With deletes or truncations, one more tells
- * the deletes, and perhaps another the truncations.
- */
+/** The columns of the source's rows as they are kept. The answers of the markers follow them. */
 final class SourceLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 
   final ArrayList<Column> columns;
+  final ArrayList<Option> markers;
   final StructType schema;
   final ZoneId zone;
   final StoredTimes storedTimes;
@@ -25,10 +25,16 @@ final class SourceLayout implements Serializable {
 
   /** Takes the zone of the session, and whether Hive prints a DECIMAL with its whole scale. */
   SourceLayout(
-      List<Column> columns, StructType schema, ZoneId zone, Catalog tables, boolean printsScale) {
+      List<Column> columns,
+      Collection<Option> markers,
+      StructType schema,
+      ZoneId zone,
+      Catalog tables,
+      boolean printsScale) {
     storedTimes = tables.storedTimes();
     nullPartition = tables.nullPartition();
     this.columns = new ArrayList<>(columns);
+    this.markers = new ArrayList<>(markers);
     this.schema = schema;
     this.zone = zone;
     this.printsScale = printsScale;

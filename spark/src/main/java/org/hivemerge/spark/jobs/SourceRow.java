@@ -106,11 +106,17 @@ final class SourceRow {
 
   /** A truncation deletes too. */
   boolean deletes() {
-    return isMarked(types.length) || truncates();
+    return isMarked(Option.DELETE_WHEN) || truncates();
   }
 
-  boolean truncates() {
-    return isMarked(types.length + 1);
+  /** Tells that of a row before anything is cast. */
+  boolean isTruncation(byte[] bytes) {
+    row.pointTo(bytes, bytes.length);
+    return truncates();
+  }
+
+  private boolean truncates() {
+    return isMarked(Option.TRUNCATE_WHEN);
   }
 
   boolean omits(Column column) {
@@ -139,8 +145,9 @@ final class SourceRow {
     return ((PlainType) types[ordinal]).plain(types[ordinal].get(row, ordinal));
   }
 
-  private boolean isMarked(int ordinal) {
-    return row.numFields() > ordinal && !row.isNullAt(ordinal) && row.getBoolean(ordinal);
+  private boolean isMarked(Option option) {
+    int ordinal = types.length + layout.markers.indexOf(option);
+    return ordinal >= types.length && !row.isNullAt(ordinal) && row.getBoolean(ordinal);
   }
 
   private int ordinalOf(Column column) {

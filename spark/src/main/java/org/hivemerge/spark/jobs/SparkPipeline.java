@@ -9,7 +9,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.types.DataTypes;
@@ -29,7 +28,6 @@ import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.jobs.Pipeline;
 import org.hivemerge.core.jobs.RestoreJob;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rules.Milestones;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.rules.RowEdit;
@@ -110,15 +108,13 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
 
   @Override
   public void readSource(Pass pass) {
-    Map<Option, String> markers = new EnumMap<>(Option.class);
-    if (!pass.options.markers().isEmpty()) {
-      Stream.of(Option.DELETE_WHEN, Option.TRUNCATE_WHEN)
-          .forEach(
-              option -> markers.put(option, Objects.toString(pass.options.text(option), "false")));
-    }
+
     source =
         request.source.read(
-            session, pass.batch().get().read(), pass.options.given().cleaning(), markers);
+            session,
+            pass.batch().get().read(),
+            pass.options.given().cleaning(),
+            pass.options.markers());
     narrowSource = request.source.keep(SourceReader.narrow(pass, source));
     sourceRows = narrowSource.count();
   }

@@ -2,7 +2,6 @@ package org.hivemerge.spark.jobs;
 
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -11,22 +10,20 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.commit.Write;
-import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.hash.RowEncoder;
 import org.hivemerge.core.jobs.RestoreJob;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.rules.NarrowRow.Side;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.ErasedKeys;
 import org.hivemerge.core.sidetables.ReservedIds;
@@ -37,6 +34,7 @@ import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowWrite;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.values.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares two versions of a table by a digest of each whole row. Only those digests are shuffled,
@@ -45,6 +43,7 @@ import org.hivemerge.spark.values.ValueType;
 final class SparkRestorer implements RestoreJob.Restorer {
   private final JobSession session;
   private final PendingWrites writes;
+  private @Nullable Broadcast<Set<String>> erasedDigests;
 
   SparkRestorer(JobSession session, PendingWrites writes) {
     this.session = session;
@@ -93,15 +92,14 @@ final class SparkRestorer implements RestoreJob.Restorer {
   }
 
   @Override
-  public void reserveIds(Column id, ReservedIds ids) {
-    Findings highest = new Findings();
-    VersionNumbers.findHighest(session.target(), id, ids, session.transaction(), highest);
-    if (ReservedIds.needReserving(highest)) {
-      if (!ids.exists()) {
-        session.transaction().create(ids.definition());
-      }
-      VersionNumbers.reserve(ids.name(), ReservedIds.highestAfter(highest), writes);
-    }
+  public void findHighestIds(Column id, ReservedIds ids) {
+    VersionNumbers.findHighest(
+        session.target(), id, ids, session.transaction(), session.findings());
+  }
+
+  @Override
+  public void reserveIds(TableName ids, long highest) {
+    VersionNumbers.reserve(ids, highest, writes);
   }
 
   private JavaRDD<byte[]> withoutErased(TableScan earlier, TableSchema table, Side side) {
@@ -115,9 +113,12 @@ final class SparkRestorer implements RestoreJob.Restorer {
         side == Side.TARGET
             ? Digests.ofKey(table, new Key(table, erased.keyNames()))
             : Digests.OF_SIDE_TABLE;
-    Broadcast<Set<String>> listed =
-        Frames.context()
-            .broadcast(new HashSet<>(ErasedList.timesIn(session.transaction(), erased).keySet()));
+    if (erasedDigests == null) {
+      erasedDigests =
+          Frames.context()
+              .broadcast(new HashSet<>(ErasedList.timesIn(session.transaction(), erased).keySet()));
+    }
+    Broadcast<Set<String>> listed = erasedDigests;
     return digests(
         earlier,
         table.columns(),
@@ -134,11 +135,7 @@ final class SparkRestorer implements RestoreJob.Restorer {
       TableScan table, List<Column> columns, StructType first, Sides sides) {
     int offset = first.length();
     return table.read(
-        new StructType(
-            Stream.of(first, RowValues.schemaOf(columns))
-                .map(StructType::fields)
-                .flatMap(Arrays::stream)
-                .toArray(StructField[]::new)),
+        Frames.joined(first, RowValues.schemaOf(columns)),
         rows -> {
           ValueType[] types = columns.stream().map(ValueType::of).toArray(ValueType[]::new);
           Function<InternalRow, Side> side = sides.inTask();

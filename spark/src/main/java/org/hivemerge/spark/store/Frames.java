@@ -1,7 +1,9 @@
 package org.hivemerge.spark.store;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.AnalysisException;
@@ -14,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Option;
@@ -37,6 +40,13 @@ public final class Frames {
   public static Dataset<Row> of(SparkSession spark, JavaRDD<InternalRow> rows, StructType schema) {
     return (Dataset<Row>)
         Reflection.call(spark, "internalCreateDataFrame", rows.rdd(), schema, false);
+  }
+
+  public static StructType joined(StructType first, StructType second) {
+    return new StructType(
+        Stream.of(first.fields(), second.fields())
+            .flatMap(Arrays::stream)
+            .toArray(StructField[]::new));
   }
 
   public static Alias alias(Expression value, String name) {
