@@ -44,20 +44,16 @@ final class ProblemReport {
 
   void refuseFirstProblem() {
     long rejected = findings.rejectedRows();
-    boolean setsAside = rejected > 0 && options.mayReject(rejected, findings.sourceRows());
-    refuseRejectsBesideTruncation();
+    // A key that is set aside stays as it is, and so would outlive a truncation.
+    boolean setsAside =
+        rejected > 0
+            && !findings.has(Count.TRUNCATION)
+            && options.mayReject(rejected, findings.sourceRows());
     for (Problem problem : Problem.values()) {
       if (findings.keys(problem) > 0 && !(setsAside && problem.isOfBatchAlone())) {
         throw rejected == 0 || setsAside
             ? refusal(problem)
-            : refusal(problem)
-                .followedBy(
-                    String.format(
-                        "%s of its %s rows would be rejected, but %s allows %s.",
-                        rejected,
-                        findings.sourceRows(),
-                        Option.MAX_REJECTED,
-                        options.rejectable()));
+            : refusal(problem).followedBy(whyNoneIsSetAside());
       }
     }
     if (options.isSnapshot()) {
@@ -65,16 +61,15 @@ final class ProblemReport {
     }
   }
 
-  /** A key that is set aside stays as it is, and so would outlive the truncation. */
-  private void refuseRejectsBesideTruncation() {
-    for (Problem problem : Problem.values()) {
-      if (findings.has(Count.TRUNCATION)
-          && findings.rejectedRows() > 0
-          && findings.keys(problem) > 0) {
-        throw refusal(problem)
-            .followedBy(Option.MAX_REJECTED + " does not cover a batch with a truncation.");
-      }
-    }
+  private String whyNoneIsSetAside() {
+    return findings.has(Count.TRUNCATION)
+        ? Option.MAX_REJECTED + " does not cover a batch with a truncation."
+        : String.format(
+            "%s of its %s rows would be rejected, but %s allows %s.",
+            findings.rejectedRows(),
+            findings.sourceRows(),
+            Option.MAX_REJECTED,
+            options.rejectable());
   }
 
   /** A row that is set aside spares its key, but only if the merge can tell which key that is. */

@@ -1,7 +1,6 @@
 package org.hivemerge.core.rules;
 
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -37,7 +36,7 @@ final class KeyFacts<T> {
   @Nullable List<Version<T>> versions = Collections.emptyList();
 
   /** Those of them that lie outside a snapshot's scope. It is filled only for a restatement. */
-  final Set<Version<T>> outOfScope = new HashSet<>(0);
+  Set<Version<T>> outOfScope = Collections.emptySet();
 
   /** With a sequence, those of the batch and of the memory. Null if one of them lacks its order. */
   @Nullable List<Event<T>> events = Collections.emptyList();

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,7 +51,7 @@ public final class MergeRule<P> extends Rule<P> {
   private final boolean sparesEarlierVersions;
   private final boolean keepsStored;
   private final boolean splitsVersions;
-  private final boolean restates;
+  private final boolean isAmongRecordedMerges;
   private final @Nullable Object asOf;
   private final KeyMerger<Object> merger;
   private final Truncations<Object> truncations;
@@ -64,7 +65,7 @@ public final class MergeRule<P> extends Rule<P> {
     sparesEarlierVersions = !editsAnyVersion || settings.has("spares_earlier");
     keepsStored = settings.has("keeps_stored");
     splitsVersions = mode.splices() || settings.has("restates");
-    restates = settings.has(RECORDED_TIMES);
+    isAmongRecordedMerges = settings.has(RECORDED_TIMES);
     asOf = time("as_of");
     Milestones milestones = Milestones.parse(settings.get("milestones"));
     truncations =
@@ -197,7 +198,7 @@ public final class MergeRule<P> extends Rule<P> {
       features.extracts =
           settings.has("stack") ? extracts(milestones.ofBatch()) : Extracts.single(asOf);
     }
-    if (restates) {
+    if (isAmongRecordedMerges) {
       features.recordedTimes = new TreeSet<>(PlainValues::compareTimes);
       Arrays.stream(settings.get(RECORDED_TIMES).split(",", -1))
           .map(this::timeOf)
@@ -232,6 +233,9 @@ public final class MergeRule<P> extends Rule<P> {
     List<Event<Object>> events = new ArrayList<>(truncations.asDeletes());
     key.versions = versions;
     key.events = events;
+    if (isAmongRecordedMerges) {
+      key.outOfScope = new HashSet<>();
+    }
     for (NarrowRow<P> row : rows.all()) {
       if (row.side == Side.TARGET) {
         Version<Object> version = versionOf(row);
@@ -241,7 +245,7 @@ public final class MergeRule<P> extends Rule<P> {
             isSnapshot
                 ? !row.isOutOfScope && (key.isCutShort || isCovered(version))
                 : truncations.inBatch() > 0;
-        if (restates && row.isOutOfScope) {
+        if (isAmongRecordedMerges && row.isOutOfScope) {
           key.outOfScope.add(version);
         }
       } else if (row.side == Side.ERASED) {
@@ -262,10 +266,10 @@ public final class MergeRule<P> extends Rule<P> {
   /** Tells whether a snapshot that lacks the version's key could change the version. */
   private boolean isCovered(Version<Object> version) {
     if (asOf == null) {
-      return restates || version.isOpen();
+      return isAmongRecordedMerges || version.isOpen();
     }
     return (version.isOpen() || isAfterBatch(version.to()))
-        && !(restates && isAfterBatch(version.from()));
+        && !(isAmongRecordedMerges && isAfterBatch(version.from()));
   }
 
   private boolean isAfterBatch(@Nullable Object time) {
@@ -288,7 +292,7 @@ public final class MergeRule<P> extends Rule<P> {
                 BigDecimal.valueOf(checksum.applyAsLong(hash))));
     if (hash == null
         && isSnapshot
-        && !restates
+        && !isAmongRecordedMerges
         && decision.problem() == null
         && decision.leavesKeyOpen(Objects.requireNonNull(key.versions))) {
       findings.count(Count.OUTLIVED, 1);
