@@ -137,6 +137,8 @@
         <configuration>
           <!-- A server keeps one core busy, so each of two forks has its own. -->
           <forkCount>2</forkCount>
+          <!-- The longest classes then come early, so that neither fork is left to run alone. -->
+          <runOrder>reversealphabetical</runOrder>
           <includes><include>${included.tests}</include></includes>
           <excludes><exclude>${excluded.tests}</exclude></excludes>
           <failIfNoTests>true</failIfNoTests>
