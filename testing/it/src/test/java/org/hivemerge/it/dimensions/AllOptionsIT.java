@@ -18,6 +18,9 @@ public class AllOptionsIT extends HiveTest {
   @CsvSource({
     "sequence=pos dated_by=ts patch=*,        false, true",
     "sequence=pos dated_by=ts patch=*,        true,  false",
+    "sequence=ts truncate_when=ts<0 min_rows=5, false, true",
+    "sequence=ts truncate_when=ts<0 min_rows=5, true, false",
+    "snapshot=true late=restate max_delete=1, false, false",
     "sequence=ts snapshot=true max_delete=1,  false, false",
     "snapshot_by=ts max_delete=1 scope=id<6,  false, false",
     "snapshot_by=ts max_delete=1 patch=phone, true,  true"
