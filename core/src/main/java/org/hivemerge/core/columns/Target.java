@@ -248,7 +248,7 @@ public final class Target implements Serializable {
    */
   public List<Column> values() {
     List<Column> values = table.inLastingOrder();
-    values.removeIf(this::isBookkeeping);
+    values.removeIf(column -> column.isDropped() || isBookkeeping(column));
     return values;
   }
 
@@ -289,7 +289,7 @@ public final class Target implements Serializable {
   }
 
   private boolean isCompared(Column column) {
-    return !isBookkeeping(column) && !uncompared.contains(column.name());
+    return !column.isDropped() && !isBookkeeping(column) && !uncompared.contains(column.name());
   }
 
   private History historyColumns(MergeOptions options, String validToName) {

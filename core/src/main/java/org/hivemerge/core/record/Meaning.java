@@ -88,11 +88,12 @@ public final class Meaning {
     return fields.has(option.label());
   }
 
-  /** Today's names of the columns that had this role. */
+  /** Today's names of the columns that had this role. Only a key misses a dropped one. */
   public List<String> columns(Option role) {
     return Arrays.stream(fields.get(role.label()).split(",", -1))
         .filter(place -> place.matches("\\d{1,9}") && Integer.parseInt(place) < names.size())
         .map(place -> names.get(Integer.parseInt(place)))
+        .filter(name -> role == Option.KEY || target.column(name) != null)
         .collect(Collectors.toList());
   }
 

@@ -11,7 +11,9 @@ public final class Column implements Serializable {
   public enum Layout {
     PLAIN,
     BUCKET,
-    PARTITION
+    PARTITION,
+    /** It has left the table, and only holds its place in {@link TableSchema#inLastingOrder}. */
+    DROPPED
   }
 
   private final String name;
@@ -29,6 +31,10 @@ public final class Column implements Serializable {
     this(name, type, Layout.PLAIN);
   }
 
+  public static Column dropped() {
+    return new Column("(dropped)", ColumnType.STRING, Layout.DROPPED);
+  }
+
   public String name() {
     return name;
   }
@@ -43,6 +49,10 @@ public final class Column implements Serializable {
 
   public boolean isPartition() {
     return layout == Layout.PARTITION;
+  }
+
+  public boolean isDropped() {
+    return layout == Layout.DROPPED;
   }
 
   @Override

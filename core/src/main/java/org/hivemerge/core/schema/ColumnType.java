@@ -97,7 +97,6 @@ public final class ColumnType implements Serializable {
     return kind == Kind.DATE || kind == Kind.TIMESTAMP;
   }
 
-  /** Tells whether spaces at the end of a text mean nothing. */
   /** Tells whether a stored column can get that type, with each value as it was. */
   public boolean widensTo(ColumnType wider) {
     if (equals(wider)) {
@@ -112,6 +111,7 @@ public final class ColumnType implements Serializable {
     return (kind() == Kind.INTEGER || kind() == Kind.TEXT) && size() <= wider.size();
   }
 
+  /** Tells whether spaces at the end of a text mean nothing. */
   public boolean isPadded() {
     return sql.startsWith("CHAR(");
   }

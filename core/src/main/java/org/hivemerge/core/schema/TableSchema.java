@@ -3,6 +3,7 @@ package org.hivemerge.core.schema;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class TableSchema implements Serializable {
   private final Map<String, String> properties;
   private final long createdAt;
   private final Map<String, Column> columns = new LinkedHashMap<>();
+  private final ArrayList<Column> places;
 
   /** Takes the columns in the order of {@code SELECT *}, which has partition columns last. */
   public TableSchema(
@@ -34,6 +36,18 @@ public final class TableSchema implements Serializable {
       List<Column> columns,
       Map<String, String> properties,
       long createdAt) {
+    this(name, kind, columns, partitionsFirst(columns), properties, createdAt);
+  }
+
+  /** For a table whose columns can be moved or dropped. It takes their {@link #inLastingOrder}. */
+  public TableSchema(
+      TableName name,
+      Kind kind,
+      List<Column> columns,
+      List<Column> places,
+      Map<String, String> properties,
+      long createdAt) {
+    this.places = new ArrayList<>(places);
     this.name = name;
     this.properties = Collections.unmodifiableMap(properties);
     this.createdAt = createdAt;
@@ -58,13 +72,11 @@ public final class TableSchema implements Serializable {
   }
 
   /**
-   * All columns, with the partition columns first. A column keeps its place when it is renamed, and
-   * one that is added comes last.
+   * All columns, with the partition columns first. A column keeps its place when it is renamed,
+   * moved or dropped, and one that is added comes last.
    */
   public List<Column> inLastingOrder() {
-    List<Column> ordered = new ArrayList<>(partitionColumns());
-    columns.values().stream().filter(column -> !column.isPartition()).forEach(ordered::add);
-    return ordered;
+    return new ArrayList<>(places);
   }
 
   public boolean isBucketed() {
@@ -75,7 +87,10 @@ public final class TableSchema implements Serializable {
     return properties;
   }
 
-  /** In seconds since 1970. */
+  /**
+   * Tells the table from others of its name, and is higher for a younger one. In Hive it counts the
+   * seconds since 1970.
+   */
   public long createdAt() {
     return createdAt;
   }
@@ -94,6 +109,14 @@ public final class TableSchema implements Serializable {
   public TableSchema with(List<Column> added) {
     List<Column> all = new ArrayList<>(columns());
     all.addAll(all.size() - partitionColumns().size(), added);
-    return new TableSchema(name, kind, all, properties, createdAt);
+    List<Column> allPlaces = inLastingOrder();
+    allPlaces.addAll(added);
+    return new TableSchema(name, kind, all, allPlaces, properties, createdAt);
+  }
+
+  private static List<Column> partitionsFirst(List<Column> columns) {
+    List<Column> ordered = new ArrayList<>(columns);
+    ordered.sort(Comparator.comparing(column -> !column.isPartition()));
+    return ordered;
   }
 }

@@ -197,7 +197,9 @@ final class RowValues {
   /** Takes a cell for each of the columns. */
   void setCells(List<Column> columns, Cells cells) {
     for (int i = 0; i < columns.size(); i++) {
-      set(positionOf(columns.get(i)), typeOf(columns.get(i)).ofCell(cells.value(i)));
+      if (!columns.get(i).isDropped()) {
+        set(positionOf(columns.get(i)), typeOf(columns.get(i)).ofCell(cells.value(i)));
+      }
     }
   }
 
