@@ -10,9 +10,9 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.streaming.ReportsSinkMetrics;
 import org.apache.spark.sql.execution.streaming.Sink;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.spark.acid.metastore.Pause;
 import org.hivemerge.spark.jobs.Source;
 import org.hivemerge.spark.store.MicroBatch;
+import org.hivemerge.spark.store.Pause;
 
 /** Runs one job for each micro-batch, and puts its metrics into the stream's progress. */
 final class MergeSink implements Sink, ReportsSinkMetrics {

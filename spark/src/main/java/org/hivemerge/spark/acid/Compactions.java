@@ -19,13 +19,13 @@ import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.ClutterCount;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.files.Parallel;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.acid.metastore.Pause;
 import org.hivemerge.spark.acid.metastore.Transactions;
 import org.hivemerge.spark.store.Compaction;
+import org.hivemerge.spark.store.FileErrors;
+import org.hivemerge.spark.store.Pause;
 
 /** Requests to Hive's compactor. It holds no transaction, which would keep the cleaner waiting. */
 final class Compactions {

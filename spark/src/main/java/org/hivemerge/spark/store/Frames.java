@@ -14,6 +14,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
@@ -21,6 +23,7 @@ import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Option;
 import scala.collection.immutable.Nil$;
+import scala.runtime.BoxedUnit;
 
 /** The few steps between DataFrames and their rows, in ways that Spark 3.5 and 4 share. */
 public final class Frames {
@@ -40,6 +43,29 @@ public final class Frames {
   public static Dataset<Row> of(SparkSession spark, JavaRDD<InternalRow> rows, StructType schema) {
     return (Dataset<Row>)
         Reflection.call(spark, "internalCreateDataFrame", rows.rdd(), schema, false);
+  }
+
+  /** Those of a plan and of its subqueries. */
+  public static List<LogicalPlan> nodesOf(LogicalPlan plan) {
+    List<LogicalPlan> found = new ArrayList<>();
+    plan.foreach(
+        node -> {
+          found.add(node);
+          // The one walk over a node's expressions that both releases share.
+          node.mapExpressions(
+              expression -> {
+                expression.foreach(
+                    part -> {
+                      if (part instanceof SubqueryExpression) {
+                        found.addAll(nodesOf(((SubqueryExpression) part).plan()));
+                      }
+                      return BoxedUnit.UNIT;
+                    });
+                return expression;
+              });
+          return BoxedUnit.UNIT;
+        });
+    return found;
   }
 
   public static StructType joined(StructType first, StructType second) {

@@ -9,6 +9,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.hivemerge.spark.acid.metastore.HiveTable;
+import org.hivemerge.spark.store.FileErrors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -24,6 +24,7 @@ import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.core.acid.Snapshot;
+import org.hivemerge.spark.store.FileErrors;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the files of a partition that belong to a snapshot. */

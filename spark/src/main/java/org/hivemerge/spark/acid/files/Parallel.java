@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.hivemerge.spark.acid.metastore.Pause;
+import org.hivemerge.spark.store.Pause;
 
 /** Does work that mostly waits for a file system on several threads. */
 public final class Parallel {

@@ -7,6 +7,7 @@ import org.apache.orc.ColumnStatistics;
 import org.apache.orc.IntegerColumnStatistics;
 import org.apache.orc.Reader;
 import org.hivemerge.core.acid.BucketFiles;
+import org.hivemerge.spark.store.FileErrors;
 
 /**
  * The number of a partition's rows and the sums of their ids, from its files' footers. If the files

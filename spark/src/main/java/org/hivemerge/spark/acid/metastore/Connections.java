@@ -11,6 +11,7 @@ import org.apache.thrift.TException;
 import org.apache.thrift.transport.TTransportException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.store.Pause;
 import org.jspecify.annotations.Nullable;
 
 /**

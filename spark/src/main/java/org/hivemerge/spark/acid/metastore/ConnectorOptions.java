@@ -72,8 +72,18 @@ public final class ConnectorOptions {
 
   /** A new copy, with the current session's settings. */
   public Configuration hadoopConf() {
+    return hadoopConf(hadoopSettings);
+  }
+
+  /** The same for options that need name no metastore. */
+  public static Configuration hadoopConf(Map<String, String> options) {
     Configuration conf = SparkSession.active().sessionState().newHadoopConf();
-    hadoopSettings.forEach(conf::set);
+    options.forEach(
+        (name, value) -> {
+          if (name.contains(".")) {
+            conf.set(name.trim(), value);
+          }
+        });
     return conf;
   }
 

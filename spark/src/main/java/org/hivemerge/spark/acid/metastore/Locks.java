@@ -27,6 +27,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.store.Pause;
 import org.jspecify.annotations.Nullable;
 
 /** The metastore's calls about locks. Each lock ends with its transaction. */

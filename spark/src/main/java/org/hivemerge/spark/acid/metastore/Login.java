@@ -27,6 +27,7 @@ import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.store.Pause;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a connection to a metastore: plainly, with a delegation token, or with a ticket. */

@@ -5,14 +5,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.write.RowLevelOperationTable;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.metastore.Metastore;
-import scala.runtime.BoxedUnit;
+import org.hivemerge.spark.store.Frames;
 
 /** A transactional table in one of Spark's plans. */
 public interface PlannedTable {
@@ -23,31 +22,17 @@ public interface PlannedTable {
   /** Those of the plan and of its subqueries. */
   static List<PlannedTable> in(LogicalPlan plan) {
     List<PlannedTable> found = new ArrayList<>();
-    plan.foreach(
-        node -> {
-          if (node instanceof DataSourceV2Relation) {
-            Table table = ((DataSourceV2Relation) node).table();
-            if (table instanceof RowLevelOperationTable) {
-              table = ((RowLevelOperationTable) table).table();
-            }
-            if (table instanceof PlannedTable) {
-              found.add((PlannedTable) table);
-            }
-          }
-          // The one walk over a node's expressions that both releases share.
-          node.mapExpressions(
-              expression -> {
-                expression.foreach(
-                    part -> {
-                      if (part instanceof SubqueryExpression) {
-                        found.addAll(in(((SubqueryExpression) part).plan()));
-                      }
-                      return BoxedUnit.UNIT;
-                    });
-                return expression;
-              });
-          return BoxedUnit.UNIT;
-        });
+    for (LogicalPlan node : Frames.nodesOf(plan)) {
+      if (node instanceof DataSourceV2Relation) {
+        Table table = ((DataSourceV2Relation) node).table();
+        if (table instanceof RowLevelOperationTable) {
+          table = ((RowLevelOperationTable) table).table();
+        }
+        if (table instanceof PlannedTable) {
+          found.add((PlannedTable) table);
+        }
+      }
+    }
     return found;
   }
 

@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.util.TaskCompletionListener;
 import org.hivemerge.core.acid.RowId;
-import org.hivemerge.spark.acid.files.FileErrors;
+import org.hivemerge.spark.store.FileErrors;
 import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowCursor;
 import org.jspecify.annotations.Nullable;

@@ -11,10 +11,10 @@ import org.apache.orc.StripeStatistics;
 import org.hivemerge.core.acid.DeletedRows;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.spark.acid.files.DataFile;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.orc.DeleteEvents;
 import org.hivemerge.spark.acid.orc.Events;
 import org.hivemerge.spark.acid.read.Split.Slice;
+import org.hivemerge.spark.store.FileErrors;
 
 /** Loads the deletes that can concern a slice's stripes, and no others. */
 final class Deletes {

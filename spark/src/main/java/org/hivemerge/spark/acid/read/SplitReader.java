@@ -7,9 +7,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.io.sarg.SearchArgument;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.orc.OrcFilter;
 import org.hivemerge.spark.acid.read.Split.Slice;
+import org.hivemerge.spark.store.FileErrors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a split's slices one after the other, into the same vectors. */

@@ -28,7 +28,6 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
@@ -38,6 +37,7 @@ import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.store.FileErrors;
 import org.hivemerge.spark.values.SparkNames;
 import org.hivemerge.spark.values.SparkTypes;
 

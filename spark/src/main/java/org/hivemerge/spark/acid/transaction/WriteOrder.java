@@ -15,8 +15,8 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.metastore.Locks.Mode;
 import org.hivemerge.spark.acid.metastore.Locks.Waiter;
 import org.hivemerge.spark.acid.metastore.Metastore;
-import org.hivemerge.spark.acid.metastore.Pause;
 import org.hivemerge.spark.acid.metastore.Transactions;
+import org.hivemerge.spark.store.Pause;
 
 /**
  * Keeps the order of a table's write ids that of its writes. A base hides all lower ids, and a

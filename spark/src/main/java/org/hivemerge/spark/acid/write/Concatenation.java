@@ -12,8 +12,8 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.orc.BucketWriters;
+import org.hivemerge.spark.store.FileErrors;
 import org.hivemerge.spark.store.Frames;
 
 /**

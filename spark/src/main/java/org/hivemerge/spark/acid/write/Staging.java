@@ -18,11 +18,11 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.core.ledger.CommittedIds;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.files.Parallel;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.orc.BucketWriter;
 import org.hivemerge.spark.acid.orc.BucketWriters;
+import org.hivemerge.spark.store.FileErrors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

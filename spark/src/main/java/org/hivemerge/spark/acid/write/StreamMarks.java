@@ -1,16 +1,9 @@
 package org.hivemerge.spark.acid.write;
 
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
-import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.MD5Hash;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -21,7 +14,6 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.NewTable;
@@ -31,7 +23,7 @@ import org.hivemerge.spark.acid.read.NewestRows;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.types.Alignment;
-import org.hivemerge.spark.store.Reflection;
+import org.hivemerge.spark.store.MicroBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,12 +58,7 @@ public final class StreamMarks {
     return write.withLease(name.withSuffix("/" + query)).alsoSharing(name);
   }
 
-  /**
-   * Returns false for a replay, and refuses a batch that is older than the last one.
-   *
-   * @param takesRowsTwice whether the write can take another batch of the last one's number, which
-   *     may have some of that one's rows
-   */
+  /** See {@link MicroBatch#follows}. */
   public boolean isNew(AcidTransaction transaction, long batch, boolean takesRowsTwice) {
     HiveTable table = side.table();
     List<@Nullable Long[]> notes =
@@ -83,32 +70,14 @@ public final class StreamMarks {
             BATCH,
             DIGEST);
     long last = notes.isEmpty() ? -1 : Objects.requireNonNull(notes.get(0)[0]);
-    if (last > batch) {
-      throw setBack(batch, "its batch " + last);
-    }
-    if (last < batch) {
-      return true;
-    }
-    Long digest = digestOf(batch);
-    // A note of the first format has only its number to go by.
-    boolean isReplay = notes.stream().anyMatch(note -> note[1] == null || digest.equals(note[1]));
-    if (!isReplay && !takesRowsTwice) {
-      throw setBack(batch, "another batch " + batch);
-    }
-    return !isReplay;
-  }
-
-  private Refusal setBack(long batch, String held) {
-    return Refusal.of(
-        ErrorCode.MERGE_CONFLICT,
-        "The stream is at batch "
-            + batch
-            + ", but "
-            + target
-            + " has "
-            + held
-            + " already. Its checkpoint was set back, or a second copy of it runs."
-            + " Restore the checkpoint, or start with an empty one.");
+    return new MicroBatch(query, batch)
+        .follows(
+            target,
+            last,
+            // A note of the first format has only its number to go by.
+            digest -> notes.stream().anyMatch(note -> note[1] == null || note[1] == digest),
+            takesRowsTwice,
+            side.settings().hadoopConf());
   }
 
   public void note(AcidTransaction transaction, long batch) {
@@ -117,29 +86,15 @@ public final class StreamMarks {
             .add(BATCH, DataTypes.LongType)
             .add(DIGEST, DataTypes.LongType)
             .add(QUERY, DataTypes.StringType);
+    long digest = new MicroBatch(query, batch).digest(side.settings().hadoopConf());
     InternalRow row =
-        new GenericInternalRow(new Object[] {batch, digestOf(batch), UTF8String.fromString(query)});
+        new GenericInternalRow(new Object[] {batch, digest, UTF8String.fromString(query)});
     TableWrite write = new TableWrite(side, transaction);
     try (TaskWriter writer =
         new TaskWriter(
             write.writers(Operation.INSERT, new Alignment(columns, side.table()), 1), 0, 0)) {
       writer.insert(row);
       write.publish(StagedFile.in(writer.commit()), Collections.emptySet());
-    }
-  }
-
-  /** Spark's record of what the batch reads and when it was planned, which only a replay shares. */
-  private long digestOf(long batch) {
-    Map<UUID, ?> running = SparkSession.active().sharedState().activeStreamingQueries();
-    Object stream = Objects.requireNonNull(running.get(UUID.fromString(query)));
-    Path offsets =
-        new Path(
-            (String) Reflection.call(stream, "checkpointFile", "offsets"), Long.toString(batch));
-    try (FSDataInputStream record =
-        offsets.getFileSystem(side.settings().hadoopConf()).open(offsets)) {
-      return MD5Hash.digest(record).halfDigest();
-    } catch (IOException e) {
-      throw FileErrors.reading(offsets, e);
     }
   }
 

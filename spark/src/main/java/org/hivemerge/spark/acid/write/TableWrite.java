@@ -21,7 +21,6 @@ import org.hivemerge.core.acid.RowId;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.Parallel;
 import org.hivemerge.spark.acid.metastore.HiveTable;
@@ -30,6 +29,7 @@ import org.hivemerge.spark.acid.plans.CachedPlans;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.Alignment;
 import org.hivemerge.spark.acid.write.WriterFactory.TaskMark;
+import org.hivemerge.spark.store.FileErrors;
 import org.hivemerge.spark.store.Frames;
 import org.jspecify.annotations.Nullable;
 

@@ -17,7 +17,6 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.acid.RowId;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.spark.acid.files.FileErrors;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.PartitionName;
@@ -26,6 +25,7 @@ import org.hivemerge.spark.acid.orc.BucketWriters;
 import org.hivemerge.spark.acid.types.Bucketing;
 import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.acid.types.PartitionValues;
+import org.hivemerge.spark.store.FileErrors;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package org.hivemerge.spark.acid.metastore;
+package org.hivemerge.spark.store;
 
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package org.hivemerge.spark.acid.files;
+package org.hivemerge.spark.store;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -6,7 +6,6 @@ import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
-import org.hivemerge.spark.acid.metastore.Pause;
 import org.jspecify.annotations.Nullable;
 
 /** Words a file system's failures as refusals. */
