@@ -46,6 +46,8 @@
     <hive4.version>4.0.1</hive4.version>
     <spark3.version>3.5.10</spark3.version>
     <spark4.version>4.3.0</spark4.version>
+    <iceberg.version>1.10.1</iceberg.version>
+    <delta.version>3.3.2</delta.version>
     <tez4.version>0.10.4</tez4.version>
     <hadoop.version>3.3.6</hadoop.version>
 
@@ -187,6 +189,14 @@
       <id>spark</id>
       <modules>
         <module>cli/runtimes/spark4</module>
+      </modules>
+    </profile>
+
+    <profile>
+      <!-- Adds the tests on Iceberg's and Delta's tables. -->
+      <id>lake</id>
+      <modules>
+        <module>testing/it-lake</module>
       </modules>
     </profile>
 

@@ -7,7 +7,7 @@ export JAVA21_HOME=${JAVA21_HOME:-$tools/jdk21}
 export TRINO_HOME=${TRINO_HOME:-$tools/trino/opt/trino-server}
 export PYSPARK_PREFIX=${PYSPARK_PREFIX:-$tools/pyspark}
 export PYSPARK4_PREFIX=${PYSPARK4_PREFIX:-$tools/pyspark4}
-all_profiles=hive3,oozie,engines,cluster
+all_profiles=hive3,oozie,engines,cluster,lake
 
 announce() {
   printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
@@ -96,7 +96,7 @@ suite_hive4() {
   readme_tests -DexcludedGroups=
 }
 
-# The next five take a JUnit tag, and then run only the tests that have it.
+# The next six take a JUnit tag, and then run only the tests that have it.
 
 suite_hive3() {
   announce "The ${1:+$1 }tests on Hive 3.1.3 and Java 8"
@@ -125,6 +125,11 @@ suite_spark-hive3() {
   announce "The ${1:+$1 }tests of Spark 3.5 and 4 on Hive 3.1.3's tables"
   need_jdk 8 "$JAVA8_HOME"
   verify_module it spark,hive3 "$@"
+}
+
+suite_lake() {
+  announce "The ${1:+$1 }tests of Spark 3.5 on Iceberg's and Delta's tables"
+  verify_module it-lake lake "$@"
 }
 
 suite_pyspark() {

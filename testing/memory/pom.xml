@@ -11,10 +11,6 @@
   <artifactId>hive-merge-memory</artifactId>
   <description>Runs the shared scenarios through Spark's jobs on a store in memory, without a server.</description>
 
-  <properties>
-    <maven.jar.skipIfEmpty>true</maven.jar.skipIfEmpty>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.hivemerge</groupId>
@@ -67,6 +63,19 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <!-- Its helpers, for the tests on Iceberg and Delta. -->
+            <goals><goal>test-jar</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

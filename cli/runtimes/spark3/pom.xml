@@ -69,19 +69,19 @@
                     <artifactItem>
                       <groupId>org.apache.iceberg</groupId>
                       <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
-                      <version>1.10.1</version>
+                      <version>${iceberg.version}</version>
                       <destFileName>iceberg.jar</destFileName>
                     </artifactItem>
                     <artifactItem>
                       <groupId>io.delta</groupId>
                       <artifactId>delta-spark_2.12</artifactId>
-                      <version>3.3.2</version>
+                      <version>${delta.version}</version>
                       <destFileName>delta.jar</destFileName>
                     </artifactItem>
                     <artifactItem>
                       <groupId>io.delta</groupId>
                       <artifactId>delta-storage</artifactId>
-                      <version>3.3.2</version>
+                      <version>${delta.version}</version>
                       <destFileName>delta-storage.jar</destFileName>
                     </artifactItem>
                   </artifactItems>

@@ -12,7 +12,6 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableSchema;
-import org.hivemerge.spark.acid.AcidStore;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.jobs.JobResult;
 import org.hivemerge.spark.jobs.OwnArguments;
@@ -29,7 +28,7 @@ import org.slf4j.LoggerFactory;
 final class JobCall {
   private static final Logger LOG = LoggerFactory.getLogger(JobCall.class);
 
-  final NamedTable target;
+  final JobTarget target;
   private final SparkSession spark;
   private final SparkJob job;
   private final Map<String, String> variables = new HashMap<>();
@@ -46,16 +45,14 @@ final class JobCall {
       throw Option.TARGET.refuse(
           "is not set. Name it, as in target => 'acid.dw.customer' or .option(\"target\", \"acid.dw.customer\").");
     }
-    target = new NamedTable(Option.TARGET.label(), table, connection);
+    target = JobTarget.of(spark, table, connection);
   }
 
   /** The table or view that the arguments name, or else the target's properties. */
   Source namedSource() {
     String name = job.takesBatch() || job.takesKeys() ? Option.SOURCE.valueIn(variables) : null;
     TableSchema table =
-        name == null && job.takesBatch()
-            ? target.settings.metastore().tables().peek(target.name)
-            : null;
+        name == null && job.takesBatch() ? target.newStore().tables().peek(target.name) : null;
     if (table != null) {
       name = Option.SOURCE.valueIn(table.properties());
     }
@@ -84,7 +81,7 @@ final class JobCall {
     Request request =
         new Request(
             spark,
-            new AcidStore(target.settings),
+            target.newStore(),
             target.name,
             variables,
             new OwnArguments(own),

@@ -9,6 +9,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
@@ -19,14 +20,12 @@ import org.hivemerge.spark.values.SparkNames;
 /** Finds the table or view that the argument source names. */
 final class NamedSource {
 
-  private static final String SESSION_CATALOG = "spark_catalog";
-
   private final SparkSession spark;
   private final String text;
-  private final NamedTable target;
+  private final JobTarget target;
   private final List<String> parts;
 
-  NamedSource(SparkSession spark, String text, NamedTable target) {
+  NamedSource(SparkSession spark, String text, JobTarget target) {
     this.spark = spark;
     this.text = text;
     this.target = target;
@@ -57,22 +56,38 @@ final class NamedSource {
             : parts.subList(parts.size() > 2 ? 1 : 0, parts.size() - 1);
     TableName name = new TableName(String.join(".", database), table);
     boolean isOurs = NamedTable.isOurs(catalog);
-    if (!isOurs && !catalog.equals(SESSION_CATALOG)) {
+    if (!isOurs && !catalog.equals(NamedTable.SESSION_CATALOG)) {
       return Source.named(
           new TableName(catalog + "." + name.database(), table), tableOfSpark(parts));
     }
-    NamedTable near =
-        isOurs && parts.size() == 3
-            ? new NamedTable(Option.SOURCE.label(), text, Collections.emptyMap())
-            : target;
+    NamedTable near = target.transactional;
+    if (isOurs && (parts.size() == 3 || near == null)) {
+      near = new NamedTable(Option.SOURCE.label(), catalog + "." + name, Collections.emptyMap());
+    } else if (near == null && isTransactionalInSpark(name)) {
+      near = new NamedTable(Option.SOURCE.label(), name.toString(), target.connection);
+    }
     // Spark's own catalog would read such a table's files without regard to its transactions.
-    if (database.size() == 1 && near.isTransactional(name)) {
+    if (near != null && database.size() == 1 && near.isTransactional(name)) {
       return Source.named(name, near.rowsOf(name));
     }
     return Source.named(
-        name,
+        near == null ? new TableName(catalog + "." + name.database(), table) : name,
         tableOfSpark(
-            parts.size() > 2 ? parts : Arrays.asList(SESSION_CATALOG, name.database(), table)));
+            parts.size() > 2
+                ? parts
+                : Arrays.asList(NamedTable.SESSION_CATALOG, name.database(), table)));
+  }
+
+  /** A target that is not transactional may have no metastore that this jar could ask. */
+  private boolean isTransactionalInSpark(TableName name) {
+    TableIdentifier table = new TableIdentifier(name.table(), scala.Option.apply(name.database()));
+    SessionCatalog tables = spark.sessionState().catalog();
+    return tables.tableExists(table)
+        && tables
+            .getTempViewOrPermanentTableMetadata(table)
+            .properties()
+            .get("transactional")
+            .exists("true"::equalsIgnoreCase);
   }
 
   private Dataset<Row> tableOfSpark(List<String> name) {

@@ -16,7 +16,10 @@ import org.hivemerge.spark.acid.table.AcidTable;
 
 /** A table as a format's option names it, with the settings that lead to its metastore. */
 final class NamedTable {
+  static final String SESSION_CATALOG = "spark_catalog";
+
   private static final String CATALOGS = "spark.sql.catalog.";
+  private static final String FORMS = "DATABASE.TABLE or CATALOG.DATABASE.TABLE";
   private static final List<String> CLASSES =
       Arrays.asList(AcidCatalog.class.getName(), AcidSessionCatalog.class.getName());
 
@@ -28,9 +31,9 @@ final class NamedTable {
    * Takes the option that names the table, its value, and the options for {@link ConnectorOptions}.
    */
   NamedTable(String option, String table, Map<String, String> given) {
-    String[] parts = table.replace("`", "").trim().split("\\s*\\.\\s*", -1);
-    if (parts.length > 3 || !Arrays.stream(parts).allMatch(AcidCatalog::isName)) {
-      throw ConnectorOptions.bad(option, table, "DATABASE.TABLE or CATALOG.DATABASE.TABLE");
+    String[] parts = partsOf(option, table).toArray(new String[0]);
+    if (parts.length > 3) {
+      throw ConnectorOptions.bad(option, table, FORMS);
     }
     options.putAll(given);
     SparkSession session = SparkSession.active();
@@ -46,9 +49,35 @@ final class NamedTable {
     name = new TableName(database, parts[parts.length - 1]);
   }
 
+  static List<String> partsOf(String option, String table) {
+    List<String> parts = Arrays.asList(table.replace("`", "").trim().split("\\s*\\.\\s*", -1));
+    if (!parts.stream().allMatch(AcidCatalog::isName)) {
+      throw ConnectorOptions.bad(option, table, FORMS);
+    }
+    return parts;
+  }
+
+  /** Tells whether the session leads to a metastore for a name without a catalog. */
+  static boolean hasMetastore() {
+    Configuration conf = SparkSession.active().sessionState().newHadoopConf();
+    return !ConnectorOptions.defaultUris(conf).isEmpty()
+        || !optionsOfCatalog("", "", conf).isEmpty();
+  }
+
+  /** Tells whether that metastore is the catalog's own. */
+  static boolean sharesMetastore(String catalog) {
+    return catalog.equals(SESSION_CATALOG)
+        && !ConnectorOptions.defaultUris(SparkSession.active().sessionState().newHadoopConf())
+            .isEmpty();
+  }
+
+  static String classOf(String catalog) {
+    return SQLConf.get().getConfString(CATALOGS + catalog, "").trim();
+  }
+
   /** Tells whether one of the session's catalogs is of this jar. */
   static boolean isOurs(String catalog) {
-    return CLASSES.contains(SQLConf.get().getConfString(CATALOGS + catalog, "").trim());
+    return CLASSES.contains(classOf(catalog));
   }
 
   /** This and the next take another table of the same metastore. */

@@ -13,6 +13,11 @@ public interface Directory {
   /** Returns null if there is no such table or view. */
   @Nullable TableSchema peek(TableName name);
 
+  /** Takes a name that another session has noted, which may call the catalog something else. */
+  default TableName resolve(TableName noted) {
+    return noted;
+  }
+
   /** Tests the managed tables that match {@link #patternsNear}. */
   boolean anyNear(TableName target, Predicate<TableSchema> test);
 

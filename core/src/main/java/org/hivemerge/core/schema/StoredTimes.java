@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 public enum StoredTimes {
   ALL,
   /** Hive's ORC files give a few back as other ones. */
-  ORC;
+  ORC,
+  /** Iceberg and Delta have no nanoseconds. */
+  MICROSECONDS;
 
   /** Hive 4 stores earlier days in the Julian calendar, which lacks the ten before this one. */
   public static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
@@ -22,7 +24,15 @@ public enum StoredTimes {
 
   /** Takes a plain value of any type. */
   public boolean keeps(@Nullable Object value) {
-    return this == ALL || isKeptByOrc(value);
+    if (this == MICROSECONDS && value instanceof LocalDateTime) {
+      return ((LocalDateTime) value).get(ChronoField.NANO_OF_SECOND) % 1000 == 0;
+    }
+    return this != ORC || isKeptByOrc(value);
+  }
+
+  @Override
+  public String toString() {
+    return this == MICROSECONDS ? "a table without nanoseconds" : name();
   }
 
   private static boolean isKeptByOrc(@Nullable Object value) {

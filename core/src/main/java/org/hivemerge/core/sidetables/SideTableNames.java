@@ -228,7 +228,7 @@ public final class SideTableNames {
 
   private Optional<TableName> listedName(Kind kind) {
     return isOwnList() && list.has(kind.label())
-        ? Optional.of(TableName.parse(list.get(kind.label())))
+        ? Optional.of(directory.resolve(TableName.parse(list.get(kind.label()))))
         : Optional.empty();
   }
 

@@ -106,6 +106,7 @@ final class JobRunner {
     }
     commit.run();
     job.finish();
+    transaction.finish();
     return resultOf(job.result(), session.commit.wasDone(), transaction);
   }
 

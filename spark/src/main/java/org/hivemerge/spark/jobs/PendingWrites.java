@@ -11,6 +11,7 @@ import org.hivemerge.core.commit.CommitProtocol;
 import org.hivemerge.core.commit.Write;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowWrite;
 import org.hivemerge.spark.values.PlainType;
@@ -69,6 +70,9 @@ final class PendingWrites {
     if (session.transaction().commitsAtOnce()) {
       commit(byTable);
     } else {
+      // Such a store has no locks. Of two jobs that read one version, the target's commit stops
+      // one.
+      byTable.putIfAbsent(session.target(), Frames.context().emptyRDD());
       byTable.forEach((table, changes) -> commit(Collections.singletonMap(table, changes)));
     }
   }

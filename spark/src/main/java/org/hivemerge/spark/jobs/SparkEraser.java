@@ -86,7 +86,8 @@ final class SparkEraser implements Pipeline.Eraser {
   public void delete(Side side, TableName table, long rows) {
     if (side == Side.ERASED) {
       erased.remove(digests());
-    } else if (rows > 0) {
+    } else if (rows > 0 || !session.transaction().commitsAtOnce()) {
+      // Without locks, only a commit stops a merge that is about to write such a key there.
       EditKind kind =
           side == Side.TARGET
               ? EditKind.REMOVE

@@ -43,6 +43,11 @@ public abstract class KnownTables implements Catalog {
     return find(name);
   }
 
+  @Override
+  public final TableName resolve(TableName noted) {
+    return directory.resolve(noted);
+  }
+
   /** A job asks only whether another table lists the memory that has its target's name. */
   @Override
   public final boolean anyNear(TableName target, Predicate<TableSchema> test) {

@@ -77,6 +77,9 @@ public interface Transaction {
   /** The folders with data that lie within a table's own, and are no part of it. */
   Set<String> strayFolders(TableName table);
 
+  /** Comes once the job is complete, with its record. */
+  default void finish() {}
+
   /** Gives up whatever is not committed. */
   void end();
 }

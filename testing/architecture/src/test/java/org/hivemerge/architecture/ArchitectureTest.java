@@ -126,14 +126,35 @@ class ArchitectureTest {
             "org.hivemerge.spark.jobs", "org.hivemerge.spark.store", "org.hivemerge.spark.values")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.hivemerge.spark.acid..", "org.hivemerge.core.acid..")
+        .resideInAnyPackage(
+            "org.hivemerge.spark.acid..", "org.hivemerge.spark.lake..", "org.hivemerge.core.acid..")
         .check(PRODUCT);
     noClasses()
         .that()
-        .resideInAnyPackage("org.hivemerge.spark.acid..", "org.hivemerge.spark.store")
+        .resideInAnyPackage(
+            "org.hivemerge.spark.acid..", "org.hivemerge.spark.lake..", "org.hivemerge.spark.store")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.hivemerge.spark.jobs", "org.hivemerge.core.jobs")
+        .check(PRODUCT);
+  }
+
+  /** So the jar loads without either library. */
+  @Test
+  void onePackageEachKnowsIcebergAndDelta() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.hivemerge.spark.lake.iceberg")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.iceberg..")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.hivemerge.spark.lake.delta")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark.sql.delta..", "io.delta..")
         .check(PRODUCT);
   }
 

@@ -4,34 +4,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.core.Appender;
-import org.apache.logging.log4j.core.LogEvent;
-import org.apache.logging.log4j.core.Logger;
-import org.apache.logging.log4j.core.appender.AbstractAppender;
-import org.apache.logging.log4j.core.config.Property;
 import org.apache.spark.sql.SparkSession;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.it.Engine;
 import org.hivemerge.it.HiveTest;
-import org.hivemerge.it.OnHivesTables;
-import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Standalone;
 import org.hivemerge.spark.jobs.OwnArguments;
 import org.hivemerge.spark.jobs.Request;
 import org.hivemerge.spark.jobs.Source;
 import org.hivemerge.spark.jobs.SparkJob;
-import org.junit.jupiter.api.extension.BeforeEachCallback;
-import org.junit.jupiter.api.extension.ConditionEvaluationResult;
-import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Runs a test's jobs in a Spark inside this JVM, on a {@link MemoryStore} of their own. */
@@ -49,21 +35,6 @@ final class MemoryEngine implements Standalone {
           .config("spark.sql.timestampType", "TIMESTAMP_NTZ")
           .getOrCreate();
 
-  /** Tests run side by side, and a job logs on its test's thread. */
-  private static final ThreadLocal<List<String>> WARNINGS = ThreadLocal.withInitial(ArrayList::new);
-
-  static {
-    Appender appender =
-        new AbstractAppender("warnings", null, null, false, Property.EMPTY_ARRAY) {
-          @Override
-          public void append(LogEvent event) {
-            WARNINGS.get().add(event.getMessage().getFormattedMessage());
-          }
-        };
-    appender.start();
-    ((Logger) LogManager.getLogger("org.hivemerge")).addAppender(appender);
-  }
-
   final MemoryStore store = new MemoryStore();
   final Statements statements;
   private final SparkSession spark = SPARK.newSession();
@@ -75,21 +46,8 @@ final class MemoryEngine implements Standalone {
     SparkSession.setActiveSession(spark);
   }
 
-  /** Each test gets an engine of its own. Those that need Hive are left out. */
-  static final class ForEachTest implements ExecutionCondition, BeforeEachCallback {
-    @Override
-    public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
-      boolean needsHive =
-          context.getElement().stream()
-              .anyMatch(
-                  test ->
-                      test.isAnnotationPresent(OnlyInHive.class)
-                          || test.isAnnotationPresent(OnHivesTables.class));
-      return needsHive
-          ? ConditionEvaluationResult.disabled("It needs Hive")
-          : ConditionEvaluationResult.enabled("Any store will do");
-    }
-
+  /** Each test gets an engine of its own. */
+  static final class ForEachTest extends WithoutHive {
     @Override
     public void beforeEach(ExtensionContext context) throws IOException {
       HiveTest test = (HiveTest) context.getRequiredTestInstance();
@@ -118,14 +76,7 @@ final class MemoryEngine implements Standalone {
             new OwnArguments(Map.of("before", before)),
             source,
             null);
-    WARNINGS.get().clear();
-    try {
-      Stream<String> counts =
-          job.run(request).rows().stream().map(row -> String.join("|", Statements.textsOf(row)));
-      return new Said(List.copyOf(WARNINGS.get()), counts.toList());
-    } catch (Refusal refusal) {
-      throw new SQLException(refusal.getMessage(), refusal);
-    }
+    return Warnings.around(() -> job.run(request).rows());
   }
 
   @Override
@@ -140,6 +91,6 @@ final class MemoryEngine implements Standalone {
 
   @Override
   public Object versionOf(String table) {
-    return store.writes(statements.named(table)).latestVersion();
+    return Map.copyOf(store.tables.get(statements.named(table)).rows);
   }
 }

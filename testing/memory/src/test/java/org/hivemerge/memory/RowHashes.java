@@ -17,10 +17,10 @@ import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.spark.values.ValueType;
 
 /** The functions row_hash and row_hash128, for the scenarios' own statements. */
-final class RowHashes {
+public final class RowHashes {
   private RowHashes() {}
 
-  static void register(SparkSession spark) {
+  public static void register(SparkSession spark) {
     register(
         spark,
         "row_hash",

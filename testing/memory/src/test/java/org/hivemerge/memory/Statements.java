@@ -1,35 +1,24 @@
 package org.hivemerge.memory;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Timestamp;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
@@ -66,7 +55,9 @@ final class Statements {
         said ->
             stagedFiles.put(
                 said.group(1),
-                () -> stage(said.group(1), said.group(2), Path.of(URI.create(said.group(3))))));
+                () ->
+                    SparkRows.stage(
+                        spark, said.group(1), said.group(2), Path.of(URI.create(said.group(3))))));
     on("CREATE VIEW (.*)", said -> run("CREATE TEMPORARY VIEW " + said.group(1)));
     on("DROP TABLE (?:IF EXISTS )?(\\w+)", said -> store.tables.remove(named(said.group(1))));
     on(
@@ -117,7 +108,7 @@ final class Statements {
         return List.of();
       }
     }
-    return query(statement).collectAsList().stream().map(Statements::textsOf).toList();
+    return query(statement).collectAsList().stream().map(SparkRows::textsOf).toList();
   }
 
   Dataset<Row> query(String query) {
@@ -127,14 +118,6 @@ final class Statements {
             table -> query.contains("__") || !SideTableNames.isSideTable(table.schema.properties()))
         .forEach(this::show);
     return spark.sql(query);
-  }
-
-  static List<String> textsOf(Row row) {
-    return IntStream.range(0, row.length())
-        .mapToObj(row::get)
-        .map(value -> value instanceof LocalDateTime time ? Timestamp.valueOf(time) : value)
-        .map(value -> Objects.toString(value, "NULL"))
-        .toList();
   }
 
   private void on(String pattern, Consumer<MatchResult> work) {
@@ -178,33 +161,6 @@ final class Statements {
                 .read(columns, rows -> Iterators.map(rows, RowCursor::row)),
             columns)
         .createOrReplaceTempView(table.schema.name().table());
-  }
-
-  private void stage(String name, String definitions, Path folder) {
-    StructField[] fields = SparkTypes.valuesOf(columns(definitions)).fields();
-    StructType texts = new StructType();
-    List<String> casts = new ArrayList<>();
-    for (StructField field : fields) {
-      texts = texts.add("c" + casts.size(), DataTypes.StringType);
-      casts.add(
-          "CAST(c%d AS %s) AS `%s`".formatted(casts.size(), field.dataType().sql(), field.name()));
-    }
-    List<Row> rows = new ArrayList<>();
-    try {
-      for (String line : Files.readAllLines(folder.resolve("rows"))) {
-        Object[] values =
-            Stream.of(line.split("\u0001", -1))
-                .map(text -> text.equals("\\N") ? null : text)
-                .toArray();
-        rows.add(RowFactory.create(Arrays.copyOf(values, fields.length)));
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    spark
-        .createDataFrame(rows, texts)
-        .selectExpr(casts.toArray(String[]::new))
-        .createOrReplaceTempView(name);
   }
 
   private void write(MemoryTable table, List<Long> deleted, String query) {
