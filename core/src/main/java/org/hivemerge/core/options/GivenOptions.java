@@ -105,6 +105,12 @@ public final class GivenOptions implements Serializable {
     return Names.table(Option.TARGET, text, currentDatabase);
   }
 
+  /** For a job that needs no key. */
+  public static boolean asksForDryRun(Map<String, String> variables) {
+    String text = read(variables).get(Option.DRY_RUN);
+    return text != null && Boolean.TRUE.equals(Option.DRY_RUN.syntax().read(Option.DRY_RUN, text));
+  }
+
   public TableName target() {
     return target;
   }

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.jobs.Result;
+import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.schema.TableName;
@@ -25,6 +26,10 @@ final class CompactJob {
   private CompactJob() {}
 
   static JobResult run(Request request) {
+    if (GivenOptions.asksForDryRun(request.variables)) {
+      throw Option.DRY_RUN.refuse(
+          "is no argument of compact. Call history to see what a compaction would clear away.");
+    }
     boolean isMajor = request.arguments.choice(KIND, "major", "minor").equals("major");
     Duration wait = waitOf(request.arguments);
     KnownTables tables = request.store.tables();

@@ -160,6 +160,7 @@ class CallsIT extends SparkTest {
     }
     assertThat(call("history", "").get(0)).endsWith("|4|1");
 
+    assertFails(() -> call("compact", "dry_run => true"), "MERGE_BAD_OPTION", "history");
     assertThat(call("compact", ""))
         .containsExactly(
             database + ".tgt|name=a|3|1|initiated", database + ".tgt__events|NULL|3|1|initiated");
