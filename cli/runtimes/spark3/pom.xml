@@ -52,7 +52,7 @@
 
   <profiles>
     <profile>
-      <!-- Fetches Iceberg and Delta, which only the Sparks of two tests and one benchmark get. -->
+      <!-- Fetches Iceberg and Delta, which only the Sparks of some tests, benchmarks and demos get. -->
       <id>spark</id>
       <build>
         <plugins>

@@ -221,7 +221,7 @@ public final class EmbeddedHive implements AutoCloseable {
     closed = true;
     try {
       process.destroyForcibly().waitFor();
-      folder.release();
+      folder.close();
     } catch (IOException e) {
       System.err.println("Could not delete " + folder.root() + ": " + e);
     } catch (InterruptedException e) {

@@ -1,5 +1,6 @@
 package org.hivemerge.sandbox;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -22,12 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that holds a server's configuration, data and log. */
-final class ServerFolder {
+public final class ServerFolder implements Closeable {
   private final Path root;
   private final boolean temporary;
   private @Nullable FileChannel lock;
 
-  ServerFolder() throws IOException {
+  /** A temporary one. */
+  public ServerFolder() throws IOException {
     root = Files.createTempDirectory("hive-merge-").toRealPath();
     temporary = true;
   }
@@ -56,7 +58,7 @@ final class ServerFolder {
     return temporary;
   }
 
-  Path root() {
+  public Path root() {
     return root;
   }
 
@@ -120,7 +122,8 @@ final class ServerFolder {
   }
 
   /** Deletes a temporary folder, and hands a kept one on to the next server. */
-  void release() throws IOException {
+  @Override
+  public void close() throws IOException {
     if (lock != null) {
       lock.close();
       return;

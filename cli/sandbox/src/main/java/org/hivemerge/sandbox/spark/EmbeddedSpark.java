@@ -34,19 +34,24 @@ public final class EmbeddedSpark implements AutoCloseable {
   private final Map<Integer, CompletableFuture<List<List<String>>>> waiting =
       new ConcurrentHashMap<>();
 
-  /** What a Spark starts with. It has two cores, and the catalog {@code acid}. */
+  /** What a Spark starts with. It has two cores. */
   public static final class Launch {
     private final Map<String, String> settings = new TreeMap<>();
     private final List<String> java = ChildJvm.java();
     private final List<Path> classpath = new ArrayList<>();
     private final Map<String, String> environment = new TreeMap<>();
 
+    /** With the catalog {@code acid}. */
     public Launch(String metastoreUri, Tuning tuning) {
+      this(tuning);
+      set("spark.sql.catalog.acid", "org.hivemerge.spark.AcidCatalog");
+      set("spark.sql.catalog.acid.uri", metastoreUri);
+    }
+
+    public Launch(Tuning tuning) {
       set("spark.master", "local[2]");
       set("spark.ui.enabled", "false");
       set("spark.driver.host", "127.0.0.1");
-      set("spark.sql.catalog.acid", "org.hivemerge.spark.AcidCatalog");
-      set("spark.sql.catalog.acid.uri", metastoreUri);
       environment.put("SPARK_LOCAL_IP", "127.0.0.1");
       java.add("-XX:+UseParallelGC");
       if (tuning == Tuning.SMALL_DATA) {
@@ -72,6 +77,14 @@ public final class EmbeddedSpark implements AutoCloseable {
     public Launch onClasspath(Path entry) {
       classpath.add(entry);
       return this;
+    }
+
+    /** Adds Iceberg's catalog {@code ice}, whose tables lie in that folder. */
+    public Launch withIceberg(Path home, Path warehouse) {
+      return onClasspath(home.toAbsolutePath().resolve("cli/runtimes/spark3/target/iceberg.jar"))
+          .set("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog")
+          .set("spark.sql.catalog.ice.type", "hadoop")
+          .set("spark.sql.catalog.ice.warehouse", warehouse.toString());
     }
 
     public Launch variable(String name, String value) {
