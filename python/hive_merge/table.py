@@ -67,8 +67,12 @@ class MergeTable:
         return self._call("history", None, options)
 
     def compact(self, **options: Value) -> DataFrame:
-        """Asks Hive to compact the table and its side tables. `wait=True` waits for that."""
+        """Compacts the table and its side tables. `wait=True` waits for Hive to do so."""
         return self._call("compact", None, options)
+
+    def migrate(self, source: str, **options: Value) -> DataFrame:
+        """Makes this Iceberg table a copy of a transactional one, or brings it up to date."""
+        return self._call("migrate", source, options)
 
     def init(self, source: Source = None, **options: Value) -> DataFrame:
         """Designs a table for a source, or adopts an existing one. `apply=True` carries it out."""

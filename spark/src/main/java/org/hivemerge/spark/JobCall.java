@@ -12,6 +12,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.spark.acid.AcidOriginal;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.jobs.JobResult;
 import org.hivemerge.spark.jobs.OwnArguments;
@@ -49,7 +50,7 @@ final class JobCall {
   }
 
   /** The table or view that the arguments name, or else the target's properties. */
-  Source namedSource() {
+  private Source namedSource() {
     String name = job.takesBatch() || job.takesKeys() ? Option.SOURCE.valueIn(variables) : null;
     TableSchema table =
         name == null && job.takesBatch() ? target.newStore().tables().peek(target.name) : null;
@@ -70,11 +71,32 @@ final class JobCall {
     return run(newExecution(), source, microBatch);
   }
 
+  /** Runs the job on the source that it names. */
+  JobResult run() {
+    return run(newExecution());
+  }
+
   /** Runs the job on the source that it names, and gives the plan of its result. */
   LogicalPlan runAsStatement() {
     JobExecution execution = newExecution();
-    JobResult result = run(execution, namedSource(), null);
+    JobResult result = run(execution);
     return execution.finishedWith(result.rows(), result.schema());
+  }
+
+  private JobResult run(JobExecution execution) {
+    if (job != SparkJob.MIGRATE) {
+      return run(execution, namedSource(), null);
+    }
+    String name = Option.SOURCE.valueIn(variables);
+    NamedTable table =
+        name == null ? null : new NamedTable(Option.SOURCE.label(), name, connection);
+    if (table == null || !table.isTransactional(table.name)) {
+      throw Option.SOURCE.refuse(
+          "must name one of Hive's transactional tables, as in acid.dw.customer.");
+    }
+    variables.remove(Option.SOURCE.toString());
+    return AcidOriginal.read(
+        table.settings, table.name, original -> run(execution, Source.of(spark, original), null));
   }
 
   private JobResult run(JobExecution execution, Source source, @Nullable MicroBatch microBatch) {

@@ -131,9 +131,14 @@ public final class MergeTable {
     return rows(SparkJob.HISTORY, null);
   }
 
-  /** Asks Hive to compact the table and its side tables. The option {@code wait} waits for that. */
+  /** Compacts the table and its side tables. The option {@code wait} waits for Hive to do so. */
   public Dataset<Row> compact() {
     return rows(SparkJob.COMPACT, null);
+  }
+
+  /** Makes this Iceberg table a copy of a transactional one, or brings it up to date. */
+  public Dataset<Row> migrate(String source) {
+    return option(Option.SOURCE.label(), source).rows(SparkJob.MIGRATE, null);
   }
 
   /**
@@ -162,7 +167,7 @@ public final class MergeTable {
     return spark.withActive(
         () -> {
           JobCall call = new JobCall(spark, job, options.entrySet());
-          return call.run(rows == null ? call.namedSource() : Source.of(rows.toDF()), null);
+          return rows == null ? call.run() : call.run(Source.of(rows.toDF()), null);
         });
   }
 }

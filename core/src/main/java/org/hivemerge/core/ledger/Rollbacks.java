@@ -23,6 +23,10 @@ public final class Rollbacks {
     return PREFIX + start.toEpochMilli();
   }
 
+  public static boolean isProperty(String name) {
+    return PROPERTY.matcher(name).matches();
+  }
+
   /**
    * Tells whether a later rollback may have taken a merge's work back.
    *
@@ -36,7 +40,7 @@ public final class Rollbacks {
         done.number(
             done.get(StepField.DIGEST) == null ? StepField.RECORDED_AT : StepField.STARTED_AT);
     return options.given().targetProperties().entrySet().stream()
-        .filter(property -> PROPERTY.matcher(property.getKey()).matches())
+        .filter(property -> isProperty(property.getKey()))
         .filter(
             rollback ->
                 startOf(rollback.getKey()) > began && !wasRestored.test(startOf(rollback.getKey())))

@@ -83,6 +83,8 @@ public final class JobEntry {
     OLDEST_EVENT_BEFORE,
     /** If it has changed the {@link Meaning}, the earlier one after a question mark. */
     MEANING_BEFORE,
+    /** It ran on the table of which this one is a copy. */
+    IS_MOVED,
     /** Of a restore, the number of the first job that it undoes. */
     BEFORE,
     VERSION

@@ -78,6 +78,9 @@ public final class RestorePoint {
     if (!hasWritten(job)) {
       return Optional.of("did not write the table. Name a job that is done");
     }
+    if (!job.get(Field.IS_MOVED).isEmpty()) {
+      return Optional.of("ran before the table was migrated. Name a later one");
+    }
     if (since.size() > TableRecord.MOST_JOBS) {
       return Optional.of("is not among the latest " + TableRecord.MOST_JOBS + ". Name a later one");
     }

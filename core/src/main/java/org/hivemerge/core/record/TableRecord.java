@@ -41,7 +41,7 @@ public final class TableRecord {
   private Form meaning = Form.EMPTY;
 
   /** Takes the empty text for none. The record of another table, such as a copied one, is none. */
-  TableRecord(String text, TableSchema target, RecordStore store) {
+  TableRecord(String text, TableSchema target, Object folder) {
     this.target = target;
     head = Form.EMPTY.with("format", FORMAT).with("created", target.createdAt());
     if (text.isEmpty()) {
@@ -61,7 +61,7 @@ public final class TableRecord {
           ErrorCode.MERGE_BAD_TARGET,
           String.format(
               "The record of %s is damaged. Delete the folder %s, and the next merge starts a new one.",
-              target, store));
+              target, folder));
     }
     if (stored.number("created") == target.createdAt()) {
       head = stored;
@@ -72,6 +72,15 @@ public final class TableRecord {
 
   public static TableRecord read(RecordStore store, TableSchema target) {
     return new TableRecord(store.read(), target, store);
+  }
+
+  /** The same record for a copy of its target, whose columns have the same places. */
+  TableRecord copyFor(TableSchema copy) {
+    TableRecord record = new TableRecord("", copy, "");
+    record.head = head.with("created", copy.createdAt());
+    record.meaning = meaning;
+    record.jobs.addAll(jobs);
+    return record;
   }
 
   /** The oldest comes first. */

@@ -1,8 +1,10 @@
 package org.hivemerge.core.sidetables;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -30,7 +34,11 @@ public final class SideTableNames {
     ERASED,
     IDS,
     REJECTED,
-    STREAMS
+    STREAMS;
+
+    public TableName nameFor(TableName target) {
+      return target.withSuffix("__" + label());
+    }
   }
 
   public static final String STREAMS_FORMAT = "hive_merge.streams.format";
@@ -77,7 +85,7 @@ public final class SideTableNames {
   }
 
   public TableName usual(Kind kind) {
-    return target.name().withSuffix("__" + kind.label());
+    return kind.nameFor(target.name());
   }
 
   /** An erasure holds for a table under any name, and for any table of that name. */
@@ -150,6 +158,42 @@ public final class SideTableNames {
     return tables;
   }
 
+  /** Those that a copy of the target needs. A stream notes its batches anew there. */
+  public Map<Kind, TableSchema> toCopy() {
+    if (erasedLists().size() > 1) {
+      throw Refusal.of(
+          ErrorCode.MERGE_BAD_TARGET,
+          target
+              + " has two lists of erased keys since its rename. Run a merge first, which joins them.");
+    }
+    Map<Kind, TableSchema> tables = restored();
+    tables.compute(Kind.IDS, (unused, none) -> directory.peek(of(Kind.IDS)));
+    erasedLists()
+        .forEach(list -> tables.compute(Kind.ERASED, (unused, none) -> directory.peek(list)));
+    tables.values().removeIf(side -> !isSideTable(side.properties()));
+    return tables;
+  }
+
+  /** Tells whether a side table's property says what its rows mean. */
+  public static boolean isCopied(String property) {
+    return Arrays.asList(
+            SideTable.FORMAT,
+            SideTable.KEY,
+            EventTable.SEQUENCE,
+            EventTable.OLDEST_EVENT,
+            TARGET_CREATED,
+            "comment")
+        .contains(property);
+  }
+
+  /** Those that make the copy of a side table belong to the copy of its target. */
+  public static Map<String, String> propertiesOfCopy(TableSchema side, TableSchema copiedTarget) {
+    Map<String, String> properties = new HashMap<>(side.properties());
+    properties.keySet().removeIf(name -> !isCopied(name));
+    properties.replace(TARGET_CREATED, Long.toString(copiedTarget.createdAt()));
+    return properties;
+  }
+
   /** Those that hold its values and serve no other table, and so should go when it is dropped. */
   public List<TableName> droppedWithTarget() {
     return Stream.of(memory(), directory.peek(of(Kind.REJECTED)))
@@ -212,7 +256,7 @@ public final class SideTableNames {
           && (isOwnList() || isYounger)
           && !isListedByAnother(memory);
     }
-    // An earlier release made it, and listed none.
+    // A migration made it, or an earlier release that listed none.
     return madeFor == target.createdAt()
         || (isYounger && madeFor < target.createdAt() && !isListedByAnother(memory));
   }

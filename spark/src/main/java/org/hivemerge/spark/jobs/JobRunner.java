@@ -17,6 +17,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.store.JobExecution;
 import org.hivemerge.spark.store.MicroBatch;
+import org.hivemerge.spark.store.SparkErrors;
 import org.hivemerge.spark.store.Transaction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,15 +47,12 @@ final class JobRunner {
     try {
       return lockAndRun(job);
     } catch (Exception failure) {
-      // Spark wraps a task's refusal in an error of its own.
-      for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-        if (cause instanceof Refusal) {
-          String committed = session.commit.committedSoFar().trim();
-          throw job.refused(
-              committed.isEmpty() ? (Refusal) cause : ((Refusal) cause).followedBy(committed));
-        }
+      Refusal refusal = SparkErrors.refusalIn(failure).orElse(null);
+      if (refusal == null) {
+        throw failure;
       }
-      throw failure;
+      String committed = session.commit.committedSoFar().trim();
+      throw job.refused(committed.isEmpty() ? refusal : refusal.followedBy(committed));
     } finally {
       request.source.release();
     }

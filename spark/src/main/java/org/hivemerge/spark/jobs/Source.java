@@ -39,6 +39,7 @@ import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
+import org.hivemerge.spark.store.Original;
 import org.hivemerge.spark.values.SparkNames;
 import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,9 @@ import org.jspecify.annotations.Nullable;
 public final class Source {
   /** Null if the job has no source. */
   final @Nullable TableName name;
+
+  /** Null unless the job copies a whole table. */
+  @Nullable Original original;
 
   private final StructType schema;
   private final Supplier<Dataset<Row>> frame;
@@ -73,6 +77,12 @@ public final class Source {
           "is a stream. Take its micro-batches in foreachBatch, or write it with format(\"hive-merge\").");
     }
     return new Source(name, rows, () -> rows);
+  }
+
+  public static Source of(SparkSession spark, Original original) {
+    Source source = none(spark);
+    source.original = original;
+    return source;
   }
 
   public static Source none(SparkSession spark) {

@@ -36,6 +36,7 @@ public enum SparkJob implements Labelled {
   ERASE_STATUS(inPhases(EraseStatusJob::new)),
   HISTORY(inPhases(HistoryJob::new)),
   COMPACT(CompactJob::run, CompactJob.KIND, CompactJob.WAIT),
+  MIGRATE(MigrateJob::run, MigrateJob.VERIFY),
   INIT(
       request -> new InitJob(request).run(),
       InitJob.APPLY,

@@ -2,6 +2,7 @@ package org.hivemerge.spark.lake;
 
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -27,11 +29,11 @@ import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.Directory;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -41,7 +43,6 @@ import org.hivemerge.spark.lake.table.LakeErrors;
 import org.hivemerge.spark.lake.table.LakeTable;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.values.SparkNames;
-import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,8 +160,13 @@ public final class LakeCatalog implements Directory {
     return names;
   }
 
+  boolean makesIcebergTables() {
+    return catalog.getClass().getName().startsWith(ICEBERG);
+  }
+
   /** Without a provider among its properties, the table gets the catalog's own format. */
-  void create(TableName name, List<Column> columns, Map<String, String> properties) {
+  void create(
+      TableName name, StructType columns, List<String> partitions, Map<String, String> properties) {
     Map<String, String> all = new HashMap<>(properties);
     String kind = catalog.getClass().getName();
     if (!all.containsKey(TableCatalog.PROP_PROVIDER) && !isOfFormat(kind)) {
@@ -172,17 +178,14 @@ public final class LakeCatalog implements Directory {
               + " is no catalog of transactional, Iceberg or Delta tables.");
     }
     all.putIfAbsent(TableCatalog.PROP_PROVIDER, kind.startsWith(DELTA) ? "delta" : "iceberg");
-    Transform[] partitions =
-        columns.stream()
-            .filter(Column::isPartition)
-            .map(column -> Expressions.identity(SparkNames.quoted(column.name())))
-            .toArray(Transform[]::new);
     try {
       catalog.createTable(
           identifierOf(name),
-          org.apache.spark.sql.connector.catalog.CatalogV2Util.structTypeToV2Columns(
-              SparkTypes.valuesOf(columns)),
-          partitions,
+          CatalogV2Util.structTypeToV2Columns(columns),
+          partitions.stream()
+              .map(SparkNames::quoted)
+              .map(Expressions::identity)
+              .toArray(Transform[]::new),
           all);
     } catch (NoSuchNamespaceException e) {
       throw Refusal.of(
@@ -194,11 +197,19 @@ public final class LakeCatalog implements Directory {
     }
   }
 
-  void setProperties(TableName name, Map<String, String> properties) {
+  /** A null removes its property. */
+  void setProperties(TableName name, Map<String, ? extends @Nullable String> properties) {
+    if (properties.isEmpty()) {
+      return;
+    }
     alter(
         name,
         properties.entrySet().stream()
-            .map(property -> TableChange.setProperty(property.getKey(), property.getValue())));
+            .map(
+                property ->
+                    property.getValue() == null
+                        ? TableChange.removeProperty(property.getKey())
+                        : TableChange.setProperty(property.getKey(), property.getValue())));
   }
 
   void addColumns(TableName name, List<StructField> columns) {
@@ -238,7 +249,7 @@ public final class LakeCatalog implements Directory {
   private void alter(TableName name, Stream<TableChange> changes) {
     try {
       catalog.alterTable(identifierOf(name), changes.toArray(TableChange[]::new));
-    } catch (NoSuchTableException | java.util.ConcurrentModificationException e) {
+    } catch (NoSuchTableException | ConcurrentModificationException e) {
       throw LakeErrors.changed(name);
     }
   }

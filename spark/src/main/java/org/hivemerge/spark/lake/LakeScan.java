@@ -56,10 +56,12 @@ final class LakeScan implements TableScan {
 
   @Override
   public <T> JavaRDD<T> read(StructType columns, Reader<T> reader) {
-    if (files.isEmpty()) {
-      return Frames.context().emptyRDD();
-    }
-    Dataset<Row> rows = select(table.read(files), columns);
+    return files.isEmpty() ? Frames.context().emptyRDD() : read(table.read(files), columns, reader);
+  }
+
+  /** The same for some of the rows that {@link LakeTable#read} has given for its files. */
+  <T> JavaRDD<T> read(Dataset<Row> chosen, StructType columns, Reader<T> reader) {
+    Dataset<Row> rows = select(chosen, columns);
     Layout layout = layoutOf(rows, columns);
     return Frames.rowsOf(rows).mapPartitions(own -> reader.over(new Cursor(layout, own)));
   }
@@ -79,10 +81,9 @@ final class LakeScan implements TableScan {
     Layout layout = layoutOf(rows, columns);
     JavaPairRDD<Long, byte[]> found =
         Frames.rowsOf(rows).mapPartitionsToPair(own -> new Cursor(layout, own).packed());
-    long count = wanted.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
     Partitioner tasks =
         new HashPartitioner(
-            (int) Math.min(found.getNumPartitions(), 1 + count / FETCHED_ROWS_PER_TASK));
+            (int) Math.min(found.getNumPartitions(), 1 + addresses.size() / FETCHED_ROWS_PER_TASK));
     return found
         .repartitionAndSortWithinPartitions(tasks)
         .values()
@@ -124,7 +125,7 @@ final class LakeScan implements TableScan {
   }
 
   private Layout layoutOf(Dataset<Row> rows, StructType columns) {
-    HashMap<String, Integer> places = new HashMap<>();
+    Map<String, Integer> places = new HashMap<>();
     files.forEach(file -> places.put(file.path, places.size()));
     return new Layout(
         fieldsOf(columns).map(LakeSchemas::columnOf).collect(Collectors.toList()),
@@ -140,13 +141,13 @@ final class LakeScan implements TableScan {
     final ArrayList<Column> columns;
     final StructType stored;
     final StructType wanted;
-    final Broadcast<HashMap<String, Integer>> files;
+    final Broadcast<Map<String, Integer>> files;
 
     Layout(
         List<Column> columns,
         StructType stored,
         StructType wanted,
-        Broadcast<HashMap<String, Integer>> files) {
+        Broadcast<Map<String, Integer>> files) {
       this.columns = new ArrayList<>(columns);
       this.stored = stored;
       this.wanted = wanted;

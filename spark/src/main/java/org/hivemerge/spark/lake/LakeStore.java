@@ -9,21 +9,26 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructField;
 import org.hivemerge.core.ledger.CommitLog;
 import org.hivemerge.core.record.RecordStore;
+import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.lake.table.LakeTable;
 import org.hivemerge.spark.store.Compaction;
+import org.hivemerge.spark.store.CopiedPartition;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.KnownTables;
 import org.hivemerge.spark.store.MicroBatch;
+import org.hivemerge.spark.store.Original;
 import org.hivemerge.spark.store.Store;
 import org.hivemerge.spark.store.Transaction;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg or a Delta table with its side tables, which commit one at a time. */
@@ -86,7 +91,11 @@ public final class LakeStore implements Store {
 
   @Override
   public void create(TableSchema table) {
-    catalog.create(table.name(), table.columns(), table.properties());
+    catalog.create(
+        table.name(),
+        SparkTypes.valuesOf(table.columns()),
+        table.partitionColumns().stream().map(Column::name).collect(Collectors.toList()),
+        table.properties());
   }
 
   /** It is done when this returns. */
@@ -102,6 +111,12 @@ public final class LakeStore implements Store {
       }
     }
     return done;
+  }
+
+  @Override
+  public List<CopiedPartition> copy(Original original, boolean verifies, boolean isDryRun) {
+    Migration migration = new Migration(this, original);
+    return isDryRun ? migration.compare() : migration.run(verifies);
   }
 
   @Override
@@ -121,15 +136,10 @@ public final class LakeStore implements Store {
 
   /** Comes before anything is stored that knows a column by its place. */
   void notePlaces() {
-    Map<String, String> missing =
-        catalog
-            .find(target)
-            .filter(table -> !table.obstacle().isPresent())
-            .map(LakeSchemas::missingPlaces)
-            .orElse(Collections.emptyMap());
-    if (!missing.isEmpty()) {
-      catalog.setProperties(target, missing);
-    }
+    catalog
+        .find(target)
+        .filter(table -> !table.obstacle().isPresent())
+        .ifPresent(table -> catalog.setProperties(target, LakeSchemas.missingPlaces(table)));
   }
 
   private final class Described extends KnownTables {

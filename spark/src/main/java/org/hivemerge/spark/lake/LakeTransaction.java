@@ -2,6 +2,7 @@ package org.hivemerge.spark.lake;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,7 @@ import org.hivemerge.spark.store.MicroBatch;
 import org.hivemerge.spark.store.RowWrite;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.store.Transaction;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +83,7 @@ final class LakeTransaction implements Transaction, OpenTransaction {
 
   @Override
   public void requireWritable(TableName table, boolean addsRows, List<StructField> newColumns) {
+    Migration.requireFinished(stateOf(table));
     stateOf(table).requireUsable(Arrays.asList(stateOf(table).table.columns().fields()));
     stateOf(table).requireUsable(newColumns);
   }
@@ -90,7 +93,8 @@ final class LakeTransaction implements Transaction, OpenTransaction {
     Map<String, String> properties = stateOf(store.target).table.propertiesOfKind();
     properties.putAll(side.properties());
     properties.put(TableCatalog.PROP_COMMENT, side.comment());
-    catalog.create(side.name(), side.columns(), properties);
+    catalog.create(
+        side.name(), SparkTypes.valuesOf(side.columns()), Collections.emptyList(), properties);
     if (store.log.writesOf(hold(side.name(), catalog.get(side.name())).table).count() > 0) {
       throw LakeErrors.changed(side.name());
     }

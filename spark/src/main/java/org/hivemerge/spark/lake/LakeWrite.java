@@ -48,8 +48,14 @@ final class LakeWrite {
     }
     RowSet deleted = RowSet.shared();
     files.add(inserts(state, changes, deleted));
+    boolean changesRows = !deleted.isZero() || files.sizes().getCount() > 0;
+    delete(state, deleted, files);
+    return changesRows;
+  }
+
+  static void delete(TableState state, RowSet deleted, FileChange files) {
     if (deleted.isZero()) {
-      return files.sizes().getCount() > 0;
+      return;
     }
     Map<LakeFile, RoaringBitmap> hidden = new LinkedHashMap<>();
     Map<LakeFile, RoaringBitmap> rewritten = new LinkedHashMap<>();
@@ -69,7 +75,6 @@ final class LakeWrite {
               .drop(LakeTable.FILE, LakeTable.POSITION));
       rewritten.keySet().forEach(files::remove);
     }
-    return true;
   }
 
   private static Dataset<Row> inserts(TableState state, JavaRDD<RowWrite> changes, RowSet deleted) {

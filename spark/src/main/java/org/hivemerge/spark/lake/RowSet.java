@@ -55,6 +55,10 @@ final class RowSet extends AccumulatorV2<Long, Map<Integer, RoaringBitmap>> {
     return rows;
   }
 
+  long size() {
+    return byFile.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+  }
+
   @Override
   public void add(Long address) {
     positionsIn((int) (address >>> Integer.SIZE)).add(address.intValue());

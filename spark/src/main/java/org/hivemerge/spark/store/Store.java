@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.hivemerge.core.ledger.CommitLog;
+import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
@@ -49,6 +50,17 @@ public interface Store {
    * @param wait how long to wait for them all, or zero if not at all
    */
   List<Compaction> compact(List<TableName> tables, boolean isMajor, Duration wait);
+
+  /**
+   * Makes its target a copy of a table in another store, or brings that copy up to date.
+   *
+   * @param verifies false to compare them only where the changes are not known
+   * @param isDryRun true to compare them and no more
+   */
+  default List<CopiedPartition> copy(Original original, boolean verifies, boolean isDryRun) {
+    throw Option.TARGET.refuse(
+        "must name a table in one of Iceberg's catalogs, as in ice.dw.customer.");
+  }
 
   /** For a job that writes nothing. */
   <T> T read(Function<Transaction, T> job);
