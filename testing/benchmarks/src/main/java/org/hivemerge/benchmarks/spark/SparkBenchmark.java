@@ -34,7 +34,10 @@ public final class SparkBenchmark implements Callable<Integer> {
     PLANNING,
     AUTO_CDC,
     GROWTH,
-    STREAM;
+    STREAM,
+    ICEBERG,
+    DELTA,
+    MIGRATE;
 
     @Override
     public String toString() {
@@ -92,12 +95,10 @@ public final class SparkBenchmark implements Callable<Integer> {
     }
     // The transactional tables' writer has these dictionaries too, which are the faster ones.
     launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
-    if (scenario == Scenario.MERGE) {
-      launch
-          .onClasspath(home.resolve("cli/runtimes/spark3/target/iceberg.jar"))
-          .set("spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog")
-          .set("spark.sql.catalog.iceberg.type", "hadoop")
-          .set("spark.sql.catalog.iceberg.warehouse", hive.folder().resolve("iceberg").toString());
+    if (scenario == Scenario.DELTA) {
+      LakeRaces.addDelta(launch, home);
+    } else if (List.of(Scenario.MERGE, Scenario.ICEBERG, Scenario.MIGRATE).contains(scenario)) {
+      launch.withIceberg(home, hive.folder().resolve("iceberg"));
     }
     SparkRelease release =
         scenario == Scenario.AUTO_CDC ? SparkRelease.SPARK4 : SparkRelease.SPARK3;
@@ -108,6 +109,7 @@ public final class SparkBenchmark implements Callable<Integer> {
     ReadRaces reads = new ReadRaces(spark, workload, runs);
     WriteRaces writes = new WriteRaces(spark, workload, runs);
     MergeRaces merges = new MergeRaces(spark, workload, runs);
+    LakeRaces lake = new LakeRaces(spark, workload, runs, scenario == Scenario.DELTA);
     return switch (scenario) {
       case SCANS -> reads::scans;
       case INSERT -> writes::insert;
@@ -116,6 +118,8 @@ public final class SparkBenchmark implements Callable<Integer> {
       case PLANNING -> reads::planning;
       case AUTO_CDC -> merges::againstAutoCdc;
       case GROWTH -> merges::growth;
+      case ICEBERG, DELTA -> lake::run;
+      case MIGRATE -> lake::migrate;
       case STREAM -> new StreamRun(spark, scale)::run;
     };
   }

@@ -92,7 +92,7 @@ record WriteRaces(SparkSide spark, Workload workload, int runs) {
 
   /** A merge-on-read ORC table, which reads vectors and writes without a shuffle of its own. */
   private Contender iceberg(String source) throws IOException, SQLException {
-    String table = "iceberg.default." + workload.name("copy");
+    String table = "ice.default." + workload.name("copy");
     spark.run(
         """
         CREATE TABLE IF NOT EXISTS %s USING iceberg TBLPROPERTIES (
