@@ -161,6 +161,7 @@ suite_clone() {
 try_launchers() {
   scripts/hive-merge demo
   scripts/hive-merge demo --spark
+  scripts/hive-merge demo --iceberg
   scripts/hive-merge sandbox hive-sandbox <<<"CREATE TABLE kept AS SELECT row_hash(1, 'a') AS h;"
   scripts/hive-merge sandbox hive-sandbox -- -e 'SELECT * FROM kept' | grep 1634828803510323532
   benchmarks/run --scale 0.001 --runs 1 --scd 2 --all --quick-server

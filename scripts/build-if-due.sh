@@ -9,20 +9,23 @@ java_command() {
 # every source. If the launcher's arguments ask for Spark, it builds Spark's jar too.
 build_if_due() {
   local home=$1 module=$2 product due=false engines=Hive modules=bundle,$2 profiles=
-  local stamp=$home/$module/target/built
+  local stamp=$home/$module/target/built words=" ${*:3} "
   local products=(bundle/target/hive-merge.jar "$module/target/hive-merge-${module##*/}.jar"
     cli/runtimes/hive4/target/classpath.txt)
-  if [[ " ${*:3} " == *" --spark "* || ${3:-} == spark ]]; then
+  if [[ $words == *" --spark "* || $words == *" --iceberg "* || ${3:-} == spark ]]; then
     engines="Hive and Spark"
     modules+=,spark,cli/runtimes/spark3
     stamp+=-with-spark
     products+=(spark/target/hive-merge-spark.jar cli/runtimes/spark3/target/classpath.txt)
   fi
-  # Spark's benchmarks also need their rivals.
+  if [[ $words == *" --iceberg "* || ${3:-} == spark ]]; then
+    profiles=-Pspark
+    products+=(cli/runtimes/spark3/target/iceberg.jar)
+  fi
+  # One of Spark's benchmarks runs on Spark 4.
   if [[ ${3:-} == spark ]]; then
     modules+=,cli/runtimes/spark4
-    profiles=-Pspark
-    products+=(cli/runtimes/spark4/target/classpath.txt cli/runtimes/spark3/target/iceberg.jar)
+    products+=(cli/runtimes/spark4/target/classpath.txt)
   fi
   for product in "${products[@]}"; do
     [[ -f $home/$product ]] || due=true

@@ -6,10 +6,12 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.concurrent.Callable;
 import org.hivemerge.cli.demo.Demo;
+import org.hivemerge.cli.demo.IcebergDemo;
 import org.hivemerge.cli.demo.SparkDemo;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.HiveRelease;
 import org.hivemerge.sandbox.HiveSession;
+import org.hivemerge.sandbox.ServerFolder;
 import org.hivemerge.sandbox.Tuning;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
 import org.hivemerge.sandbox.spark.SparkRelease;
@@ -32,9 +34,18 @@ final class DemoCommand implements Callable<Integer> {
       description = "Starts a real Spark too, which runs a MERGE on one of Hive's tables.")
   private boolean usesSpark;
 
+  @Option(
+      names = "--iceberg",
+      description = "Starts a real Spark and no Hive, and keeps a history in an Iceberg table.")
+  private boolean usesIceberg;
+
   @Override
   public Integer call() throws IOException, InterruptedException, SQLException {
     Path home = Home.checkout();
+    if (usesIceberg) {
+      mergeInIceberg(home);
+      return CommandLine.ExitCode.OK;
+    }
     System.out.println(
         "Starting Hive "
             + HIVE.version()
@@ -60,6 +71,20 @@ final class DemoCommand implements Callable<Integer> {
         HiveSession session = hive.connect("demo")) {
       new Demo(session, home, hive.folder(), System.out).run();
     }
+  }
+
+  private static void mergeInIceberg(Path home) throws IOException, SQLException {
+    System.out.println("Starting Spark " + SPARK.version() + " on loopback, in a temporary folder");
+    try (ServerFolder folder = new ServerFolder();
+        EmbeddedSpark spark =
+            new EmbeddedSpark.Launch(Tuning.SMALL_DATA)
+                .withIceberg(home, folder.root().resolve("warehouse"))
+                .start(home, SPARK, folder.root())) {
+      new IcebergDemo(spark.connect(), System.out).run();
+    }
+    System.out.println();
+    System.out.println(
+        "Spark has stopped and its folder is gone. For your own tables, see docs/guides/iceberg-and-delta.md.");
   }
 
   private static void mergeInSpark(Path home)
