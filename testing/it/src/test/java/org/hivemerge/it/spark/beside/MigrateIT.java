@@ -110,6 +110,11 @@ class MigrateIT extends SparkTest {
         "MERGE_BAD_OPTION",
         "migrated");
     assertFails(this::migrate, "MERGE_CONFLICT", "Jobs have run");
+
+    String status = "CALL hive_merge.erase_status(target => '" + copy + "')";
+    assertThat(sql(spark, status).get(0)).startsWith("1|false|").contains("land=l1");
+    spark.run("CALL hive_merge.compact(target => '" + copy + "')");
+    assertThat(sql(spark, status).get(0)).doesNotContain("land=l1").contains("expire_snapshots");
   }
 
   @Test
