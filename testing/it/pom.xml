@@ -206,5 +206,12 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <!-- The tests on Iceberg and Delta need only this module's classes. -->
+      <id>lake</id>
+      <properties>
+        <skipITs>true</skipITs>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -101,7 +101,7 @@ class MigrateIT extends SparkTest {
     assertThat(ids).containsAll(sql(spark, "SELECT sk FROM " + copy + " WHERE sk <= " + reserved));
     assertThat(sql(spark, "CALL hive_merge.check(target => '" + copy + "')")).isEmpty();
     assertThat(sql(spark, "CALL hive_merge.history(target => '" + copy + "')"))
-        .map(job -> job.split("\\|")[1])
+        .map(job -> job.split("\\|", -1)[1])
         .containsExactly("merge", "merge", "erase", "merge", "merge");
     assertThat(sql(spark, "DESCRIBE EXTENDED " + copy).toString())
         .contains("may be left out", "Our customers");
@@ -290,7 +290,7 @@ class MigrateIT extends SparkTest {
     for (String transaction : sql("SHOW TRANSACTIONS")) {
       if (transaction.contains("|OPEN|")
           && transaction.contains("|" + System.getProperty("user.name") + "|")) {
-        abortIfOpen(transaction.split("\\|")[0]);
+        abortIfOpen(transaction.split("\\|", -1)[0]);
       }
     }
     connectIceberg();
