@@ -30,6 +30,12 @@ public enum StoredTimes {
     return this != ORC || isKeptByOrc(value);
   }
 
+  /** This holds for any writer of ORC, whatever its calendar. */
+  public static boolean isMovedByOrc(LocalDateTime time) {
+    return time.get(ChronoField.MILLI_OF_SECOND) > 0
+        && time.withNano(0).equals(LAST_SECOND_OF_1969);
+  }
+
   @Override
   public String toString() {
     return this == MICROSECONDS ? "a table without nanoseconds" : name();
@@ -38,9 +44,7 @@ public enum StoredTimes {
   private static boolean isKeptByOrc(@Nullable Object value) {
     if (value instanceof LocalDateTime) {
       LocalDateTime time = (LocalDateTime) value;
-      return isKeptByOrc(time.toLocalDate())
-          && !(time.get(ChronoField.MILLI_OF_SECOND) > 0
-              && time.withNano(0).equals(LAST_SECOND_OF_1969));
+      return isKeptByOrc(time.toLocalDate()) && !isMovedByOrc(time);
     }
     if (value instanceof LocalDate) {
       LocalDate day = (LocalDate) value;

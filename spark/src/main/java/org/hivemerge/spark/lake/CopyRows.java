@@ -28,6 +28,7 @@ import org.hivemerge.spark.store.CopiedPartition;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.values.SparkNames;
+import org.hivemerge.spark.values.SparkTypes;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -184,8 +185,7 @@ final class CopyRows {
     ValueType[] types =
         Stream.of(columns.fields())
             .map(
-                field ->
-                    ValueType.of(LakeSchemas.columnOf(field), field.dataType(), ZoneOffset.UTC))
+                field -> ValueType.of(SparkTypes.columnOf(field), field.dataType(), ZoneOffset.UTC))
             .toArray(ValueType[]::new);
     RowEncoder encoder = new RowEncoder();
     return row -> {

@@ -36,6 +36,7 @@ import org.hivemerge.spark.store.RowCursor;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.store.Transaction;
 import org.hivemerge.spark.values.SparkNames;
+import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 import scala.Tuple2;
@@ -128,7 +129,7 @@ final class LakeScan implements TableScan {
     Map<String, Integer> places = new HashMap<>();
     files.forEach(file -> places.put(file.path, places.size()));
     return new Layout(
-        fieldsOf(columns).map(LakeSchemas::columnOf).collect(Collectors.toList()),
+        fieldsOf(columns).map(SparkTypes::columnOf).collect(Collectors.toList()),
         rows.schema(),
         columns,
         Frames.context().broadcast(places));

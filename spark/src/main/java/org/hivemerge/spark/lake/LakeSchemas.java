@@ -14,7 +14,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructField;
 import org.hivemerge.core.schema.Column;
-import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames;
@@ -35,7 +34,7 @@ final class LakeSchemas {
   static TableSchema of(TableName name, LakeTable table) {
     Map<String, Column> byId = new LinkedHashMap<>();
     for (StructField field : table.columns().fields()) {
-      byId.put(Form.encode(table.idOf(field)), columnOf(field));
+      byId.put(Form.encode(table.idOf(field)), SparkTypes.columnOf(field));
     }
     return new TableSchema(
         name,
@@ -46,11 +45,6 @@ final class LakeSchemas {
             .collect(Collectors.toList()),
         new HashMap<>(table.properties()),
         createdAt(table));
-  }
-
-  static Column columnOf(StructField field) {
-    return new Column(
-        field.name(), ColumnType.parse(SparkTypes.hiveTypeOf(field.dataType(), field.name())));
   }
 
   /** The property that holds each column to its place, unless the table has it. */

@@ -30,6 +30,7 @@ import org.hivemerge.spark.lake.table.LakeTable;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.values.SparkTypes;
 import org.hivemerge.spark.values.ValueType;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -80,8 +81,7 @@ final class LakeWrite {
   private static Dataset<Row> inserts(TableState state, JavaRDD<RowWrite> changes, RowSet deleted) {
     TableName name = state.name;
     StructField[] fields = state.table.columns().fields();
-    List<Column> columns =
-        Stream.of(fields).map(LakeSchemas::columnOf).collect(Collectors.toList());
+    List<Column> columns = Stream.of(fields).map(SparkTypes::columnOf).collect(Collectors.toList());
     StructType given = new StructType();
     StructType stored = new StructType();
     for (int i = 0; i < fields.length; i++) {

@@ -32,6 +32,10 @@ public final class SparkTypes {
 
   private SparkTypes() {}
 
+  public static Column columnOf(StructField field) {
+    return new Column(field.name(), ColumnType.parse(hiveTypeOf(field.dataType(), field.name())));
+  }
+
   /** With the lengths of CHAR and VARCHAR. */
   public static DataType declaredTypeOf(Column column) {
     return sparkTypeOf(orcTypeOf(column));

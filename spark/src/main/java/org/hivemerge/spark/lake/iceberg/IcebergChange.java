@@ -17,6 +17,7 @@ import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.spark.FileRewriteCoordinator;
@@ -72,7 +73,8 @@ final class IcebergChange implements FileChange {
     String write = UUID.randomUUID().toString();
     SparkTableCache.get().add(write, table);
     try {
-      rows.write()
+      (writesOrc() ? OrcTimes.checked(rows) : rows)
+          .write()
           .format("iceberg")
           .option(SparkWriteOptions.REWRITTEN_FILE_SCAN_TASK_SET_ID, write)
           .option(SparkWriteOptions.MERGE_SCHEMA, false)
@@ -129,6 +131,10 @@ final class IcebergChange implements FileChange {
           .distinct()
           .forEach(table.io()::deleteFile);
     }
+  }
+
+  private boolean writesOrc() {
+    return "orc".equalsIgnoreCase(table.properties().get(TableProperties.DEFAULT_FILE_FORMAT));
   }
 
   private boolean removesRows() {

@@ -109,6 +109,34 @@ class TablesIT extends LakeTest {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"ICEBERG_2_MERGE_ON_READ", "ICEBERG_3_COPY_ON_WRITE"})
+  void orcFilesTakeOnlyTheTimesThatTheyGiveBack(Format format) throws Exception {
+    use(format);
+    lake.spark.conf().unset("spark.sql.iceberg.compression-codec");
+    createTarget("id INT, at TIMESTAMP, times ARRAY<TIMESTAMP>, row_hash BIGINT");
+    sql("ALTER TABLE tgt SET TBLPROPERTIES ('write.format.default'='orc')");
+    options.put("scd", "1");
+    String view =
+        "CREATE OR REPLACE TEMPORARY VIEW src AS SELECT 1 AS id, TIMESTAMP '%s' AS at, array(TIMESTAMP '%s') AS times";
+    for (String kept :
+        List.of(
+            "1969-12-31 23:59:58.5",
+            "1969-12-31 23:59:59.0005",
+            "1582-10-10 01:00:00",
+            "1000-01-01 00:00:00.25")) {
+      sql(view.formatted(kept, kept));
+      merge();
+      assertThat(target("string(at), string(times[0])")).containsExactly(kept + "|" + kept);
+    }
+
+    String moved = "1969-12-31 23:59:59.5";
+    sql(view.formatted("2026-01-01", moved));
+    assertThat(failure(this::merge)).contains("MERGE_LOSSY_VALUE", "column times");
+    sql("INSERT OVERWRITE tgt VALUES (1, TIMESTAMP '%s', NULL, NULL)".formatted(moved));
+    assertThat(target("string(at)")).as("a plain write").containsExactly("1970-01-01 00:00:00.5");
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"DELTA", "DELTA_WITH_VECTORS"})
   void deltasPartitionsTakeAnyTextButTheEmptyOne(Format format) throws Exception {
     use(format);
