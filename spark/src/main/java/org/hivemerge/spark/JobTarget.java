@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
@@ -14,6 +13,7 @@ import org.hivemerge.spark.acid.AcidStore;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.lake.LakeCatalog;
 import org.hivemerge.spark.lake.LakeStore;
+import org.hivemerge.spark.store.Reflection;
 import org.hivemerge.spark.store.Store;
 import org.jspecify.annotations.Nullable;
 
@@ -47,15 +47,20 @@ final class JobTarget {
   static JobTarget of(SparkSession spark, String text, Map<String, String> connection) {
     String option = Option.TARGET.label();
     List<String> parts = NamedTable.partsOf(option, text);
-    CatalogManager catalogs = spark.sessionState().catalogManager();
+    // Its type is a class in Spark 3.5, and an interface in 4.
+    Object catalogs = Reflection.call(spark.sessionState(), "catalogManager");
     boolean namesCatalog = parts.size() > 2;
-    String catalogName = namesCatalog ? parts.get(0) : catalogs.currentCatalog().name();
+    String catalogName =
+        namesCatalog
+            ? parts.get(0)
+            : ((CatalogPlugin) Reflection.call(catalogs, "currentCatalog")).name();
     boolean mayBeLake =
         namesCatalog
-            ? !NamedTable.isOurs(catalogName) && catalogs.isCatalogRegistered(catalogName)
+            ? !NamedTable.isOurs(catalogName)
+                && (Boolean) Reflection.call(catalogs, "isCatalogRegistered", catalogName)
             : LakeCatalog.isOfFormat(NamedTable.classOf(catalogName))
                 && connection.keySet().stream().noneMatch("uri"::equalsIgnoreCase);
-    CatalogPlugin plugin = mayBeLake ? catalogs.catalog(catalogName) : null;
+    Object plugin = mayBeLake ? Reflection.call(catalogs, "catalog", catalogName) : null;
     if (!(plugin instanceof TableCatalog)) {
       return new JobTarget(new NamedTable(option, text, connection), connection);
     }
@@ -65,7 +70,7 @@ final class JobTarget {
         lake.nameOf(
             Identifier.of(
                 last == 0
-                    ? catalogs.currentNamespace()
+                    ? (String[]) Reflection.call(catalogs, "currentNamespace")
                     : parts.subList(namesCatalog ? 1 : 0, last).toArray(new String[0]),
                 parts.get(last)));
     if (!namesCatalog && NamedTable.hasMetastore()) {

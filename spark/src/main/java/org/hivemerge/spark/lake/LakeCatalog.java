@@ -18,7 +18,7 @@ import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.Column;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 import org.apache.spark.sql.connector.catalog.Table;
@@ -42,6 +42,7 @@ import org.hivemerge.spark.lake.iceberg.IcebergTable;
 import org.hivemerge.spark.lake.table.LakeErrors;
 import org.hivemerge.spark.lake.table.LakeTable;
 import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.store.Reflection;
 import org.hivemerge.spark.values.SparkNames;
 import org.jspecify.annotations.Nullable;
 
@@ -177,11 +178,12 @@ public final class LakeCatalog implements Directory {
               + name()
               + " is no catalog of transactional, Iceberg or Delta tables.");
     }
+    requireSpark3(name);
     all.putIfAbsent(TableCatalog.PROP_PROVIDER, kind.startsWith(DELTA) ? "delta" : "iceberg");
     try {
       catalog.createTable(
           identifierOf(name),
-          CatalogV2Util.structTypeToV2Columns(columns),
+          Stream.of(columns.fields()).map(LakeCatalog::definitionOf).toArray(Column[]::new),
           partitions.stream()
               .map(SparkNames::quoted)
               .map(Expressions::identity)
@@ -239,10 +241,11 @@ public final class LakeCatalog implements Directory {
               .flatMap(Stream::of)
               .map(SparkNames::quoted)
               .collect(Collectors.joining("."));
-      spark
-          .sharedState()
-          .cacheManager()
-          .recacheByPlan(spark, spark.table(quoted).queryExecution().analyzed());
+      Reflection.call(
+          spark.sharedState().cacheManager(),
+          "recacheByPlan",
+          spark,
+          spark.table(quoted).queryExecution().analyzed());
     }
   }
 
@@ -268,12 +271,23 @@ public final class LakeCatalog implements Directory {
     if (!isIceberg && !table.getClass().getName().equals(DELTA + "catalog.DeltaTableV2")) {
       return Optional.empty();
     }
+    requireSpark3(name);
+    return Optional.ofNullable(isIceberg ? IcebergTable.of(table, name) : DeltaTable.of(table));
+  }
+
+  /** The formats' adapters are compiled against their libraries for that Spark. */
+  private static void requireSpark3(TableName name) {
     if (!SparkSession.active().version().startsWith("3.")) {
       throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           name + " is an Iceberg or a Delta table, and jobs on those need Spark 3.5.");
     }
-    return Optional.ofNullable(isIceberg ? IcebergTable.of(table, name) : DeltaTable.of(table));
+  }
+
+  private static Column definitionOf(StructField field) {
+    String comment = field.getComment().isDefined() ? field.getComment().get() : null;
+    return Column.create(
+        field.name(), field.dataType(), field.nullable(), comment, field.metadata().json());
   }
 
   private TableName lowerCase(Identifier table) {

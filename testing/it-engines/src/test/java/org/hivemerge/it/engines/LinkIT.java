@@ -33,6 +33,9 @@ class LinkIT {
   /** The JVM ignores an annotation whose class is missing. */
   private static final String ANNOTATIONS = "org/jspecify/";
 
+  /** Only these may name a format's library. The suite lake runs them, on Spark 3.5 alone. */
+  private static final String FORMAT_ADAPTERS = "org/hivemerge/spark/lake/(iceberg|delta)/.*";
+
   @ParameterizedTest
   @ValueSource(strings = {"hive41", "hive42"})
   void everyClassOfTheJarLinks(String runtime) throws IOException {
@@ -51,6 +54,7 @@ class LinkIT {
     List<Path> classpath = new ArrayList<>(Project.jars(runtime));
     classpath.add(jar);
     List<ClassNode> own = ownClasses(jar);
+    own.removeIf(type -> type.name.matches(FORMAT_ADAPTERS));
     assertThat(own).extracting(type -> type.name).contains(someClass);
 
     List<String> faults = new ArrayList<>();
