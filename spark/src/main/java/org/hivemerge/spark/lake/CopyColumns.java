@@ -8,12 +8,10 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -24,6 +22,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.values.SparkNames;
+import org.hivemerge.spark.values.SparkTypes;
 
 /** The columns of a transactional table in Iceberg's types, in which each value keeps its hash. */
 final class CopyColumns {
@@ -45,7 +44,7 @@ final class CopyColumns {
                     + " a type without a union, and with STRING for a nested CHAR.",
                 Messages.quote(field.name()), original, type));
       }
-      DataType wider = widened(field.dataType());
+      DataType wider = SparkTypes.mapLeaves(field.dataType(), CopyColumns::widened);
       org.apache.spark.sql.Column value = functions.col(SparkNames.quoted(field.name()));
       values.add(
           (field.dataType() instanceof CharType ? functions.rtrim(value) : value)
@@ -85,21 +84,6 @@ final class CopyColumns {
   }
 
   private static DataType widened(DataType type) {
-    if (type instanceof ArrayType) {
-      return DataTypes.createArrayType(widened(((ArrayType) type).elementType()));
-    }
-    if (type instanceof MapType) {
-      return DataTypes.createMapType(
-          widened(((MapType) type).keyType()), widened(((MapType) type).valueType()));
-    }
-    if (type instanceof StructType) {
-      return DataTypes.createStructType(
-          Stream.of(((StructType) type).fields())
-              .map(
-                  field ->
-                      DataTypes.createStructField(field.name(), widened(field.dataType()), true))
-              .toArray(StructField[]::new));
-    }
     if (type instanceof ByteType || type instanceof ShortType) {
       return DataTypes.IntegerType;
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.orc.TypeDescription;
@@ -31,6 +32,28 @@ public final class SparkTypes {
               + "|decimal\\(\\d+,\\d+\\)|(var)?char\\(\\d+\\)");
 
   private SparkTypes() {}
+
+  /** Changes each plain type, at any depth. All nested values become nullable. */
+  public static DataType mapLeaves(DataType type, UnaryOperator<DataType> change) {
+    if (type instanceof ArrayType) {
+      return DataTypes.createArrayType(mapLeaves(((ArrayType) type).elementType(), change));
+    }
+    if (type instanceof MapType) {
+      MapType map = (MapType) type;
+      return DataTypes.createMapType(
+          mapLeaves(map.keyType(), change), mapLeaves(map.valueType(), change));
+    }
+    if (type instanceof StructType) {
+      return DataTypes.createStructType(
+          Arrays.stream(((StructType) type).fields())
+              .map(
+                  field ->
+                      DataTypes.createStructField(
+                          field.name(), mapLeaves(field.dataType(), change), true))
+              .toArray(StructField[]::new));
+    }
+    return change.apply(type);
+  }
 
   public static Column columnOf(StructField field) {
     return new Column(field.name(), ColumnType.parse(hiveTypeOf(field.dataType(), field.name())));
