@@ -111,7 +111,11 @@ public class EventsIT extends HiveTest {
     assertThat(history()).containsExactly("1|c|5|NULL");
     assertThat(sql("SELECT batch FROM tgt__events"))
         .hasSize(3)
-        .allMatch(batch -> batch.contains(database + ".src as merged at 20"));
+        .allMatch(
+            batch ->
+                batch
+                    .replaceFirst("^(ice|spark_catalog)\\.", "")
+                    .startsWith(database + ".src as merged at 20"));
   }
 
   @Test
