@@ -13,6 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class Features<T> {
   CellRoles cells = CellRoles.NONE;
 
+  /** The time of the batch, or with a sequence that of a snapshot's deletes. */
+  @Nullable T asOf;
+
+  /** With a sequence, the order of a snapshot's time, and otherwise the empty text. */
+  String snapshot = "";
+
+  /** The order before which events are refused, or the empty text. */
+  String oldest = "";
+
   /** Null if each version starts with its event. */
   @Nullable T firstFrom;
 

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.EventLog;
 import org.hivemerge.core.timeline.Version;
 import org.hivemerge.core.values.Losses;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,9 @@ final class KeyFacts<T> {
 
   /** With a sequence, those of the batch and of the memory. Null if one of them lacks its order. */
   @Nullable List<Event<T>> events = Collections.emptyList();
+
+  /** Those events in their order. Null if the merge needs none, or the key is past the limit. */
+  @Nullable EventLog<T> log;
 
   /** The columns in which the source rows lose something. */
   List<String> lossyColumns = Collections.emptyList();

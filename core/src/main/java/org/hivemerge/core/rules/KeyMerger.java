@@ -18,57 +18,31 @@ import org.jspecify.annotations.Nullable;
 final class KeyMerger<T> {
   private final Comparator<? super T> timeOrder;
   private final Mode mode;
-  private final @Nullable T asOf;
-  private final String snapshot;
-  private final String oldest;
+
   private final Features<T> features;
 
-  /**
-   * Takes what is the same for all keys of a batch.
-   *
-   * @param asOf the time of the batch, or with a sequence that of a snapshot's deletes
-   * @param snapshot with a sequence, the order of a snapshot's time, and otherwise the empty text
-   * @param oldest the order before which events are refused, or the empty text
-   */
-  KeyMerger(
-      Mode mode,
-      Comparator<? super T> timeOrder,
-      @Nullable T asOf,
-      String snapshot,
-      String oldest) {
-    this(mode, timeOrder, asOf, snapshot, oldest, new Features<>());
-  }
-
-  KeyMerger(
-      Mode mode,
-      Comparator<? super T> timeOrder,
-      @Nullable T asOf,
-      String snapshot,
-      String oldest,
-      Features<T> features) {
-    this.features = features;
+  KeyMerger(Mode mode, Comparator<? super T> timeOrder, Features<T> features) {
     this.mode = mode;
     this.timeOrder = timeOrder;
-    this.asOf = asOf;
-    this.snapshot = snapshot;
-    this.oldest = oldest;
+    this.features = features;
   }
 
-  KeyOutcome<T> merge(KeyFacts<T> key, Extracts.Coverage coverage) {
-    KeyOutcome<T> outcome;
+  /** Also fills in the key's {@link KeyFacts#log}. */
+  Decision<T> merge(KeyFacts<T> key, Extracts.Coverage coverage) {
     if (key.isCutShort) {
-      outcome = new KeyOutcome<>(Decision.refused(Problem.TOO_LONG_A_PAST), null);
-    } else if (mode.hasSequence()) {
-      outcome = manyEvents(key);
-    } else if (features.extracts != null) {
-      outcome = inSuccession(key, features.extracts, coverage);
-    } else {
-      outcome = new KeyOutcome<>(oneEvent(key), null);
+      return Decision.refused(Problem.TOO_LONG_A_PAST);
     }
-    Decision<T> decision = outcome.decision();
+    Decision<T> decision;
+    if (mode.hasSequence()) {
+      decision = manyEvents(key);
+    } else if (features.extracts != null) {
+      decision = inSuccession(key, features.extracts, coverage);
+    } else {
+      decision = oneEvent(key);
+    }
     return features.numbersVersions
-        ? outcome.with(decision.withEdits(VersionIds.handOn(decision.edits(), timeOrder)))
-        : outcome;
+        ? decision.withEdits(VersionIds.handOn(decision.edits(), timeOrder))
+        : decision;
   }
 
   /** Without a sequence, a batch holds one event for each key. */
@@ -82,13 +56,14 @@ final class KeyMerger<T> {
     Timeline<T> timeline = new Timeline<>(Objects.requireNonNull(key.versions), timeOrder);
     Long hash = key.deletes ? null : key.leastHash;
     return mode.keepsHistory()
-        ? timeline.extend(hash, Objects.requireNonNull(asOf))
+        ? timeline.extend(hash, Objects.requireNonNull(features.asOf))
         : timeline.overwrite(hash);
   }
 
-  private KeyOutcome<T> inSuccession(
+  private Decision<T> inSuccession(
       KeyFacts<T> key, Extracts<T> extracts, Extracts.Coverage coverage) {
     EventLog<T> rows = new EventLog<>(orNone(key.events), "", features.cells);
+    key.log = rows;
     Problem ofRows =
         rows.problem() == Problem.SEQUENCE_TIE ? Problem.DUPLICATE_KEY : rows.problem();
     Problem problem = problem(key, key.events == null ? Problem.NULL_SEQUENCE : ofRows);
@@ -97,23 +72,21 @@ final class KeyMerger<T> {
       problem = new StoredHistory<>(stored, timeOrder).problem();
     }
     if (problem != null) {
-      return new KeyOutcome<>(Decision.refused(problem), rows);
+      return Decision.refused(problem);
     }
     Extracts.Coverage ofStack = extracts.isStack() ? coverage : (extract, isAbsent) -> {};
-    return new KeyOutcome<>(
-        features.recordedTimes.isEmpty()
-            ? extracts.merge(
-                rows.events(),
-                key.covered,
-                new Succession<>(stored, mode.keepsHistory(), timeOrder, features),
-                timeOrder,
-                ofStack)
-            : new Restatement<>(stored, key.outOfScope, timeOrder, features)
-                .of(extracts, rows.events(), ofStack),
-        rows);
+    return features.recordedTimes.isEmpty()
+        ? extracts.merge(
+            rows.events(),
+            key.covered,
+            new Succession<>(stored, mode.keepsHistory(), timeOrder, features),
+            timeOrder,
+            ofStack)
+        : new Restatement<>(stored, key.outOfScope, timeOrder, features)
+            .of(extracts, rows.events(), ofStack);
   }
 
-  private KeyOutcome<T> manyEvents(KeyFacts<T> key) {
+  private Decision<T> manyEvents(KeyFacts<T> key) {
     List<Version<T>> stored = orNone(key.versions);
     Corrections<T> corrections =
         features.wasEdited
@@ -126,33 +99,31 @@ final class KeyMerger<T> {
             ? new Replay<>(stored, events, corrections, features.cells, timeOrder)
             : null;
     EventLog<T> log = log(key, replay == null ? events : replay.events());
+    key.log = log;
     Problem problem = problem(key, key.events == null ? Problem.NULL_SEQUENCE : null);
     problem = problem == null ? log.problem() : problem;
-    Decision<T> decision;
     if (problem != null) {
-      decision = Decision.refused(problem);
-    } else if (replay != null) {
-      decision =
-          mode.keepsHistory() ? replay.splice(log, features.firstFrom) : replay.overwrite(log);
-    } else {
-      decision =
-          mode.keepsHistory()
-              ? log.splice(stored, timeOrder, features.firstFrom)
-              : log.overwrite(stored);
+      return Decision.refused(problem);
     }
-    return new KeyOutcome<>(decision, log);
+    if (replay != null) {
+      return mode.keepsHistory() ? replay.splice(log, features.firstFrom) : replay.overwrite(log);
+    }
+    return mode.keepsHistory()
+        ? log.splice(stored, timeOrder, features.firstFrom)
+        : log.overwrite(stored);
   }
 
   /** Gathers a key's events, with what a snapshot says of the key. */
   private EventLog<T> log(KeyFacts<T> key, List<Event<T>> events) {
-    EventLog<T> log = new EventLog<>(events, oldest, features.cells);
-    if (snapshot.isEmpty()) {
+    EventLog<T> log = new EventLog<>(events, features.oldest, features.cells);
+    if (features.snapshot.isEmpty()) {
       return log;
     }
     if (!key.isInSource()) {
-      log.absentAt(snapshot, asOf);
+      log.absentAt(features.snapshot, features.asOf);
     } else if (log.batchSize() > 0) {
-      log.presentAt(snapshot, asOf, isClosedBetween(key.versions, log.lastTime()));
+      log.presentAt(
+          features.snapshot, features.asOf, isClosedBetween(key.versions, log.lastTime()));
     }
     return log;
   }
@@ -176,13 +147,13 @@ final class KeyMerger<T> {
 
   /** Tells whether all versions have ended by the snapshot's time, and the last after this time. */
   private boolean isClosedBetween(@Nullable List<Version<T>> versions, @Nullable T time) {
-    if (versions == null || time == null || asOf == null) {
+    if (versions == null || time == null || features.asOf == null) {
       return false;
     }
     boolean endsLater = false;
     for (Version<T> version : versions) {
       T end = version.to();
-      if (end == null || timeOrder.compare(end, asOf) > 0) {
+      if (end == null || timeOrder.compare(end, features.asOf) > 0) {
         return false;
       }
       endsLater |= timeOrder.compare(end, time) > 0;

@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeSet;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.columns.Batch;
@@ -30,6 +29,7 @@ import org.hivemerge.core.text.Form;
 import org.hivemerge.core.timeline.CellRoles;
 import org.hivemerge.core.timeline.Decision;
 import org.hivemerge.core.timeline.Event;
+import org.hivemerge.core.timeline.EventLog;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
@@ -70,14 +70,7 @@ public final class MergeRule<P> extends Rule<P> {
     Milestones milestones = Milestones.parse(settings.get("milestones"));
     truncations =
         new Truncations<>(mode.hasSequence() ? milestones : Milestones.NONE, this::timeOrNull);
-    merger =
-        new KeyMerger<>(
-            mode,
-            PlainValues::compareTimes,
-            asOf,
-            settings.get("absence"),
-            settings.get("oldest"),
-            features(settings, milestones));
+    merger = new KeyMerger<>(mode, PlainValues::compareTimes, features(settings, milestones));
   }
 
   /**
@@ -160,16 +153,10 @@ public final class MergeRule<P> extends Rule<P> {
     if (!key.isInSource() && !key.covered) {
       return Collections.emptyList();
     }
-    KeyOutcome<Object> outcome = merger.merge(key, findings::countInExtract);
-    Decision<Object> decision = truncations.leftOutOf(outcome.decision());
+    Decision<Object> decision = truncations.leftOutOf(merger.merge(key, findings::countInExtract));
     Problem problem = decision.problem();
     boolean isRejected = problem != null && rejects && problem.isOfBatchAlone();
-    // Which of a key's conflicting rows the outcome saw is chance, and a fingerprint must not vary.
-    count(
-        key,
-        decision,
-        isRejected ? 1 : outcome.events() - truncations.inBatch(),
-        isRejected ? hash -> hash : outcome::checksum);
+    count(key, decision, isRejected);
     if (key.erased) {
       return Collections.emptyList();
     }
@@ -184,6 +171,9 @@ public final class MergeRule<P> extends Rule<P> {
   private Features<Object> features(Form settings, Milestones milestones) {
     Features<Object> features = new Features<>();
     features.cells = new CellRoles(settings.get("cells"), settings.has("whole_rows"));
+    features.asOf = asOf;
+    features.snapshot = settings.get("absence");
+    features.oldest = settings.get("oldest");
     features.firstFrom = time("first_from");
     features.storesStarts = storesStarts;
     features.numbersVersions = numbersVersions;
@@ -276,8 +266,10 @@ public final class MergeRule<P> extends Rule<P> {
     return time != null && PlainValues.compareTimes(time, Objects.requireNonNull(asOf)) > 0;
   }
 
-  private void count(
-      KeyFacts<Object> key, Decision<Object> decision, long events, LongUnaryOperator checksum) {
+  private void count(KeyFacts<Object> key, Decision<Object> decision, boolean isRejected) {
+    // Which of a key's conflicting rows the log saw is chance, and a fingerprint must not vary.
+    EventLog<Object> log = isRejected ? null : key.log;
+    long events = isRejected ? 1 : (log == null ? 1 : log.batchSize()) - truncations.inBatch();
     Long hash = key.leastHash;
     long covered = key.covered ? 1 : 0;
     findings.add(
@@ -289,7 +281,7 @@ public final class MergeRule<P> extends Rule<P> {
                 key.sourceRows,
                 events,
                 covered,
-                BigDecimal.valueOf(checksum.applyAsLong(hash))));
+                BigDecimal.valueOf(log == null ? hash : log.checksum(hash))));
     if (hash == null
         && isSnapshot
         && !isAmongRecordedMerges

@@ -30,7 +30,6 @@ final class KeptKey {
   final List<Event<Integer>> memory = new ArrayList<>();
   final Features<Integer> features = new Features<>();
   final List<String> coverage = new ArrayList<>();
-  String oldest = "";
 
   private final Mode mode;
   private long lastId;
@@ -92,9 +91,8 @@ final class KeptKey {
                     .map(event -> features.cells.areWhole() ? event : event.withValues(Cells.NONE)))
             .toList();
     Decision<Integer> decision =
-        new KeyMerger<Integer>(mode, TIME, null, "", oldest, features)
-            .merge(key, (extract, isAbsent) -> coverage.add(extract + " " + isAbsent))
-            .decision();
+        new KeyMerger<Integer>(mode, TIME, features)
+            .merge(key, (extract, isAbsent) -> coverage.add(extract + " " + isAbsent));
     decision
         .toForget()
         .forEach(gone -> memory.removeIf(event -> event.order().equals(gone.order())));

@@ -98,14 +98,12 @@ class SnapshotEventsTest {
       key.events.add(
           new Event<>(SequenceOrder.before(sequence), history ? sequence : null, hash, null));
     }
+    Features<Integer> features = new Features<>();
+    features.asOf = history ? asOf : null;
+    features.snapshot = SequenceOrder.after(asOf);
     KeyMerger<Integer> judge =
-        new KeyMerger<>(
-            Mode.of(history, true),
-            Comparator.<Integer>naturalOrder(),
-            history ? asOf : null,
-            SequenceOrder.after(asOf),
-            "");
-    Decision<Integer> decision = judge.merge(key, (extract, isAbsent) -> {}).decision();
+        new KeyMerger<>(Mode.of(history, true), Comparator.<Integer>naturalOrder(), features);
+    Decision<Integer> decision = judge.merge(key, (extract, isAbsent) -> {});
     assertThat(decision.problem()).isNull();
     memory.removeAll(decision.toForget());
     decision
