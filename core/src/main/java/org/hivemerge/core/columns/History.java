@@ -104,7 +104,7 @@ public final class History implements Serializable {
   }
 
   /** The time of the batch. Only its use checks it, because a plan is written without one. */
-  public AsOf asOf() {
+  private AsOf asOf() {
     AsOf end = options.time(Option.OPEN_END);
     if (end != null && !options.asOf().isBefore(end, time())) {
       throw Option.AS_OF.refuse(

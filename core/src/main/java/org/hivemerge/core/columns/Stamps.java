@@ -60,10 +60,6 @@ public final class Stamps implements Serializable {
     return values;
   }
 
-  public boolean exist() {
-    return writtenAt != null || writtenBy != null;
-  }
-
   /** No update may change a partition or bucket column. */
   boolean placeRows() {
     return Stream.of(writtenAt, writtenBy)

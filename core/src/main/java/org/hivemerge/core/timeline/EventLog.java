@@ -41,10 +41,6 @@ public final class EventLog<T> {
    *
    * @param oldest the order before which events are refused, or the empty text
    */
-  public EventLog(List<Event<T>> events, String oldest) {
-    this(events, oldest, CellRoles.NONE);
-  }
-
   public EventLog(List<Event<T>> events, String oldest, CellRoles roles) {
     this.oldest = oldest;
     this.roles = roles;
@@ -175,10 +171,6 @@ public final class EventLog<T> {
    * Type 2: each event takes its place in the history. Takes all of the key's versions, in any
    * order.
    */
-  public Decision<T> splice(List<Version<T>> versions, Comparator<? super T> timeOrder) {
-    return splice(versions, timeOrder, null);
-  }
-
   public Decision<T> splice(
       List<Version<T>> versions, Comparator<? super T> timeOrder, @Nullable T firstFrom) {
     StoredHistory<T> stored = new StoredHistory<>(versions, timeOrder);

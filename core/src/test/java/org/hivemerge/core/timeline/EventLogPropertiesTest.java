@@ -131,9 +131,10 @@ class EventLogPropertiesTest {
 
     Decision<Integer> merge(List<Event<Integer>> batch, boolean reachesTarget) {
       EventLog<Integer> log =
-          new EventLog<>(Stream.concat(memory.stream(), batch.stream()).toList(), "");
+          new EventLog<>(
+              Stream.concat(memory.stream(), batch.stream()).toList(), "", CellRoles.NONE);
       Decision<Integer> decision =
-          history ? log.splice(table, Comparator.naturalOrder()) : log.overwrite(table);
+          history ? log.splice(table, Comparator.naturalOrder(), null) : log.overwrite(table);
       memory.removeAll(decision.toForget());
       decision
           .toRemember()

@@ -48,7 +48,7 @@ class EventLogTest {
     assertThat(splice(List.of(), remembered(5, A), fresh(5, null), fresh(6, A)).problem())
         .isEqualTo(Problem.SEQUENCE_TIE);
     assertThat(
-            new EventLog<>(List.of(fresh(5, A), fresh(5, B), fresh(6, A)), "")
+            new EventLog<>(List.of(fresh(5, A), fresh(5, B), fresh(6, A)), "", CellRoles.NONE)
                 .overwrite(List.of())
                 .problem())
         .isEqualTo(Problem.SEQUENCE_TIE);
@@ -66,13 +66,16 @@ class EventLogTest {
     Event<Integer> older = new Event<>(SequenceOrder.before("bin.7:940"), null, A, "earlier");
     String newer = SequenceOrder.before("bin.7:1310");
     assertThat(
-            new EventLog<>(List.of(older, new Event<>(newer, null, B, null)), "")
+            new EventLog<>(List.of(older, new Event<>(newer, null, B, null)), "", CellRoles.NONE)
                 .overwrite(List.of())
                 .problem())
         .isEqualTo(Problem.NUMBERS_AS_TEXT);
     Event<Integer> next = new Event<>(SequenceOrder.before("bin.8:4"), null, B, null);
     assertThat(
-            new EventLog<>(List.of(older, new Event<>(newer, null, B, "earlier"), next), "")
+            new EventLog<>(
+                    List.of(older, new Event<>(newer, null, B, "earlier"), next),
+                    "",
+                    CellRoles.NONE)
                 .overwrite(List.of())
                 .problem())
         .isNull();
@@ -80,13 +83,17 @@ class EventLogTest {
 
   @Test
   void theChecksumIgnoresOrderCopiesAndMemory() {
-    long checksum = new EventLog<>(List.of(fresh(1, A), fresh(2, null)), "").checksum(7);
+    long checksum =
+        new EventLog<>(List.of(fresh(1, A), fresh(2, null)), "", CellRoles.NONE).checksum(7);
 
     assertThat(
-            new EventLog<>(List.of(fresh(2, null), remembered(3, B), fresh(1, A), fresh(1, A)), "")
+            new EventLog<>(
+                    List.of(fresh(2, null), remembered(3, B), fresh(1, A), fresh(1, A)),
+                    "",
+                    CellRoles.NONE)
                 .checksum(7))
         .isEqualTo(checksum);
-    assertThat(new EventLog<>(List.of(fresh(1, A), fresh(3, null)), "").checksum(7))
+    assertThat(new EventLog<>(List.of(fresh(1, A), fresh(3, null)), "", CellRoles.NONE).checksum(7))
         .isNotEqualTo(checksum);
   }
 
@@ -95,12 +102,13 @@ class EventLogTest {
         Stream.of(texts)
             .map(text -> new Event<Integer>(SequenceOrder.before(text), null, A, null))
             .toList();
-    return new EventLog<>(events, "").overwrite(List.of()).problem();
+    return new EventLog<>(events, "", CellRoles.NONE).overwrite(List.of()).problem();
   }
 
   @SafeVarargs
   private static Decision<Integer> splice(List<Version<Integer>> stored, Event<Integer>... events) {
-    return new EventLog<>(List.of(events), "").splice(stored, Comparator.naturalOrder());
+    return new EventLog<>(List.of(events), "", CellRoles.NONE)
+        .splice(stored, Comparator.naturalOrder(), null);
   }
 
   private static Event<Integer> fresh(int time, Long hash) {
