@@ -15,23 +15,24 @@ import org.hivemerge.core.sidetables.SideTableNames.Kind;
 
 /**
  * The table {@code <target>__erased}. It outlives its target, so that no reload brings a key back.
+ * This is the list under the target's present name.
  */
-public final class ErasedKeys {
+public final class ErasedKeys extends SideTable {
   public static final Column DIGEST = new Column("digest", ColumnType.STRING);
   public static final Column ERASED_AT = new Column("erased_at", ColumnType.TIMESTAMP);
 
-  private final SideTable side;
   private final List<SideTable> lists = new ArrayList<>();
 
   public ErasedKeys(Catalog catalog, TableSchema target) {
-    SideTableNames names = new SideTableNames(catalog, target);
-    side = new SideTable(catalog, names.usual(Kind.ERASED));
-    names.erasedLists().forEach(name -> lists.add(new SideTable(catalog, name)));
+    super(catalog, Kind.ERASED.nameFor(target.name()));
+    new SideTableNames(catalog, target)
+        .erasedLists()
+        .forEach(name -> lists.add(new SideTable(catalog, name)));
   }
 
   /** The columns whose row_hash128 is a digest in such a list. */
   public static List<Column> digested(TableSchema target, TableSchema list) {
-    return new Key(target, Key.namesIn(list.properties().getOrDefault(SideTable.KEY, ""))).sorted();
+    return new Key(target, Key.namesIn(list.properties().getOrDefault(KEY, ""))).sorted();
   }
 
   /** Those that hold the target's erased keys. After a rename, one has its former name. */
@@ -48,15 +49,6 @@ public final class ErasedKeys {
     return lists().stream().filter(list -> !list.equals(name())).findAny();
   }
 
-  /** The list under its present name. */
-  public TableName name() {
-    return side.name();
-  }
-
-  public boolean exists() {
-    return side.exists();
-  }
-
   public ErasedKeys requireKey(Key key) {
     for (SideTable list : lists) {
       list.requireKey(
@@ -66,19 +58,15 @@ public final class ErasedKeys {
     return this;
   }
 
-  public void requireUsableName() {
-    side.requireUsableName();
-  }
-
   /** The names of the columns by which the keys were erased. */
   public List<String> keyNames() {
-    return Key.namesIn(lists.get(0).property(SideTable.KEY));
+    return Key.namesIn(lists.get(0).property(KEY));
   }
 
   public Definition definition(Key key) {
-    return side.define(
+    return define(
         "Digests of erased keys, which merges leave out",
-        Collections.singletonMap(SideTable.KEY, key.signature()),
+        Collections.singletonMap(KEY, key.signature()),
         DIGEST,
         ERASED_AT);
   }

@@ -34,11 +34,11 @@ public final class EventMemory extends EventTable {
             || sequence.dating().isPresent()
             || hasFormat(WITH_VALUES)
             || hasValuesColumn();
-    side.requireUsableName();
+    requireUsableName();
     if (isUsable()) {
       String advice = "Keep the option as it was, or drop that table to forget all past events.";
-      side.requireKey(target.key(), advice);
-      side.requireProperty(SEQUENCE, sequence.signature(), Option.SEQUENCE, advice);
+      requireKey(target.key(), advice);
+      requireProperty(SEQUENCE, sequence.signature(), Option.SEQUENCE, advice);
     }
     newOldestEvent =
         oldestEvent != null
@@ -66,7 +66,7 @@ public final class EventMemory extends EventTable {
 
   /** Tells whether there is a memory, but of an earlier table of the target's name. */
   public boolean isStale() {
-    return !isUsable() && side.exists();
+    return !isUsable() && exists();
   }
 
   /** Once a merge has needed the events' values, every later one keeps them too. */
@@ -84,7 +84,7 @@ public final class EventMemory extends EventTable {
         truncates || holdsTruncations() ? WITH_TRUNCATIONS : holdsValues ? WITH_VALUES : null;
     return format == null || hasFormat(format)
         ? Collections.emptyMap()
-        : Collections.singletonMap(SideTable.FORMAT, format);
+        : Collections.singletonMap(FORMAT, format);
   }
 
   /** The value before which events are refused. What was dropped once stays out of bounds. */
@@ -118,19 +118,19 @@ public final class EventMemory extends EventTable {
 
   public Definition definition(boolean truncates) {
     Map<String, String> properties = new HashMap<>(missingFormat(truncates));
-    properties.put(SideTable.KEY, target.key().signature());
+    properties.put(KEY, target.key().signature());
     properties.put(SEQUENCE, sequence.signature());
     properties.put(SideTableNames.IS_LISTED, "true");
     properties.put(SideTableNames.TARGET_CREATED, Long.toString(target.table().createdAt()));
 
-    return side.define(
+    return define(
         "The memory of events, by which merges place late ones",
         properties,
         columns(holdsValues).toArray(new Column[0]));
   }
 
   private String recordedOldestEvent() {
-    return isUsable() ? side.property(OLDEST_EVENT) : "";
+    return isUsable() ? property(OLDEST_EVENT) : "";
   }
 
   private String orderOf(String oldestEvent) {

@@ -12,16 +12,16 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames.Kind;
 
 /** The table {@code <target>__events}: all events for type 2, and each key's latest for type 1. */
-public class EventTable {
+public class EventTable extends SideTable {
   static final String SEQUENCE = "hive_merge.sequence";
   public static final String OLDEST_EVENT = "hive_merge.oldest_event";
   static final String WITH_VALUES = "2";
   static final String WITH_TRUNCATIONS = "3";
+  private static final String[] LATER_FORMATS = {WITH_VALUES, WITH_TRUNCATIONS};
 
   /** It stands in the place of a key's digest, in an event that deletes every key. */
   public static final String ALL_KEYS = "00000000000000000000000000000000";
@@ -29,27 +29,19 @@ public class EventTable {
   /** The column that format 2 adds. */
   public static final Column VALUES = new Column("event_values", ColumnType.parse("binary"));
 
-  final SideTable side;
   final Target target;
   private final boolean isUsable;
 
   public EventTable(Catalog catalog, Target target) {
+    super(catalog, new SideTableNames(catalog, target.table()).of(Kind.EVENTS), LATER_FORMATS);
     this.target = target;
-    side = of(catalog, target.table());
-    isUsable = side.exists() && new SideTableNames(catalog, target.table()).memory() != null;
+    isUsable = exists() && new SideTableNames(catalog, target.table()).memory() != null;
   }
 
   /** The table alone, for a job that does not read events. */
   public static SideTable of(Catalog catalog, TableSchema target) {
     return new SideTable(
-        catalog,
-        new SideTableNames(catalog, target).of(Kind.EVENTS),
-        WITH_VALUES,
-        WITH_TRUNCATIONS);
-  }
-
-  public final TableName name() {
-    return side.name();
+        catalog, new SideTableNames(catalog, target).of(Kind.EVENTS), LATER_FORMATS);
   }
 
   /** False if there is none yet, or it is that of an earlier table of the target's name. */
@@ -58,7 +50,7 @@ public class EventTable {
   }
 
   public final boolean hasValuesColumn() {
-    return isUsable && side.has(VALUES);
+    return isUsable && has(VALUES);
   }
 
   public final boolean holdsTruncations() {
@@ -66,7 +58,7 @@ public class EventTable {
   }
 
   final boolean hasFormat(String format) {
-    return isUsable && side.property(SideTable.FORMAT).equals(format);
+    return isUsable && property(FORMAT).equals(format);
   }
 
   /** Tells whether its events have their values, at the latest once the job has written it. */
@@ -78,7 +70,7 @@ public class EventTable {
     List<Column> columns =
         new ArrayList<>(
             Arrays.asList(
-                new Column(SideTable.KEY_DIGEST, ColumnType.STRING),
+                new Column(KEY_DIGEST, ColumnType.STRING),
                 new Column("event_order", ColumnType.STRING),
                 new Column("event_time", target.timeType()),
                 new Column("event_hash", ColumnType.BIGINT),
@@ -94,8 +86,8 @@ public class EventTable {
     if (!isUsable) {
       return;
     }
-    side.requireKey(target.key(), "Use the key of the merges.");
-    String signature = side.property(SEQUENCE);
+    requireKey(target.key(), "Use the key of the merges.");
+    String signature = property(SEQUENCE);
     if (!signature.startsWith(Sequence.signatureStart(true, target))) {
       throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
@@ -103,7 +95,7 @@ public class EventTable {
               "%s holds events of %s, which does not fit these options. Give the options of the merges.",
               name(), signature));
     }
-    String oldest = side.property(OLDEST_EVENT);
+    String oldest = property(OLDEST_EVENT);
     // A log position is no time.
     if (!oldest.isEmpty()
         && !signature.endsWith(Sequence.DATED_APART)

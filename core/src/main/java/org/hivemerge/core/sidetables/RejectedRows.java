@@ -5,24 +5,22 @@ import org.hivemerge.core.columns.Key;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames.Kind;
 
 /** The table {@code <target>__rejected}, with the source rows that merges have set aside. */
-public final class RejectedRows {
+public final class RejectedRows extends SideTable {
   public static final Column SOURCE_ROW = new Column("source_row", ColumnType.STRING);
   public static final Column ROW_DIGEST = new Column("row_digest", ColumnType.STRING);
 
-  private final SideTable side;
   private final Key key;
 
   public RejectedRows(Catalog catalog, TableSchema target, Key key) {
+    super(catalog, new SideTableNames(catalog, target).of(Kind.REJECTED));
     this.key = key;
-    side = new SideTable(catalog, new SideTableNames(catalog, target).of(Kind.REJECTED));
-    side.requireUsableName();
-    if (side.exists()) {
-      side.requireKey(key, "An erasure would miss its rows. Keep the key, or drop that table.");
+    requireUsableName();
+    if (exists()) {
+      requireKey(key, "An erasure would miss its rows. Keep the key, or drop that table.");
     }
   }
 
@@ -31,18 +29,10 @@ public final class RejectedRows {
     return SideTable.ifOurs(catalog, new SideTableNames(catalog, target).of(Kind.REJECTED));
   }
 
-  public TableName name() {
-    return side.name();
-  }
-
-  public boolean exists() {
-    return side.exists();
-  }
-
   public Definition definition() {
-    return side.define(
+    return define(
         "Source rows that merges have set aside",
-        Collections.singletonMap(SideTable.KEY, key.signature()),
+        Collections.singletonMap(KEY, key.signature()),
         new Column("code", ColumnType.STRING),
         new Column("reason", ColumnType.STRING),
         SOURCE_ROW,

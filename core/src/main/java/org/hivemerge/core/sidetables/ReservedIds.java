@@ -7,7 +7,6 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames.Kind;
 
@@ -15,20 +14,11 @@ import org.hivemerge.core.sidetables.SideTableNames.Kind;
  * The table {@code <target>__ids}. A merge reserves version ids there before it writes them, so
  * none is given twice, even if its row is erased or the merge fails.
  */
-public final class ReservedIds {
-  private final SideTable side;
+public final class ReservedIds extends SideTable {
 
   public ReservedIds(Catalog catalog, TableSchema target) {
-    side = new SideTable(catalog, new SideTableNames(catalog, target).of(Kind.IDS));
-    side.requireUsableName();
-  }
-
-  public TableName name() {
-    return side.name();
-  }
-
-  public boolean exists() {
-    return side.exists();
+    super(catalog, new SideTableNames(catalog, target).of(Kind.IDS));
+    requireUsableName();
   }
 
   /** New ids are the numbers after this one. */
@@ -46,7 +36,7 @@ public final class ReservedIds {
   }
 
   public Definition definition() {
-    return side.define(
+    return define(
         "The highest version id that each merge reserved",
         Collections.emptyMap(),
         new Column("last_id", ColumnType.BIGINT));

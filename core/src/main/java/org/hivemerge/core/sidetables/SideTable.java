@@ -15,7 +15,7 @@ import org.hivemerge.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
 
 /** A table that Hive Merge keeps beside a target. Its properties say what its rows mean. */
-public final class SideTable {
+public class SideTable {
   public static final String KEY_DIGEST = "key_digest";
 
   static final String KEY = "hive_merge.key";
@@ -65,11 +65,11 @@ public final class SideTable {
         catalog, name, table != null && table.properties().containsKey(FORMAT) ? table : null);
   }
 
-  public TableName name() {
+  public final TableName name() {
     return name;
   }
 
-  public boolean exists() {
+  public final boolean exists() {
     return table != null;
   }
 
@@ -83,7 +83,7 @@ public final class SideTable {
   }
 
   /** Hive would create such a table, and then fail in each of its transactions. */
-  void requireUsableName() {
+  public final void requireUsableName() {
     if (table == null && !catalog.holdsName(name)) {
       throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
