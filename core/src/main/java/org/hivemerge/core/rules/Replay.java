@@ -17,7 +17,6 @@ import org.hivemerge.core.timeline.Edit;
 import org.hivemerge.core.timeline.Event;
 import org.hivemerge.core.timeline.EventLog;
 import org.hivemerge.core.timeline.FirstStart;
-import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
 import org.hivemerge.core.timeline.StoredHistory;
 import org.hivemerge.core.timeline.Timeline;
@@ -107,15 +106,16 @@ final class Replay<T> {
     events.addAll(real);
     // The sort is stable, so an implied event comes before the real ones of its time.
     events.sort(Comparator.comparing(Event::time, order));
-    List<Version<T>> wanted = versions(corrected(events, null), firstStart);
-    List<Edit<T>> edits = editsTowards(wanted);
+    WantedVersions<T> wanted = new WantedVersions<>(stored, roles, order);
+    boolean isOpen = false;
+    for (Version<T> version : versions(corrected(events, null), firstStart)) {
+      if (!wanted.keep(version)) {
+        wanted.add(Edit.add(version, null));
+      }
+      isOpen = version.isOpen();
+    }
     toRemember.addAll(firstStart.toRemember());
-    boolean isOpen = !wanted.isEmpty() && wanted.get(wanted.size() - 1).isOpen();
-    return Decision.of(
-        edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(isOpen),
-        edits,
-        toRemember,
-        firstStart.toForget());
+    return wanted.decision(isOpen, toRemember, firstStart.toForget());
   }
 
   /**
@@ -197,16 +197,6 @@ final class Replay<T> {
     versions.replaceAll(
         version -> version.withValues(roles.overwrittenEverywhere(version.values(), last)));
     return versions;
-  }
-
-  private List<Edit<T>> editsTowards(List<Version<T>> versions) {
-    WantedVersions<T> wanted = new WantedVersions<>(stored, roles, order);
-    for (Version<T> version : versions) {
-      if (!wanted.keep(version)) {
-        wanted.add(Edit.add(version, null));
-      }
-    }
-    return wanted.edits();
   }
 
   private List<Event<T>> corrected(List<Event<T>> events, @Nullable Cells start) {

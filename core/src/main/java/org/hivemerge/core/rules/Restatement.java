@@ -1,6 +1,7 @@
 package org.hivemerge.core.rules;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -166,10 +167,10 @@ final class Restatement<T> {
       want(all.get(first), end, Objects.requireNonNull(latest), wanted);
       first = last + 1;
     }
-    List<Edit<T>> edits = wanted.edits();
-    return edits.isEmpty()
-        ? Decision.unchanged()
-        : Decision.of(history.outcomeOfChange(latest != null && latest.version.isOpen()), edits);
+    return wanted.decision(
+        latest != null && latest.version.isOpen(),
+        Collections.emptyList(),
+        Collections.emptyList());
   }
 
   /** A version has the values of its first stretch, and the overwritten ones of its last. */

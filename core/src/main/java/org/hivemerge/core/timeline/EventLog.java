@@ -210,10 +210,8 @@ public final class EventLog<T> {
         wanted.add(edit);
       }
     }
-    List<Edit<T>> edits = wanted.edits();
-    Outcome outcome = edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(value != null);
     toRemember.addAll(firstStart.toRemember());
-    return Decision.of(outcome, edits, toRemember, firstStart.toForget());
+    return wanted.decision(value != null, toRemember, firstStart.toForget());
   }
 
   /** A second snapshot of one time corrects the first. */

@@ -96,7 +96,7 @@ public final class StoredHistory<T> {
     return holdingAt(time);
   }
 
-  public Outcome outcomeOfChange(boolean openAfterwards) {
+  Outcome outcomeOfChange(boolean openAfterwards) {
     return Outcome.ofChange(open > 0, !byStart.isEmpty(), openAfterwards);
   }
 

@@ -7,12 +7,14 @@ import java.util.NavigableMap;
 
 /** Finds the edits that turn a key's stored versions into the wanted ones. */
 public final class WantedVersions<T> {
+  private final StoredHistory<T> stored;
   private final NavigableMap<T, Version<T>> surplus;
   private final CellRoles roles;
   private final Comparator<? super T> order;
   private final List<Edit<T>> edits = new ArrayList<>();
 
   public WantedVersions(StoredHistory<T> stored, CellRoles roles, Comparator<? super T> order) {
+    this.stored = stored;
     surplus = stored.byStart();
     this.roles = roles;
     this.order = order;
@@ -35,10 +37,10 @@ public final class WantedVersions<T> {
     edits.add(edit);
   }
 
-  /** Removes the rows that were not kept. */
-  public List<Edit<T>> edits() {
-    List<Edit<T>> all = new ArrayList<>(edits);
-    surplus.values().forEach(row -> all.add(Edit.remove(row)));
-    return all;
+  /** Removes the rows that were not kept. Takes whether the last wanted version is open. */
+  public Decision<T> decision(boolean isOpen, List<Event<T>> toRemember, List<Event<T>> toForget) {
+    surplus.values().forEach(row -> edits.add(Edit.remove(row)));
+    Outcome outcome = edits.isEmpty() ? Outcome.UNCHANGED : stored.outcomeOfChange(isOpen);
+    return Decision.of(outcome, edits, toRemember, toForget);
   }
 }
