@@ -2,6 +2,7 @@ package org.hivemerge.core.jobs;
 
 import java.util.Arrays;
 import java.util.List;
+import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.StoredColumns;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
@@ -44,8 +45,13 @@ public final class ChangesJob extends Job {
     return pipeline.reviewer(options(), StoredColumns.ofKeys(period().target()));
   }
 
+  /** Anyone may have filled the table, so it need not be writable. */
   private Period period() {
-    return Period.ofChanges(options(), session.catalog());
+    MergeOptions options = options();
+    return new Period(
+        options,
+        Lookup.table(session.catalog(), Option.TARGET, options.target()),
+        "Run a diff before a merge instead.");
   }
 
   private MergeOptions options() {

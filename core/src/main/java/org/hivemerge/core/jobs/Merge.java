@@ -259,11 +259,6 @@ public final class Merge {
         .requireAddable(findings.examples(Count.NEW_PARTITION), catalog);
   }
 
-  /** What a user should know of a batch that is not refused. */
-  public Optional<String> warning(Findings findings) {
-    return new Completeness(options, findings).warning();
-  }
-
   /** No update may change a partition or bucket column, so such hashes stay distrusted. */
   public boolean mendsHashes(Findings findings) {
     return !options.dryRun()
@@ -280,11 +275,6 @@ public final class Merge {
       throw Refusal.conflict(
           source + (findings.keys(EditKind.COPY) > 0 ? " or " + target.table() : "") + " changed");
     }
-  }
-
-  /** For the second look at the written keys, after the write overlapped with another. */
-  public void requireNoDuplicates(Findings findings) {
-    new ProblemReport(this, findings).reportDoubledKeys();
   }
 
   /**

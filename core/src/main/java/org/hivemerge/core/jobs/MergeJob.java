@@ -114,7 +114,8 @@ public class MergeJob extends Job {
     } else {
       RecordedMerge.finish(options(), session.record(), session.ownWrites());
     }
-    commit.finish(options().target(), () -> merge().requireNoDuplicates(findings()));
+    commit.finish(
+        options().target(), () -> new ProblemReport(merge(), findings()).reportDoubledKeys());
   }
 
   @Override
@@ -251,8 +252,8 @@ public class MergeJob extends Job {
     if (recorded().countsStoredRows()) {
       pipeline.compare(merge.passOverHashes());
     }
-    return merge
-        .warning(findings())
+    return new Completeness(options(), findings())
+        .warning()
         .map(session::warning)
         .orElse(
             findings().rejectedRows() == 0

@@ -4,14 +4,12 @@ import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
 import org.hivemerge.core.columns.History;
-import org.hivemerge.core.columns.Lookup;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.AsOf;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Option;
-import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.values.PlainValues;
 import org.jspecify.annotations.Nullable;
@@ -51,14 +49,6 @@ public final class Period implements Serializable {
       throw Option.UNTIL.refuse(
           "is the first time that is left out, and so must be after " + Option.SINCE + ".");
     }
-  }
-
-  /** The period whose changes a user wants to see, in a table that anyone may have filled. */
-  public static Period ofChanges(MergeOptions options, Catalog catalog) {
-    return new Period(
-        options,
-        Lookup.table(catalog, Option.TARGET, options.target()),
-        "Run a diff before a merge instead.");
   }
 
   /** Those of a check, but a table without an end column counts as type 1. */

@@ -91,6 +91,7 @@ final class ProblemReport {
         .anyMatch(cast -> Losses.concern(findings.examples(Count.LOSSY_COLUMN), cast.label()));
   }
 
+  /** For the second look at the written keys, after the write overlapped with another. */
   void reportDoubledKeys() {
     if (findings.keys(Count.DOUBLED) > 0) {
       throw Refusal.of(

@@ -65,9 +65,9 @@ public final class Review {
 
   /** The columns that a table's merges overwrite, by the options or by its record. */
   static Set<String> overwritten(MergeOptions options, Optional<Meaning> recorded) {
-    Set<String> columns = new TreeSet<>(options.list(Option.OVERWRITE));
-    columns.addAll(options.list(Option.OVERWRITE_ALL));
+    Set<String> columns = new TreeSet<>();
     for (Option role : EnumSet.of(Option.OVERWRITE, Option.OVERWRITE_ALL)) {
+      columns.addAll(options.list(role));
       recorded.ifPresent(meaning -> columns.addAll(meaning.columns(role)));
     }
     return columns;

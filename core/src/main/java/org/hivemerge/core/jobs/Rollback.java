@@ -42,11 +42,13 @@ import org.jspecify.annotations.Nullable;
 final class Rollback {
   private static final int FAR_OFF_YEARS = 10;
 
+  final Pass pass;
+  final EventTable events;
+
   private final MergeOptions options;
   private final Period period;
   private final Target target;
   private final ErasedKeys erased;
-  private final EventTable events;
   private final @Nullable ReservedIds ids;
 
   /** Throws a {@link Refusal} if the options do not fit the tables. */
@@ -64,14 +66,7 @@ final class Rollback {
     options.requireTimesKeptBy(catalog.storedTimes());
     events.requireRewindable(period.since());
     requireKnownArrivals();
-  }
-
-  MergeOptions options() {
-    return options;
-  }
-
-  Pass pass() {
-    Pass pass =
+    pass =
         new Pass(
             RuleName.ROLLBACK,
             options,
@@ -79,15 +74,6 @@ final class Rollback {
             none -> RollbackRule.describe(target, period.since(), farOff()));
     pass.events = events;
     pass.erased = erased;
-    return pass;
-  }
-
-  boolean leavesOverwrittenValues() {
-    return target.overwrites();
-  }
-
-  EventTable events() {
-    return events;
   }
 
   /** Empty unless the target has version ids. */

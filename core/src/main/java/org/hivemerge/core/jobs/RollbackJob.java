@@ -37,7 +37,7 @@ public final class RollbackJob extends Job {
 
   @Override
   public void open() {
-    pipeline.requireWritable(rollback().options().target(), true, Collections.emptyList());
+    pipeline.requireWritable(rollback().pass.options.target(), true, Collections.emptyList());
     if (!isDryRun()) {
       session.announce(JobEntry.Kind.ROLLBACK);
     }
@@ -77,16 +77,16 @@ public final class RollbackJob extends Job {
   }
 
   private String compare() {
-    pipeline.compare(rollback().pass());
+    pipeline.compare(rollback().pass);
     return "Finding what " + session.target() + " recorded from " + rollback().sinceText() + " on";
   }
 
   private String inspect() {
     rollback().requireNoProblem(findings());
     if (writesTarget()) {
-      rollback().ids().ifPresent(ids -> pipeline.findHighestIds(rollback().pass(), ids));
+      rollback().ids().ifPresent(ids -> pipeline.findHighestIds(rollback().pass, ids));
     }
-    return rollback().leavesOverwrittenValues()
+    return rollback().pass.target.overwrites()
         ? session.warning(
             "Warning: a rollback leaves the overwritten columns of "
                 + session.target()
@@ -96,7 +96,7 @@ public final class RollbackJob extends Job {
 
   private String fetch() {
     if (writesTarget()) {
-      pipeline.fetch(rollback().pass(), newRows());
+      pipeline.fetch(rollback().pass, newRows());
     }
     return "";
   }
@@ -107,7 +107,7 @@ public final class RollbackJob extends Job {
       throw Refusal.conflict(session.target() + " changed");
     }
     ReservedIds ids = rollback().ids().orElse(null);
-    if (ids == null || !writesTarget() || !reserve(ids, rollback().pass())) {
+    if (ids == null || !writesTarget() || !reserve(ids, rollback().pass)) {
       return "";
     }
     return "Noting the highest id in " + ids.name();
@@ -128,7 +128,7 @@ public final class RollbackJob extends Job {
     if (!writesTarget()) {
       return "";
     }
-    pipeline.writeTarget(rollback().pass(), newRows());
+    pipeline.writeTarget(rollback().pass, newRows());
     return "Taking back "
         + Messages.count(findings().keys(Undoable.UNDONE_KEYS), "key")
         + " of "
@@ -139,11 +139,11 @@ public final class RollbackJob extends Job {
     if (!forgets()) {
       return "";
     }
-    pipeline.writeEvents(rollback().pass(), "");
+    pipeline.writeEvents(rollback().pass, "");
     return "Forgetting "
         + Messages.count(findings().keys(Undoable.FORGOTTEN_EVENTS), "event")
         + " in "
-        + rollback().events().name();
+        + rollback().events.name();
   }
 
   private boolean writesTarget() {
@@ -155,11 +155,11 @@ public final class RollbackJob extends Job {
   }
 
   private boolean isDryRun() {
-    return rollback().options().dryRun();
+    return rollback().pass.options.dryRun();
   }
 
   private NewRows newRows() {
-    return new NewRows(rollback().pass(), session.run().token());
+    return new NewRows(rollback().pass, session.run().token());
   }
 
   private Rollback rollback() {
