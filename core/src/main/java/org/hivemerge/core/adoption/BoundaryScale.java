@@ -5,9 +5,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -121,14 +119,11 @@ public final class BoundaryScale implements Serializable {
       return position.toBigInteger().toString();
     }
     BigDecimal whole = position.setScale(0, RoundingMode.FLOOR);
-    LocalDateTime time =
+    return AsOf.textOf(
         LocalDateTime.ofEpochSecond(
             whole.longValue(),
             position.subtract(whole).movePointRight(NANO_DIGITS).intValue(),
-            ZoneOffset.UTC);
-    return time.toLocalTime().equals(LocalTime.MIDNIGHT)
-        ? time.toLocalDate().toString()
-        : time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+            ZoneOffset.UTC));
   }
 
   String text(Range range) {

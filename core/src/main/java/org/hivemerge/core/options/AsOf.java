@@ -7,9 +7,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.Locale;
 import java.util.Objects;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
@@ -17,15 +15,13 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.StoredTimes;
+import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.core.values.TimeText;
 import org.jspecify.annotations.Nullable;
 
 /** A point in a history: a time or an integer, which the target's columns give a type. */
 public final class AsOf implements Serializable {
   private static final long serialVersionUID = 1L;
-
-  private static final DateTimeFormatter TIME_OF_DAY =
-      DateTimeFormatter.ISO_LOCAL_TIME.withLocale(Locale.ROOT);
 
   private static final String NOT_SET = "is not set";
 
@@ -63,6 +59,11 @@ public final class AsOf implements Serializable {
     }
 
     return new AsOf(option, description, time, null);
+  }
+
+  /** A plain value as an option would spell it. */
+  public static String textOf(Object time) {
+    return PlainCasts.print(time).replaceFirst(" 00:00:00$", "");
   }
 
   /**
@@ -105,14 +106,10 @@ public final class AsOf implements Serializable {
   /** The value for a DATE, TIMESTAMP or integer column. A DATE takes the day. */
   public String textFor(Column column) {
     Object value = valueFor(column);
-    if (!(value instanceof LocalDateTime)) {
-      return value.toString();
-    }
-    LocalDateTime moment = (LocalDateTime) value;
-    String day = moment.toLocalDate().toString();
-    return column.type().kind() == ColumnType.Kind.DATE
-        ? day
-        : day + " " + TIME_OF_DAY.format(moment);
+    return PlainCasts.print(
+        column.type().kind() == ColumnType.Kind.DATE
+            ? ((LocalDateTime) value).toLocalDate()
+            : value);
   }
 
   /** Drops what is finer than the unit. An integer stays as it is. */

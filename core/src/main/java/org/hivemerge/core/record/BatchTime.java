@@ -21,7 +21,6 @@ import org.hivemerge.core.record.JobEntry.Field;
 import org.hivemerge.core.record.JobEntry.Kind;
 import org.hivemerge.core.record.JobEntry.State;
 import org.hivemerge.core.timeline.SequenceOrder;
-import org.hivemerge.core.values.PlainCasts;
 
 /** When a batch takes effect, and the rule that tells an old batch by the recorded ones. */
 public final class BatchTime {
@@ -52,7 +51,7 @@ public final class BatchTime {
   /** Takes at least one such value. */
   public static BatchTime ofExtracts(Collection<Object> times, MergeOptions options) {
     Map<String, String> byPlace = new HashMap<>();
-    times.forEach(time -> byPlace.put(SequenceOrder.before(time), textOf(time)));
+    times.forEach(time -> byPlace.put(SequenceOrder.before(time), AsOf.textOf(time)));
     return new BatchTime(
         times.iterator().next() instanceof BigDecimal ? "number" : "time", byPlace, options);
   }
@@ -117,12 +116,7 @@ public final class BatchTime {
     return extracts.lastEntry().getValue();
   }
 
-  /** A plain value as an option would spell it. */
-  static String textOf(Object time) {
-    return PlainCasts.print(time).replaceFirst(" 00:00:00$", "");
-  }
-
-  /** The reverse of {@link #textOf}, as far as a place. */
+  /** The reverse of {@link AsOf#textOf}, as far as a place. */
   static String placeOf(String text) {
     return SequenceOrder.before(AsOf.parse(Option.AS_OF, text).value());
   }

@@ -175,6 +175,6 @@ public final class Meaning {
     if (value instanceof List) {
       return String.join(option == Option.SEQUENCE ? ", " : ",", options.list(option));
     }
-    return value instanceof AsOf ? BatchTime.textOf(((AsOf) value).value()) : String.valueOf(value);
+    return value instanceof AsOf ? AsOf.textOf(((AsOf) value).value()) : String.valueOf(value);
   }
 }
