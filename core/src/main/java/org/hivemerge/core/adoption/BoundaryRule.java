@@ -1,7 +1,5 @@
 package org.hivemerge.core.adoption;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -35,10 +33,6 @@ final class BoundaryRule {
   BoundaryScale find() {
     Column end = findEnd();
     Column start = findStart(end);
-    List<Column> both = new ArrayList<>(Collections.singletonList(end));
-    if (start != null) {
-      both.add(start);
-    }
     if (!suitsBoundary(end) || (start != null && start.type().kind() != end.type().kind())) {
       throw Refusal.of(
           ErrorCode.MERGE_BAD_TARGET,
@@ -52,7 +46,7 @@ final class BoundaryRule {
               Option.VALID_TO));
     }
     if (!end.type().isTime()) {
-      findFormat(end, values.of(both));
+      findFormat(end, start == null ? values.of(end) : values.of(start, end));
     }
     return new BoundaryScale(start, end, proposal.options());
   }

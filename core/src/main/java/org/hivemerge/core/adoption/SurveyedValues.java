@@ -19,15 +19,12 @@ final class SurveyedValues {
     this.groups = groups;
   }
 
-  SurveyedValues of(List<Column> columns) {
+  SurveyedValues of(Column... columns) {
     return new SurveyedValues(
         groups.stream()
-            .filter(group -> columns.stream().map(Column::name).anyMatch(group.column::equals))
+            .filter(
+                group -> Arrays.stream(columns).map(Column::name).anyMatch(group.column::equals))
             .collect(Collectors.toList()));
-  }
-
-  SurveyedValues of(Column... columns) {
-    return of(Arrays.asList(columns));
   }
 
   long rows() {

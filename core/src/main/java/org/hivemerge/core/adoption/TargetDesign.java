@@ -76,7 +76,8 @@ public final class TargetDesign {
     List<String> dates = new ArrayList<>(options.timing());
     dates.removeAll(options.list(Option.SEQUENCE));
     dates.removeAll(options.key());
-    dates.removeAll(uncompared());
+    Stream.of(Option.IGNORE, Option.OVERWRITE, Option.OVERWRITE_ALL)
+        .forEach(uncompared -> dates.removeAll(options.list(uncompared)));
     dates.removeAll(PredicateNames.in(Objects.toString(options.text(Option.SCOPE), "")));
     wanted.forEach(name -> dates.remove(nameIn(sourceColumns(), name)));
     return dates;
@@ -178,15 +179,6 @@ public final class TargetDesign {
     Map<String, ColumnType> columns = new LinkedHashMap<>();
     source.columns().forEach(column -> columns.put(column.name(), column.type()));
     return columns;
-  }
-
-  private List<String> uncompared() {
-    return Stream.of(
-            options.list(Option.IGNORE),
-            options.list(Option.OVERWRITE),
-            options.list(Option.OVERWRITE_ALL))
-        .flatMap(List::stream)
-        .collect(Collectors.toList());
   }
 
   private String suitedTimeType() {

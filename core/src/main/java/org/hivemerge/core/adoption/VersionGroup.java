@@ -83,10 +83,6 @@ public final class VersionGroup implements Serializable {
     return new VersionGroup(rows + other.rows, traits, both, flags);
   }
 
-  long rows() {
-    return rows;
-  }
-
   boolean is(Trait trait) {
     return traits.contains(trait);
   }

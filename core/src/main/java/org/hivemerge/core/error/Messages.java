@@ -47,7 +47,7 @@ public final class Messages {
   }
 
   /** Tells whether a terminal would act on the character, or reorder the text around it. */
-  public static boolean isControl(char c) {
+  private static boolean isControl(char c) {
     return Character.isISOControl(c)
         || (c >= 0x2028 && c <= 0x202e)
         || (c >= 0x2066 && c <= 0x2069);
