@@ -49,17 +49,14 @@ public final class EmbeddedHive implements AutoCloseable {
   public static EmbeddedHive start(
       Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
       throws IOException, InterruptedException {
-    return awaited(
-        new EmbeddedHive(home.toAbsolutePath(), release, tuning, settings, new ServerFolder(), 0));
+    return new EmbeddedHive(home, release, tuning, settings, new ServerFolder(), 0);
   }
 
   /** Also serves the metastore over Thrift, which Spark needs. */
   public static EmbeddedHive startWithMetastore(
       Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
       throws IOException, InterruptedException {
-    return awaited(
-        new EmbeddedHive(
-            home.toAbsolutePath(), release, tuning, settings, new ServerFolder(), freePort()));
+    return new EmbeddedHive(home, release, tuning, settings, new ServerFolder(), freePort());
   }
 
   /**
@@ -69,14 +66,7 @@ public final class EmbeddedHive implements AutoCloseable {
       throws IOException, InterruptedException {
     Map<String, String> settings = statementsInTurn();
     settings.put(CompactorThreads.ASKED, "true");
-    return awaited(
-        new EmbeddedHive(
-            home.toAbsolutePath(),
-            HiveRelease.HIVE4,
-            tuning,
-            settings,
-            new ServerFolder(folder),
-            0));
+    return new EmbeddedHive(home, HiveRelease.HIVE4, tuning, settings, new ServerFolder(folder), 0);
   }
 
   /**
@@ -85,14 +75,13 @@ public final class EmbeddedHive implements AutoCloseable {
   public static EmbeddedHive startToMeasure(
       @Nullable Path folder, Path home, Tuning tuning, boolean withCompactor)
       throws IOException, InterruptedException {
-    return awaited(
-        new EmbeddedHive(
-            home.toAbsolutePath(),
-            HiveRelease.HIVE4,
-            tuning,
-            Collections.singletonMap(CompactorThreads.ASKED, Boolean.toString(withCompactor)),
-            folder == null ? new ServerFolder() : new ServerFolder(folder),
-            freePort()));
+    return new EmbeddedHive(
+        home,
+        HiveRelease.HIVE4,
+        tuning,
+        Collections.singletonMap(CompactorThreads.ASKED, Boolean.toString(withCompactor)),
+        folder == null ? new ServerFolder() : new ServerFolder(folder),
+        freePort());
   }
 
   /**
@@ -107,12 +96,6 @@ public final class EmbeddedHive implements AutoCloseable {
     return settings;
   }
 
-  private static EmbeddedHive awaited(EmbeddedHive hive) throws IOException, InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(hive::close));
-    hive.awaitListening();
-    return hive;
-  }
-
   private EmbeddedHive(
       Path home,
       HiveRelease release,
@@ -120,10 +103,10 @@ public final class EmbeddedHive implements AutoCloseable {
       Map<String, String> settings,
       ServerFolder folder,
       int metastorePort)
-      throws IOException {
+      throws IOException, InterruptedException {
     this.metastorePort = metastorePort;
     java = release.java();
-    buildFolder = release.buildFolder(home);
+    buildFolder = release.buildFolder(home.toAbsolutePath());
     this.release = release;
     jars = release.jars(home);
     port = freePort();
@@ -143,18 +126,18 @@ public final class EmbeddedHive implements AutoCloseable {
       java.add("-Dderby.language.statementCacheSize=2000");
       // Hive's cleaner causes deadlocks, for which Derby would look only after 20 seconds.
       java.add("-Dderby.locks.deadlockTimeout=1");
-      folder.useQuickLocalFiles();
       startTasksQuickly(site);
-    } else {
-      folder.useCountedLocalFiles();
     }
     folder.configure(site);
+    folder.useLocalFilesFor(tuning);
 
     java.add("-XX:+UseParallelGC");
     java.add("-XX:MaxRAMPercentage=40.0");
     java.add("-Djava.io.tmpdir=" + Files.createDirectories(folder.root().resolve("tmp")));
     process = launch();
     driver = new JdbcDriver(withJars(folder.clientConfiguration()));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    awaitListening();
   }
 
   public String url() {

@@ -81,24 +81,17 @@ public final class ServerFolder implements Closeable {
     writeSite("hive-site.xml", settings);
   }
 
-  void useQuickLocalFiles() throws IOException {
+  /** In Hadoop's own file, because Tez opens local files without Hive's settings. */
+  void useLocalFilesFor(Tuning tuning) throws IOException {
+    Properties settings = new Properties();
     // By name, because only the server has Hadoop's classes.
-    String files = "org.hivemerge.sandbox.QuickLocalFiles";
-    Properties settings = new Properties();
-    settings.setProperty("fs.file.impl", files + "$AsFileSystem");
-    settings.setProperty("fs.AbstractFileSystem.file.impl", files + "$AsFileContext");
-    writeCoreSite(settings);
-  }
-
-  void useCountedLocalFiles() throws IOException {
-    Properties settings = new Properties();
-    settings.setProperty("fs.file.impl", "org.hivemerge.sandbox.CountedLocalFiles");
-    writeCoreSite(settings);
-  }
-
-  /** Hadoop's own file, because Tez opens local files without Hive's settings. */
-  private void writeCoreSite(Properties settings) throws IOException {
-    Files.createDirectories(serverConfiguration());
+    if (tuning == Tuning.SMALL_DATA) {
+      String files = "org.hivemerge.sandbox.QuickLocalFiles";
+      settings.setProperty("fs.file.impl", files + "$AsFileSystem");
+      settings.setProperty("fs.AbstractFileSystem.file.impl", files + "$AsFileContext");
+    } else {
+      settings.setProperty("fs.file.impl", "org.hivemerge.sandbox.CountedLocalFiles");
+    }
     writeSite("core-site.xml", settings);
   }
 
@@ -149,7 +142,7 @@ public final class ServerFolder implements Closeable {
               + "</value></property>");
     }
     lines.add("</configuration>");
-    Files.write(serverConfiguration().resolve(fileName), lines);
+    Files.write(Files.createDirectories(serverConfiguration()).resolve(fileName), lines);
   }
 
   private static void copy(String resource, Path folder, String name) throws IOException {
