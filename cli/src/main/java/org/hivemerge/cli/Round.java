@@ -21,27 +21,15 @@ import org.hivemerge.core.schema.TableName;
 
 /** Does one job on many tables, over a few connections. What goes wrong with one stays with it. */
 final class Round {
-  /** Opens another session, which has the functions. */
-  interface Connector {
-    Server connect() throws IOException, SQLException;
-  }
-
-  /** The work on one table. */
-  interface Job {
-    Answer on(Server server, TableName target) throws IOException, SQLException;
-  }
-
-  private final Connector connector;
-  private final Job job;
+  private final TablesCommand command;
   private final PrintWriter progress;
   private final Queue<Server> idle = new ConcurrentLinkedQueue<>();
   private final AtomicInteger ended = new AtomicInteger();
 
   /** Takes over an open session, so that none lies idle all night. */
-  Round(Server first, Connector connector, Job job, PrintWriter progress) {
+  Round(Server first, TablesCommand command, PrintWriter progress) {
     idle.add(first);
-    this.connector = connector;
-    this.job = job;
+    this.command = command;
     this.progress = progress;
   }
 
@@ -81,9 +69,9 @@ final class Round {
     }
     Server server = idle.poll();
     try {
-      server = server == null ? connector.connect() : server;
+      server = server == null ? command.connect() : server;
       server.turnTo(target);
-      Answer answer = job.on(server, target);
+      Answer answer = command.answerFor(server, target);
       idle.add(server);
       return answer;
     } catch (IOException | SQLException | RuntimeException e) {

@@ -72,14 +72,14 @@ abstract class TablesCommand extends ServerCommand {
       return print(answer(server, options()));
     }
     Map<TableName, List<TableName>> order = warehouse(server, database).order(writes());
-    Round round = new Round(server, this::connect, this::answerFor, spec.commandLine().getErr());
+    Round round = new Round(server, this, spec.commandLine().getErr());
     Overview overview = new Overview(round.run(order, parallel == null ? 1 : parallel));
 
     print(overview.text(), overview.fields());
     return overview.exitCode();
   }
 
-  private Answer answerFor(Server server, TableName target) throws IOException, SQLException {
+  Answer answerFor(Server server, TableName target) throws IOException, SQLException {
     Map<String, String> variables = options();
     variables.put("merge.target", Sql.name(target));
     return answer(server, variables);
