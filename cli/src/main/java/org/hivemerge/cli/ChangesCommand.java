@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
     name = "changes",
     description =
         "Shows what a type 2 table recorded between two times, by column and then by key.",
-    footerHeading = "%nExamples:%n",
     footer = {"  hive-merge changes --target dw.customer --since 2026-01-27 --until 2026-01-28"})
 final class ChangesCommand extends ServerCommand {
   @Override

@@ -16,7 +16,6 @@ import picocli.CommandLine.Command;
     name = "check",
     description =
         "Audits a table's history and the server's settings. If it finds a fault, the exit code is 4.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge check --target dw.customer --key id",
       "  hive-merge check --target dw.old --key id --valid-to end_date --open-end 9999-12-31",

@@ -15,7 +15,6 @@ import org.hivemerge.sandbox.ServerFolder;
 import org.hivemerge.sandbox.Tuning;
 import org.hivemerge.sandbox.spark.EmbeddedSpark;
 import org.hivemerge.sandbox.spark.SparkRelease;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -44,37 +43,27 @@ final class DemoCommand implements Callable<Integer> {
     Path home = Home.checkout();
     if (usesIceberg) {
       mergeInIceberg(home);
-      return CommandLine.ExitCode.OK;
-    }
-    System.out.println(
-        "Starting Hive "
-            + HIVE.version()
-            + (usesSpark ? " and Spark " + SPARK.version() : "")
-            + " on loopback, in a temporary folder");
-    if (usesSpark) {
+    } else if (usesSpark) {
       mergeInSpark(home);
     } else {
       mergeInHive(home);
     }
-    System.out.println();
-    System.out.println(
-        usesSpark
-            ? "Both have stopped and their folder is gone. For your own tables, see docs/guides/spark-sql.md."
-            : "Hive has stopped and its folder is gone. For your own tables, see README.md.");
-    return CommandLine.ExitCode.OK;
+    return Exit.OK;
   }
 
   private static void mergeInHive(Path home)
       throws IOException, InterruptedException, SQLException {
+    announce("Hive " + HIVE.version());
     try (EmbeddedHive hive =
             EmbeddedHive.start(home, HIVE, Tuning.SMALL_DATA, Collections.emptyMap());
         HiveSession session = hive.connect("demo")) {
       new Demo(session, home, hive.folder(), System.out).run();
     }
+    conclude("Hive has stopped and its folder is gone", "README.md");
   }
 
   private static void mergeInIceberg(Path home) throws IOException, SQLException {
-    System.out.println("Starting Spark " + SPARK.version() + " on loopback, in a temporary folder");
+    announce("Spark " + SPARK.version());
     try (ServerFolder folder = new ServerFolder();
         EmbeddedSpark spark =
             new EmbeddedSpark.Launch(Tuning.SMALL_DATA)
@@ -82,18 +71,26 @@ final class DemoCommand implements Callable<Integer> {
                 .start(home, SPARK, folder.root())) {
       new IcebergDemo(spark.connect(), System.out).run();
     }
-    System.out.println();
-    System.out.println(
-        "Spark has stopped and its folder is gone. For your own tables, see docs/guides/iceberg-and-delta.md.");
+    conclude("Spark has stopped and its folder is gone", "docs/guides/iceberg-and-delta.md");
   }
 
   private static void mergeInSpark(Path home)
       throws IOException, InterruptedException, SQLException {
+    announce("Hive " + HIVE.version() + " and Spark " + SPARK.version());
     try (EmbeddedHive hive =
             EmbeddedHive.startWithMetastore(home, HIVE, Tuning.SMALL_DATA, Collections.emptyMap());
         EmbeddedSpark spark = EmbeddedSpark.beside(hive, home, SPARK, Tuning.SMALL_DATA);
         HiveSession session = hive.connect("demo")) {
       new SparkDemo(session, spark.connect(), System.out).run();
     }
+    conclude("Both have stopped and their folder is gone", "docs/guides/spark-sql.md");
+  }
+
+  private static void announce(String servers) {
+    System.out.println("Starting " + servers + " on loopback, in a temporary folder");
+  }
+
+  private static void conclude(String ending, String guide) {
+    System.out.printf("%n%s. For your own tables, see %s.%n", ending, guide);
   }
 }

@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "diff",
     description = "Shows what a merge would change, by column and then by key. It writes nothing.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge diff --target dw.customer --as-of 2026-01-31",
       "  hive-merge diff --all dw --limit 0"

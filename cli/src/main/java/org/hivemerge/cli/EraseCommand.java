@@ -13,7 +13,6 @@ import picocli.CommandLine.Option;
     name = "erase",
     description =
         "Removes every version of the keys that --source lists or --where finds, and keeps them out.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge erase --target dw.customer --source stg.to_erase --key id",
       "  hive-merge erase --target dw.customer --where \"email = 'ann@example.org'\" --dry-run",

@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "history",
     description = "Lists the jobs that have run on a table, the newest first.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge history --target dw.customer",
       "  hive-merge history --target dw.customer --limit 5 --json"

@@ -33,7 +33,6 @@ import picocli.CommandLine.Option;
     name = "init",
     description =
         "Prints or creates a fitting target for a source, or adopts an existing one with the conventions that its rows show. Its properties keep the options, so that later commands need only --target.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge init --target dw.customer --source stg.customer --key id --scd 2",
       "  hive-merge init --target dw.old --source stg.old --key id --scd 2 --valid-to end_date --apply"

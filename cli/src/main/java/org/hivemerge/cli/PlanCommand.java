@@ -8,7 +8,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "plan",
     description = "Prints a merge as commented HQL, to review, commit and run with Beeline.",
-    footerHeading = "%nExamples:%n",
     footer = {"  hive-merge plan --target dw.customer > merge-customer.hql"})
 final class PlanCommand extends ServerCommand {
   @Override

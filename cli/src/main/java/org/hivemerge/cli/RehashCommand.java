@@ -8,7 +8,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "rehash",
     description = "Fills a target's hash column anew, after the compared columns have changed.",
-    footerHeading = "%nExamples:%n",
     footer = {"  hive-merge rehash --target dw.customer --key id --scd 2 --ignore loaded_at"})
 final class RehashCommand extends ServerCommand {
   @Override

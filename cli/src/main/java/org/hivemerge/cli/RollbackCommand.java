@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
     name = "rollback",
     description =
         "Takes a type 2 table back to how it stood before a time, and forgets the events from then on.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge rollback --target dw.customer --since 2026-01-27 --dry-run",
       "  hive-merge rollback --target dw.customer --since 2026-01-27"

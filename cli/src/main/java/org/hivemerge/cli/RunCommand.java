@@ -11,7 +11,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "run",
     description = "Merges a source into a target, and prints the counts.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge run --target dw.customer --source stg.customer --key id --scd 2",
       "  hive-merge run --target dw.customer --snapshot --dry-run --json",

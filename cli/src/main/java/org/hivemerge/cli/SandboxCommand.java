@@ -18,7 +18,6 @@ import picocli.CommandLine.Parameters;
     name = "sandbox",
     description =
         "Starts a real Hive on a folder that persists, with the functions installed and a compactor, and opens Beeline on it. The server ends with Beeline.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge sandbox ~/hive-sandbox",
       "  hive-merge sandbox ~/hive-sandbox -- -e 'SHOW TABLES'"

@@ -38,18 +38,16 @@ final class StatusBoard {
   private final Map<String, TableStatus> tables;
   private final Map<String, Map<String, @Nullable Object>> newestJobs;
   private final @Nullable Duration maxAge;
-  private final Instant now;
+  private final Instant now = Instant.now();
 
   /** Takes the first row of the history of each table whose record has been read. */
   StatusBoard(
       Map<String, TableStatus> tables,
       Map<String, Map<String, @Nullable Object>> newestJobs,
-      @Nullable Duration maxAge,
-      Instant now) {
+      @Nullable Duration maxAge) {
     this.newestJobs = newestJobs;
     this.tables = tables;
     this.maxAge = maxAge;
-    this.now = now;
   }
 
   /** Only a monitor, which gives an age, gets one. A ledger without merges may be the wrong one. */

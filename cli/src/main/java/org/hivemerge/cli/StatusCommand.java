@@ -2,7 +2,6 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,7 +32,6 @@ import picocli.CommandLine.Command;
     name = "status",
     description =
         "Shows each table's last merge or refusal, from its record and any ledger. Without --target or --all, it shows every table that the ledger knows.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge status --ledger hdfs:///apps/ledger",
       "  hive-merge status --all dw --max-age 26h --json"
@@ -86,8 +84,7 @@ final class StatusCommand extends ServerCommand {
     }
 
     StatusBoard board =
-        new StatusBoard(
-            tables, newestJobs, maxAge == null ? null : Durations.parse(maxAge), Instant.now());
+        new StatusBoard(tables, newestJobs, maxAge == null ? null : Durations.parse(maxAge));
     print(board.text(), board.fields());
     return board.raisesAlarm() ? Exit.FAULTS_FOUND : Exit.OK;
   }

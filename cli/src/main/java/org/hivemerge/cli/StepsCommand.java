@@ -13,7 +13,6 @@ import picocli.CommandLine.Option;
 @Command(
     name = "steps",
     description = "Lists a ledger's steps, or resets one.",
-    footerHeading = "%nExamples:%n",
     footer = {
       "  hive-merge steps --ledger hdfs:///apps/ledger --run nightly-2026-01-31",
       "  hive-merge steps --ledger hdfs:///apps/ledger --run nightly-2026-01-31 --redo 'load orders'"

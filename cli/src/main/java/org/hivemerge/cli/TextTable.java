@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.values.PlainValues;
 
 /** Lays rows out under their headings, in aligned columns. */
 final class TextTable {
@@ -32,14 +33,8 @@ final class TextTable {
         text.append(Messages.oneLine(value)).append("  ");
       }
     }
-    return lines.stream().map(TextTable::withoutPadding).collect(Collectors.joining("\n"));
-  }
-
-  private static String withoutPadding(StringBuilder line) {
-    int end = line.length();
-    while (end > 0 && line.charAt(end - 1) == ' ') {
-      end--;
-    }
-    return line.substring(0, end);
+    return lines.stream()
+        .map(line -> String.valueOf(PlainValues.unpadded(line.toString())))
+        .collect(Collectors.joining("\n"));
   }
 }
