@@ -1,19 +1,20 @@
 package org.hivemerge.udf;
 
+import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.UDFType;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.BooleanWritable;
 import org.hivemerge.core.Api;
+import org.hivemerge.core.values.PlainValues;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The function merge_guard. It is declared not deterministic, so that the optimizer neither folds
@@ -33,8 +34,6 @@ import org.hivemerge.udf.values.ShippedFunction;
 @Api
 public final class MergeGuard extends ShippedFunction {
   private final transient BooleanWritable passed = new BooleanWritable(true);
-  private transient PrimitiveObjectInspector[] types = {};
-  private transient PrimitiveObjectInspector[] keyTypes = {};
 
   /**
    * Tez prints the root cause last. Without a stack trace, its message ends the client's output.
@@ -53,21 +52,18 @@ public final class MergeGuard extends ShippedFunction {
     arguments.requireCount(arguments.count() >= 2, "at least two arguments");
     arguments.primitive(0, "a BOOLEAN", PrimitiveCategory.BOOLEAN);
     arguments.primitive(1, "a STRING", PrimitiveCategory.STRING);
-    types = arguments.primitivesFrom(0);
-    keyTypes = arguments.primitivesFrom(2);
+    arguments.primitivesFrom(2);
     return PrimitiveObjectInspectorFactory.writableBooleanObjectInspector;
   }
 
   @Override
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
-    if (Boolean.TRUE.equals(HiveValues.plain(arguments[0].get(), types[0]))) {
+    if (Boolean.TRUE.equals(plain(arguments, 0))) {
       return passed;
     }
-    Object[] values = new Object[arguments.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = arguments[i].get();
-    }
-    String key = keyTypes.length == 0 ? "" : " " + HiveValues.showKey(values, keyTypes);
-    throw new Stopped(HiveValues.plain(values[1], types[1]) + key);
+    List<@Nullable Object> key = plainFrom(arguments, 2);
+    throw new Stopped(
+        plain(arguments, 1)
+            + (key.isEmpty() ? "" : " " + PlainValues.showKey(key, PlainValues::show)));
   }
 }

@@ -17,7 +17,6 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.udf.script.OpenEnd;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +43,6 @@ public final class MergeIsOpen extends ShippedFunction {
   private boolean lookedUp;
   private @Nullable String openEndText;
 
-  private transient PrimitiveObjectInspector endType =
-      PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
   private transient @Nullable AsOf openEnd;
 
   @Override
@@ -58,7 +55,6 @@ public final class MergeIsOpen extends ShippedFunction {
               SessionState.get(), arguments.constantText(0), ColumnType.parse(end.getTypeName()));
       lookedUp = true;
     }
-    endType = end;
     openEnd =
         openEndText == null || ColumnType.parse(end.getTypeName()).kind() == ColumnType.Kind.TEXT
             ? null
@@ -73,7 +69,7 @@ public final class MergeIsOpen extends ShippedFunction {
         return new BooleanWritable(false);
       }
     }
-    Object end = HiveValues.plain(arguments[END].get(), endType);
+    Object end = plain(arguments, END);
     if (end instanceof String && openEndText != null) {
       // Each time_format sorts as its times do.
       return new BooleanWritable(((String) end).compareTo(openEndText) >= 0);

@@ -36,8 +36,6 @@ import org.jspecify.annotations.Nullable;
             + "  qty cannot hold '1.9'")
 @Api
 public final class MergeLoss extends ShippedFunction {
-  private transient ObjectInspector[] types = {};
-
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     int count = arguments.count();
@@ -49,31 +47,27 @@ public final class MergeLoss extends ShippedFunction {
         arguments.primitive(label + 2, "a value that is not nested");
       }
     }
-    types = arguments.all();
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     List<String> losses = new ArrayList<>(0);
-    for (int i = 0; i < types.length; i += 3) {
+    for (int i = 0; i < arguments.length; i += 3) {
       Object cast = arguments[i + 2].get();
+      ObjectInspector type = typeOf(i + 2);
       Object lost = null;
-      if (types[i + 2] instanceof PrimitiveObjectInspector) {
-        lost = spoiltByCast(plain(arguments, i + 1), cast, (PrimitiveObjectInspector) types[i + 2]);
+      if (type instanceof PrimitiveObjectInspector) {
+        lost = spoiltByCast(plain(arguments, i + 1), cast, (PrimitiveObjectInspector) type);
       }
       if (lost == null) {
-        lost = firstChangedByOrc(cast, types[i + 2]);
+        lost = firstChangedByOrc(cast, type);
       }
       if (lost != null) {
         losses.add(Losses.ofValue(String.valueOf(plain(arguments, i)), lost));
       }
     }
     return losses.isEmpty() ? null : new Text(Losses.join(losses));
-  }
-
-  private @Nullable Object plain(DeferredObject[] arguments, int position) throws HiveException {
-    return HiveValues.plain(arguments[position].get(), (PrimitiveObjectInspector) types[position]);
   }
 
   /** Returns null if ORC keeps all the dates and times in a value of any type. */

@@ -1,19 +1,15 @@
 package org.hivemerge.udf;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Description;
 import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.io.Text;
 import org.hivemerge.core.Api;
 import org.hivemerge.core.timeline.SequenceOrder;
 import org.hivemerge.udf.values.Arguments;
-import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +25,16 @@ import org.jspecify.annotations.Nullable;
             + "  P500212.T61.")
 @Api
 public final class MergeOrder extends ShippedFunction {
-  private transient PrimitiveObjectInspector[] types = {};
-
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() > 0, "at least one argument");
-    types = arguments.primitivesFrom(0);
+    arguments.primitivesFrom(0);
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    List<@Nullable Object> values = new ArrayList<>(types.length);
-    for (int i = 0; i < types.length; i++) {
-      values.add(HiveValues.plain(arguments[i].get(), types[i]));
-    }
-    String order = SequenceOrder.of(values);
+    String order = SequenceOrder.of(plainFrom(arguments, 0));
     return order == null ? null : new Text(order);
   }
 }

@@ -6,8 +6,6 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.Api;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.schema.Column;
@@ -27,15 +25,13 @@ import org.jspecify.annotations.Nullable;
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_('N', 'BOOLEAN');\n" + "  false")
 @Api
 public final class MergeCast extends ShippedFunction {
-  private transient PrimitiveObjectInspector valueType =
-      PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
   private transient ColumnType type = ColumnType.TIMESTAMP;
   private transient ObjectInspectorConverters.Converter toResult = value -> value;
 
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 2, "two arguments");
-    valueType = arguments.primitive(0, "a text or a number");
+    arguments.primitive(0, "a text or a number");
     type = ColumnType.parse(arguments.constantText(1));
     if (!new Cast(ColumnType.STRING, new Column("result", type)).followsOwnRules()) {
       throw arguments.wrong(1, "'BOOLEAN', 'DATE', 'TIMESTAMP' or a type of numbers");
@@ -47,7 +43,7 @@ public final class MergeCast extends ShippedFunction {
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    Object value = HiveValues.plain(arguments[0].get(), valueType);
+    Object value = plain(arguments, 0);
     return value == null ? null : toResult.convert(PlainCasts.apply(value, type));
   }
 }

@@ -31,29 +31,26 @@ import org.jspecify.annotations.Nullable;
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_(' a ', true, true);\n" + "  a")
 @Api
 public final class MergeClean extends ShippedFunction {
-  private transient PrimitiveObjectInspector[] types = {};
-
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 3, "three arguments");
     arguments.text(0);
     arguments.primitive(1, "a BOOLEAN", PrimitiveCategory.BOOLEAN);
     arguments.primitive(2, "a BOOLEAN", PrimitiveCategory.BOOLEAN);
-    types = arguments.primitivesFrom(0);
     return PrimitiveObjectInspectorFactory.writableStringObjectInspector;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
     Object value = arguments[0].get();
-    String text = (String) HiveValues.plain(value, types[0]);
+    String text = (String) HiveValues.plain(value, (PrimitiveObjectInspector) typeOf(0));
     String cleaned =
         text == null ? null : new Cleaning(is(arguments, 1), is(arguments, 2)).apply(text);
     if (text == null || cleaned == null) {
       return null;
     }
     // What stays is cut from the bytes, which need not be UTF-8.
-    byte[] bytes = CellText.bytesOf(Objects.requireNonNull(CellCodec.encode(value, types[0])));
+    byte[] bytes = CellText.bytesOf(Objects.requireNonNull(CellCodec.encode(value, typeOf(0))));
     int start = cleaned.isEmpty() ? 0 : text.indexOf(cleaned);
     int before = text.substring(0, start).getBytes(UTF_8).length;
     int after = text.substring(start + cleaned.length()).getBytes(UTF_8).length;
@@ -61,6 +58,6 @@ public final class MergeClean extends ShippedFunction {
   }
 
   private boolean is(DeferredObject[] arguments, int position) throws HiveException {
-    return Boolean.TRUE.equals(HiveValues.plain(arguments[position].get(), types[position]));
+    return Boolean.TRUE.equals(plain(arguments, position));
   }
 }

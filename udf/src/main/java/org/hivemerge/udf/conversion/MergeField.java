@@ -6,8 +6,6 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.Api;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.schema.Column;
@@ -30,8 +28,6 @@ import org.jspecify.annotations.Nullable;
             + "  12")
 @Api
 public final class MergeField extends ShippedFunction {
-  private transient PrimitiveObjectInspector json =
-      PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
   private transient String name = "";
   private transient ColumnType type = ColumnType.STRING;
   private transient ObjectInspectorConverters.Converter toResult = value -> value;
@@ -39,7 +35,7 @@ public final class MergeField extends ShippedFunction {
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 3, "three arguments");
-    json = arguments.text(0);
+    arguments.text(0);
     name = arguments.constantText(1);
     type = ColumnType.parse(arguments.constantText(2));
     if (!new Cast(ColumnType.STRING, new Column(name, type)).isPossible()) {
@@ -52,7 +48,7 @@ public final class MergeField extends ShippedFunction {
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    Object row = HiveValues.plain(arguments[0].get(), json);
+    Object row = plain(arguments, 0);
     return row == null ? null : toResult.convert(SourceRowJson.valueOf(row.toString(), name, type));
   }
 }

@@ -19,17 +19,14 @@ import org.hivemerge.udf.values.ShippedFunction;
         "Used by merge.hql.\n" + "Example:\n" + "  > SELECT _FUNC_(array(1, 2));\n" + "  [1,2]")
 @Api
 public final class MergeJson extends ShippedFunction {
-  private transient ObjectInspector type = PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
-
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() == 1, "one argument");
-    type = arguments.get(0);
     return PrimitiveObjectInspectorFactory.javaStringObjectInspector;
   }
 
   @Override
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
-    return SerDeUtils.getJSONString(arguments[0].get(), type);
+    return SerDeUtils.getJSONString(arguments[0].get(), typeOf(0));
   }
 }

@@ -5,7 +5,6 @@ import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.Api;
 import org.hivemerge.core.values.CellText;
@@ -13,7 +12,6 @@ import org.hivemerge.core.values.Cells;
 import org.hivemerge.hive.sql.CellsSql;
 import org.hivemerge.udf.values.Arguments;
 import org.hivemerge.udf.values.CellCodec;
-import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ShippedFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -29,20 +27,16 @@ import org.jspecify.annotations.Nullable;
             + "  true")
 @Api
 public final class MergePack extends ShippedFunction {
-  private transient ObjectInspector[] types = {};
-
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() > 0, "at least one argument");
     arguments.text(0);
-    types = arguments.all();
     return PrimitiveObjectInspectorFactory.javaByteArrayObjectInspector;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    String pattern =
-        (String) HiveValues.plain(arguments[0].get(), (PrimitiveObjectInspector) types[0]);
+    String pattern = (String) plain(arguments, 0);
     if (pattern == null) {
       return null;
     }
@@ -51,7 +45,7 @@ public final class MergePack extends ShippedFunction {
     for (int i = 0; i < pattern.length(); i++) {
       char place = pattern.charAt(i);
       if (place == CellsSql.VALUE || place == CellsSql.VALUE_UNLESS_NULL) {
-        String value = CellCodec.encode(arguments[next].get(), types[next]);
+        String value = CellCodec.encode(arguments[next].get(), typeOf(next));
         cells.append(
             value == null && place != CellsSql.VALUE
                 ? String.valueOf(Cells.OMITTED)

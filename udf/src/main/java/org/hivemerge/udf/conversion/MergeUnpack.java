@@ -5,7 +5,6 @@ import org.apache.hadoop.hive.ql.exec.UDFArgumentException;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF.DeferredObject;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector.PrimitiveCategory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.hivemerge.core.Api;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
             + "  12")
 @Api
 public final class MergeUnpack extends ShippedFunction {
-  private transient PrimitiveObjectInspector[] types = {};
   private transient ObjectInspector result =
       PrimitiveObjectInspectorFactory.javaVoidObjectInspector;
 
@@ -38,15 +36,15 @@ public final class MergeUnpack extends ShippedFunction {
     arguments.requireCount(arguments.count() == 3, "three arguments");
     arguments.primitive(0, "a BINARY", PrimitiveCategory.BINARY);
     arguments.primitive(1, "an INT", PrimitiveCategory.INT);
-    types = arguments.primitivesFrom(0);
+    arguments.primitivesFrom(2);
     result = HiveValues.writableOf(arguments.constantText(2));
     return result;
   }
 
   @Override
   public @Nullable Object evaluate(DeferredObject[] arguments) throws HiveException {
-    byte[] cells = (byte[]) HiveValues.plain(arguments[0].get(), types[0]);
-    Number position = (Number) HiveValues.plain(arguments[1].get(), types[1]);
+    byte[] cells = (byte[]) plain(arguments, 0);
+    Number position = (Number) plain(arguments, 1);
     return cells == null || position == null
         ? null
         : CellCodec.decode(Cells.valueIn(CellText.ofBytes(cells), position.intValue()), result);

@@ -36,20 +36,17 @@ import org.jspecify.annotations.Nullable;
             + "  4:Oslo-5:[1,2]")
 @Api
 public final class MergeTexts extends ShippedFunction {
-  private transient ObjectInspector[] types = new ObjectInspector[0];
-
   @Override
   protected ObjectInspector initialize(Arguments arguments) throws UDFArgumentException {
     arguments.requireCount(arguments.count() > 0, "at least one argument");
-    types = arguments.all();
     return PrimitiveObjectInspectorFactory.javaStringObjectInspector;
   }
 
   @Override
   public Object evaluate(DeferredObject[] arguments) throws HiveException {
     StringBuilder cells = new StringBuilder();
-    for (int i = 0; i < types.length; i++) {
-      cells.append(Cells.holding(textOf(arguments[i].get(), types[i])));
+    for (int i = 0; i < arguments.length; i++) {
+      cells.append(Cells.holding(textOf(arguments[i].get(), typeOf(i))));
     }
     return cells.toString();
   }

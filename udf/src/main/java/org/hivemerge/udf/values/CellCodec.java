@@ -1,7 +1,6 @@
 package org.hivemerge.udf.values;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +29,6 @@ import org.jspecify.annotations.Nullable;
  * and a nested one is the cells of its parts.
  */
 public final class CellCodec {
-  private static final Map<PrimitiveCategory, ColumnType> TIMES =
-      new EnumMap<>(PrimitiveCategory.class);
-
-  static {
-    TIMES.put(PrimitiveCategory.DATE, ColumnType.DATE);
-    TIMES.put(PrimitiveCategory.TIMESTAMP, ColumnType.TIMESTAMP);
-  }
-
   private CellCodec() {}
 
   public static @Nullable String encode(@Nullable Object value, ObjectInspector type) {
@@ -117,9 +108,10 @@ public final class CellCodec {
 
   /** A converter reuses its result, so the elements of an array cannot share a converter. */
   private static @Nullable Object decodePlain(String text, PrimitiveObjectInspector type) {
+    PrimitiveCategory category = type.getPrimitiveCategory();
     // Hive does not read all the years that it can store.
-    ColumnType time = TIMES.get(type.getPrimitiveCategory());
-    if (time != null) {
+    if (category == PrimitiveCategory.DATE || category == PrimitiveCategory.TIMESTAMP) {
+      ColumnType time = category == PrimitiveCategory.DATE ? ColumnType.DATE : ColumnType.TIMESTAMP;
       return HiveValues.fromPlain(time, type).convert(CellText.read(text, time));
     }
     return ObjectInspectorConverters.getConverter(

@@ -5,8 +5,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -136,15 +134,6 @@ public final class HiveValues {
     ObjectInspectorConverters.Converter toResult =
         ObjectInspectorConverters.getConverter(java, result);
     return plain -> plain == null ? null : toResult.convert(javaObjectOf(plain, type));
-  }
-
-  /** Shows the key that the last arguments of a call hold, one for each of the types. */
-  public static String showKey(@Nullable Object[] arguments, PrimitiveObjectInspector[] types) {
-    List<@Nullable Object> key = new ArrayList<>();
-    for (int i = 0; i < types.length; i++) {
-      key.add(plain(arguments[arguments.length - types.length + i], types[i]));
-    }
-    return PlainValues.showKey(key, PlainValues::show);
   }
 
   private static Object javaObjectOf(Object plain, ColumnType type) {
