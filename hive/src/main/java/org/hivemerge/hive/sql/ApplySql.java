@@ -90,13 +90,13 @@ final class ApplySql {
 
   /** Finds the written keys to which another writer added a row at the same time. */
   static String doubledKeys(TargetSql target, WorkTables work) {
-    KeySql key = target.key();
+    KeySql key = target.key;
     return Sql.lines(
         "SELECT " + key.example(ColumnNames::stored) + " AS example",
         "FROM " + target.from(),
         "LEFT SEMI JOIN " + Sql.name(work.edits()) + " e ON " + key.joinsStored("e"),
-        Sql.where(target.versions().isOpen()),
-        "GROUP BY " + Sql.list(Sql.each(key.columns(), ColumnNames::stored)),
+        Sql.where(target.versions.isOpen()),
+        "GROUP BY " + Sql.list(key.columns, ColumnNames::stored),
         "HAVING count(*) > 1");
   }
 
@@ -119,9 +119,9 @@ final class ApplySql {
       clauses.add("WHEN MATCHED AND " + guard(rowIsAsSeen(), removes));
       clauses.add("  THEN DELETE");
     }
-    List<String> joins = shortcuts.key().joins(ColumnNames::stored, "e");
-    joins.addAll(target.versions().joinsEdit(findings.keys(Joins.ENDED) > 0));
-    joins.addAll(shortcuts.conditions());
+    List<String> joins = shortcuts.key.joins(ColumnNames::stored, "e");
+    joins.addAll(target.versions.joinsEdit(findings.keys(Joins.ENDED) > 0));
+    joins.addAll(shortcuts.conditions);
     return Sql.lines(
         "MERGE INTO " + target.from(),
         "USING " + edits + " e",
@@ -130,7 +130,7 @@ final class ApplySql {
         "WHEN NOT MATCHED AND "
             + guard(firstKey() + " IS NOT NULL OR " + ADDS_OR_PROBES, "e.edit IN (" + ADDS + ")"),
         "  THEN INSERT VALUES (",
-        Sql.indent("  " + Sql.list(Sql.each(pass.target.table().columns(), this::newValue)) + ")"));
+        Sql.indent("  " + Sql.list(pass.target.table().columns(), this::newValue) + ")"));
   }
 
   /** Hive evaluates each clause's condition on all joined rows, so a guard must pass the others. */
@@ -141,12 +141,12 @@ final class ApplySql {
     if (pass.batch().isPresent()) {
       checks.add(target.storedHash() + " = e.version_hash");
     }
-    checks.addAll(target.versions().isAsSeen());
+    checks.addAll(target.versions.isAsSeen());
     return firstKey() + " IS NULL OR (" + String.join("\n  AND ", checks) + ")";
   }
 
   private String firstKey() {
-    return stored(target.key().columns().get(0));
+    return stored(target.key.columns.get(0));
   }
 
   /** The guard comes first, so that no short cut of the AND can pass it by. */
@@ -164,7 +164,7 @@ final class ApplySql {
     return pass.options.is(Option.SHOW_KEYS)
         ? Sql.text(message + " Key:")
             + ", "
-            + Sql.list(Sql.each(target.key().columns(), column -> "e." + staged(column)))
+            + Sql.list(target.key.columns, column -> "e." + staged(column))
         : Sql.text(message);
   }
 
@@ -188,7 +188,7 @@ final class ApplySql {
       case END:
         return "e.next_to";
       case FLAG:
-        return target.versions().flag(column, "e.is_open");
+        return target.versions.flag(column, "e.is_open");
       default:
         return givenValues.getOrDefault(column, stagedValue(column));
     }

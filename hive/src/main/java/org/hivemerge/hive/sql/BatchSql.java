@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * are deletes, events and text to clean.
  */
 final class BatchSql {
+  final boolean isCopied;
+  final TableName table;
   private final Batch batch;
   private final MergeOptions options;
   private final TargetSql target;
   private final CastSql casts;
   private final CellsSql cells;
   private final @Nullable String truncateWhen;
-  private final boolean isCopied;
-  private final TableName table;
 
   BatchSql(Pass pass, TargetSql target, WorkTables work, HiveServer server) {
     this.target = target;
@@ -50,10 +50,6 @@ final class BatchSql {
             || options.rejects()
             || hidesAnAlias();
     table = isCopied ? work.batch() : batch.source().name();
-  }
-
-  boolean isCopied() {
-    return isCopied;
   }
 
   /** Tells whether rows have the BOOLEAN {@code s.deletes}, which a truncation has too. */
@@ -87,10 +83,6 @@ final class BatchSql {
         "FROM " + SourceSql.from(batch.source().name(), batch.read(), options.given().cleaning()));
   }
 
-  TableName table() {
-    return table;
-  }
-
   String from() {
     return Sql.name(table) + " s";
   }
@@ -119,7 +111,7 @@ final class BatchSql {
   String hashOrDelete() {
     return hasDeletes()
         ? "IF(s.deletes, row_hash('delete', "
-            + target.key().inStableOrder(this::value)
+            + target.key.inStableOrder(this::value)
             + "),\n  "
             + hash()
             + ")"
@@ -166,8 +158,7 @@ final class BatchSql {
   }
 
   private String eventOrder() {
-    String order =
-        "merge_order(" + Sql.list(Sql.each(batch.sequence().casts(), casts::ofSource)) + ")";
+    String order = "merge_order(" + Sql.list(batch.sequence().casts(), casts::ofSource) + ")";
     return batch
         .sequence()
         .dating()
@@ -178,11 +169,11 @@ final class BatchSql {
   private String eventTime() {
     return datesRows()
         ? casts.apply(batch.sequence().toTime(), casts.ofSource(batch.sequence().ofTime()))
-        : Sql.nullOf(target.roles().timeType());
+        : Sql.nullOf(target.roles.timeType());
   }
 
   private boolean datesRows() {
-    return batch.isOrdered() && target.roles().mode().keepsHistory();
+    return batch.isOrdered() && target.roles.mode().keepsHistory();
   }
 
   private String lossInSource() {
@@ -196,7 +187,7 @@ final class BatchSql {
     if (truncateWhen != null && !ofTruncation.equals(ofDelete)) {
       loss = choice("(" + truncateWhen + ")", ofTruncation, loss);
     }
-    return datesRows() ? unlessPastOpenEnd(loss, target.roles().history()) : loss;
+    return datesRows() ? unlessPastOpenEnd(loss, target.roles.history()) : loss;
   }
 
   private String deletes() {

@@ -33,7 +33,7 @@ final class CastSql {
 
   /** Selects the cast values under their names in the work tables. */
   String select(List<Cast> casts) {
-    return Sql.list(Sql.each(casts, cast -> ofSource(cast) + " AS " + staged(cast.target())));
+    return Sql.list(casts, cast -> ofSource(cast) + " AS " + staged(cast.target()));
   }
 
   /** Describes a source row's values that the casts spoil, and is NULL if there are none. */

@@ -30,7 +30,7 @@ public final class CellsSql {
 
   /** The cells of a stored row. A column that is yet to be added is NULL. */
   public String ofStored() {
-    List<Column> added = target.roles().added();
+    List<Column> added = target.roles.added();
     return pack(
         pattern(column -> Sql.text(markOf(column, added))),
         present(carried.columns(), added),
@@ -69,10 +69,6 @@ public final class CellsSql {
                 .orElse(value));
   }
 
-  public boolean holds(Column column) {
-    return carried.holds(column);
-  }
-
   public String unpack(String cells, Column column) {
     return unpack(cells, carried.places().indexOf(column), column);
   }
@@ -95,7 +91,7 @@ public final class CellsSql {
     List<String> parts = new ArrayList<>();
     for (Column column : carried.places()) {
       String part =
-          holds(column) ? ofCarried.apply(column) : Sql.text(String.valueOf(Cells.UNKNOWN));
+          carried.holds(column) ? ofCarried.apply(column) : Sql.text(String.valueOf(Cells.UNKNOWN));
       int last = parts.size() - 1;
       if (last >= 0 && isLiteral(parts.get(last)) && isLiteral(part)) {
         parts.set(last, (parts.get(last) + part).replace("''", ""));

@@ -8,7 +8,6 @@ import org.hivemerge.core.sidetables.ErasedKeys;
 
 /** Reads a target's erased keys, and brings those from before a rename under its new name. */
 final class ErasedSql {
-
   private ErasedSql() {}
 
   /** What follows FROM, for a target that has a list. */
@@ -54,9 +53,7 @@ final class ErasedSql {
 
   private static String once(List<TableName> lists, String alias) {
     String all =
-        String.join(
-            "\nUNION ALL\n",
-            Sql.each(lists, list -> "SELECT digest, erased_at FROM " + Sql.name(list)));
+        Sql.unionAll(Sql.each(lists, list -> "SELECT digest, erased_at FROM " + Sql.name(list)));
     return Sql.subquery(
         Sql.lines(
             "SELECT digest, min(erased_at) AS erased_at",

@@ -4,7 +4,6 @@ import static org.hivemerge.hive.sql.ColumnNames.staged;
 import static org.hivemerge.hive.sql.ColumnNames.stored;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,7 +49,7 @@ final class FetchSql {
     this.work = work;
     this.highestId = highestId;
 
-    columns = new ArrayList<>(target.key().columns());
+    columns = new ArrayList<>(target.key.columns);
     columns.addAll(widening(pass.target));
   }
 
@@ -64,23 +63,19 @@ final class FetchSql {
 
   /**
    * The narrow edits get their NULLs by adding the columns afterwards, because Hive has no way to
-   * write a NULL of a nested type. It is empty if the table has nothing but its key.
+   * write a NULL of a nested type.
    */
-  Optional<String> widenEdits() {
-    return Optional.of(Sql.each(widening(pass.target), ColumnNames::stagedDefinition))
-        .filter(definitions -> !definitions.isEmpty())
-        .map(
-            definitions ->
-                Sql.lines(
-                    "ALTER TABLE " + Sql.name(work.edits()) + " ADD COLUMNS (",
-                    "  " + Sql.list(definitions) + ")"));
+  String widenEdits(List<Column> widening) {
+    return Sql.lines(
+        "ALTER TABLE " + Sql.name(work.edits()) + " ADD COLUMNS (",
+        "  " + Sql.list(widening, ColumnNames::stagedDefinition) + ")");
   }
 
   /** Collapsing copies shuffles the wide rows, so it is asked for only when there are some. */
   String fromSource(boolean collapseCopies) {
     BatchSql source = Objects.requireNonNull(batch);
     boolean readsSource = !pass.stored.carried.isWhole();
-    List<String> conditions = target.key().joins(source::value, "w");
+    List<String> conditions = target.key.joins(source::value, "w");
     if (pass.batch().get().isOrdered()) {
       conditions.add("s.event_order = w.event_order");
     }
@@ -97,7 +92,7 @@ final class FetchSql {
 
   String fromTarget() {
     List<String> conditions = joinsTarget();
-    conditions.addAll(target.versions().joinsCopy());
+    conditions.addAll(target.versions.joinsCopy());
     return insert(rows(EditKind.COPY, target.storedHash(), target.from(), joinWanted(conditions)));
   }
 
@@ -106,7 +101,7 @@ final class FetchSql {
         "FROM " + Sql.subquery(rows, "fetched"),
         "INSERT INTO " + Sql.name(work.edits()),
         "  SELECT edit, joins, found_hash, NULL, NULL, next_from, next_to, is_open, keeps_stored,",
-        Sql.indent("  " + Sql.list(Sql.each(columns, ColumnNames::staged))),
+        Sql.indent("  " + Sql.list(columns, ColumnNames::staged)),
         "INSERT INTO " + Sql.name(work.summary()),
         "  SELECT " + Sql.word(Count.FETCHED) + ", count(*), 0, 0, 0,",
         "    "
@@ -121,14 +116,11 @@ final class FetchSql {
         columns.stream().anyMatch(column -> isNested(column) && hasNoValue(column, kind));
     return Sql.lines(
         Sql.select(
-            Arrays.asList(
-                Sql.word(kind)
-                    + " AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored",
-                pass.stored.carried.isWhole()
-                    ? "w.version_hash AS compared_hash, " + target.hashOf(value) + " AS found_hash"
-                    : hash + " AS found_hash",
-                Sql.list(
-                    Sql.each(columns, column -> value.apply(column) + " AS " + staged(column))))),
+            Sql.word(kind) + " AS edit, w.joins, w.next_from, w.next_to, w.is_open, w.keeps_stored",
+            pass.stored.carried.isWhole()
+                ? "w.version_hash AS compared_hash, " + target.hashOf(value) + " AS found_hash"
+                : hash + " AS found_hash",
+            Sql.list(columns, column -> value.apply(column) + " AS " + staged(column))),
         "FROM " + Sql.lines(from),
         // A join that never matches gives the NULLs that Hive cannot spell.
         lacksNestedValue
@@ -167,7 +159,7 @@ final class FetchSql {
   }
 
   private List<String> joinsTarget() {
-    List<String> conditions = target.key().joins(ColumnNames::stored, "w");
+    List<String> conditions = target.key.joins(ColumnNames::stored, "w");
     conditions.addAll(partitions);
     return conditions;
   }
@@ -180,7 +172,7 @@ final class FetchSql {
     return Sql.subquery(
         Sql.lines(
             "SELECT *, row_number() OVER (PARTITION BY version_id ORDER BY "
-                + target.key().stagedNames()
+                + target.key.stagedNames()
                 + ", next_from) AS id_number",
             "FROM " + Sql.name(work.wanted()),
             "WHERE edit IN (" + Sql.word(EditKind.ADD) + ", " + Sql.word(EditKind.COPY) + ")"),
@@ -193,7 +185,7 @@ final class FetchSql {
 
   private String firstCopies(String rows) {
     String version =
-        target.key().stagedNames() + (pass.target.editsAnyVersion() ? ", next_from" : "");
+        target.key.stagedNames() + (pass.target.editsAnyVersion() ? ", next_from" : "");
     String numbered =
         Sql.lines(
             "SELECT *, row_number() OVER (PARTITION BY " + version + ") AS copy_number",

@@ -19,7 +19,7 @@ final class FixedPartitionsSql {
     this.source = source;
     this.batch = batch;
     this.listed = listed;
-    partitions = target.partitions().by(source.fixedPartitionColumns());
+    partitions = target.partitions.by(source.fixedPartitionColumns());
   }
 
   /** A delete's columns may hold anything, so it names no partition, and all are read. */
@@ -46,7 +46,7 @@ final class FixedPartitionsSql {
    * pass for new. In a WHERE, Hive would try the guard on the source's empty partitions too.
    */
   String guarded(String value) {
-    if (listed == null || batch.isCopied() || conditions().isEmpty()) {
+    if (listed == null || batch.isCopied || conditions().isEmpty()) {
       return value;
     }
     return Sql.lines(

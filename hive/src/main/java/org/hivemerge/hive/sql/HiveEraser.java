@@ -38,9 +38,9 @@ final class HiveEraser implements Pipeline.Eraser {
     key = new KeySql(erasure.key(), server);
     list = new KeyListSql(erasure, key, server);
     listed = Sql.name(session.workTables().batch()) + " e";
-    settings = HiveSettings.ofRewrite(erasure.targetSchema(), erasure.key(), key.columns(), server);
+    settings = HiveSettings.ofRewrite(erasure.targetSchema(), erasure.key(), server);
     if (erasure.where().isPresent()) {
-      settings.searching(erasure.targetSchema(), server);
+      settings.searching(erasure.targetSchema());
     }
   }
 
@@ -55,7 +55,7 @@ final class HiveEraser implements Pipeline.Eraser {
   @Override
   public void searchForListed() {
     ErasedKeys erased = erasure.erased();
-    String time = erased.hasLists() ? "coalesce(CAST(min(x.erased_at) AS STRING), '')" : "''";
+    String time = erased.hasLists() ? Sql.textOrEmpty("min(x.erased_at)") : "''";
     searchFor(
         Sql.lines(
             "SELECT concat(e.key_digest, ' ', " + time + ") AS digest",

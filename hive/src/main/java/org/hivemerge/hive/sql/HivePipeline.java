@@ -181,7 +181,7 @@ public final class HivePipeline implements Pipeline {
   @Override
   public void writeRejected(Pass pass, RejectedRows table, String writer) {
     PassSql sql = sql(pass);
-    RejectSql rows = new RejectSql(table, sql.target.key(), Objects.requireNonNull(sql.batch));
+    RejectSql rows = new RejectSql(table, sql.target.key, Objects.requireNonNull(sql.batch));
     plan.write(
             rows.write(session.workTables(), session.findings(), pass.options.start(), writer),
             Write.Kind.SIDE_TABLE,
@@ -193,7 +193,7 @@ public final class HivePipeline implements Pipeline {
   @Override
   public void inheritErased(TableSchema target, ErasedKeys erased, Key key) {
     ErasedSql.inherit(plan, erased, new KeySql(key, session.server()));
-    plan.under(HiveSettings.ofRewrite(target, key, key.columns(), session.server()).forRewrites());
+    plan.under(HiveSettings.ofRewrite(target, key, session.server()).forRewrites());
   }
 
   @Override

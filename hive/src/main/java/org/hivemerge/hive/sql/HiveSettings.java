@@ -52,8 +52,7 @@ public final class HiveSettings {
               + "|disable\\.unsafe\\.external\\.table\\.operations)"
               + "|orc\\.(compress|dictionary\\.key\\.threshold)");
 
-  private final boolean swallowsErrors;
-  private final boolean filtersTimesExactly;
+  private final HiveServer server;
   private final boolean nestedColumns;
   private final boolean earlyConstraints;
   private final Set<String> unsafe = new TreeSet<>();
@@ -66,14 +65,13 @@ public final class HiveSettings {
       List<Column> carried,
       boolean earlyConstraints,
       HiveServer server) {
-    reading(table, server);
+    this.server = server;
+    reading(table);
     // Hive 4 can label such a row with a stale value in place of its bucket's number.
     if (table.isBucketed() && !table.partitionColumns().isEmpty()) {
-      requireOff(NATIVE_SHUFFLE, table + " has partitions and buckets", server);
+      requireOff(NATIVE_SHUFFLE, table + " has partitions and buckets");
     }
     this.earlyConstraints = earlyConstraints;
-    swallowsErrors = isLockedOn(SWALLOWS_ERRORS, server);
-    filtersTimesExactly = server.filtersTimesExactly();
     filtersByKey = suitsBloomFilter(key.columns()) && !cachesFilters(server);
     nestedColumns = carried.stream().anyMatch(column -> column.type().kind() == Kind.OTHER);
   }
@@ -87,9 +85,8 @@ public final class HiveSettings {
         server);
   }
 
-  public static HiveSettings ofRewrite(
-      TableSchema table, Key key, List<Column> carried, HiveServer server) {
-    return new HiveSettings(table, key, carried, false, server);
+  public static HiveSettings ofRewrite(TableSchema table, Key key, HiveServer server) {
+    return new HiveSettings(table, key, key.columns(), false, server);
   }
 
   /** Tells whether a setting is of a kind that some script changes. */
@@ -130,29 +127,29 @@ public final class HiveSettings {
   }
 
   /** Switches off what makes Hive misread a table of this layout, or refuses the server. */
-  public void reading(TableSchema table, HiveServer server) {
+  public void reading(TableSchema table) {
     // Hive 4 reads the partition 7.50 as 0.07, and writes its deletes there.
     if (table.partitionColumns().stream()
         .anyMatch(column -> column.type().kind() == Kind.DECIMAL)) {
-      requireOff(VECTORIZATION, table + " is partitioned by a DECIMAL", server);
+      requireOff(VECTORIZATION, table + " is partitioned by a DECIMAL");
     }
     // Such a join can look for a row in another bucket than its own, and miss it.
     if (table.isBucketed()) {
-      requireOff(BUCKET_MAP_JOIN, table + " has buckets", server);
+      requireOff(BUCKET_MAP_JOIN, table + " has buckets");
     }
   }
 
   /** The same for a table that is searched with a user's predicate. */
-  public void searching(TableSchema table, HiveServer server) {
+  public void searching(TableSchema table) {
     // Hive 3 prunes the partition 'N' of a CHAR(3) away for z = 'N'.
     if (!server.optimizesMerge()
         && table.partitionColumns().stream()
             .anyMatch(column -> column.type().isPadded() && column.type().size() > 1)) {
-      requireOff(PUSHDOWN, table + " is partitioned by a CHAR", server);
+      requireOff(PUSHDOWN, table + " is partitioned by a CHAR");
     }
   }
 
-  private void requireOff(String setting, String reason, HiveServer server) {
+  private void requireOff(String setting, String reason) {
     if (isLockedOn(setting, server)) {
       throw Refusal.of(
           ErrorCode.MERGE_BAD_SERVER,
@@ -238,7 +235,7 @@ public final class HiveSettings {
     settings.put("hive.cbo.enable", "true");
     // Otherwise a guard's error would count as NULL.
     settings.put(SWALLOWS_ERRORS, "false");
-    if (swallowsErrors) {
+    if (isLockedOn(SWALLOWS_ERRORS, server)) {
       settings.put(VECTORIZATION, "false");
     }
     unsafe.forEach(setting -> settings.put(setting, "false"));
@@ -250,7 +247,7 @@ public final class HiveSettings {
       // Hive 3's vectorized joins fail on them.
       settings.put("hive.vectorized.complex.types.enabled", "false");
     }
-    if (!filtersTimesExactly) {
+    if (!server.filtersTimesExactly()) {
       settings.put(ORC_FILTER, "false");
     }
     settings.put(FILTER_CACHE, "0");

@@ -19,7 +19,7 @@ final class IdsSql {
     sides.add(
         "SELECT "
             + stored
-            + ColumnNames.stored(Objects.requireNonNull(target.roles().versionId()))
+            + ColumnNames.stored(Objects.requireNonNull(target.roles.versionId()))
             + " AS id FROM "
             + target.from());
     if (ids.exists()) {
@@ -31,7 +31,7 @@ final class IdsSql {
     }
     return Sql.lines(
         Summary.add(
-            work, "finding", "max(id)", Sql.subquery(String.join("\nUNION ALL\n", sides), "ids")),
+            work, "finding", "max(id)", "NULL, NULL", Sql.subquery(Sql.unionAll(sides), "ids")),
         "GROUP BY finding");
   }
 

@@ -1,7 +1,6 @@
 package org.hivemerge.hive.sql;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.hivemerge.core.columns.Cast;
@@ -17,7 +16,6 @@ import org.hivemerge.core.values.Cells;
  * also has the key itself and what its casts lose, unless a predicate has searched the side tables.
  */
 final class KeyListSql {
-
   private final Erasure erasure;
   private final KeySql key;
   private final CastSql casts;
@@ -37,7 +35,7 @@ final class KeyListSql {
     if (erasure.rejected().exists()) {
       sides.add(rejectedRows());
     }
-    if (erasure.memory().has(EventTable.VALUES) && !key.columns().containsAll(erasure.searched())) {
+    if (erasure.memory().has(EventTable.VALUES) && !key.columns.containsAll(erasure.searched())) {
       sides.add(events());
     }
     if (erasure.memory().exists() && !erasure.speltKeys().isEmpty()) {
@@ -52,7 +50,7 @@ final class KeyListSql {
     }
     return Sql.lines(
         "SELECT key_digest, max(unfit_key) AS unfit_key",
-        "FROM " + Sql.subquery(String.join("\nUNION ALL\n", sides), "found"),
+        "FROM " + Sql.subquery(Sql.unionAll(sides), "found"),
         "GROUP BY key_digest");
   }
 
@@ -71,16 +69,13 @@ final class KeyListSql {
   private String listed() {
     String cast =
         Sql.lines(
-            Sql.select(
-                Arrays.asList(
-                    casts.select(erasure.casts()), casts.losses(erasure.casts()) + " AS loss")),
+            Sql.select(casts.select(erasure.casts()), casts.losses(erasure.casts()) + " AS loss"),
             "FROM " + SourceSql.from(erasure.source(), erasure.listed(), erasure.cleaning()),
             erasure.where().map(predicate -> "WHERE " + predicate).orElse(""));
     return Sql.lines(
         Sql.select(
-            Arrays.asList(
-                key.stagedNames() + ", " + key.digest(ColumnNames::staged) + " AS key_digest",
-                "min(loss) AS loss, (" + key.hasNull(ColumnNames::staged) + ") AS unfit_key")),
+            key.stagedNames() + ", " + key.digest(ColumnNames::staged) + " AS key_digest",
+            "min(loss) AS loss, (" + key.hasNull(ColumnNames::staged) + ") AS unfit_key"),
         "FROM " + Sql.subquery(cast, "listed"),
         "GROUP BY " + key.stagedNames());
   }
@@ -113,16 +108,16 @@ final class KeyListSql {
             "SELECT stack("
                 + keys.size()
                 + ", "
-                + Sql.list(Sql.each(keys, parts -> String.join(", ", parts)))
+                + Sql.list(keys, parts -> String.join(", ", parts))
                 + ")",
-            "  AS (" + Sql.list(Sql.each(key.columns(), Sql::name)) + ")");
+            "  AS (" + Sql.list(key.columns, Sql::name) + ")");
     List<Cast> ofTexts = new ArrayList<>();
-    key.columns().forEach(column -> ofTexts.add(new Cast(ColumnType.STRING, column)));
+    key.columns.forEach(column -> ofTexts.add(new Cast(ColumnType.STRING, column)));
     String cast = Sql.lines("SELECT " + casts.select(ofTexts), "FROM " + Sql.subquery(texts, "s"));
     return meeting(
         key.digest(ColumnNames::staged),
         "false",
-        column -> key.columns().contains(column) ? ColumnNames.staged(column) : unknown(column),
+        column -> key.columns.contains(column) ? ColumnNames.staged(column) : unknown(column),
         Sql.subquery(cast, "spelt"));
   }
 
@@ -154,7 +149,7 @@ final class KeyListSql {
     String noCells =
         String.format(
             "IF(%s IS NULL, CAST('%s' AS BINARY), NULL)",
-            ColumnNames.staged(key.columns().get(0)), Cells.NULL);
+            ColumnNames.staged(key.columns.get(0)), Cells.NULL);
     return CellsSql.unpack(noCells, 0, column);
   }
 

@@ -2,8 +2,6 @@ package org.hivemerge.hive.sql;
 
 import static org.hivemerge.hive.sql.ColumnNames.staged;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.hivemerge.core.columns.Key;
@@ -12,8 +10,8 @@ import org.hivemerge.core.schema.ColumnType;
 
 /** A business key in statements: its names in the work tables, its joins and its digest. */
 final class KeySql {
+  final List<Column> columns;
   private final Key key;
-  private final List<Column> columns;
   private final boolean hidesColumns;
   private final boolean hidesDigests;
 
@@ -40,29 +38,14 @@ final class KeySql {
     return key;
   }
 
-  List<Column> columns() {
-    return columns;
-  }
-
   /** The key's names in the work tables. */
   String stagedNames() {
-    return Sql.list(Sql.each(columns, ColumnNames::staged));
-  }
-
-  String definitions() {
-    return definitionsWith(Collections.emptyList());
-  }
-
-  /** The key's columns in a work table, and then those. */
-  String definitionsWith(List<Column> values) {
-    List<Column> all = new ArrayList<>(columns);
-    all.addAll(values);
-    return Sql.list(Sql.each(all, ColumnNames::stagedDefinition));
+    return Sql.list(columns, ColumnNames::staged);
   }
 
   /** Selects the key under its names in the work tables. */
   String select(Function<Column, String> value) {
-    return Sql.list(Sql.each(columns, column -> value.apply(column) + " AS " + staged(column)));
+    return Sql.list(columns, column -> value.apply(column) + " AS " + staged(column));
   }
 
   /** The conditions that join a table to the work table with this alias. */
@@ -96,9 +79,7 @@ final class KeySql {
   String example(Function<Column, String> value) {
     String parts =
         Sql.list(
-            Sql.each(
-                columns,
-                column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), 'NULL')"));
+            columns, column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), 'NULL')");
     return columns.size() == 1 ? parts : "concat('(', concat_ws(', ', " + parts + "), ')')";
   }
 
@@ -112,7 +93,7 @@ final class KeySql {
   }
 
   String inStableOrder(Function<Column, String> value) {
-    return Sql.list(Sql.each(key.sorted(), value));
+    return Sql.list(key.sorted(), value);
   }
 
   /** Hive builds no filter from a function. No IF would do: vectorized, it fails on a DECIMAL. */

@@ -28,8 +28,8 @@ final class ListSql {
   ListSql(TargetSql target, WorkTables work) {
     this.target = target;
     this.work = work;
-    key = target.key();
-    shown = target.roles().tracked();
+    key = target.key;
+    shown = target.roles.tracked();
   }
 
   /** The names of the key's columns in the work table, which no column of the diff has. */
@@ -45,21 +45,19 @@ final class ListSql {
         Sql.lines(
             storedRows(),
             "LEFT SEMI JOIN " + Sql.name(work.edits()) + " e ON " + key.joinsStored("e"),
-            Sql.where(target.versions().bearsOnBatch()));
+            Sql.where(target.versions.bearsOnBatch()));
     String edits =
         Sql.lines(
             Sql.select(
-                Arrays.asList(
-                    key.stagedNames() + ", edit",
-                    Sql.list(
-                        Sql.each(
-                            Arrays.asList("version_from", "version_to", "next_from", "next_to"),
-                            time -> asText(time, time))),
-                    texts(ColumnNames::staged))),
+                key.stagedNames() + ", edit",
+                Sql.list(
+                    Arrays.asList("version_from", "version_to", "next_from", "next_to"),
+                    time -> asText(time, time)),
+                texts(ColumnNames::staged)),
             "FROM " + Sql.name(work.edits()));
     return list(
         stored + "\nUNION ALL\n" + edits,
-        ChangesRule.describe(target.roles(), Optional.empty(), Optional.empty()));
+        ChangesRule.describe(target.roles, Optional.empty(), Optional.empty()));
   }
 
   /** Compares each version that starts or ends in the period with its neighbour. */
@@ -70,8 +68,8 @@ final class ListSql {
             "WHERE NOT ("
                 + key.hasNull(ColumnNames::stored)
                 + ") AND "
-                + target.versions().touches(period)),
-        ChangesRule.describe(target.roles(), Optional.of(period.since()), period.until()));
+                + target.versions.touches(period)),
+        ChangesRule.describe(target.roles, Optional.of(period.since()), period.until()));
   }
 
   private String list(String rows, Form rule) {
@@ -82,9 +80,9 @@ final class ListSql {
             "FROM " + Sql.subquery(rows, "sides"),
             "GROUP BY " + key.stagedNames());
     List<String> selected = new ArrayList<>();
-    List<String> parts = keyParts(key.columns().size());
+    List<String> parts = keyParts(key.columns.size());
     for (int i = 0; i < parts.size(); i++) {
-      selected.add(ColumnNames.staged(key.columns().get(i)) + " AS " + parts.get(i));
+      selected.add(ColumnNames.staged(key.columns.get(i)) + " AS " + parts.get(i));
     }
     selected.add(key.digest(ColumnNames::staged) + " AS key_digest");
     selected.add(key.example(ColumnNames::staged) + " AS key_text");
@@ -100,24 +98,21 @@ final class ListSql {
   }
 
   private String storedRows() {
-    List<Column> added = target.roles().added();
+    List<Column> added = target.roles.added();
     return Sql.lines(
         Sql.select(
-            Arrays.asList(
-                key.select(ColumnNames::stored) + ", " + NO_TEXT + " AS edit",
-                asText(target.versions().start(), "version_from"),
-                asText(target.versions().end(), "version_to"),
-                NO_TEXT + " AS next_from, " + NO_TEXT + " AS next_to",
-                texts(column -> added.contains(column) ? NO_TEXT : ColumnNames.stored(column)))),
+            key.select(ColumnNames::stored) + ", " + NO_TEXT + " AS edit",
+            asText(target.versions.start(), "version_from"),
+            asText(target.versions.end(), "version_to"),
+            NO_TEXT + " AS next_from, " + NO_TEXT + " AS next_to",
+            texts(column -> added.contains(column) ? NO_TEXT : ColumnNames.stored(column))),
         "FROM " + target.from());
   }
 
   private String texts(Function<Column, String> value) {
     return (shown.isEmpty()
             ? "''"
-            : "merge_texts("
-                + Sql.list(Sql.each(shown, column -> target.plain(column, value)))
-                + ")")
+            : "merge_texts(" + Sql.list(shown, column -> target.plain(column, value)) + ")")
         + " AS texts";
   }
 

@@ -17,7 +17,7 @@ final class MemorySql {
   MemorySql(Pass pass, TargetSql target) {
     this.pass = pass;
     memory = pass.events().get();
-    key = target.key();
+    key = target.key;
     name = Sql.name(memory.name());
   }
 

@@ -19,7 +19,9 @@ final class MilestonesSql {
   static String list(MergeOptions options, BatchSql batch, Optional<String> memory) {
     if (options.isStack()) {
       return Sql.lines(
-          "SELECT DISTINCT concat(s.event_order, ' ', " + timeOf("s") + ") AS entry",
+          "SELECT DISTINCT concat(s.event_order, ' ', "
+              + Sql.textOrEmpty("s.event_time")
+              + ") AS entry",
           "FROM " + batch.from(),
           "WHERE s.event_order IS NOT NULL AND s.loss IS NULL");
     }
@@ -28,7 +30,7 @@ final class MilestonesSql {
       lists.add(
           Sql.lines(
               "SELECT DISTINCT concat(IF(s.loss IS NULL, coalesce(s.event_order, ''), ''), ' ', "
-                  + timeOf("s")
+                  + Sql.textOrEmpty("s.event_time")
                   + ") AS entry",
               "FROM " + batch.from(),
               "WHERE s.truncates"));
@@ -38,13 +40,13 @@ final class MilestonesSql {
             lists.add(
                 Sql.lines(
                     "SELECT concat(m.event_order, ' ', "
-                        + timeOf("m")
+                        + Sql.textOrEmpty("m.event_time")
                         + ", "
                         + Sql.text(Milestones.REMEMBERED)
                         + ", m.batch) AS entry",
                     "FROM " + rows + " m",
                     "WHERE m.key_digest = " + Sql.text(EventTable.ALL_KEYS))));
-    return String.join("\nUNION ALL\n", lists);
+    return Sql.unionAll(lists);
   }
 
   /** The truncations of these orders, in the columns of the memory's edits. */
@@ -61,13 +63,7 @@ final class MilestonesSql {
             + Sql.nullOf(EventTable.VALUES.type())
             + " AS cells",
         "FROM " + batch.from(),
-        "WHERE s.truncates AND s.event_order IN ("
-            + Sql.list(Sql.each(new ArrayList<>(orders), Sql::text))
-            + ")",
+        "WHERE s.truncates AND s.event_order IN (" + Sql.list(orders, Sql::text) + ")",
         "GROUP BY s.event_order");
-  }
-
-  private static String timeOf(String alias) {
-    return "coalesce(CAST(" + alias + ".event_time AS STRING), '')";
   }
 }

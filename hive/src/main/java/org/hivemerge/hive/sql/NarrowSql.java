@@ -41,7 +41,7 @@ final class NarrowSql {
     this.batch = batch;
     this.partitions = partitions;
     this.values = values;
-    key = target.key();
+    key = target.key;
     String predicate = batch == null ? null : pass.options.text(Option.SCOPE);
     // If ORC's filter cannot be switched off, only a function around the scope keeps it from there.
     boolean hidden =
@@ -75,16 +75,16 @@ final class NarrowSql {
         .withIf(isOrdered, RuleField.EVENT_TIME, () -> "s.event_time")
         .withIf(pass.stored.carried.exist(), RuleField.CELLS, source::cells)
         .withIf(
-            target.partitions().haveText(),
+            target.partitions.haveText(),
             RuleField.PARTITION_NAME,
-            () -> source.unlessDelete(target.partitions().fullName(source::valueOrNull)))
+            () -> source.unlessDelete(target.partitions.fullName(source::valueOrNull)))
         .withIf(packed != null, RuleField.SOURCE_ROW, () -> String.valueOf(packed));
   }
 
   /** With picksKeys, a join leaves out the keys that the batch does not concern. */
   SideSql stored(boolean picksKeys, boolean namesPartitions) {
     StoredColumns columns = pass.stored;
-    List<String> conditions = new ArrayList<>(target.versions().concernsRule());
+    List<String> conditions = new ArrayList<>(target.versions.concernsRule());
     conditions.addAll(partitions);
     SideSql side =
         keyed(
@@ -126,9 +126,9 @@ final class NarrowSql {
             () -> new CellsSql(columns.carried, target).ofStored())
         .withIf(scope != null, RuleField.OUT_OF_SCOPE, () -> "IF(" + scope + ", false, true)")
         .withIf(
-            namesPartitions && target.partitions().exist(),
+            namesPartitions && target.partitions.exist(),
             RuleField.PARTITION_NAME,
-            () -> target.partitions().name(ColumnNames::stored));
+            () -> target.partitions.name(ColumnNames::stored));
   }
 
   Optional<SideSql> events(boolean picksKeys) {
@@ -195,9 +195,9 @@ final class NarrowSql {
         new ArrayList<>(
             Collections.singleton(scope == null ? RunValues.variable(TRUNCATES) : scope));
     if (pass.options.isSnapshot() && !pass.options.isStack()) {
-      covered.addAll(target.versions().outlastsBatch());
+      covered.addAll(target.versions.outlastsBatch());
     } else if (pass.options.isStack() && !pass.options.restates()) {
-      covered.addAll(target.versions().isOpen());
+      covered.addAll(target.versions.isOpen());
     }
     return Sql.lines(
         ofSource,

@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
-import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.PartitionNames;
 import org.hivemerge.core.schema.Column;
@@ -16,28 +15,20 @@ import org.hivemerge.core.schema.ColumnType.Kind;
 
 /** Names the partitions that hold the changed keys, so that the write need not read the others. */
 final class PartitionsSql {
-
-  private final List<Column> columns = new ArrayList<>();
-  private final Target target;
+  private final List<Column> all;
+  private final List<Column> columns;
   private final String nullPartition;
 
-  PartitionsSql(Target target, String nullPartition) {
-    this(target, target.table().partitionColumns(), nullPartition);
-  }
-
-  private PartitionsSql(Target target, List<Column> naming, String nullPartition) {
+  PartitionsSql(List<Column> partitionColumns, String nullPartition) {
     this.nullPartition = nullPartition;
-    this.target = target;
-    for (Column column : naming) {
-      if (hasPlainLiterals(column.type())) {
-        columns.add(column);
-      }
-    }
+    all = partitionColumns;
+    columns = new ArrayList<>(all);
+    columns.removeIf(column -> !hasPlainLiterals(column.type()));
   }
 
   /** The same for names that consist of only these partition columns. */
   PartitionsSql by(List<Column> naming) {
-    return new PartitionsSql(target, naming, nullPartition);
+    return new PartitionsSql(naming, nullPartition);
   }
 
   boolean exist() {
@@ -46,13 +37,12 @@ final class PartitionsSql {
 
   /** Tells whether a source row's text can become part of a partition's name. */
   boolean haveText() {
-    return target.table().partitionColumns().stream()
-        .anyMatch(column -> column.type().kind() == Kind.TEXT);
+    return all.stream().anyMatch(column -> column.type().kind() == Kind.TEXT);
   }
 
   /** The values of all partition columns, for {@link PartitionNames}. */
   String fullName(Function<Column, String> value) {
-    return joined(target.table().partitionColumns(), value);
+    return joined(all, value);
   }
 
   /** Like {@link #name}, but a NULL keeps its place, so no text can pass for two values. */
@@ -72,11 +62,6 @@ final class PartitionsSql {
    * Conditions that the rows of these partitions meet. There are none if the names are too many, or
    * if one has a NULL, which Hive's pruning and its tasks see differently.
    */
-  List<String> conditions(Set<String> names) {
-    return conditions(names, ColumnNames::stored);
-  }
-
-  /** The same for other rows than the target's. */
   List<String> conditions(Set<String> names, Function<Column, String> valueOf) {
     if (!exist() || names.size() > Findings.MOST_PARTITIONS) {
       return Collections.emptyList();
@@ -99,7 +84,7 @@ final class PartitionsSql {
       conditions.add(
           valueOf.apply(column)
               + " IN ("
-              + Sql.list(Sql.each(values, value -> literal(value, column.type())))
+              + Sql.list(values, value -> literal(value, column.type()))
               + ")");
     }
     return Collections.unmodifiableList(conditions);
@@ -109,9 +94,7 @@ final class PartitionsSql {
     return "concat_ws("
         + Sql.text(PartitionNames.SEPARATOR)
         + ", "
-        + Sql.list(
-            Sql.each(
-                columns, column -> "coalesce(CAST(" + value.apply(column) + " AS STRING), '')"))
+        + Sql.list(columns, column -> Sql.textOrEmpty(value.apply(column)))
         + ")";
   }
 

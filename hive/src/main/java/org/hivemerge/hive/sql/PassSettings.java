@@ -16,40 +16,25 @@ final class PassSettings {
   final HiveSettings plain;
 
   private final Pass pass;
-  private final TargetSql target;
   private final @Nullable TableName batch;
   private final HiveServer server;
   private final boolean takesShortcuts;
   private @Nullable ScanTuning scans;
 
   /** Takes the table from which the statements read the batch, if there is one. */
-  PassSettings(
-      Pass pass,
-      TargetSql target,
-      @Nullable TableName batch,
-      HiveServer server,
-      boolean takesShortcuts) {
+  PassSettings(Pass pass, @Nullable TableName batch, HiveServer server, boolean takesShortcuts) {
     this.pass = pass;
-    this.target = target;
     this.batch = batch;
     this.server = server;
     this.takesShortcuts = takesShortcuts;
     plain = HiveSettings.ofMerge(pass.target, server);
-    pass.batch().ifPresent(source -> plain.reading(source.source(), server));
+    pass.batch().ifPresent(source -> plain.reading(source.source()));
     if (hasScope()) {
-      plain.searching(pass.target.table(), server);
+      plain.searching(pass.target.table());
     }
     if (!server.optimizesMerge() && pass.stored.carried.exist()) {
       plain.distrustVectors();
     }
-  }
-
-  boolean shufflesAllKeys() {
-    return scans().shufflesAllKeys();
-  }
-
-  boolean isTinyBatch() {
-    return scans().isTinyBatch();
   }
 
   Map<String, String> forNarrowRows() {
@@ -70,13 +55,8 @@ final class PassSettings {
     return joiningSource(plain.forWideWorkTables());
   }
 
-  Shortcuts shortcuts(Findings findings, TableName edits) {
-    return new Shortcuts(
-        target, findings, takesShortcuts, edits, () -> scans().isTinyTarget(), server);
-  }
-
   Map<String, String> forWrite(Findings findings, Shortcuts shortcuts) {
-    Map<String, String> tuned = shortcuts.joinsByHash() ? plain.forJoinByHash() : plain.forTarget();
+    Map<String, String> tuned = shortcuts.joinsByHash ? plain.forJoinByHash() : plain.forTarget();
     if (findings.updatesRows()) {
       // A write with an UPDATE clause has no counters to spare for them.
       tuned.put(HiveSettings.COLUMN_STATISTICS, "false");
@@ -84,7 +64,7 @@ final class PassSettings {
       tuned.putAll(scans().forNarrowRows());
     }
     if (takesShortcuts) {
-      tuned.putAll(new ShuffleTuning(pass.target, findings, server).settings());
+      tuned.putAll(ShuffleTuning.forWrite(pass.target, findings, server));
     }
     return tuned;
   }
@@ -102,7 +82,7 @@ final class PassSettings {
   }
 
   /** Made on demand and once, because it lists the batch's files. */
-  private ScanTuning scans() {
+  ScanTuning scans() {
     if (scans == null) {
       scans = new ScanTuning(pass.target, Objects.requireNonNull(batch), server);
     }

@@ -77,9 +77,7 @@ final class PassSql {
         batch == null ? null : new FixedPartitionsSql(pass.batch().get(), target, batch, listed);
     partitions = fixed == null ? Collections.emptyList() : fixed.conditions();
     narrow = new NarrowSql(pass, target, batch, partitions, server, values);
-    settings =
-        new PassSettings(
-            pass, target, batch == null ? null : batch.table(), server, takesShortcuts);
+    settings = new PassSettings(pass, batch == null ? null : batch.table, server, takesShortcuts);
   }
 
   /**
@@ -93,8 +91,8 @@ final class PassSql {
           HiveSettings.SWALLOWS_ERRORS
               + " is locked at true, so a merge could not stop when another writer changes the same rows. Ask the administrator to unlock it.");
     }
-    if (Objects.requireNonNull(batch).isCopied()) {
-      plan.copy(batch.table(), batch.copy());
+    if (Objects.requireNonNull(batch).isCopied) {
+      plan.copy(batch.table, batch.copy());
     }
     if (takesShortcuts) {
       Objects.requireNonNull(fixed).list(work).ifPresent(plan::add);
@@ -126,8 +124,7 @@ final class PassSql {
         sides.add(narrow.stored(true, takesShortcuts));
       }
       narrow.events(true).ifPresent(sides::add);
-      sides.forEach(
-          side -> plan.copy(work.gathered(side.side), side.select(target.key().columns())));
+      sides.forEach(side -> plan.copy(work.gathered(side.side), side.select(target.key.columns)));
     }
 
     plan.under(settings.forNarrowRows());
@@ -138,10 +135,10 @@ final class PassSql {
     if (!exists.test(work.summary())) {
       plan.add(Summary.create(work), Receipts.ofWorkTable(work.summary()));
     }
-    boolean folds = takesShortcuts && settings.isTinyBatch() && FoldedSql.suits(pass);
+    boolean folds = takesShortcuts && settings.scans().isTinyBatch() && FoldedSql.suits(pass);
     String results =
         RuleSql.from(
-            rule, sides(folds, picksKeys(listed), exists), target.key().columns(), this::typeOf);
+            rule, sides(folds, picksKeys(listed), exists), target.key.columns, this::typeOf);
     plan.under(settings.forNarrowRows());
     if (pass.name != RuleName.MERGE && pass.name != RuleName.ROLLBACK) {
       plan.add(Sql.lines(results, RuleSql.insertTotals(work)), Receipts.ofFinding(pass.name));
@@ -154,10 +151,8 @@ final class PassSql {
       edits.add(EditKind.ADD);
       ofEdits.addAll(FoldedSql.unpacked(fetched));
     }
-    plan.add(Sql.temporaryTable(work.wanted(), definitions(ofWanted()), target.key().definitions()))
-        .add(
-            Sql.temporaryTable(
-                work.edits(), definitions(EDIT), target.key().definitionsWith(fetched)))
+    plan.add(create(work.wanted(), ofWanted(), Collections.emptyList()))
+        .add(create(work.edits(), EDIT, fetched))
         .add(
             Sql.lines(
                 results,
@@ -171,8 +166,9 @@ final class PassSql {
   void fetch(PhasePlan plan, NewRows rows, Findings findings, Supplier<String> highestId) {
     FetchSql sql = new FetchSql(pass, rows, target, batch, partitions, work, highestId);
     boolean wasFolded = findings.has(Count.FOLDED_FETCH);
-    if (!wasFolded) {
-      sql.widenEdits().ifPresent(plan::add);
+    List<Column> widening = FetchSql.widening(pass.target);
+    if (!wasFolded && !widening.isEmpty()) {
+      plan.add(sql.widenEdits(widening));
     }
     if (!wasFolded && findings.keys(EditKind.ADD) > 0) {
       plan.add(sql.fromSource(findings.fetchMeetsCopies()), Receipts.ofEdits(Count.FETCHED));
@@ -184,7 +180,14 @@ final class PassSql {
   }
 
   void apply(PhasePlan plan, NewRows rows, Findings findings) {
-    Shortcuts shortcuts = settings.shortcuts(findings, work.edits());
+    Shortcuts shortcuts =
+        new Shortcuts(
+            target,
+            findings,
+            takesShortcuts,
+            work.edits(),
+            () -> settings.scans().isTinyTarget(),
+            server);
     plan.write(
             new ApplySql(pass, rows, target, work, catalog, values).apply(findings, shortcuts),
             Write.Kind.TARGET,
@@ -220,7 +223,7 @@ final class PassSql {
     if (batch == null || pass.concernsOtherKeys(listed)) {
       return batch != null && pass.options.has(Option.SCOPE);
     }
-    return values.areVariables() || !settings.shufflesAllKeys();
+    return values.areVariables() || !settings.scans().shufflesAllKeys();
   }
 
   private List<RuleField> ofWanted() {
@@ -234,15 +237,20 @@ final class PassSql {
 
   private List<String> selected(List<RuleField> fields) {
     List<String> selected = Sql.each(fields, RuleField::label);
-    selected.add(target.key().stagedNames());
+    selected.add(target.key.stagedNames());
     return selected;
   }
 
-  private String definitions(List<RuleField> fields) {
-    return "edit STRING, " + Sql.list(Sql.each(fields, field -> field + " " + typeOf(field)));
+  private String create(TableName table, List<RuleField> fields, List<Column> afterKey) {
+    List<Column> columns = new ArrayList<>(target.key.columns);
+    columns.addAll(afterKey);
+    return Sql.temporaryTable(
+        table,
+        "edit STRING, " + Sql.list(fields, field -> field + " " + typeOf(field)),
+        Sql.list(columns, ColumnNames::stagedDefinition));
   }
 
   private ColumnType typeOf(RuleField field) {
-    return field.type(target.versions().type(), pass.target.timeType());
+    return field.type(target.versions.type(), pass.target.timeType());
   }
 }

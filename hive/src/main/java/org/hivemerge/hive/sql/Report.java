@@ -32,7 +32,7 @@ public final class Report {
                   String.join(
                       ",\n", Sql.each(rows, row -> String.join(", ", literals(row, columns)))))
               + ")",
-          "  AS (" + Sql.list(Sql.each(columns, Sql::name)) + ")",
+          "  AS (" + Sql.list(columns, Sql::name) + ")",
           where);
     }
     // Hive takes the columns' types from a row, so there must be one.

@@ -91,12 +91,12 @@ final class ReviewSql implements Pipeline.Reviewer {
         ? noRows("'' AS action, '' AS column_name, 0L AS `keys`")
         : Sql.lines(
             "SELECT action, column_name, `keys`",
-            "FROM " + Sql.subquery(String.join("\nUNION ALL\n", parts), "counts"),
+            "FROM " + Sql.subquery(Sql.unionAll(parts), "counts"),
             "ORDER BY place, column_name");
   }
 
   private String firstKeys(boolean withTimes) {
-    List<String> key = ListSql.keyParts(target.key().columns().size());
+    List<String> key = ListSql.keyParts(target.key.columns.size());
     String first =
         Sql.lines(
             "SELECT key_digest, " + Sql.list(key),
@@ -112,9 +112,9 @@ final class ReviewSql implements Pipeline.Reviewer {
         "JOIN "
             + Sql.subquery(first, "k")
             + " ON "
-            + target.key().sameDigest("c.key_digest", "k.key_digest"),
+            + target.key.sameDigest("c.key_digest", "k.key_digest"),
         "WHERE NOT c.is_count",
-        "ORDER BY " + Sql.list(Sql.each(key, part -> "c." + part)) + ", c.place");
+        "ORDER BY " + Sql.list(key, part -> "c." + part) + ", c.place");
   }
 
   private static String noRows(String columns) {

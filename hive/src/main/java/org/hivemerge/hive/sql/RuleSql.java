@@ -24,14 +24,13 @@ final class RuleSql {
       String rule, List<SideSql> sides, List<Column> key, Function<RuleField, ColumnType> types) {
     Set<RuleField> fields = EnumSet.noneOf(RuleField.class);
     sides.forEach(side -> fields.addAll(side.fields()));
-    String keyNames = Sql.list(Sql.each(key, ColumnNames::staged));
+    String keyNames = Sql.list(key, ColumnNames::staged);
     String afterOthers = key.isEmpty() ? "" : ",\n    " + keyNames;
     String clustered =
         Sql.lines(
             "SELECT * FROM "
                 + Sql.subquery(
-                    String.join(
-                        "\nUNION ALL\n", Sql.each(sides, side -> side.select(key, fields, types))),
+                    Sql.unionAll(Sql.each(sides, side -> side.select(key, fields, types))),
                     "sides"),
             "CLUSTER BY "
                 + (fields.contains(RuleField.KEY_DIGEST) ? RuleField.KEY_DIGEST : keyNames));
@@ -41,11 +40,11 @@ final class RuleSql {
                 "SELECT merge_rule(" + rule + ",",
                 Sql.indent(
                         "  named_struct("
-                            + Sql.list(Sql.each(fields, field -> Sql.word(field) + ", " + field))
+                            + Sql.list(fields, field -> Sql.word(field) + ", " + field)
                             + ")")
                     + afterOthers
                     + ")",
-                Sql.indent("AS (" + Sql.list(Sql.each(RuleField.given(), RuleField::label)))
+                Sql.indent("AS (" + Sql.list(RuleField.given(), RuleField::label))
                     + afterOthers
                     + ")",
                 "FROM " + Sql.subquery(clustered, "clustered")),
@@ -64,6 +63,6 @@ final class RuleSql {
     return Sql.lines(
         "INSERT INTO " + Sql.name(table),
         Sql.indent("SELECT finding, " + Sql.list(selected)),
-        "  WHERE key_count IS NULL AND finding IN (" + Sql.list(Sql.each(kinds, Sql::word)) + ")");
+        "  WHERE key_count IS NULL AND finding IN (" + Sql.list(kinds, Sql::word) + ")");
   }
 }

@@ -15,9 +15,14 @@ final class Shortcuts {
   /** The filter of their hashes then adds up to 4 MB to the plan. */
   private static final int MOST_FILTERED_EDITS = 1_000_000;
 
-  private final List<String> conditions = new ArrayList<>();
-  private final boolean joinsByHash;
-  private final KeySql key;
+  /** Over the target {@code t} and the edits {@code e}. */
+  final List<String> conditions = new ArrayList<>();
+
+  /** Tells whether the stored hash gives the bloom filter that the key cannot. */
+  final boolean joinsByHash;
+
+  /** The key as the write must join it. */
+  final KeySql key;
 
   Shortcuts(
       TargetSql target,
@@ -26,22 +31,23 @@ final class Shortcuts {
       TableName edits,
       BooleanSupplier isTinyTarget,
       HiveServer server) {
-
     joinsByHash =
         allowed
-            && target.roles().trustedHash() != null
+            && target.roles.trustedHash() != null
             && findings.updatesRows()
-            && !HiveSettings.suitsBloomFilter(target.key().columns())
+            && !HiveSettings.suitsBloomFilter(target.key.columns)
             && HiveSettings.allowsFilterByHash(server);
-    key = joinsByHash ? target.key().hidden() : target.key();
+    key = joinsByHash ? target.key.hidden() : target.key;
     if (allowed) {
       List<String> asCompared =
-          new ArrayList<>(target.partitions().conditions(findings.examples(Count.PARTITION)));
+          new ArrayList<>(
+              target.partitions.conditions(
+                  findings.examples(Count.PARTITION), ColumnNames::stored));
       if (joinsByHash) {
         asCompared.add(target.storedHash() + " = e.version_hash");
       }
       // A write that updates rows shuffles them, and so has Hive's own filter.
-      if (target.roles().trustedHash() != null
+      if (target.roles.trustedHash() != null
           && !findings.updatesRows()
           && findings.stagedRows() <= MOST_FILTERED_EDITS
           && !isTinyTarget.getAsBoolean()) {
@@ -52,20 +58,5 @@ final class Shortcuts {
           condition ->
               conditions.add("(" + PhaseCalls.HAS_CONCURRENT_WRITE + " OR " + condition + ")"));
     }
-  }
-
-  /** Over the target {@code t} and the edits {@code e}. */
-  List<String> conditions() {
-    return conditions;
-  }
-
-  /** Tells whether the stored hash gives the bloom filter that the key cannot. */
-  boolean joinsByHash() {
-    return joinsByHash;
-  }
-
-  /** The key as the write must join it. */
-  KeySql key() {
-    return key;
   }
 }

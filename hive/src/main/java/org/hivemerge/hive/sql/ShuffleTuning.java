@@ -1,6 +1,6 @@
 package org.hivemerge.hive.sql;
 
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.Map;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.findings.Findings;
@@ -20,39 +20,21 @@ final class ShuffleTuning {
   /** To broadcast this many bytes, as Hive estimates them, costs less than to shuffle a value. */
   private static final int BYTES_PER_VALUE = 32;
 
-  private final Target target;
+  private ShuffleTuning() {}
 
-  private final Findings findings;
-  private final HiveServer server;
-
-  ShuffleTuning(Target target, Findings findings, HiveServer server) {
-    this.target = target;
-    this.findings = findings;
-    this.server = server;
-  }
-
-  Map<String, String> settings() {
-    Map<String, String> settings = new LinkedHashMap<>();
-    long worthwhile = worthwhileBroadcast();
-    if (worthwhile > HIVE_BROADCAST_LIMIT
-        && server.number(BROADCAST_LIMIT, 0) == HIVE_BROADCAST_LIMIT) {
-      settings.put(BROADCAST_LIMIT, Long.toString(worthwhile));
-    }
-
-    return settings;
-  }
-
-  /** An outer join can broadcast only the target, whose rows are narrow unless it updates them. */
-  private long worthwhileBroadcast() {
+  static Map<String, String> forWrite(Target target, Findings findings, HiveServer server) {
+    // An outer join can broadcast only the target, whose rows are narrow unless it updates them.
     if (findings.updatesRows() || target.trustedHash() == null) {
-      return 0;
+      return Collections.emptyMap();
     }
+    long taskMib =
+        server.number(
+            "hive.tez.container.size", server.number("mapreduce.map.memory.mb", HADOOP_TASK_MIB));
     long values = findings.rowsToFetch() * target.table().columns().size();
-    return Math.min(values * BYTES_PER_VALUE, (taskMib() << 20) / BROADCAST_SHARE);
-  }
-
-  private long taskMib() {
-    return server.number(
-        "hive.tez.container.size", server.number("mapreduce.map.memory.mb", HADOOP_TASK_MIB));
+    long worthwhile = Math.min(values * BYTES_PER_VALUE, (taskMib << 20) / BROADCAST_SHARE);
+    return worthwhile > HIVE_BROADCAST_LIMIT
+            && server.number(BROADCAST_LIMIT, 0) == HIVE_BROADCAST_LIMIT
+        ? Collections.singletonMap(BROADCAST_LIMIT, Long.toString(worthwhile))
+        : Collections.emptyMap();
   }
 }

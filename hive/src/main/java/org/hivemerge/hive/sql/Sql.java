@@ -2,7 +2,7 @@ package org.hivemerge.hive.sql;
 
 import java.time.LocalDate;
 import java.time.temporal.Temporal;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +65,10 @@ public final class Sql {
     return "CAST(NULL AS " + type + ")";
   }
 
+  static String textOrEmpty(String value) {
+    return "coalesce(" + cast(value, ColumnType.STRING) + ", '')";
+  }
+
   public static String definition(Column column) {
     return name(column) + " " + column.type();
   }
@@ -98,9 +102,17 @@ public final class Sql {
     return list.toString();
   }
 
+  public static <T> String list(Collection<T> items, Function<T, String> toSql) {
+    return list(each(items, toSql));
+  }
+
   /** A select list with one entry, or group of entries, on each line. */
   public static String select(List<String> entries) {
     return "SELECT " + String.join(",\n", entries).replace("\n", "\n  ");
+  }
+
+  static String select(String... entries) {
+    return select(Arrays.asList(entries));
   }
 
   /** ORC, because the default text format corrupts line breaks and the text \N. */
@@ -129,7 +141,7 @@ public final class Sql {
     return "ALTER TABLE "
         + name(table)
         + " ADD COLUMNS ("
-        + list(each(columns, Sql::definition))
+        + list(columns, Sql::definition)
         + ")"
         + (isPartitioned ? " CASCADE" : "");
   }
@@ -144,13 +156,11 @@ public final class Sql {
 
   /** Joins lines, leaving out the empty ones. */
   public static String lines(String... lines) {
-    List<String> kept = new ArrayList<>();
-    for (String line : lines) {
-      if (!line.isEmpty()) {
-        kept.add(line);
-      }
-    }
-    return String.join("\n", kept);
+    return Arrays.stream(lines).filter(line -> !line.isEmpty()).collect(Collectors.joining("\n"));
+  }
+
+  static String unionAll(List<String> queries) {
+    return String.join("\nUNION ALL\n", queries);
   }
 
   public static String indent(String sql) {

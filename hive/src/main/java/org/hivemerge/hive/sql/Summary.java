@@ -31,7 +31,7 @@ public final class Summary {
 
   /** The names of the columns that hold a {@link Total}. */
   public static final String TOTALS =
-      Sql.list(Sql.each(EnumSet.range(Field.KEY_COUNT, Field.HASH_SUM), Field::label));
+      Sql.list(EnumSet.range(Field.KEY_COUNT, Field.HASH_SUM), Field::label);
 
   private Summary() {}
 
@@ -42,14 +42,9 @@ public final class Summary {
         definitions(Field.HASH_SUM, Field.LAST_EXAMPLE));
   }
 
-  /** Adds a finding and its number of keys for each of a query's rows. */
-  public static String add(WorkTables work, String finding, String keys, String from) {
-    return insert(work, finding, keys, "NULL, NULL", from);
-  }
-
   /** Adds one finding, from a query that has the column example and a row for each key. */
   public static String countKeys(WorkTables work, Finding finding, String keys) {
-    return insert(
+    return add(
         work,
         Sql.word(finding),
         "count(*)",
@@ -57,8 +52,8 @@ public final class Summary {
         Sql.subquery(keys, "found"));
   }
 
-  private static String insert(
-      WorkTables work, String finding, String keys, String examples, String from) {
+  /** Adds a finding, its number of keys and its two examples for each of a query's rows. */
+  static String add(WorkTables work, String finding, String keys, String examples, String from) {
     return Sql.lines(
         "INSERT INTO " + Sql.name(work.summary()),
         "SELECT " + finding + ", " + keys + ", 0, 0, 0, NULL, " + examples,

@@ -128,7 +128,7 @@ public final class SurveySql<E extends Exception> implements Survey<E> {
   private static Map<Trait, String> traits(BoundaryScale boundaries) {
     String early = boundaries.earlyUntil().map(at -> "starts_at <= " + literal(at)).orElse("false");
     String far = boundaries.farFrom().map(at -> "ends_at >= " + literal(at)).orElse("false");
-    String large = Sql.list(Sql.each(boundaries.largeNumbers(), number -> number + "L"));
+    String large = Sql.list(boundaries.largeNumbers(), number -> number + "L");
     Map<Trait, String> traits = new EnumMap<>(Trait.class);
     traits.put(Trait.FIRST, "place = 1");
     traits.put(Trait.EARLY, boundaries.areTimes() ? early + " OR starts_at = 0" : early);

@@ -22,7 +22,7 @@ public final class TargetDdl {
         Sql.indent(String.join(",\n", Sql.each(plain, Sql::definition))) + ")",
         partitions.isEmpty()
             ? ""
-            : "PARTITIONED BY (" + Sql.list(Sql.each(partitions, Sql::definition)) + ")",
+            : "PARTITIONED BY (" + Sql.list(partitions, Sql::definition) + ")",
         Sql.storedAsAcid(table.properties()));
   }
 

@@ -13,43 +13,28 @@ import org.hivemerge.core.schema.ColumnType;
 
 /** The target in statements, where it has the alias {@code t}. */
 final class TargetSql {
+  /** The parts that its columns play. */
+  final Target roles;
+
+  final KeySql key;
+  final VersionsSql versions;
+  final PartitionsSql partitions;
   private final StoredColumns columns;
-  private final Target target;
-  private final KeySql key;
-  private final VersionsSql versions;
-  private final PartitionsSql partitions;
   private final String nullPartition;
   private final RunValues values;
 
   TargetSql(StoredColumns columns, Catalog catalog, HiveServer server, RunValues values) {
     this.columns = columns;
-    target = columns.target;
+    roles = columns.target;
     this.values = values;
-    key = new KeySql(target.key(), server);
+    key = new KeySql(roles.key(), server);
     versions = new VersionsSql(columns, values);
     nullPartition = catalog.nullPartition();
-    partitions = new PartitionsSql(target, nullPartition);
+    partitions = new PartitionsSql(roles.table().partitionColumns(), nullPartition);
   }
 
-  /** The parts that its columns play. */
-  Target roles() {
-    return target;
-  }
-
-  KeySql key() {
-    return key;
-  }
-
-  VersionsSql versions() {
-    return versions;
-  }
-
-  PartitionsSql partitions() {
-    return partitions;
-  }
-
-  String name() {
-    return Sql.name(target.table().name());
+  private String name() {
+    return Sql.name(roles.table().name());
   }
 
   /** The name with the alias. */
@@ -61,27 +46,27 @@ final class TargetSql {
   String storedHash() {
     String hash =
         columns.hash != null ? stored(columns.hash) : columns.hashesValues ? computedHash() : "0L";
-    return target.hash() == null ? hash : values.of("stored_hash", () -> hash);
-  }
-
-  /** The hash that a stored row's values have today. */
-  String computedHash() {
-    return hashOf(target.present(target.compared()), ColumnNames::stored);
+    return roles.hash() == null ? hash : values.of("stored_hash", () -> hash);
   }
 
   /** Writes the hashes that are wrong or missing. It holds the script's claim. */
   String rehash() {
     // UPDATE takes no alias.
     String computed = hashOf(Sql::name);
-    String hash = Sql.name(Objects.requireNonNull(target.hash()));
+    String hash = Sql.name(Objects.requireNonNull(roles.hash()));
     return Sql.lines(
         "UPDATE " + name() + " SET " + hash + " = " + computed,
         "WHERE (" + hash + " IS NULL OR " + hash + " <> " + computed + ") AND " + PhaseCalls.CLAIM);
   }
 
+  /** The hash that a stored row's values have today. */
+  private String computedHash() {
+    return hashOf(roles.present(roles.compared()), ColumnNames::stored);
+  }
+
   /** The hash of a row with these values. */
   String hashOf(Function<Column, String> value) {
-    return hashOf(target.compared(), value);
+    return hashOf(roles.compared(), value);
   }
 
   /** Hive reads a NULL in a partition column of text back as the name of its partition. */
@@ -92,8 +77,6 @@ final class TargetSql {
   }
 
   private String hashOf(List<Column> columns, Function<Column, String> value) {
-    return "merge_vectorized(row_hash("
-        + Sql.list(Sql.each(columns, column -> plain(column, value)))
-        + "))";
+    return "merge_vectorized(row_hash(" + Sql.list(columns, column -> plain(column, value)) + "))";
   }
 }
