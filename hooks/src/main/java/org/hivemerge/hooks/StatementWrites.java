@@ -1,7 +1,6 @@
 package org.hivemerge.hooks;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -117,10 +116,7 @@ final class StatementWrites {
   }
 
   private void addUnlessTemporary(TableName table) {
-    if (session
-        .getTempTables()
-        .getOrDefault(table.database(), Collections.emptyMap())
-        .containsKey(table.table())) {
+    if (HiveTables.findTemporary(table, session) != null) {
       temporary = true;
     } else {
       add(table);

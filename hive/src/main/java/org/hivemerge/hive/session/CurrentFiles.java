@@ -8,21 +8,16 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.common.FileUtils;
 import org.hivemerge.core.acid.AcidFolder;
 import org.jspecify.annotations.Nullable;
 
 /** Lists what may hold a partition's rows, going by the folders' names alone. */
 final class CurrentFiles {
-  private final Configuration conf;
-
-  CurrentFiles(Configuration conf) {
-    this.conf = conf;
-  }
+  private CurrentFiles() {}
 
   /** The newest base and the deltas after it. Without a base, the files beside the deltas too. */
-  List<FileStatus> entriesOf(Path partition) throws IOException {
-    List<FileStatus> entries = visible(partition);
+  static List<FileStatus> entriesOf(Path partition, Configuration conf) throws IOException {
+    List<FileStatus> entries = HiveTables.visibleIn(partition, conf);
     long base =
         entries.stream()
             .map(entry -> AcidFolder.parse(entry.getPath().getName()))
@@ -35,9 +30,11 @@ final class CurrentFiles {
         .collect(Collectors.toList());
   }
 
-  Optional<Path> firstIn(FileStatus entry) throws IOException {
+  static Optional<Path> firstIn(FileStatus entry, Configuration conf) throws IOException {
     List<FileStatus> files =
-        entry.isDirectory() ? visible(entry.getPath()) : Collections.singletonList(entry);
+        entry.isDirectory()
+            ? HiveTables.visibleIn(entry.getPath(), conf)
+            : Collections.singletonList(entry);
     return files.stream()
         .filter(file -> file.isFile() && file.getLen() > 0)
         .map(FileStatus::getPath)
@@ -51,9 +48,5 @@ final class CurrentFiles {
     return folder.kind() == AcidFolder.Kind.BASE
         ? folder.lastWrite() == base
         : folder.kind() == AcidFolder.Kind.DELTA && folder.lastWrite() > base;
-  }
-
-  private List<FileStatus> visible(Path folder) throws IOException {
-    return HiveTables.list(folder, FileUtils.HIDDEN_FILES_PATH_FILTER, conf);
   }
 }

@@ -10,10 +10,11 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.hive.common.FileUtils;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.thrift.TException;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.StrayFolders;
@@ -57,6 +58,13 @@ public final class HiveTables {
     return ask("describe " + name, hive -> hive.getTable(name.database(), name.table(), false));
   }
 
+  public static @Nullable Table findTemporary(TableName name, SessionState session) {
+    return session
+        .getTempTables()
+        .getOrDefault(name.database(), Collections.emptyMap())
+        .get(name.table());
+  }
+
   static List<String> partitionNames(TableName name) {
     return ask(
         "list the partitions of " + name,
@@ -91,10 +99,10 @@ public final class HiveTables {
   }
 
   /** A folder that the cleaner has just removed is empty. */
-  public static List<FileStatus> list(Path folder, PathFilter filter, Configuration conf)
-      throws IOException {
+  public static List<FileStatus> visibleIn(Path folder, Configuration conf) throws IOException {
     try {
-      return Arrays.asList(folder.getFileSystem(conf).listStatus(folder, filter));
+      return Arrays.asList(
+          folder.getFileSystem(conf).listStatus(folder, FileUtils.HIDDEN_FILES_PATH_FILTER));
     } catch (FileNotFoundException cleaned) {
       return Collections.emptyList();
     }

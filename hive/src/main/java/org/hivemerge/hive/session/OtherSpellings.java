@@ -31,12 +31,12 @@ final class OtherSpellings {
 
   static void requireNone(SessionState session, TableName name, Table table)
       throws HiveException, IOException {
-    CurrentFiles files = new CurrentFiles(session.getConf());
     for (String misspelled : namesIn(new SessionCatalog(session), name, table)) {
       for (Partition partition :
           Hive.get().getPartitionsByNames(table, Collections.singletonList(misspelled))) {
-        for (FileStatus entry : files.entriesOf(partition.getDataLocation())) {
-          if (files.firstIn(entry).isPresent()) {
+        for (FileStatus entry :
+            CurrentFiles.entriesOf(partition.getDataLocation(), session.getConf())) {
+          if (CurrentFiles.firstIn(entry, session.getConf()).isPresent()) {
             throw Refusal.of(
                 ErrorCode.MERGE_BAD_TARGET,
                 name

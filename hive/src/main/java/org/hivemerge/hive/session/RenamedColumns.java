@@ -14,7 +14,6 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.orc.FileFormatException;
 import org.apache.orc.TypeDescription;
@@ -29,13 +28,11 @@ final class RenamedColumns {
   private final Configuration conf;
   private final TableName name;
   private final Table table;
-  private final CurrentFiles files;
 
   RenamedColumns(Configuration conf, TableName name, Table table) {
     this.conf = conf;
     this.name = name;
     this.table = table;
-    files = new CurrentFiles(conf);
   }
 
   void requireNone() throws HiveException, IOException {
@@ -45,12 +42,8 @@ final class RenamedColumns {
       return;
     }
     List<FileStatus> folders = new ArrayList<>();
-    if (table.isPartitioned()) {
-      for (Partition partition : Hive.get().getAllPartitionsOf(table)) {
-        folders.addAll(files.entriesOf(partition.getDataLocation()));
-      }
-    } else {
-      folders.addAll(files.entriesOf(table.getPath()));
+    for (Path partition : HiveTables.foldersOf(table, Hive.get())) {
+      folders.addAll(CurrentFiles.entriesOf(partition, conf));
     }
     folders.sort(Comparator.comparingLong(FileStatus::getModificationTime));
     if (!folders.isEmpty()) {
@@ -87,7 +80,7 @@ final class RenamedColumns {
 
   /** There are none for loaded files, and for one that is still being written. */
   private List<String> namesIn(FileStatus folder) throws IOException {
-    Path file = files.firstIn(folder).orElse(null);
+    Path file = CurrentFiles.firstIn(folder, conf).orElse(null);
     if (file == null || !BucketFiles.holdsEvents(file.getName())) {
       return Collections.emptyList();
     }

@@ -34,6 +34,8 @@ final class Rights {
           HivePrivObjectActionType.DELETE,
           HivePrivObjectActionType.UPDATE);
 
+  private static final List<HivePrivilegeObject> NOTHING = Collections.emptyList();
+
   private Rights() {}
 
   /** The planner's messages name columns, so it needs the rights of DESCRIBE. */
@@ -42,15 +44,8 @@ final class Rights {
       return;
     }
     if (session.isAuthorizationModeV2()) {
-      HivePrivilegeObject described =
-          new HivePrivilegeObject(
-              HivePrivilegeObjectType.TABLE_OR_VIEW, table.getDbName(), table.getTableName());
-      ask(
-          session,
-          HiveOperationType.DESCTABLE,
-          Collections.singletonList(described),
-          Collections.emptyList(),
-          "DESCRIBE " + table.getDbName() + "." + table.getTableName());
+      TableName name = new TableName(table.getDbName(), table.getTableName());
+      ask(session, HiveOperationType.DESCTABLE, whole(name), NOTHING, "DESCRIBE " + name);
       return;
     }
     try {
@@ -68,18 +63,11 @@ final class Rights {
    */
   static void require(
       SessionState session, TableName table, HiveOperationType operation, String statement) {
-    if (enforced(session) && session.isAuthorizationModeV2() && HiveTables.find(table) != null) {
-      List<HivePrivilegeObject> objects =
-          Collections.singletonList(
-              new HivePrivilegeObject(
-                  HivePrivilegeObjectType.TABLE_OR_VIEW, table.database(), table.table()));
+    if (hasPlugin(session) && HiveTables.find(table) != null) {
+      List<HivePrivilegeObject> written =
+          operation == HiveOperationType.QUERY ? NOTHING : whole(table);
       try {
-        ask(
-            session,
-            operation,
-            objects,
-            operation == HiveOperationType.QUERY ? Collections.emptyList() : objects,
-            statement + table);
+        ask(session, operation, whole(table), written, statement + table);
       } catch (HiveException denied) {
         throw new SessionException("use " + table, denied);
       }
@@ -88,7 +76,7 @@ final class Rights {
 
   /** Asks whether the user may change a table's rows in any one way. */
   static void requireChange(SessionState session, TableName table) {
-    if (!enforced(session) || !session.isAuthorizationModeV2()) {
+    if (!hasPlugin(session)) {
       return;
     }
     HiveException denied = null;
@@ -97,8 +85,8 @@ final class Rights {
         ask(
             session,
             HiveOperationType.QUERY,
-            Collections.emptyList(),
-            Collections.singletonList(changed(table, change)),
+            NOTHING,
+            changed(table, change),
             "MERGE INTO " + table);
         return;
       } catch (HiveException e) {
@@ -113,21 +101,19 @@ final class Rights {
    * Returns its reason if not.
    */
   static @Nullable String denialOfUse(SessionState session, TableName table) {
-    if (!enforced(session) || !session.isAuthorizationModeV2()) {
+    if (!hasPlugin(session)) {
       return null;
     }
-    List<HivePrivilegeObject> none = Collections.emptyList();
-    List<HivePrivilegeObject> whole =
-        Collections.singletonList(changed(table, HivePrivObjectActionType.OTHER));
+    List<HivePrivilegeObject> whole = whole(table);
     String command = "CREATE TEMPORARY TABLE " + table;
     try {
       ask(
           session,
           HiveOperationType.QUERY,
           whole,
-          Collections.singletonList(changed(table, HivePrivObjectActionType.INSERT)),
+          changed(table, HivePrivObjectActionType.INSERT),
           command);
-      ask(session, HiveOperationType.CREATETABLE, none, whole, command);
+      ask(session, HiveOperationType.CREATETABLE, NOTHING, whole, command);
       ask(session, HiveOperationType.ALTERTABLE_ADDCOLS, whole, whole, command);
       return null;
     } catch (HiveAccessControlException denied) {
@@ -161,8 +147,7 @@ final class Rights {
       throw new SessionException("ask for the masks of " + name, e);
     }
     List<Mask> masks = new ArrayList<>();
-    for (HivePrivilegeObject object :
-        rewritten == null ? Collections.<HivePrivilegeObject>emptyList() : rewritten) {
+    for (HivePrivilegeObject object : rewritten == null ? NOTHING : rewritten) {
       if (object.getRowFilterExpression() != null) {
         masks.add(new Mask(name, null));
       }
@@ -178,13 +163,13 @@ final class Rights {
 
   /** A ledger needs the rights of INSERT OVERWRITE DIRECTORY, which only plugins restrict. */
   static void requireWrite(SessionState session, Path folder) throws HiveException {
-    if (enforced(session) && session.isAuthorizationModeV2()) {
+    if (hasPlugin(session)) {
       HivePrivilegeObject written =
           new HivePrivilegeObject(HivePrivilegeObjectType.DFS_URI, null, folder.toString());
       ask(
           session,
           HiveOperationType.QUERY,
-          Collections.emptyList(),
+          NOTHING,
           Collections.singletonList(written),
           "INSERT OVERWRITE DIRECTORY " + Sql.text(folder.toString()));
     }
@@ -200,16 +185,19 @@ final class Rights {
     session.getAuthorizerV2().checkPrivileges(operation, read, written, context(session, command));
   }
 
-  private static HivePrivilegeObject changed(TableName table, HivePrivObjectActionType change) {
-    return new HivePrivilegeObject(
-        HivePrivilegeObjectType.TABLE_OR_VIEW,
-        table.database(),
-        table.table(),
-        null,
-        null,
-        change,
-        null,
-        null);
+  private static List<HivePrivilegeObject> whole(TableName table) {
+    return changed(table, HivePrivObjectActionType.OTHER);
+  }
+
+  private static List<HivePrivilegeObject> changed(
+      TableName table, HivePrivObjectActionType change) {
+    return Collections.singletonList(
+        new HivePrivilegeObject(
+            HivePrivilegeObjectType.TABLE_OR_VIEW, table.database(), table.table(), change));
+  }
+
+  private static boolean hasPlugin(SessionState session) {
+    return enforced(session) && session.isAuthorizationModeV2();
   }
 
   private static boolean enforced(SessionState session) {

@@ -219,7 +219,8 @@ public final class SessionCatalog implements Catalog {
   private void addTablesBehind(TableName name, Set<TableName> found) {
     Table table = HiveTables.find(name);
     if (table != null && found.add(name) && table.isView()) {
-      for (TableName read : SyntaxTree.tablesOf(table.getViewExpandedText(), name.database())) {
+      for (TableName read :
+          SyntaxTree.tables(SyntaxTree.parse(table.getViewExpandedText()), name.database())) {
         // Even one that is gone, because a later step may have dropped it.
         addTablesBehind(read, found);
         found.add(read);

@@ -10,19 +10,15 @@ import org.hivemerge.hive.sql.WorkTables;
 
 /** The temporary tables that any script has made in a session. */
 public final class SessionWorkTables {
-  private final SessionState session;
-
-  public SessionWorkTables(SessionState session) {
-    this.session = session;
-  }
+  private SessionWorkTables() {}
 
   /**
    * Gives the user the grants that any new table's creator gets. Hive 3 forgets them in CREATE
    * TEMPORARY TABLE ... AS, and its authorization then fails on each read.
    */
-  public void grantToCreator() {
+  public static void grantToCreator(SessionState session) {
     CreateTableAutomaticGrant grants = session.getCreateTableGrants();
-    for (Table table : workTables()) {
+    for (Table table : workTables(session)) {
       if (grants != null && !table.getTTable().isSetPrivileges()) {
         table
             .getTTable()
@@ -33,8 +29,8 @@ public final class SessionWorkTables {
     }
   }
 
-  public void dropAll() {
-    for (Table table : workTables()) {
+  public static void dropAll(SessionState session) {
+    for (Table table : workTables(session)) {
       // Purged, so that no copy of the rows lingers in the trash.
       HiveTables.run(
           "drop " + table.getTableName(),
@@ -42,7 +38,7 @@ public final class SessionWorkTables {
     }
   }
 
-  private List<Table> workTables() {
+  private static List<Table> workTables(SessionState session) {
     return session.getTempTables().values().stream()
         .flatMap(ofOneDatabase -> ofOneDatabase.values().stream())
         .filter(table -> WorkTables.isWorkTable(table.getTableName()))

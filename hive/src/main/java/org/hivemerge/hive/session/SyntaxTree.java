@@ -23,11 +23,6 @@ import org.hivemerge.core.schema.TableName;
 public final class SyntaxTree {
   private SyntaxTree() {}
 
-  /** Every table that a query names, such as a view's. */
-  public static List<TableName> tablesOf(String query, String database) {
-    return tables(parse(query), database);
-  }
-
   /**
    * The columns that a predicate reads.
    *

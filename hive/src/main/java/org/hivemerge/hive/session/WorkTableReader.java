@@ -3,7 +3,6 @@ package org.hivemerge.hive.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -54,7 +53,7 @@ public final class WorkTableReader implements WorkTables.Contents {
 
   @Override
   public boolean exists(TableName table) {
-    return find(table) != null;
+    return HiveTables.findTemporary(table, session) != null;
   }
 
   @Override
@@ -67,15 +66,11 @@ public final class WorkTableReader implements WorkTables.Contents {
   @Override
   public Findings readFindings() {
     if (summary == null) {
-      summary = sumUp();
+      Findings findings = new Findings();
+      read(work.summary(), (columns, row) -> addRow(findings, columns, row));
+      summary = findings;
     }
     return summary;
-  }
-
-  private Findings sumUp() {
-    Findings findings = new Findings();
-    read(work.summary(), (columns, row) -> addRow(findings, columns, row));
-    return findings;
   }
 
   @SuppressWarnings("EnumOrdinal") // The constants are the table's columns, in order.
@@ -130,15 +125,8 @@ public final class WorkTableReader implements WorkTables.Contents {
     eachFile(name, file -> readFile(file, file.options(), eachRow));
   }
 
-  private @Nullable Table find(TableName name) {
-    return session
-        .getTempTables()
-        .getOrDefault(name.database(), Collections.emptyMap())
-        .get(name.table());
-  }
-
   private void eachFile(TableName name, FileWork reading) {
-    Table table = find(name);
+    Table table = HiveTables.findTemporary(name, session);
     if (table == null) {
       throw Refusal.of(
           ErrorCode.MERGE_CONFLICT,

@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.common.FileUtils;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
 import org.apache.hadoop.hive.ql.io.orc.Reader;
@@ -94,7 +93,7 @@ public final class FileSearch {
 
   private boolean holds(Path folder, ValidWriteIdList committed, KeyReader keys)
       throws IOException, HiveException {
-    List<FileStatus> entries = list(folder);
+    List<FileStatus> entries = HiveTables.visibleIn(folder, conf);
     return (everywhere || hidesRows(entries, committed)) && anyHolds(entries, keys);
   }
 
@@ -121,7 +120,7 @@ public final class FileSearch {
     for (FileStatus entry : entries) {
       boolean holds =
           entry.isDirectory()
-              ? !isDeletes(entry) && anyHolds(list(entry.getPath()), keys)
+              ? !isDeletes(entry) && anyHolds(HiveTables.visibleIn(entry.getPath(), conf), keys)
               : fileHolds(entry, keys);
       if (holds) {
         return true;
@@ -151,9 +150,5 @@ public final class FileSearch {
   /** Such a folder holds row ids, and no values. */
   private static boolean isDeletes(FileStatus entry) {
     return entry.getPath().getName().startsWith("delete_delta_");
-  }
-
-  private List<FileStatus> list(Path folder) throws IOException {
-    return HiveTables.list(folder, FileUtils.HIDDEN_FILES_PATH_FILTER, conf);
   }
 }

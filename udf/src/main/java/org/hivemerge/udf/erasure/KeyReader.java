@@ -20,9 +20,9 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.C
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
-import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.orc.TypeDescription;
 import org.hivemerge.core.hash.RowEncoder;
+import org.hivemerge.udf.values.HiveValues;
 import org.hivemerge.udf.values.ValueHasher;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +36,8 @@ final class KeyReader {
   private final List<String> key;
   private final int[] positions;
   private final ObjectInspector[] types;
+  private final ValueHasher[] writers;
+  private final RowEncoder encoder = new RowEncoder();
   private final boolean hashed;
   private final Predicate<String> isSought;
 
@@ -58,17 +60,12 @@ final class KeyReader {
     positions = key.stream().mapToInt(names::indexOf).toArray();
     types =
         Arrays.stream(positions)
-            .mapToObj(
-                position ->
-                    TypeInfoUtils.getTypeInfoFromTypeString(columns.get(position).getType()))
-            .map(TypeInfoUtils::getStandardWritableObjectInspectorFromTypeInfo)
+            .mapToObj(position -> HiveValues.writableOf(columns.get(position).getType()))
             .toArray(ObjectInspector[]::new);
+    writers = Arrays.stream(types).map(ValueHasher::new).toArray(ValueHasher[]::new);
   }
 
   boolean findsAny(Reader file) throws IOException, HiveException {
-    RowEncoder encoder = new RowEncoder();
-    ValueHasher[] writers = Arrays.stream(types).map(ValueHasher::new).toArray(ValueHasher[]::new);
-
     StructObjectInspector outer = (StructObjectInspector) file.getObjectInspector();
     List<? extends StructField> outerFields = outer.getAllStructFieldRefs();
     // Files from before the table became transactional have no wrapper around their rows.
@@ -91,15 +88,12 @@ final class KeyReader {
     try (RecordReader rows =
         file.rowsOptions(
             new org.apache.orc.Reader.Options().schema(schema).include(included(schema)))) {
-
       Object read = null;
       while (rows.hasNext()) {
         read = rows.next(read);
         Object fields = wrapped ? outer.getStructFieldData(read, wrappedRow) : read;
         if (isSought.test(
-            hashed
-                ? digest(fields, parts, writers, encoder)
-                : String.valueOf(parts.get(0).apply(fields)))) {
+            hashed ? digest(fields, parts) : String.valueOf(parts.get(0).apply(fields)))) {
           return true;
         }
       }
@@ -107,11 +101,7 @@ final class KeyReader {
     return false;
   }
 
-  private static String digest(
-      Object fields,
-      List<UnaryOperator<@Nullable Object>> parts,
-      ValueHasher[] writers,
-      RowEncoder encoder)
+  private String digest(Object fields, List<UnaryOperator<@Nullable Object>> parts)
       throws HiveException {
     encoder.startRow();
     for (int i = 0; i < writers.length; i++) {

@@ -132,7 +132,7 @@ public final class ScriptRun {
     if (!name.equals(chain.next())) {
       throw outOfTurn();
     }
-    new SessionWorkTables(state.session).grantToCreator();
+    SessionWorkTables.grantToCreator(state.session);
     commit.confirm();
     chain.requireReceipts();
     if (!name.equals(PhaseCalls.REPORT)) {
@@ -199,7 +199,7 @@ public final class ScriptRun {
   private void cleanUp() {
     settings.restore();
     notes.clear();
-    new SessionWorkTables(state.session).dropAll();
+    SessionWorkTables.dropAll(state.session);
   }
 
   private static Refusal outOfTurn() {

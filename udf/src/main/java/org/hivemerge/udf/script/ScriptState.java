@@ -60,7 +60,7 @@ final class ScriptState extends ScriptSession {
         Objects.toString(session.getHiveVariables().remove(WrittenPlan.VARIABLE), ""));
     notes.put(ID, Long.toHexString(RANDOM.nextLong()));
     notes.put(START, Long.toString(Instant.now().toEpochMilli()));
-    notes.putAll(OPTIONS, new SessionOptions(session.getHiveVariables(), session.getConf()).take());
+    notes.putAll(OPTIONS, SessionOptions.take(session.getHiveVariables(), session.getConf()));
   }
 
   Optional<Script> script() {

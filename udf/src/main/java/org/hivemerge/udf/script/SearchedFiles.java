@@ -64,8 +64,9 @@ final class SearchedFiles implements ScriptSession.ErasedFiles {
   List<CompactionUnit> search() {
     sought.tables().forEach(state.catalog()::requireSelect);
     if (state.notes.get(DIGESTS).isEmpty()) {
-      Set<String> digests = sought.isNeeded() ? copiedDigests().keySet() : Collections.emptySet();
+      Set<String> digests = Collections.emptySet();
       if (sought.isNeeded()) {
+        digests = copiedDigests().keySet();
         // After an erasure's own delete, no erased key is in a row that queries can see.
         search(digests, state.script().equals(Optional.of(Script.ERASE_STATUS)));
       }

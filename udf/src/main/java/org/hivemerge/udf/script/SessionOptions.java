@@ -9,28 +9,22 @@ import org.hivemerge.hive.session.SessionSettings;
 
 /** The options that a user has set in a session. */
 final class SessionOptions {
-  private final Map<String, String> variables;
-  private final HiveConf conf;
-
-  SessionOptions(Map<String, String> variables, HiveConf conf) {
-    this.variables = variables;
-    this.conf = conf;
-  }
+  private SessionOptions() {}
 
   /**
    * Removes one merge's options from the session and returns them. However the merge ends, the next
    * one then inherits nothing, not even a misspelt name, which Hive gives users no way to unset.
    */
-  Map<String, String> take() {
+  static Map<String, String> take(Map<String, String> variables, HiveConf conf) {
     Map<String, String> taken = new HashMap<>(variables);
     taken.keySet().removeIf(name -> !isOfOneMerge(name));
     variables.keySet().removeAll(taken.keySet());
-    refuseSettings();
+    refuseSettings(conf);
     return taken;
   }
 
   /** {@code SET merge.dry_run=true} lacks its {@code hivevar:}, and must not go unnoticed. */
-  private void refuseSettings() {
+  private static void refuseSettings(HiveConf conf) {
     Option misplaced = null;
     for (Map.Entry<String, String> setting : conf) {
       Option option = isOfOneMerge(setting.getKey()) ? Option.find(setting.getKey()) : null;
