@@ -12,6 +12,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
+import org.apache.hadoop.hive.ql.io.orc.Reader;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -84,8 +85,8 @@ final class RenamedColumns {
     if (file == null || !BucketFiles.holdsEvents(file.getName())) {
       return Collections.emptyList();
     }
-    try {
-      TypeDescription events = OrcFile.createReader(file, OrcFile.readerOptions(conf)).getSchema();
+    try (Reader reader = OrcFile.createReader(file, OrcFile.readerOptions(conf))) {
+      TypeDescription events = reader.getSchema();
       int row = events.getFieldNames().indexOf("row");
       return row < 0 ? Collections.emptyList() : events.getChildren().get(row).getFieldNames();
     } catch (FileNotFoundException | FileFormatException goneOrUnfinished) {
