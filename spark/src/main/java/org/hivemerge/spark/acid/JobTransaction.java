@@ -29,6 +29,7 @@ import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.NewTable;
 import org.hivemerge.spark.acid.metastore.Tables;
+import org.hivemerge.spark.acid.read.LockedTable;
 import org.hivemerge.spark.acid.read.RowScan;
 import org.hivemerge.spark.acid.table.Definitions;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
@@ -85,15 +86,16 @@ final class JobTransaction implements Transaction, OpenTransaction {
     HiveTable table = describe(name);
     PartitionValues values = new PartitionValues(table);
     return RowScan.of(
-        settings,
-        transaction,
-        table,
-        partition -> partitions == null || partitions.test(values.parse(partition)));
+        new LockedTable(
+            settings,
+            transaction,
+            table,
+            partition -> partitions == null || partitions.test(values.parse(partition))));
   }
 
   @Override
   public TableScan scanVersion(TableName table, long version) {
-    return RowScan.ofVersion(settings, transaction, describe(table), version);
+    return RowScan.ofVersion(whole(table), version);
   }
 
   @Override
@@ -177,7 +179,7 @@ final class JobTransaction implements Transaction, OpenTransaction {
   @Override
   public long purge(TableName table, StructType columns, RowTest isErased) {
     Set<String> partitions =
-        RowScan.ofDisk(settings, transaction, describe(table), Lister.Purpose.HIDDEN_ROWS)
+        RowScan.ofDisk(whole(table), Lister.Purpose.HIDDEN_ROWS)
             .partitionsHolding(columns, isErased);
     partitions.forEach(
         partition -> settings.metastore().transactions().requestCompaction(table, partition, true));
@@ -186,7 +188,7 @@ final class JobTransaction implements Transaction, OpenTransaction {
 
   @Override
   public Set<String> placesHolding(TableName table, StructType columns, RowTest isSought) {
-    return RowScan.ofDisk(settings, transaction, describe(table), Lister.Purpose.ALL_ROWS)
+    return RowScan.ofDisk(whole(table), Lister.Purpose.ALL_ROWS)
         .partitionsHolding(columns, isSought)
         .stream()
         .map(partition -> partition.isEmpty() ? table.toString() : table + " " + partition)
@@ -234,6 +236,10 @@ final class JobTransaction implements Transaction, OpenTransaction {
   @Override
   public boolean takeLease(Write write) {
     return false;
+  }
+
+  private LockedTable whole(TableName table) {
+    return new LockedTable(settings, transaction, describe(table), partition -> true);
   }
 
   private HiveTable describe(TableName name) {

@@ -1,12 +1,10 @@
 package org.hivemerge.spark.acid.files;
 
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.SerializableConfiguration;
@@ -33,14 +31,12 @@ public final class Listing {
     JavaSparkContext spark = Frames.context();
     Broadcast<SerializableConfiguration> shared =
         spark.broadcast(new SerializableConfiguration(conf));
-    FlatMapFunction<Iterator<String[]>, PartitionFiles> task =
-        share -> {
-          List<String[]> own = new ArrayList<>();
-          share.forEachRemaining(own::add);
-          return list(own, new Lister(shared.value().value(), snapshot, purpose)).iterator();
-        };
     int tasks = Math.min(partitions.size(), TASKS_PER_CORE * spark.defaultParallelism());
-    return spark.parallelize(partitions, tasks).mapPartitions(task).collect();
+    return spark
+        .parallelize(partitions, tasks)
+        .glom()
+        .flatMap(own -> list(own, new Lister(shared.value().value(), snapshot, purpose)).iterator())
+        .collect();
   }
 
   private static List<PartitionFiles> list(List<String[]> partitions, Lister lister) {

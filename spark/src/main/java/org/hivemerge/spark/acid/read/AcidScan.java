@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -16,13 +15,9 @@ import org.apache.spark.sql.connector.read.SupportsRuntimeFiltering;
 import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
-import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.spark.acid.files.Lister;
-import org.hivemerge.spark.acid.files.Listing;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
-import org.hivemerge.spark.acid.transaction.AcidTransaction;
-import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.types.PartitionFilter;
 import org.hivemerge.spark.values.SparkNames;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +43,7 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
     erasures =
         plan.versions.isLatest()
             ? null
-            : Optional.of(Erasures.of(settings, plan)).filter(Erasures::exist).orElse(null);
+            : Optional.of(new Erasures(settings, plan)).filter(Erasures::exist).orElse(null);
   }
 
   @Override
@@ -83,7 +78,7 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
   @Override
   public synchronized Statistics estimateStatistics() {
     if (statistics == null) {
-      statistics = new SizeEstimate(settings, plan, partitionsFor(plan.filters));
+      statistics = new SizeEstimate(settings, plan);
     }
     return statistics;
   }
@@ -107,7 +102,8 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
     List<Filter> filters = new ArrayList<>(plan.filters);
     filters.addAll(Arrays.asList(runtimeFilters.get()));
     runtimeFilters.remove();
-    return Statement.read(settings.metastore(), transaction -> splits(transaction, filters))
+    return LockedTable.plan(
+            settings, plan.table, new PartitionFilter(plan.table, filters), this::splits)
         .toArray(new InputPartition[0]);
   }
 
@@ -118,32 +114,12 @@ final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntime
         : erasures.readers(false);
   }
 
-  private List<Split> splits(AcidTransaction transaction, List<Filter> filters) {
-    // The partitions are named only once the table is locked.
-    transaction.read(settings, plan.table);
-    List<String> partitions = partitionsFor(filters);
-    Snapshot snapshot = transaction.read(settings, plan.table, partitions);
-    List<Split> splits;
-    if (plan.versions.isLatest()) {
-      Map<String, String> locations =
-          settings.metastore().partitions().locations(plan.table, partitions);
-      Lister.Purpose purpose =
-          plan.needsRowIds() ? Lister.Purpose.ROWS_WITH_IDS : Lister.Purpose.ROWS;
-      splits =
-          Split.plan(
-              Listing.of(locations, settings.hadoopConf(), snapshot, purpose),
-              snapshot.writes(),
-              Split.Sizes.ofSession());
-    } else {
-      splits = plan.versions.splits(settings, plan.table, snapshot, partitions);
+  private List<Split> splits(LockedTable locked) {
+    if (!plan.versions.isLatest()) {
+      return plan.versions.splits(locked);
     }
-    transaction.requireOpen();
-    return splits;
-  }
-
-  private List<String> partitionsFor(List<Filter> filters) {
-    return settings.metastore().partitions().names(plan.table).stream()
-        .filter(new PartitionFilter(plan.table, filters))
-        .collect(Collectors.toList());
+    Lister.Purpose purpose =
+        plan.needsRowIds() ? Lister.Purpose.ROWS_WITH_IDS : Lister.Purpose.ROWS;
+    return locked.splits(purpose, Split.Sizes.ofSession());
   }
 }

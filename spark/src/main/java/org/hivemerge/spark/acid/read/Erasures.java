@@ -1,16 +1,13 @@
 package org.hivemerge.spark.acid.read;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.types.DataTypes;
@@ -28,11 +25,10 @@ import org.hivemerge.core.sidetables.SideTableNames;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Tables;
-import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.types.RowIdColumn;
 import org.hivemerge.spark.store.Frames;
-import org.hivemerge.spark.store.RowCursor;
+import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.values.ValueType;
 
 /**
@@ -42,35 +38,27 @@ import org.hivemerge.spark.values.ValueType;
 final class Erasures {
   private final ConnectorOptions settings;
   private final ReadPlan plan;
-  private final List<TableName> lists;
-  private final List<Column> key;
+  private final List<TableName> lists = new ArrayList<>();
+  private final List<Column> key = new ArrayList<>();
 
-  private Erasures(
-      ConnectorOptions settings, ReadPlan plan, List<TableName> lists, List<Column> key) {
+  Erasures(ConnectorOptions settings, ReadPlan plan) {
     this.settings = settings;
     this.plan = plan;
-    this.lists = lists;
-    this.key = key;
-  }
-
-  static Erasures of(ConnectorOptions settings, ReadPlan plan) {
     Tables tables = settings.metastore().tables();
     TableSchema table = tables.peek(plan.table.name());
     if (table == null) {
-      return new Erasures(settings, plan, Collections.emptyList(), Collections.emptyList());
+      return;
     }
     if (SideTableNames.mayHoldValues(table)) {
       throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "An earlier version of " + table + " could show erased values. Read the table as it is.");
     }
-    List<TableName> lists = new SideTableNames(tables, table).erasedLists();
+    lists.addAll(new SideTableNames(tables, table).erasedLists());
     TableSchema first = lists.isEmpty() ? null : tables.peek(lists.get(0));
-    return new Erasures(
-        settings,
-        plan,
-        lists,
-        first == null ? Collections.emptyList() : ErasedKeys.digested(table, first));
+    if (first != null) {
+      key.addAll(ErasedKeys.digested(table, first));
+    }
   }
 
   boolean exist() {
@@ -81,17 +69,9 @@ final class Erasures {
   PartitionReaderFactory readers(boolean refusesDeletes) {
     Set<String> digests = new HashSet<>();
     for (TableName name : lists) {
-      settings
-          .metastore()
-          .tables()
-          .find(name)
-          .ifPresent(
-              list ->
-                  digests.addAll(
-                      Statement.read(
-                          settings.metastore(), transaction -> digestsIn(list, transaction))));
+      settings.metastore().tables().find(name).ifPresent(list -> digests.addAll(digestsIn(list)));
     }
-    return new Readers(
+    return readers(
         plan,
         key,
         Frames.context().broadcast(digests),
@@ -99,48 +79,16 @@ final class Erasures {
         refusesDeletes);
   }
 
-  private List<String> digestsIn(HiveTable list, AcidTransaction transaction) {
-    return RowScan.of(settings, transaction, list)
-        .read(new StructType().add("digest", DataTypes.StringType), Erasures::texts)
-        .collect();
-  }
-
-  private static Iterator<String> texts(RowCursor rows) {
-    List<String> texts = new ArrayList<>();
-    while (rows.next()) {
-      texts.add(String.valueOf(rows.row().getUTF8String(0)));
-    }
-    return texts.iterator();
-  }
-
-  private static final class Readers implements PartitionReaderFactory {
-    private static final long serialVersionUID = 1L;
-
-    private final ReadPlan plan;
-    private final ArrayList<Column> key;
-    private final Broadcast<Set<String>> digests;
-    private final Broadcast<SerializableConfiguration> conf;
-    private final boolean refusesDeletes;
-
-    Readers(
-        ReadPlan plan,
-        List<Column> key,
-        Broadcast<Set<String>> digests,
-        Broadcast<SerializableConfiguration> conf,
-        boolean refusesDeletes) {
-      this.refusesDeletes = refusesDeletes;
-      this.plan = plan;
-      this.key = new ArrayList<>(key);
-      this.digests = digests;
-      this.conf = conf;
-    }
-
-    @Override
-    public PartitionReader<InternalRow> createReader(InputPartition split) {
+  /** Static, because the tasks get all that the factory refers to. */
+  private static PartitionReaderFactory readers(
+      ReadPlan plan,
+      List<Column> key,
+      Broadcast<Set<String>> digests,
+      Broadcast<SerializableConfiguration> conf,
+      boolean refusesDeletes) {
+    return split -> {
       Reader reader = new Reader(plan, key, digests.value(), (Split) split, conf.value().value());
-      if (refusesDeletes
-          && ((Split) split).slices.get(0).rows == Split.Rows.DELETED
-          && reader.next()) {
+      if (refusesDeletes && reader.areDeleted && reader.next()) {
         reader.close();
         throw Refusal.of(
             ErrorCode.MERGE_UNSUPPORTED,
@@ -149,7 +97,19 @@ final class Erasures {
                 + " that the stream has read were since updated or deleted. To read those changes too, set from_version. To pass over the deletes, set deletes to ignore.");
       }
       return reader;
-    }
+    };
+  }
+
+  private List<String> digestsIn(HiveTable list) {
+    StructType digest = new StructType().add("digest", DataTypes.StringType);
+    return Statement.read(
+        settings.metastore(),
+        transaction ->
+            RowScan.of(new LockedTable(settings, transaction, list, partition -> true))
+                .read(
+                    digest,
+                    rows -> Iterators.map(rows, at -> String.valueOf(at.row().getUTF8String(0))))
+                .collect());
   }
 
   /** Its rows have the key once more after the scan's columns, in the types that are hashed. */
@@ -158,13 +118,14 @@ final class Erasures {
     private final boolean[] isShown;
     private final List<ValueType> keyTypes = new ArrayList<>();
     private final Set<String> digests;
-    private final SplitReader batches;
+    private final boolean areDeleted;
+    private final Cursor rows;
     private final RowEncoder encoder = new RowEncoder();
-    private Iterator<InternalRow> rows = Collections.emptyIterator();
     private InternalRow row = new GenericInternalRow(0);
 
     Reader(ReadPlan plan, List<Column> key, Set<String> digests, Split split, Configuration conf) {
       this.digests = digests;
+      areDeleted = split.rows == Split.Rows.DELETED;
       fields = plan.output.fields();
       isShown = new boolean[fields.length];
       for (int i = 0; i < fields.length; i++) {
@@ -181,21 +142,19 @@ final class Erasures {
         keyTypes.add(type);
         columns = columns.add(column.name(), type.sparkType());
       }
-      batches =
-          new SplitReader(
-              new ReadPlan(plan.table, columns, plan.filters, plan.truncatesNanos, plan.versions),
-              split,
-              conf);
+      ReadPlan withKey =
+          new ReadPlan(plan.table, columns, plan.filters, plan.truncatesNanos, plan.versions);
+      rows = new Cursor(withKey, split, 0, conf);
     }
 
     @Override
     public boolean next() {
-      while (rows.hasNext() || nextBatch()) {
-        row = rows.next();
+      while (rows.next()) {
+        row = rows.row();
         if (!isErased()) {
           return true;
         }
-        if (batches.rows() == Split.Rows.DELETED) {
+        if (areDeleted) {
           row = keyAlone();
           return true;
         }
@@ -210,14 +169,7 @@ final class Erasures {
 
     @Override
     public void close() {
-      batches.close();
-    }
-
-    private boolean nextBatch() {
-      while (!rows.hasNext() && batches.next()) {
-        rows = batches.get().rowIterator();
-      }
-      return rows.hasNext();
+      rows.close();
     }
 
     private boolean isErased() {

@@ -56,8 +56,8 @@ public final class NewestRows {
       if (!rows.isEmpty() && file.lastWrite < files.rows.get(i + 1).lastWrite) {
         break;
       }
-      Split split = new Split(snapshot.writes(), CommittedIds.NONE);
-      split.slices.add(new Split.Slice(files, file, 0, file.length, Split.Rows.ALL));
+      Split split = new Split(snapshot.writes(), CommittedIds.NONE, Split.Rows.ALL);
+      split.slices.add(new Split.Slice(files, file, 0, file.length));
       try (SplitReader reader = new SplitReader(plan, split, conf)) {
         while (reader.next()) {
           for (int row = 0; row < reader.get().numRows(); row++) {

@@ -86,7 +86,7 @@ final class Output {
     } else if (hidden.get() == RowIdColumn.PARTITION) {
       constant.setUtf8String(UTF8String.fromString(slice.partition));
     } else if (hidden.get() == RowIdColumn.CHANGE) {
-      constant.setUtf8String(UTF8String.fromString(slice.rows.label()));
+      constant.setUtf8String(UTF8String.fromString(split.rows.label()));
     } else if (hidden.get() == RowIdColumn.VERSION) {
       constant.setLong(split.writes.latestVersion());
     } else {

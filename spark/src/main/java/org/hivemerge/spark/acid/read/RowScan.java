@@ -7,23 +7,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
-import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.files.Lister;
-import org.hivemerge.spark.acid.files.Listing;
-import org.hivemerge.spark.acid.files.PartitionFiles;
-import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.acid.metastore.Partitions;
-import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.RowIdColumn;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
@@ -40,43 +33,25 @@ public final class RowScan implements TableScan {
   private final Broadcast<SerializableConfiguration> conf;
   private final boolean hasIds;
 
-  private RowScan(
-      HiveTable table,
-      List<Split> splits,
-      Broadcast<SerializableConfiguration> conf,
-      boolean hasIds) {
-    this.table = table;
+  /** Takes the splits once they are listed. */
+  RowScan(LockedTable locked, List<Split> splits, boolean hasIds) {
+    locked.transaction.requireOpen();
+    this.table = locked.table;
     this.splits = splits;
-    this.conf = conf;
+    this.conf = ReaderFactory.sharedConf(locked.settings);
     this.hasIds = hasIds;
   }
 
-  public static RowScan of(
-      ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
-    return of(settings, transaction, table, partition -> true);
-  }
-
-  /** Takes a test of the partitions' names. */
-  public static RowScan of(
-      ConnectorOptions settings,
-      AcidTransaction transaction,
-      HiveTable table,
-      Predicate<String> isWanted) {
-    return of(
-        settings, transaction, table, isWanted, Lister.Purpose.ROWS_WITH_IDS, addressableSizes());
+  public static RowScan of(LockedTable locked) {
+    return new RowScan(
+        locked, locked.splits(Lister.Purpose.ROWS_WITH_IDS, addressableSizes()), true);
   }
 
   /** It has the rows of keys that have been erased since. */
-  public static RowScan ofVersion(
-      ConnectorOptions settings, AcidTransaction transaction, HiveTable table, long version) {
-    transaction.read(settings, table);
-    Snapshot now =
-        transaction.read(settings, table, settings.metastore().partitions().names(table));
-    VersionFiles files = new VersionFiles(settings, table, now, version, version);
+  public static RowScan ofVersion(LockedTable locked, long version) {
+    VersionFiles files = new VersionFiles(locked, version, version);
     files.requireAllPartitions();
-    List<Split> splits = files.rows(Split.Rows.ALL, addressableSizes());
-    transaction.requireOpen();
-    return new RowScan(table, splits, ReaderFactory.sharedConf(settings), true);
+    return new RowScan(locked, files.rows(Split.Rows.ALL, addressableSizes()), true);
   }
 
   private static Split.Sizes addressableSizes() {
@@ -86,46 +61,19 @@ public final class RowScan implements TableScan {
   }
 
   /** For rows that no query may see. Each task has one file. */
-  public static RowScan ofDisk(
-      ConnectorOptions settings,
-      AcidTransaction transaction,
-      HiveTable table,
-      Lister.Purpose purpose) {
+  public static RowScan ofDisk(LockedTable locked, Lister.Purpose purpose) {
     long mostBytes = Split.Sizes.ofSession().mostBytes;
-    return of(
-        settings,
-        transaction,
-        table,
-        partition -> true,
-        purpose,
-        new Split.Sizes(mostBytes, mostBytes));
-  }
-
-  private static RowScan of(
-      ConnectorOptions settings,
-      AcidTransaction transaction,
-      HiveTable table,
-      Predicate<String> isWanted,
-      Lister.Purpose purpose,
-      Split.Sizes sizes) {
-    transaction.read(settings, table);
-    Partitions partitions = settings.metastore().partitions();
-    List<String> names =
-        partitions.names(table).stream().filter(isWanted).collect(Collectors.toList());
-    Snapshot snapshot = transaction.read(settings, table, names);
-    List<PartitionFiles> listing =
-        Listing.of(partitions.locations(table, names), settings.hadoopConf(), snapshot, purpose);
-    transaction.requireOpen();
     return new RowScan(
-        table,
-        Split.plan(listing, snapshot.writes(), sizes),
-        ReaderFactory.sharedConf(settings),
-        purpose == Lister.Purpose.ROWS_WITH_IDS);
+        locked, locked.splits(purpose, new Split.Sizes(mostBytes, mostBytes)), false);
   }
 
   @Override
   public <T> JavaRDD<T> read(StructType columns, Reader<T> reader) {
-    Opener opener = opener(columns);
+    return read(planOf(columns), reader);
+  }
+
+  <T> JavaRDD<T> read(ReadPlan plan, Reader<T> reader) {
+    Opener opener = opener(plan);
     return splits.isEmpty()
         ? Frames.context().emptyRDD()
         : tasks().mapPartitions(task -> reader.over(opener.open(task.next())));
@@ -136,13 +84,10 @@ public final class RowScan implements TableScan {
     return new TreeSet<>(
         read(
                 columns,
-                rows -> {
-                  boolean holdsAny = holdsAny(rows, test.inTask());
-                  return (holdsAny
-                          ? Collections.singleton(((Cursor) rows).partition())
-                          : Collections.<String>emptySet())
-                      .iterator();
-                })
+                rows ->
+                    holdsAny(rows, test.inTask())
+                        ? Collections.singleton(((Cursor) rows).partition()).iterator()
+                        : Collections.<String>emptyIterator())
             .collect());
   }
 
@@ -160,7 +105,7 @@ public final class RowScan implements TableScan {
   @Override
   public <T> JavaRDD<T> fetch(
       StructType columns, JavaPairRDD<Long, byte[]> requests, Fetcher<T> fetch) {
-    Opener opener = opener(columns);
+    Opener opener = opener(planOf(columns));
     return splits.isEmpty()
         ? Frames.context().emptyRDD()
         : tasks()
@@ -175,10 +120,13 @@ public final class RowScan implements TableScan {
     return Frames.context().parallelize(numbered, numbered.size());
   }
 
-  private Opener opener(StructType columns) {
+  private ReadPlan planOf(StructType columns) {
     StructType output =
         hasIds ? columns.add(RowIdColumn.ROW.columnName(), RowIdColumn.ROW.type()) : columns;
-    ReadPlan plan = new ReadPlan(table, output, Collections.emptyList(), true, Versions.LATEST);
+    return new ReadPlan(table, output, Collections.emptyList(), true, Versions.LATEST);
+  }
+
+  private Opener opener(ReadPlan plan) {
     Broadcast<SerializableConfiguration> shared = conf;
     return task -> new Cursor(plan, task._2(), task._1(), shared.value().value());
   }

@@ -15,6 +15,7 @@ import org.hivemerge.spark.acid.files.PartitionFiles;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
+import org.hivemerge.spark.acid.types.PartitionFilter;
 import org.hivemerge.spark.values.SparkTypes;
 
 /**
@@ -26,8 +27,8 @@ final class SizeEstimate implements Statistics {
 
   private final OptionalLong bytes;
 
-  SizeEstimate(ConnectorOptions settings, ReadPlan plan, List<String> partitions) {
-    bytes = estimate(settings, plan, partitions);
+  SizeEstimate(ConnectorOptions settings, ReadPlan plan) {
+    bytes = estimate(settings, plan);
   }
 
   @Override
@@ -40,8 +41,9 @@ final class SizeEstimate implements Statistics {
     return OptionalLong.empty();
   }
 
-  private static OptionalLong estimate(
-      ConnectorOptions settings, ReadPlan plan, List<String> partitions) {
+  private static OptionalLong estimate(ConnectorOptions settings, ReadPlan plan) {
+    List<String> partitions = new ArrayList<>(settings.metastore().partitions().names(plan.table));
+    partitions.removeIf(new PartitionFilter(plan.table, plan.filters).negate());
     List<String> sample = new ArrayList<>();
     int sampled = Math.min(SAMPLED_PARTITIONS, partitions.size());
     for (long i = 0; i < sampled; i++) {

@@ -47,7 +47,7 @@ final class SliceReader implements Closeable {
       Slice slice, Split split, Output output, @Nullable SearchArgument filter, Configuration conf)
       throws IOException {
     this.file = slice.file;
-    this.wanted = slice.rows;
+    this.wanted = split.rows;
     this.writes = split.writes;
     this.earlierWrites = split.earlierWrites;
     this.events = output.events;

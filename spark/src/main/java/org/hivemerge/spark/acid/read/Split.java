@@ -22,14 +22,16 @@ final class Split implements InputPartition {
   /** Those of the version since which changes are read. */
   final CommittedIds earlierWrites;
 
+  final Rows rows;
   final ArrayList<Slice> slices = new ArrayList<>();
 
-  Split(CommittedIds writes, CommittedIds earlierWrites) {
+  Split(CommittedIds writes, CommittedIds earlierWrites, Rows rows) {
     this.writes = writes;
     this.earlierWrites = earlierWrites;
+    this.rows = rows;
   }
 
-  /** Which rows of a slice are read. */
+  /** Which rows of its slices are read. */
   enum Rows implements Labelled {
     ALL,
     ADDED,
@@ -63,10 +65,7 @@ final class Split implements InputPartition {
     final long length;
     final ArrayList<DataFile> deletes;
 
-    final Rows rows;
-
-    Slice(PartitionFiles files, DataFile file, long start, long length, Rows rows) {
-      this.rows = rows;
+    Slice(PartitionFiles files, DataFile file, long start, long length) {
       this.partition = files.partition;
       this.file = file;
       this.start = start;
@@ -76,10 +75,6 @@ final class Split implements InputPartition {
               .filter(deletes -> deletes.mayDeleteFrom(file))
               .collect(Collectors.toCollection(ArrayList::new));
     }
-  }
-
-  static List<Split> plan(List<PartitionFiles> listing, CommittedIds writes, Sizes sizes) {
-    return plan(listing, writes, CommittedIds.NONE, Rows.ALL, sizes);
   }
 
   /** Sizes them by the rule of Spark's own file sources: full, but enough for each core. */
@@ -97,7 +92,7 @@ final class Split implements InputPartition {
     for (PartitionFiles files : listing) {
       for (DataFile file : files.rows) {
         for (long start = 0; start < file.length; start += size) {
-          slices.add(new Slice(files, file, start, Math.min(size, file.length - start), rows));
+          slices.add(new Slice(files, file, start, Math.min(size, file.length - start)));
         }
       }
     }
@@ -107,7 +102,7 @@ final class Split implements InputPartition {
     long filled = size;
     for (Slice slice : slices) {
       if (filled + slice.length > size) {
-        splits.add(new Split(writes, earlierWrites));
+        splits.add(new Split(writes, earlierWrites, rows));
         filled = 0;
       }
       splits.get(splits.size() - 1).slices.add(slice);

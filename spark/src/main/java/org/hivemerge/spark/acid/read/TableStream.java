@@ -11,14 +11,12 @@ import org.apache.spark.sql.connector.read.streaming.ReadLimit;
 import org.apache.spark.sql.connector.read.streaming.ReadMaxFiles;
 import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
 import org.hivemerge.core.acid.AcidFolder;
-import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Transactions;
-import org.hivemerge.spark.acid.transaction.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** A table as a stream's source. Each micro-batch is what has changed between two versions. */
@@ -86,13 +84,13 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
       return from;
     }
     return read(
-        now -> {
-          VersionFiles files = new VersionFiles(settings, table, now, latest, latest);
+        locked -> {
+          VersionFiles files = new VersionFiles(locked, latest, latest);
           long most = bound instanceof ReadMaxFiles ? ((ReadMaxFiles) bound).maxFiles() : latest;
           long version =
               Math.min(
                   latest,
-                  Math.max(Math.max(0, from.version) + most, leastAfter(from, files.folders())));
+                  Math.max(Math.max(0, from.version) + most, leastAfter(from, files.folders)));
           return new StreamOffset(table.createdAt(), version, files.partitionsAt(version));
         });
   }
@@ -105,7 +103,7 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
     try {
       return from.version == to.version
           ? new InputPartition[0]
-          : read(now -> splits(from, to, now)).toArray(new InputPartition[0]);
+          : read(locked -> splits(from, to, locked)).toArray(new InputPartition[0]);
     } catch (Refusal refusal) {
       throw refusal.code() == ErrorCode.MERGE_VERSION_GONE ? toStartAgain(refusal) : refusal;
     }
@@ -113,7 +111,7 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
 
   @Override
   public PartitionReaderFactory createReaderFactory() {
-    return Erasures.of(settings, plan).readers(!plan.versions.areChanges());
+    return new Erasures(settings, plan).readers(!plan.versions.areChanges());
   }
 
   @Override
@@ -127,13 +125,12 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
     return table.toString();
   }
 
-  private List<Split> splits(StreamOffset from, StreamOffset to, Snapshot now) {
+  private List<Split> splits(StreamOffset from, StreamOffset to, LockedTable locked) {
     boolean isFirst = from.version == StreamOffset.NOTHING;
-    VersionFiles files =
-        new VersionFiles(settings, table, now, isFirst ? to.version : from.version, to.version);
+    VersionFiles files = new VersionFiles(locked, isFirst ? to.version : from.version, to.version);
     if (isFirst) {
       files.requirePartitions(to.version, to.partitions);
-      return files.rows(Split.Rows.ADDED);
+      return files.rows(Split.Rows.ADDED, Split.Sizes.ofSession());
     }
     if (from.partitions.isEmpty()) {
       files.requireAllPartitions();
@@ -143,7 +140,7 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
     }
     List<Split> splits =
         from.partitions.isEmpty() ? files.changes() : files.changesOfKnownPartitions();
-    splits.removeIf(split -> ignoresDeletes && split.slices.get(0).rows == Split.Rows.DELETED);
+    splits.removeIf(split -> ignoresDeletes && split.rows == Split.Rows.DELETED);
     return splits;
   }
 
@@ -162,18 +159,8 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
         .orElse(0);
   }
 
-  private <T> T read(Function<Snapshot, T> planning) {
-    return Statement.read(
-        settings.metastore(),
-        transaction -> {
-          transaction.read(settings, table);
-          T planned =
-              planning.apply(
-                  transaction.read(
-                      settings, table, settings.metastore().partitions().names(table)));
-          transaction.requireOpen();
-          return planned;
-        });
+  private <T> T read(Function<LockedTable, T> planning) {
+    return LockedTable.plan(settings, table, partition -> true, planning);
   }
 
   private long latestVersion() {

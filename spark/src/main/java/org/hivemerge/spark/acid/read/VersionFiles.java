@@ -1,8 +1,6 @@
 package org.hivemerge.spark.acid.read;
 
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +25,6 @@ import org.hivemerge.spark.acid.files.PartitionFiles;
 import org.hivemerge.spark.acid.files.RowTotals;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.acid.metastore.Partitions;
 
 /**
  * The files of a table from one version to another. It refuses versions whose files may be gone.
@@ -42,27 +39,26 @@ final class VersionFiles {
   private final Snapshot later;
   private final Map<String, String> locations;
   private final List<PartitionFiles> listing;
-  private final List<AcidFolder> folders;
 
-  VersionFiles(ConnectorOptions settings, HiveTable table, Snapshot now, long first, long last) {
-    this.settings = settings;
-    this.table = table;
+  /** Those of all partitions, whereas the listing has only the wanted ones. */
+  final List<AcidFolder> folders;
+
+  VersionFiles(LockedTable locked, long first, long last) {
+    settings = locked.settings;
+    table = locked.table;
     this.first = first;
     this.last = last;
-    history = new WriteHistory(table.name(), now);
+    history = new WriteHistory(table.name(), locked.snapshot);
     earlier = history.at(first).writes();
     later = history.at(last).withoutBasesAfter(first);
-    Partitions calls = settings.metastore().partitions();
-    locations = calls.locations(table, calls.names(table));
+    locations = settings.metastore().partitions().locations(table, locked.allPartitions);
     listing =
         new ArrayList<>(
             Listing.of(locations, settings.hadoopConf(), later, Lister.Purpose.ROWS_WITH_IDS));
     folders =
         listing.stream().flatMap(files -> files.folders().stream()).collect(Collectors.toList());
-  }
-
-  List<AcidFolder> folders() {
-    return Collections.unmodifiableList(folders);
+    Set<String> wanted = new HashSet<>(locked.wantedPartitions);
+    listing.removeIf(files -> !wanted.contains(files.partition));
   }
 
   /** It stays the same for a version until one of its partitions is dropped or truncated. */
@@ -102,16 +98,7 @@ final class VersionFiles {
         first, folders, new EmptyWrites(table, settings.hadoopConf()).all());
   }
 
-  void keepOnly(Collection<String> partitions) {
-    Set<String> wanted = new HashSet<>(partitions);
-    listing.removeIf(files -> !wanted.contains(files.partition));
-  }
-
   /** Those of the last version, which must be the first too. Takes what they are to be read as. */
-  List<Split> rows(Split.Rows kind) {
-    return rows(kind, Split.Sizes.ofSession());
-  }
-
   List<Split> rows(Split.Rows kind, Split.Sizes sizes) {
     requireFiles();
     history.requireUntruncated(first, folders);

@@ -5,11 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
-import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
-import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.jspecify.annotations.Nullable;
 
 /** Which state of a table a scan reads, or between which two states it reads the changes. */
@@ -67,13 +65,11 @@ public final class Versions implements Serializable {
     return from != null;
   }
 
-  List<Split> splits(
-      ConnectorOptions settings, HiveTable table, Snapshot now, List<String> partitions) {
-    long last = to == null ? now.writes().latestVersion() : to;
-    VersionFiles files = new VersionFiles(settings, table, now, from == null ? last : from, last);
+  List<Split> splits(LockedTable locked) {
+    long last = to == null ? locked.snapshot.writes().latestVersion() : to;
+    VersionFiles files = new VersionFiles(locked, from == null ? last : from, last);
     files.requireAllPartitions();
-    files.keepOnly(partitions);
-    return from == null ? files.rows(Split.Rows.ALL) : files.changes();
+    return from == null ? files.rows(Split.Rows.ALL, Split.Sizes.ofSession()) : files.changes();
   }
 
   /** The version after which a stream begins, or null if it begins with the whole table. */
