@@ -68,7 +68,7 @@ public final class AcidStore implements Store {
 
       @Override
       public CommittedIds writes(TableName table) {
-        return calls.writes(table, calls.committed());
+        return calls.writes(table);
       }
 
       @Override

@@ -48,7 +48,7 @@ final class Compactions {
   }
 
   void request(HiveTable table) {
-    CommittedIds writes = calls.writes(table.name(), calls.committed());
+    CommittedIds writes = calls.writes(table.name());
     Configuration conf = settings.hadoopConf();
     for (Compaction partition :
         Parallel.map(

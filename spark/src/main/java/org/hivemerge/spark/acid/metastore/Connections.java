@@ -2,10 +2,13 @@ package org.hivemerge.spark.acid.metastore;
 
 import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
 import org.apache.thrift.TException;
 import org.apache.thrift.transport.TTransportException;
@@ -68,6 +71,33 @@ final class Connections {
         client -> {
           command.on(client);
           return true;
+        });
+  }
+
+  /** Returns nothing if the metastore has no such object. */
+  <T> Optional<T> find(String purpose, Call<T> call) {
+    return ask(
+        purpose,
+        client -> {
+          try {
+            return Optional.of(call.on(client));
+          } catch (NoSuchObjectException e) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  /** Returns false if the object exists already. */
+  boolean create(String purpose, Command command) {
+    return ask(
+        purpose,
+        client -> {
+          try {
+            command.on(client);
+            return true;
+          } catch (AlreadyExistsException e) {
+            return false;
+          }
         });
   }
 

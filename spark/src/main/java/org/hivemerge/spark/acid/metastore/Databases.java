@@ -4,9 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
 import org.apache.hadoop.hive.metastore.api.Database;
-import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.PrincipalType;
 
 /** The metastore's calls about databases. Their properties have Spark's names. */
@@ -23,15 +21,9 @@ public final class Databases {
   }
 
   public Optional<Map<String, String>> properties(String name) {
-    return metastore.connections.ask(
+    return metastore.connections.find(
         "describe the database " + name,
-        client -> {
-          try {
-            return Optional.of(propertiesOf(client.get_database(metastore.inCatalog(name))));
-          } catch (NoSuchObjectException e) {
-            return Optional.empty();
-          }
-        });
+        client -> propertiesOf(client.get_database(metastore.inCatalog(name))));
   }
 
   /** Returns false if it exists already. */
@@ -43,16 +35,8 @@ public final class Databases {
     database.setCatalogName(metastore.catalog);
     database.setOwnerName(metastore.connections.user());
     database.setOwnerType(PrincipalType.USER);
-    return metastore.connections.ask(
-        "create the database " + name,
-        client -> {
-          try {
-            client.create_database(database);
-            return true;
-          } catch (AlreadyExistsException e) {
-            return false;
-          }
-        });
+    return metastore.connections.create(
+        "create the database " + name, client -> client.create_database(database));
   }
 
   /** The metastore refuses if the database holds anything. */

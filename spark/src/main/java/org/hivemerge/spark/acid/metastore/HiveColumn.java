@@ -29,14 +29,15 @@ public final class HiveColumn implements Serializable {
     this.defaultValue = defaultValue;
   }
 
+  /** One without a comment or a constraint. */
+  public HiveColumn(String name, String type) {
+    this(name, type, null, false, null);
+  }
+
   /** Spells the type as the metastore does. */
   public static HiveColumn of(Column column) {
     return new HiveColumn(
-        column.name(),
-        column.type().toString().replace("`", "").toLowerCase(Locale.ROOT),
-        null,
-        false,
-        null);
+        column.name(), column.type().toString().replace("`", "").toLowerCase(Locale.ROOT));
   }
 
   public Column plain() {

@@ -7,8 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Order;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
@@ -20,18 +23,30 @@ public final class HiveTable implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Table stored;
-  private final ArrayList<HiveColumn> dataColumns;
-  private final ArrayList<HiveColumn> partitionColumns;
+  private final ArrayList<HiveColumn> dataColumns = new ArrayList<>();
+  private final ArrayList<HiveColumn> partitionColumns = new ArrayList<>();
   private final ArrayList<String> checks;
 
-  HiveTable(
-      Table stored,
-      List<HiveColumn> dataColumns,
-      List<HiveColumn> partitionColumns,
-      List<String> checks) {
+  /** Without its constraints. */
+  HiveTable(Table stored) {
+    this(stored, Collections.emptySet(), Collections.emptyMap(), Collections.emptyList());
+  }
+
+  /** Takes the columns' names in lower case. */
+  HiveTable(Table stored, Set<String> notNull, Map<String, String> defaults, List<String> checks) {
+    Function<FieldSchema, HiveColumn> column =
+        field -> {
+          String name = field.getName().toLowerCase(Locale.ROOT);
+          return new HiveColumn(
+              name,
+              field.getType(),
+              field.getComment(),
+              notNull.contains(name),
+              defaults.get(name));
+        };
     this.stored = stored;
-    this.dataColumns = new ArrayList<>(dataColumns);
-    this.partitionColumns = new ArrayList<>(partitionColumns);
+    stored.getSd().getCols().stream().map(column).forEach(dataColumns::add);
+    stored.getPartitionKeys().stream().map(column).forEach(partitionColumns::add);
     this.checks = new ArrayList<>(checks);
   }
 

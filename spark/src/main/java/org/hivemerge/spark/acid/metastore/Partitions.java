@@ -17,7 +17,6 @@ import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsFilterSpec;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.GetProjectionsSpec;
-import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.PartitionSpec;
 import org.hivemerge.core.error.ErrorCode;
@@ -122,20 +121,15 @@ public final class Partitions {
     EnvironmentContext context =
         new EnvironmentContext(Collections.singletonMap("ifPurge", String.valueOf(purges)));
     for (String name : names) {
-      metastore.connections.ask(
+      metastore.connections.find(
           "drop the partition " + name + " of " + table,
-          client -> {
-            try {
-              return client.drop_partition_with_environment_context(
+          client ->
+              client.drop_partition_with_environment_context(
                   metastore.inCatalog(table.name().database()),
                   table.name().table(),
                   PartitionName.values(name),
                   true,
-                  context);
-            } catch (NoSuchObjectException gone) {
-              return false;
-            }
-          });
+                  context));
     }
   }
 

@@ -41,28 +41,17 @@ public final class Statistics {
   }
 
   private void ofTable(Table table, long writeId, String validWrites) {
-    String purpose = "withdraw the statistics of " + table.getTableName();
     boolean hadAny = removeFrom(table.getParameters());
+    Tables tables = metastore.tables();
+    AlterTableRequest request =
+        tables.alteration(new TableName(table.getDbName(), table.getTableName()), table);
     if (!metastore.isHive3()) {
       table.setWriteId(writeId);
-      AlterTableRequest request =
-          alteration(
-              new TableName(table.getDbName(), table.getTableName()),
-              table,
-              withoutGathering(),
-              metastore);
       request.setWriteId(writeId);
       request.setValidWriteIdList(validWrites);
-      metastore.connections.tell(purpose, client -> client.alter_table_req(request));
-    } else if (hadAny) {
-      metastore.connections.tell(
-          purpose,
-          client ->
-              client.alter_table_with_environment_context(
-                  metastore.inCatalog(table.getDbName()),
-                  table.getTableName(),
-                  table,
-                  withoutGathering()));
+    }
+    if (hadAny || !metastore.isHive3()) {
+      tables.send("withdraw the statistics of " + table.getTableName(), request);
     }
   }
 
@@ -97,16 +86,6 @@ public final class Statistics {
 
   private static boolean removeFrom(Map<String, String> properties) {
     return properties.keySet().removeAll(OUTDATED);
-  }
-
-  static AlterTableRequest alteration(
-      TableName name, Table table, EnvironmentContext context, Metastore metastore) {
-    AlterTableRequest request = new AlterTableRequest(name.database(), name.table(), table);
-    request.setCatName(metastore.catalog);
-    request.setEnvironmentContext(context);
-    request.setProcessorCapabilities(Metastore.CAPABILITIES);
-    request.setProcessorIdentifier(Metastore.AGENT);
-    return request;
   }
 
   static EnvironmentContext withoutGathering() {

@@ -10,21 +10,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.metastore.api.AlreadyExistsException;
+import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
 import org.apache.hadoop.hive.metastore.api.CheckConstraintsRequest;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.CreateTableRequest;
 import org.apache.hadoop.hive.metastore.api.DefaultConstraintsRequest;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
-import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.NotNullConstraintsRequest;
 import org.apache.hadoop.hive.metastore.api.SQLCheckConstraint;
 import org.apache.hadoop.hive.metastore.api.SQLDefaultConstraint;
@@ -69,11 +66,7 @@ public final class Tables implements Directory {
   public boolean stillReadsLike(HiveTable planned) {
     return stored(planned.name())
         .filter(Tables::isTransactional)
-        .map(
-            now ->
-                describe(
-                    now, Collections.emptySet(), Collections.emptyMap(), Collections.emptyList()))
-        .filter(now -> now.readsLike(planned))
+        .filter(now -> new HiveTable(now).readsLike(planned))
         .isPresent();
   }
 
@@ -124,17 +117,33 @@ public final class Tables implements Directory {
   public void alter(TableName name, Consumer<TableEdit> changes) {
     TableEdit edit = new TableEdit(stored(name).orElseThrow(() -> dropped(name)));
     changes.accept(edit);
-    Table table = edit.table;
-    EnvironmentContext context = Statistics.withoutGathering();
-    context.putToProperties("CASCADE", String.valueOf(edit.changesColumns));
+    AlterTableRequest request = alteration(name, edit.table);
+    request.getEnvironmentContext().putToProperties("CASCADE", String.valueOf(edit.changesColumns));
+    send("alter " + name, request);
+  }
+
+  AlterTableRequest alteration(TableName name, Table table) {
+    AlterTableRequest request = new AlterTableRequest(name.database(), name.table(), table);
+    request.setCatName(metastore.catalog);
+    request.setEnvironmentContext(Statistics.withoutGathering());
+    request.setProcessorCapabilities(Metastore.CAPABILITIES);
+    request.setProcessorIdentifier(Metastore.AGENT);
+    return request;
+  }
+
+  /** Hive 3 takes only the table and the context of the request. */
+  void send(String purpose, AlterTableRequest request) {
     metastore.connections.tell(
-        "alter " + name,
+        purpose,
         client -> {
           if (metastore.isHive3()) {
             client.alter_table_with_environment_context(
-                metastore.inCatalog(name.database()), name.table(), table, context);
+                metastore.inCatalog(request.getDbName()),
+                request.getTableName(),
+                request.getTable(),
+                request.getEnvironmentContext());
           } else {
-            client.alter_table_req(Statistics.alteration(name, table, context, metastore));
+            client.alter_table_req(request);
           }
         });
   }
@@ -168,22 +177,17 @@ public final class Tables implements Directory {
     Table table = design.toThrift(metastore.catalog, metastore.connections.user());
     List<SQLNotNullConstraint> notNull = design.notNullConstraints(metastore.catalog);
     boolean isHive3 = metastore.isHive3();
-    return metastore.connections.ask(
-        "create " + design.name(),
+    return metastore.connections.create(
+        "create " + design.name,
         client -> {
-          try {
-            if (isHive3) {
-              client.create_table_with_constraints(table, null, null, null, notNull, null, null);
-            } else {
-              CreateTableRequest request = new CreateTableRequest(table);
-              request.setNotNullConstraints(notNull);
-              request.setProcessorCapabilities(Metastore.CAPABILITIES);
-              request.setProcessorIdentifier(Metastore.AGENT);
-              client.create_table_req(request);
-            }
-            return true;
-          } catch (AlreadyExistsException e) {
-            return false;
+          if (isHive3) {
+            client.create_table_with_constraints(table, null, null, null, notNull, null, null);
+          } else {
+            CreateTableRequest request = new CreateTableRequest(table);
+            request.setNotNullConstraints(notNull);
+            request.setProcessorCapabilities(Metastore.CAPABILITIES);
+            request.setProcessorIdentifier(Metastore.AGENT);
+            client.create_table_req(request);
           }
         });
   }
@@ -210,15 +214,8 @@ public final class Tables implements Directory {
     GetTableRequest request = new GetTableRequest(name.database(), name.table());
     request.setCatName(metastore.catalog);
     request.setCapabilities(readsInsertOnlyTables());
-    return metastore.connections.ask(
-        "describe " + name,
-        client -> {
-          try {
-            return Optional.of(client.get_table_req(request).getTable());
-          } catch (NoSuchObjectException e) {
-            return Optional.empty();
-          }
-        });
+    return metastore.connections.find(
+        "describe " + name, client -> client.get_table_req(request).getTable());
   }
 
   private Stream<Table> stored(String database, List<String> names) {
@@ -277,29 +274,11 @@ public final class Tables implements Directory {
             .map(SQLCheckConstraint::getCheck_expression)
             .sorted()
             .collect(Collectors.toList());
-    return describe(table, notNull, defaults, checks);
-  }
-
-  private static HiveTable describe(
-      Table table, Set<String> notNull, Map<String, String> defaults, List<String> checks) {
-    Function<FieldSchema, HiveColumn> column =
-        field ->
-            new HiveColumn(
-                field.getName(),
-                field.getType(),
-                field.getComment(),
-                notNull.contains(lowerCase(field.getName())),
-                defaults.get(lowerCase(field.getName())));
-    return new HiveTable(
-        table,
-        table.getSd().getCols().stream().map(column).collect(Collectors.toList()),
-        table.getPartitionKeys().stream().map(column).collect(Collectors.toList()),
-        checks);
+    return new HiveTable(table, notNull, defaults, checks);
   }
 
   private static TableSchema schemaOf(Table stored) {
-    HiveTable table =
-        describe(stored, Collections.emptySet(), Collections.emptyMap(), Collections.emptyList());
+    HiveTable table = new HiveTable(stored);
     TableSchema.Kind kind =
         isTransactional(stored) && !table.isInsertOnly() && !table.isView()
             ? TableSchema.Kind.WRITABLE

@@ -98,6 +98,11 @@ public final class Transactions {
     return CommittedIds.of(now.getTxn_high_water_mark(), now.getOpen_txns(), now.getAbortedBits());
   }
 
+  /** As they are now. */
+  public CommittedIds writes(TableName table) {
+    return writes(table, committed());
+  }
+
   public CommittedIds writes(TableName table, CommittedIds transactions) {
     GetValidWriteIdsRequest request =
         new GetValidWriteIdsRequest(Collections.singletonList(table.toString()));

@@ -16,7 +16,6 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
-import org.hivemerge.spark.acid.metastore.Transactions;
 import org.jspecify.annotations.Nullable;
 
 /** A table as a stream's source. Each micro-batch is what has changed between two versions. */
@@ -164,8 +163,7 @@ public final class TableStream implements MicroBatchStream, SupportsTriggerAvail
   }
 
   private long latestVersion() {
-    Transactions calls = settings.metastore().transactions();
-    return calls.writes(table.name(), calls.committed()).latestVersion();
+    return settings.metastore().transactions().writes(table.name()).latestVersion();
   }
 
   private void requireSameTable(StreamOffset offset) {

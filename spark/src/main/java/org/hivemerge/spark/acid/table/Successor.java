@@ -73,8 +73,8 @@ public final class Successor {
    */
   private void outdateCachedResults(TableName filled) {
     Transactions calls = settings.metastore().transactions();
-    long wanted = calls.writes(old.name(), calls.committed()).latestVersion() % DISTINCT_WRITES + 1;
-    for (long write = calls.writes(filled, calls.committed()).latestVersion(); write < wanted; ) {
+    long wanted = calls.writes(old.name()).latestVersion() % DISTINCT_WRITES + 1;
+    for (long write = calls.writes(filled).latestVersion(); write < wanted; ) {
       long transaction = calls.open(false);
       write = calls.allocateWriteId(transaction, filled);
       calls.commit(transaction);

@@ -36,7 +36,7 @@ public final class AcidTransaction {
   private final Transactions calls;
   private final boolean isReadOnly;
   private final long id;
-  private final Heartbeat heartbeat;
+  private final Heartbeat heartbeat = new Heartbeat();
   private final AtomicBoolean isOpen = new AtomicBoolean(true);
   private final Statement statement;
   private final Snapshots snapshots;
@@ -59,8 +59,7 @@ public final class AcidTransaction {
     long timeoutMillis = calls.timeoutMillis();
     this.id = calls.open(isReadOnly);
     this.snapshots = new Snapshots(metastore, id);
-    this.heartbeat = new Heartbeat(id, timeoutMillis, () -> !statement.isOver() && beat());
-    heartbeat.start(this::end);
+    heartbeat.start(id, timeoutMillis, () -> !statement.isOver() && beat(), this::end);
   }
 
   public long id() {

@@ -12,21 +12,15 @@ final class Heartbeat {
   private static final long LONGEST_INTERVAL_MILLIS = 10_000;
   private static final long LONGEST_END_SECONDS = 10;
 
-  private final long transaction;
-  private final long intervalMillis;
-  private final BooleanSupplier heartbeat;
   private final CountDownLatch released = new CountDownLatch(1);
   private final CountDownLatch ended = new CountDownLatch(1);
 
   /** The heartbeat tells whether the transaction should go on. */
-  Heartbeat(long transaction, long timeoutMillis, BooleanSupplier heartbeat) {
-    this.transaction = transaction;
-    this.intervalMillis = Math.max(1, Math.min(LONGEST_INTERVAL_MILLIS, timeoutMillis / 3));
-    this.heartbeat = heartbeat;
-  }
-
-  void start(Runnable end) {
-    Thread thread = new Thread(() -> keep(end), "hive-merge-transaction-" + transaction);
+  void start(long transaction, long timeoutMillis, BooleanSupplier heartbeat, Runnable end) {
+    long intervalMillis = Math.max(1, Math.min(LONGEST_INTERVAL_MILLIS, timeoutMillis / 3));
+    Thread thread =
+        new Thread(
+            () -> keep(intervalMillis, heartbeat, end), "hive-merge-transaction-" + transaction);
     thread.setDaemon(true);
     thread.start();
   }
@@ -43,7 +37,7 @@ final class Heartbeat {
     }
   }
 
-  private void keep(Runnable end) {
+  private void keep(long intervalMillis, BooleanSupplier heartbeat, Runnable end) {
     try {
       boolean goesOn = true;
       while (goesOn) {

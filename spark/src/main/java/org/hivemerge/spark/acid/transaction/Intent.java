@@ -146,8 +146,7 @@ public final class Intent {
 
     /** Returns false if the write must begin again. */
     boolean takeTurn(boolean repeatsWithoutAWait) {
-      if (transaction.lock(leases, deadline)
-          && isOutdated(name -> calls.writes(name, calls.committed()))) {
+      if (transaction.lock(leases, deadline) && isOutdated(calls::writes)) {
         return false;
       }
       if (writesFiles) {

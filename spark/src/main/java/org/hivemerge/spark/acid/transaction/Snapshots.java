@@ -76,7 +76,7 @@ final class Snapshots {
 
   /** Only then can a compaction have made a folder that is too new for the snapshot. */
   private boolean hasMovedOn(TableName table, CommittedIds writes) {
-    CommittedIds now = calls.writes(table, calls.committed());
+    CommittedIds now = calls.writes(table);
     return now.commitsSince(writes) > 0 || now.latestVersion() > writes.latestVersion();
   }
 }

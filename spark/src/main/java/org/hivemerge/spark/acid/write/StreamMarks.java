@@ -102,14 +102,14 @@ public final class StreamMarks {
     Tables tables = target.metastore().tables();
     SideTableNames names = tables.sideTablesOf(target.table().name());
     TableName name = names.of(SideTableNames.Kind.STREAMS);
-    HiveColumn digest = new HiveColumn(DIGEST, "bigint", null, false, null);
+    HiveColumn digest = new HiveColumn(DIGEST, "bigint");
     TableSchema stored = tables.peek(name);
     if (stored == null) {
       NewTable design =
           new NewTable(
               name,
-              Arrays.asList(new HiveColumn(BATCH, "bigint", null, false, null), digest),
-              Collections.singletonList(new HiveColumn(QUERY, "string", null, false, null)));
+              Arrays.asList(new HiveColumn(BATCH, "bigint"), digest),
+              Collections.singletonList(new HiveColumn(QUERY, "string")));
       design.setProperty(SideTableNames.STREAMS_FORMAT, FORMAT);
       design.setProperty(
           "comment", "The micro-batches that Spark has written to " + target.table());
