@@ -31,7 +31,6 @@ import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.write.StreamMarks;
-import org.hivemerge.spark.acid.write.WriteTarget;
 import org.hivemerge.spark.store.Compaction;
 import org.hivemerge.spark.store.KnownTables;
 import org.hivemerge.spark.store.MicroBatch;
@@ -118,9 +117,7 @@ public final class AcidStore implements Store {
     }
     read.forEach(intent::alsoSharing);
     StreamMarks marks =
-        batch == null
-            ? null
-            : new StreamMarks(new WriteTarget(settings, target, false), batch.query);
+        batch == null ? null : new StreamMarks(settings, target.name(), batch.query);
     AcidTransaction transaction = (marks == null ? intent : marks.addTo(intent)).begin(settings);
     return new JobTransaction(this, transaction, marks, batch == null ? 0 : batch.number);
   }

@@ -36,6 +36,7 @@ import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.PartitionValues;
 import org.hivemerge.spark.acid.write.StreamMarks;
 import org.hivemerge.spark.acid.write.WriteTarget;
+import org.hivemerge.spark.acid.write.Writes;
 import org.hivemerge.spark.store.FileErrors;
 import org.hivemerge.spark.store.RowWrite;
 import org.hivemerge.spark.store.TableScan;
@@ -63,7 +64,7 @@ final class JobTransaction implements Transaction, OpenTransaction {
     this.batch = batch;
     settings = store.settings;
     tables = settings.metastore().tables();
-    writes = new Writes(SparkSession.active(), settings, transaction);
+    writes = new Writes(settings, transaction);
   }
 
   /** A merge leaves known rows unchanged, but a ledger has room for one batch of each number. */

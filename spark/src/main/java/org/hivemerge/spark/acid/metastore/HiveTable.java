@@ -15,6 +15,8 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Order;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 
@@ -130,8 +132,15 @@ public final class HiveTable implements Serializable {
   }
 
   /** Whether Hive wrote the table for a materialized view. */
-  public boolean isView() {
+  boolean isView() {
     return stored.getTableType().endsWith("VIEW");
+  }
+
+  public void requireChangeable() {
+    if (isView()) {
+      throw Refusal.of(
+          ErrorCode.MERGE_UNSUPPORTED, this + " is a materialized view. Rebuild it with Hive.");
+    }
   }
 
   public boolean isBucketed() {

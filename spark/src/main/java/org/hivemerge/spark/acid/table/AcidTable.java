@@ -22,7 +22,6 @@ import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.RowLevelOperationBuilder;
 import org.apache.spark.sql.connector.write.RowLevelOperationInfo;
 import org.apache.spark.sql.connector.write.WriteBuilder;
-import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.hivemerge.core.error.ErrorCode;
@@ -75,7 +74,7 @@ public class AcidTable
       WriteTarget target, StructType schema, boolean truncatesOnlyWritten, Versions versions) {
     this.versions = versions;
     this.target = target;
-    this.table = target.table();
+    this.table = target.table;
     this.schema = schema;
     this.truncatesOnlyWritten = truncatesOnlyWritten;
   }
@@ -84,7 +83,7 @@ public class AcidTable
     WriteTarget target = new WriteTarget(settings, table, true);
     return table.isPartitioned()
         ? new PartitionedAcidTable(target)
-        : new AcidTable(target, schemaOf(table.columns()));
+        : new AcidTable(target, HiveTypes.schemaOf(table.columns()));
   }
 
   /** Takes the hidden columns that are to be plain ones. */
@@ -94,7 +93,7 @@ public class AcidTable
       Versions versions,
       List<RowIdColumn> shown,
       boolean truncatesOnlyWritten) {
-    StructType schema = schemaOf(table.columns());
+    StructType schema = HiveTypes.schemaOf(table.columns());
     for (RowIdColumn column : shown) {
       schema = schema.add(column.columnName(), column.type());
     }
@@ -109,7 +108,7 @@ public class AcidTable
 
   @Override
   public Metastore metastore() {
-    return target.settings().metastore();
+    return target.settings.metastore();
   }
 
   /** Keeps Spark's cache from standing in for it, because a MERGE must see the table as it is. */
@@ -139,10 +138,6 @@ public class AcidTable
   @Override
   public int hashCode() {
     return tableName().hashCode();
-  }
-
-  static StructType schemaOf(List<HiveColumn> columns) {
-    return new StructType(columns.stream().map(HiveTypes::fieldOf).toArray(StructField[]::new));
   }
 
   @Override
@@ -219,7 +214,7 @@ public class AcidTable
     if (!versions.areChanges()) {
       Versions.refuseChangesIn(options);
     }
-    return new AcidScanBuilder(target.settings(), table, schema, versions, options);
+    return new AcidScanBuilder(target.settings, table, schema, versions, options);
   }
 
   @Override

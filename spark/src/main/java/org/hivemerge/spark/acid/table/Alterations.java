@@ -19,7 +19,6 @@ import org.hivemerge.spark.acid.metastore.TableEdit;
 import org.hivemerge.spark.acid.plans.CachedPlans;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
-import org.hivemerge.spark.acid.write.WriteTarget;
 import org.jspecify.annotations.Nullable;
 
 /** ALTER TABLE, under the locks that Hive's statement takes. */
@@ -36,7 +35,7 @@ public final class Alterations {
     this.settings = settings;
     this.table = table;
     metastore = settings.metastore();
-    new WriteTarget(settings, table, false).requireChangeable();
+    table.requireChangeable();
   }
 
   public void alter(TableChange... changes) {

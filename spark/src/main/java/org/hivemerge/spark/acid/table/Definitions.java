@@ -36,6 +36,7 @@ import org.hivemerge.spark.acid.metastore.NewTable;
 import org.hivemerge.spark.acid.metastore.Tables;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
+import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.acid.write.WriteTarget;
 import org.hivemerge.spark.store.FileErrors;
 import org.hivemerge.spark.values.SparkNames;
@@ -130,14 +131,19 @@ public final class Definitions {
 
   /** Takes the side tables with its values too. They go last, so that no table lacks its memory. */
   public void drop(HiveTable table, Tables.Files files) {
-    Tables tables = settings.metastore().tables();
-    List<TableName> sideTables = tables.sideTablesOf(table.name()).droppedWithTarget();
+    List<TableName> sideTables =
+        settings.metastore().tables().sideTablesOf(table.name()).droppedWithTarget();
     dropAlone(table, files);
-    sideTables.forEach(side -> tables.find(side).ifPresent(found -> dropAlone(found, files)));
+    dropIfPresent(sideTables, files);
+  }
+
+  void dropIfPresent(List<TableName> names, Tables.Files files) {
+    Tables tables = settings.metastore().tables();
+    names.forEach(name -> tables.find(name).ifPresent(found -> dropAlone(found, files)));
   }
 
   /** Waits for the table's readers and writers. */
-  void dropAlone(HiveTable table, Tables.Files files) {
+  private void dropAlone(HiveTable table, Tables.Files files) {
     AcidTransaction transaction = Intent.toRedefine(table, Locks.Mode.EXCLUSIVE).begin(settings);
     try {
       settings.metastore().tables().drop(table.name(), files);
@@ -244,7 +250,7 @@ public final class Definitions {
     private final Consumer<HiveTable> finish;
 
     Created(HiveTable table, StructType given, Tables.Files onFailure, Consumer<HiveTable> finish) {
-      super(new WriteTarget(settings, table, true), schemaOf(inOrder(table, given)));
+      super(new WriteTarget(settings, table, true), HiveTypes.schemaOf(inOrder(table, given)));
       this.onFailure = onFailure;
       this.finish = finish;
     }

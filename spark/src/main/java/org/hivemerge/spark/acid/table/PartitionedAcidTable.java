@@ -14,6 +14,7 @@ import org.apache.spark.sql.connector.catalog.SupportsAtomicPartitionManagement;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.acid.types.PartitionValues;
 import org.hivemerge.spark.acid.write.Replacement;
 import org.hivemerge.spark.acid.write.WriteTarget;
@@ -23,7 +24,7 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
   private final PartitionValues values;
 
   PartitionedAcidTable(WriteTarget target) {
-    super(target, schemaOf(target.table().columns()));
+    super(target, HiveTypes.schemaOf(target.table.columns()));
     values = new PartitionValues(table);
   }
 
@@ -34,7 +35,7 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
 
   @Override
   public InternalRow[] listPartitionIdentifiers(String[] columns, InternalRow wanted) {
-    return target.settings().metastore().partitions().names(table).stream()
+    return target.settings.metastore().partitions().names(table).stream()
         .map(values::parse)
         .filter(
             partition ->
@@ -64,7 +65,7 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
     if (!Arrays.stream(properties).allMatch(Map::isEmpty)) {
       throw leftToHive();
     }
-    new Alterations(target.settings(), table)
+    new Alterations(target.settings, table)
         .addPartitions(Arrays.stream(partitions).map(values::nameOf).collect(Collectors.toSet()));
   }
 
@@ -89,7 +90,7 @@ final class PartitionedAcidTable extends AcidTable implements SupportsAtomicPart
   }
 
   private boolean drop(InternalRow[] partitions, boolean purges) {
-    new Alterations(target.settings(), table).dropPartitions(isAmong(partitions), purges);
+    new Alterations(target.settings, table).dropPartitions(isAmong(partitions), purges);
     return true;
   }
 

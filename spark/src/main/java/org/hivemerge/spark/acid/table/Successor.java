@@ -16,7 +16,6 @@ import org.hivemerge.spark.acid.metastore.Transactions;
 import org.hivemerge.spark.acid.plans.CachedPlans;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.transaction.Intent;
-import org.hivemerge.spark.acid.write.WriteTarget;
 
 /** Replaces a table. The new one is filled under another name, so a failed query harms nothing. */
 public final class Successor {
@@ -32,7 +31,7 @@ public final class Successor {
     this.settings = settings;
     this.old = old;
     tables = settings.metastore().tables();
-    new WriteTarget(settings, old, false).requireChangeable();
+    old.requireChangeable();
   }
 
   public StagedTable stage(StructType schema, Transform[] layout, Map<String, String> properties) {
@@ -59,12 +58,7 @@ public final class Successor {
     } finally {
       transaction.end();
     }
-    sideTables.forEach(
-        side ->
-            tables
-                .find(side)
-                .ifPresent(
-                    found -> new Definitions(settings).dropAlone(found, Tables.Files.TRASH)));
+    new Definitions(settings).dropIfPresent(sideTables, Tables.Files.TRASH);
     CachedPlans.refresh(SparkSession.active(), settings.metastore(), name);
   }
 

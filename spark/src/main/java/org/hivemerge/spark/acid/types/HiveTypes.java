@@ -21,9 +21,12 @@ public final class HiveTypes {
     return row;
   }
 
+  public static StructType schemaOf(List<HiveColumn> columns) {
+    return new StructType(columns.stream().map(HiveTypes::fieldOf).toArray(StructField[]::new));
+  }
+
   public static StructType valuesOf(List<HiveColumn> columns) {
-    return CharVarcharUtils.replaceCharVarcharWithStringInSchema(
-        new StructType(columns.stream().map(HiveTypes::fieldOf).toArray(StructField[]::new)));
+    return CharVarcharUtils.replaceCharVarcharWithStringInSchema(schemaOf(columns));
   }
 
   /** Spark compares a CHAR with its spaces, and adds them by itself only in a query. */
@@ -32,7 +35,7 @@ public final class HiveTypes {
   }
 
   /** Each is nullable, because Hive adds NOT NULL to a column without looking at its rows. */
-  public static StructField fieldOf(HiveColumn column) {
+  private static StructField fieldOf(HiveColumn column) {
     MetadataBuilder metadata = new MetadataBuilder();
     if (column.comment() != null) {
       metadata.putString("comment", column.comment());

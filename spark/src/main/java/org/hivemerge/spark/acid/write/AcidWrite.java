@@ -42,14 +42,14 @@ final class AcidWrite implements DeltaWrite, RequiresDistributionAndOrdering {
     this.replacement = replacement;
     // A MERGE that only deletes has no columns either.
     boolean hasRows = info.schema().fields().length > 0;
-    this.alignment = hasRows ? new Alignment(info.schema(), target.table()) : null;
+    this.alignment = hasRows ? new Alignment(info.schema(), target.table) : null;
     this.readsTarget = readsTarget;
     this.layout = new Layout(target, hasRows ? operation : Operation.DELETE);
   }
 
   @Override
   public String toString() {
-    return operation + " " + target.table();
+    return operation + " " + target.table;
   }
 
   @Override
@@ -69,11 +69,10 @@ final class AcidWrite implements DeltaWrite, RequiresDistributionAndOrdering {
 
   @Override
   public DeltaBatchWrite toBatch() {
-    boolean insertsMissing = operation == Operation.INSERT && readsTarget.getAsBoolean();
-    return new Batch(
-        (insertsMissing ? Operation.INSERT_MISSING : operation)
-            .intentOn(target.table())
-            .begin(target.settings()));
+    // Spark plans a MERGE that only inserts as an insert that reads its own table.
+    Operation locking =
+        operation == Operation.INSERT && readsTarget.getAsBoolean() ? Operation.MERGE : operation;
+    return new Batch(locking.intentOn(target.table).begin(target.settings));
   }
 
   @Override
@@ -82,7 +81,7 @@ final class AcidWrite implements DeltaWrite, RequiresDistributionAndOrdering {
       throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "A stream can only append to "
-              + target.table()
+              + target.table
               + ". Use the output mode append, or run a MERGE in foreachBatch.");
     }
     return new StreamAppend(target, alignment, query);

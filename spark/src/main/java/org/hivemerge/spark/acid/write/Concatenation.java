@@ -1,13 +1,11 @@
 package org.hivemerge.spark.acid.write;
 
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
@@ -24,7 +22,7 @@ final class Concatenation {
   private Concatenation() {}
 
   /** Takes the files in the order of their tasks, and returns one for each place. */
-  static List<StagedFile> of(List<StagedFile> files, Path staging, Writers writers) {
+  static List<StagedFile> of(List<StagedFile> files, WriterFactory write) {
     Map<List<String>, ArrayList<StagedFile>> byPlace = new LinkedHashMap<>();
     files.forEach(
         file ->
@@ -46,16 +44,14 @@ final class Concatenation {
       whole.addAll(
           spark
               .parallelize(split, Math.min(split.size(), spark.defaultParallelism()))
-              .map(parts -> join(parts, staging, writers.get()))
+              .map(parts -> join(parts, write))
               .collect());
     }
     return whole;
   }
 
-  /** Gives the write's writers in a task. */
-  interface Writers extends Supplier<BucketWriters>, Serializable {}
-
-  private static StagedFile join(List<StagedFile> parts, Path staging, BucketWriters writers) {
+  private static StagedFile join(List<StagedFile> parts, WriterFactory write) {
+    BucketWriters writers = write.bucketWriters();
     StagedFile first = parts.get(0);
     StagedFile joined =
         new StagedFile(
@@ -63,9 +59,8 @@ final class Concatenation {
             first.partition,
             first.holdsDeletes,
             first.place);
-    List<Path> paths =
-        parts.stream().map(part -> part.pathIn(staging)).collect(Collectors.toList());
-    Path path = joined.pathIn(staging);
+    List<Path> paths = parts.stream().map(write::pathOf).collect(Collectors.toList());
+    Path path = write.pathOf(joined);
     try {
       if (first.holdsDeletes) {
         writers.joinDeletes(paths, path);

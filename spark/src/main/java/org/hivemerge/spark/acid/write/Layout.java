@@ -22,7 +22,7 @@ final class Layout {
   private final WriteTarget target;
 
   Layout(WriteTarget target, Operation operation) {
-    this.table = target.table();
+    this.table = target.table;
     this.operation = operation;
     this.target = target;
   }
@@ -61,7 +61,7 @@ final class Layout {
     }
     if (operation.inserts()) {
       table.partitionColumns().forEach(column -> keys.add(SparkNames.reference(column.name())));
-      if (table.isBucketed() && target.hasBucketFunction()) {
+      if (table.isBucketed() && target.hasBucketFunction) {
         keys.add(BucketFunction.callFor(table));
       }
     }
@@ -89,7 +89,7 @@ final class Layout {
     }
     if (operation.inserts()) {
       table.partitionColumns().forEach(column -> order.add(by(column.name(), true)));
-      if (table.isBucketed() && target.hasBucketFunction()) {
+      if (table.isBucketed() && target.hasBucketFunction) {
         order.add(Expressions.sort(BucketFunction.callFor(table), SortDirection.ASCENDING));
       }
       table.sortColumns().forEach((column, ascends) -> order.add(by(column, ascends)));

@@ -6,8 +6,6 @@ import org.hivemerge.spark.acid.transaction.Intent;
 /** The kinds of write. */
 enum Operation {
   INSERT,
-  /** An insert that reads its own table, as Spark plans a MERGE that only inserts. */
-  INSERT_MISSING,
   OVERWRITE,
   DELETE,
   UPDATE,

@@ -31,16 +31,16 @@ public final class Replacement {
   }
 
   static Replacement ofWritten(WriteTarget target) {
-    return new Replacement(target, target.table().isPartitioned() ? null : name -> true);
+    return new Replacement(target, target.table.isPartitioned() ? null : name -> true);
   }
 
   static Replacement where(WriteTarget target, Filter[] filters) {
-    PartitionFilter scope = new PartitionFilter(target.table(), Arrays.asList(filters));
+    PartitionFilter scope = new PartitionFilter(target.table, Arrays.asList(filters));
     if (scope.used().size() < filters.length) {
       throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,
           "An overwrite replaces whole partitions of "
-              + target.table()
+              + target.table
               + ", so its condition may name only partition columns. Use MERGE instead.");
     }
     return new Replacement(target, scope);
@@ -48,8 +48,8 @@ public final class Replacement {
 
   /** Gives each an empty base, so that a snapshot from before still has its rows. */
   public static void truncate(WriteTarget target, Predicate<String> partitions) {
-    target.requireChangeable();
-    AcidTransaction transaction = Intent.toReplace(target.table()).begin(target.settings());
+    target.table.requireChangeable();
+    AcidTransaction transaction = Intent.toReplace(target.table).begin(target.settings);
     try {
       List<StagedFile> none = Collections.emptyList();
       new TableWrite(target, transaction)
@@ -63,7 +63,7 @@ public final class Replacement {
   Set<String> partitions(List<StagedFile> files) {
     Set<String> replaced = files.stream().map(file -> file.partition).collect(Collectors.toSet());
     // By their values, because a partition may also exist under another spelling.
-    PartitionValues values = new PartitionValues(target.table());
+    PartitionValues values = new PartitionValues(target.table);
     Set<InternalRow> withRows = replaced.stream().map(values::parse).collect(Collectors.toSet());
     Predicate<String> isReplaced =
         scope == null ? name -> withRows.contains(values.parse(name)) : scope;
@@ -77,10 +77,9 @@ public final class Replacement {
                 + " Filter them out, or widen the condition.");
       }
     }
-    target.metastore().partitions().names(target.table()).stream()
+    target.metastore().partitions().names(target.table).stream()
         .filter(isReplaced)
-        .map(
-            name -> PartitionName.of(target.table().partitionColumns(), PartitionName.values(name)))
+        .map(name -> PartitionName.of(target.table.partitionColumns(), PartitionName.values(name)))
         .forEach(replaced::add);
     return replaced;
   }

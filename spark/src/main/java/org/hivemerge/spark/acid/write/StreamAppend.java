@@ -49,9 +49,9 @@ final class StreamAppend implements StreamingWrite {
   }
 
   private final class MicroBatch {
-    private final StreamMarks marks = new StreamMarks(target, query);
+    private final StreamMarks marks = new StreamMarks(target.settings, target.table.name(), query);
     private final AcidTransaction transaction =
-        marks.addTo(Intent.toInsert(target.table())).begin(target.settings());
+        marks.addTo(Intent.toInsert(target.table)).begin(target.settings);
     private final TableWrite rows = new TableWrite(target, transaction);
 
     void commit(long batch, List<StagedFile> files) {

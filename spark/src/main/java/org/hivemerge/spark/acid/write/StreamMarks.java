@@ -14,6 +14,7 @@ import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames;
+import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.NewTable;
@@ -38,35 +39,35 @@ public final class StreamMarks {
   private static final String DIGEST = "batch_digest";
   private static final String QUERY = "query_id";
 
+  private final ConnectorOptions settings;
   private final TableName target;
-  private final WriteTarget side;
+  private final HiveTable side;
   private final String query;
 
   /**
    * Creates the side table if need be. The query's id is the one in its checkpoint, which a restart
    * keeps.
    */
-  public StreamMarks(WriteTarget target, String query) {
-    this.target = target.table().name();
+  public StreamMarks(ConnectorOptions settings, TableName target, String query) {
+    this.settings = settings;
+    this.target = target;
     this.query = query;
-    side = new WriteTarget(target.settings(), sideTable(target), false);
+    side = sideTable(settings.metastore().tables(), target);
   }
 
   /** The lease keeps out a second driver of this query, such as one that was taken for dead. */
   public Intent addTo(Intent write) {
-    TableName name = side.table().name();
-    return write.withLease(name.withSuffix("/" + query)).alsoSharing(name);
+    return write.withLease(side.name().withSuffix("/" + query)).alsoSharing(side.name());
   }
 
   /** See {@link MicroBatch#follows}. */
   public boolean isNew(AcidTransaction transaction, long batch, boolean takesRowsTwice) {
-    HiveTable table = side.table();
     List<@Nullable Long[]> notes =
         NewestRows.highest(
-            side.settings(),
-            table,
-            transaction.read(side.settings(), table),
-            PartitionName.of(table.partitionColumns(), Collections.singletonList(query)),
+            settings,
+            side,
+            transaction.read(settings, side),
+            PartitionName.of(side.partitionColumns(), Collections.singletonList(query)),
             BATCH,
             DIGEST);
     long last = notes.isEmpty() ? -1 : Objects.requireNonNull(notes.get(0)[0]);
@@ -77,7 +78,7 @@ public final class StreamMarks {
             // A note of the first format has only its number to go by.
             digest -> notes.stream().anyMatch(note -> note[1] == null || note[1] == digest),
             takesRowsTwice,
-            side.settings().hadoopConf());
+            settings.hadoopConf());
   }
 
   public void note(AcidTransaction transaction, long batch) {
@@ -86,21 +87,19 @@ public final class StreamMarks {
             .add(BATCH, DataTypes.LongType)
             .add(DIGEST, DataTypes.LongType)
             .add(QUERY, DataTypes.StringType);
-    long digest = new MicroBatch(query, batch).digest(side.settings().hadoopConf());
+    long digest = new MicroBatch(query, batch).digest(settings.hadoopConf());
     InternalRow row =
         new GenericInternalRow(new Object[] {batch, digest, UTF8String.fromString(query)});
-    TableWrite write = new TableWrite(side, transaction);
+    TableWrite write = new TableWrite(new WriteTarget(settings, side, false), transaction);
     try (TaskWriter writer =
-        new TaskWriter(
-            write.writers(Operation.INSERT, new Alignment(columns, side.table()), 1), 0, 0)) {
+        new TaskWriter(write.writers(Operation.INSERT, new Alignment(columns, side), 1), 0, 0)) {
       writer.insert(row);
       write.publish(StagedFile.in(writer.commit()), Collections.emptySet());
     }
   }
 
-  private static HiveTable sideTable(WriteTarget target) {
-    Tables tables = target.metastore().tables();
-    SideTableNames names = tables.sideTablesOf(target.table().name());
+  private static HiveTable sideTable(Tables tables, TableName target) {
+    SideTableNames names = tables.sideTablesOf(target);
     TableName name = names.of(SideTableNames.Kind.STREAMS);
     HiveColumn digest = new HiveColumn(DIGEST, "bigint");
     TableSchema stored = tables.peek(name);
@@ -111,8 +110,7 @@ public final class StreamMarks {
               Arrays.asList(new HiveColumn(BATCH, "bigint"), digest),
               Collections.singletonList(new HiveColumn(QUERY, "string")));
       design.setProperty(SideTableNames.STREAMS_FORMAT, FORMAT);
-      design.setProperty(
-          "comment", "The micro-batches that Spark has written to " + target.table());
+      design.setProperty("comment", "The micro-batches that Spark has written to " + target);
       tables.create(design);
     } else if (FORMAT_WITHOUT_DIGESTS.equals(
         stored.properties().get(SideTableNames.STREAMS_FORMAT))) {
@@ -122,7 +120,7 @@ public final class StreamMarks {
           Collections.singletonMap(SideTableNames.STREAMS_FORMAT, FORMAT));
     }
     if (!names.isListed(SideTableNames.Kind.STREAMS)) {
-      tables.alter(target.table().name(), Collections.emptyList(), names.missingNote(false, false));
+      tables.alter(target, Collections.emptyList(), names.missingNote(false, false));
     }
     return tables
         .findIfTransactional(name)

@@ -8,13 +8,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.connector.write.WriterCommitMessage;
-import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.RowId;
@@ -30,32 +26,32 @@ import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.Alignment;
 import org.hivemerge.spark.acid.write.WriterFactory.TaskMark;
 import org.hivemerge.spark.store.FileErrors;
-import org.hivemerge.spark.store.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** One table's part of a transaction: its write id, and the steps that come before the commit. */
-public final class TableWrite {
+final class TableWrite {
   final HiveTable table;
   final long writeId;
   final Staging staging;
 
   final WriteTarget target;
+  final Configuration conf;
   private final Metastore metastore;
   private final AcidTransaction transaction;
   private final Snapshot snapshot;
-  private final Configuration conf;
+
   private final CompactorCare compactor;
   private @Nullable WriterFactory writers;
 
   /** The transaction must hold the table's lock. */
-  public TableWrite(WriteTarget target, AcidTransaction transaction) {
+  TableWrite(WriteTarget target, AcidTransaction transaction) {
     this.target = target;
-    this.table = target.table();
+    this.table = target.table;
     this.metastore = target.metastore();
     this.transaction = transaction;
-    snapshot = transaction.read(target.settings(), table);
-    writeId = transaction.writeId(target.settings(), table);
-    conf = target.settings().hadoopConf();
+    snapshot = transaction.read(target.settings, table);
+    writeId = transaction.writeId(target.settings, table);
+    conf = target.settings.hadoopConf();
     staging = new Staging(table, transaction.id(), writeId, conf);
     compactor =
         new CompactorCare(metastore, table, new Lister(conf, snapshot, Lister.Purpose.ROWS));
@@ -63,25 +59,7 @@ public final class TableWrite {
     staging.sweep(snapshot.transactions());
   }
 
-  public long writeId() {
-    return writeId;
-  }
-
-  /** Those of the files that are in place, in bytes. */
-  public LongStream fileSizes() {
-    return staging.movedSizes.stream().mapToLong(Long::longValue);
-  }
-
-  /** For deletes, and for rows in the table's order and types, with exact times. */
-  public WriterFactory changeWriters(int tasks) {
-    return writers(Operation.MERGE, null, tasks);
-  }
-
-  /** Takes what each task's writer has reported. */
-  public void publish(List<WriterCommitMessage> reports) {
-    publish(StagedFile.in(reports.toArray(new WriterCommitMessage[0])), Collections.emptySet());
-  }
-
+  /** Without an alignment, it takes rows in the table's order and types, with exact times. */
   WriterFactory writers(Operation operation, @Nullable Alignment alignment, int tasks) {
     TaskMark mark = new Layout(target, operation).taskMark();
     boolean isInIds =
@@ -104,18 +82,13 @@ public final class TableWrite {
     return writers;
   }
 
-  Broadcast<SerializableConfiguration> sharedConf() {
-    return Frames.context().broadcast(new SerializableConfiguration(conf));
-  }
-
   /**
    * Puts the files in place, where they are invisible until the commit.
    *
    * @param replaced the partitions that get a new base, even if no file is for them
    */
   void publish(List<StagedFile> files, Set<String> replaced) {
-    List<StagedFile> joined =
-        writers == null ? files : Concatenation.of(files, staging.folder, writers::bucketWriters);
+    List<StagedFile> joined = writers == null ? files : Concatenation.of(files, writers);
     Map<String, List<StagedFile>> byPartition =
         joined.stream().collect(Collectors.groupingBy(file -> file.partition));
     Set<String> losingRows = new TreeSet<>(replaced);

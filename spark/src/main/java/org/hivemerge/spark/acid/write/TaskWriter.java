@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Writes one attempt's rows to files of its own in the staging folder. Rows come sorted by
  * partition and bucket, so only one file of inserts and one of deletes are open.
  */
-public final class TaskWriter implements DeltaWriter<InternalRow> {
+final class TaskWriter implements DeltaWriter<InternalRow> {
   private final WriterFactory write;
   private final HiveTable table;
   private final BucketWriters bucketWriters;
@@ -95,7 +95,7 @@ public final class TaskWriter implements DeltaWriter<InternalRow> {
     delete(metadata.getUTF8String(0), new RowId(id.getLong(0), id.getInt(1), id.getLong(2)));
   }
 
-  public void delete(UTF8String partition, RowId row) {
+  void delete(UTF8String partition, RowId row) {
     if (!partition.equals(partitionOfDeletes)) {
       partitionOfDeletes = partition.copy();
       deletes.turnTo(partition.toString());

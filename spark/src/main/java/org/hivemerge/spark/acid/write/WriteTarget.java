@@ -12,9 +12,9 @@ import org.hivemerge.spark.acid.types.RowIdColumn;
 
 /** A table as a write reaches it. */
 public final class WriteTarget {
-  private final ConnectorOptions settings;
-  private final HiveTable table;
-  private final boolean hasBucketFunction;
+  public final ConnectorOptions settings;
+  public final HiveTable table;
+  final boolean hasBucketFunction;
 
   /** Spark finds the bucket function only if it found the table in a catalog. */
   public WriteTarget(ConnectorOptions settings, HiveTable table, boolean hasBucketFunction) {
@@ -23,27 +23,8 @@ public final class WriteTarget {
     this.hasBucketFunction = hasBucketFunction;
   }
 
-  public ConnectorOptions settings() {
-    return settings;
-  }
-
-  public HiveTable table() {
-    return table;
-  }
-
   Metastore metastore() {
     return settings.metastore();
-  }
-
-  boolean hasBucketFunction() {
-    return hasBucketFunction;
-  }
-
-  public void requireChangeable() {
-    if (table.isView()) {
-      throw Refusal.of(
-          ErrorCode.MERGE_UNSUPPORTED, table + " is a materialized view. Rebuild it with Hive.");
-    }
   }
 
   /** For rows that are deleted by their ids, and perhaps others that are added. */
@@ -52,7 +33,7 @@ public final class WriteTarget {
   }
 
   void requireAllowed(Operation operation) {
-    requireChangeable();
+    table.requireChangeable();
     if (operation.deletes() && table.isInsertOnly()) {
       throw Refusal.of(
           ErrorCode.MERGE_UNSUPPORTED,

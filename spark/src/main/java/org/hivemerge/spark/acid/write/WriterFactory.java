@@ -13,10 +13,11 @@ import org.hivemerge.core.acid.BucketFiles;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.orc.BucketWriters;
 import org.hivemerge.spark.acid.types.Alignment;
+import org.hivemerge.spark.store.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a write to the executors, and says where each task's files belong. */
-public final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFactory {
+final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFactory {
   private static final long serialVersionUID = 1L;
 
   /** What keeps the rows of two tasks apart. */
@@ -46,12 +47,12 @@ public final class WriterFactory implements DeltaWriterFactory, StreamingDataWri
       TableWrite write, Kind kindOfInserts, TaskMark mark, @Nullable Alignment alignment) {
     this.table = write.table;
     this.alignment = alignment;
-    this.areSortedByBucket = alignment == null || write.target.hasBucketFunction();
+    this.areSortedByBucket = alignment == null || write.target.hasBucketFunction;
     this.writeId = write.writeId;
     this.kindOfInserts = kindOfInserts;
     this.mark = mark;
     this.staging = write.staging.folder;
-    this.conf = write.sharedConf();
+    this.conf = Frames.context().broadcast(new SerializableConfiguration(write.conf));
   }
 
   @Override

@@ -1,4 +1,4 @@
-package org.hivemerge.spark.acid;
+package org.hivemerge.spark.acid.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,7 +19,6 @@ import org.hivemerge.core.acid.RowId;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.types.Bucketing;
 import org.hivemerge.spark.acid.types.PartitionValues;
-import org.hivemerge.spark.acid.write.TaskWriter;
 import org.hivemerge.spark.store.RowWrite;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-package org.hivemerge.spark.acid;
+package org.hivemerge.spark.acid.write;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,44 +22,38 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
-import org.hivemerge.spark.acid.write.TableWrite;
-import org.hivemerge.spark.acid.write.TaskWriter;
-import org.hivemerge.spark.acid.write.WriteTarget;
-import org.hivemerge.spark.acid.write.WriterFactory;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.RowWrite;
 import org.jspecify.annotations.Nullable;
 
 /** Rows to add to and delete from several tables, which one job writes in one transaction. */
-final class Writes {
-  private final SparkSession spark;
+public final class Writes {
   private final ConnectorOptions settings;
   private final AcidTransaction transaction;
-  private final List<HiveTable> tables = new ArrayList<>();
   private final List<JavaRDD<InternalRow>> records = new ArrayList<>();
   private final Map<TableName, TableWrite> writes = new LinkedHashMap<>();
 
-  Writes(SparkSession spark, ConnectorOptions settings, AcidTransaction transaction) {
-    this.spark = spark;
+  public Writes(ConnectorOptions settings, AcidTransaction transaction) {
     this.settings = settings;
     this.transaction = transaction;
   }
 
   /** The table then gets a write id. */
-  void add(HiveTable table, JavaRDD<RowWrite> changes) {
-    records.add(changes.map(new AcidRecords(table, tables.size())::of));
-    tables.add(table);
+  public void add(HiveTable table, JavaRDD<RowWrite> changes) {
+    records.add(changes.map(new AcidRecords(table, writes.size())::of));
     writes.put(table.name(), new TableWrite(new WriteTarget(settings, table, false), transaction));
   }
 
   /** Null for a table that is not written. */
-  @Nullable Long writeIdOf(TableName table) {
+  public @Nullable Long writeIdOf(TableName table) {
     TableWrite write = writes.get(table);
-    return write == null ? null : write.writeId();
+    return write == null ? null : write.writeId;
   }
 
-  LongSummaryStatistics fileSizes() {
-    return writes.values().stream().flatMapToLong(TableWrite::fileSizes).summaryStatistics();
+  public LongSummaryStatistics fileSizes() {
+    return writes.values().stream()
+        .flatMap(write -> write.staging.movedSizes.stream())
+        .collect(Collectors.summarizingLong(Long::longValue));
   }
 
   /**
@@ -67,15 +61,15 @@ final class Writes {
    *
    * @param check comes between the two, and may refuse
    */
-  void publish(Runnable check) {
+  public void publish(Runnable check) {
     JavaRDD<InternalRow> sorted =
         sorted(records.stream().reduce(JavaRDD::union).orElseGet(Frames.context()::emptyRDD));
     List<TableWrite> all = new ArrayList<>(writes.values());
     WriterFactory[] writers =
         all.stream()
-            .map(write -> write.changeWriters(sorted.getNumPartitions()))
+            .map(write -> write.writers(Operation.MERGE, null, sorted.getNumPartitions()))
             .toArray(WriterFactory[]::new);
-    int[] widths = tables.stream().mapToInt(table -> table.columns().size()).toArray();
+    int[] widths = all.stream().mapToInt(write -> write.table.columns().size()).toArray();
     List<WriterCommitMessage[]> reports =
         sorted
             .mapPartitions(own -> Collections.singleton(write(own, writers, widths)).iterator())
@@ -83,8 +77,10 @@ final class Writes {
     check.run();
     for (int i = 0; i < all.size(); i++) {
       int table = i;
-      all.get(i)
-          .publish(reports.stream().map(ofTask -> ofTask[table]).collect(Collectors.toList()));
+      List<StagedFile> files =
+          StagedFile.in(
+              reports.stream().map(ofTask -> ofTask[table]).toArray(WriterCommitMessage[]::new));
+      all.get(i).publish(files, Collections.emptySet());
     }
   }
 
@@ -92,7 +88,8 @@ final class Writes {
    * Adaptive execution splits a large group and joins small ones, so the files are few and of a
    * fair size.
    */
-  private JavaRDD<InternalRow> sorted(JavaRDD<InternalRow> all) {
+  private static JavaRDD<InternalRow> sorted(JavaRDD<InternalRow> all) {
+    SparkSession spark = SparkSession.active();
     Dataset<Row> frame = Frames.of(spark, all, AcidRecords.SCHEMA);
     Dataset<Row> spread =
         spark.sessionState().conf().adaptiveExecutionEnabled()
