@@ -5,25 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.util.TaskCompletionListener;
 import org.hivemerge.core.acid.RowId;
 import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowCursor;
 
 /** Steps through a split. It opens no file before that of the row which it moves to. */
-final class Cursor implements RowCursor {
+final class Cursor implements RowCursor, AutoCloseable {
   private final SplitReader batches;
   private final int task;
   private int position;
   private int size;
 
-  /** It closes its file when the task ends. */
   Cursor(ReadPlan plan, Split split, int task, Configuration conf) {
     this.batches = new SplitReader(plan, split, conf);
     this.task = task;
-    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) ended -> close());
   }
 
   @Override
@@ -74,7 +70,8 @@ final class Cursor implements RowCursor {
     return batches.slice().partition;
   }
 
-  void close() {
+  @Override
+  public void close() {
     batches.close();
   }
 }

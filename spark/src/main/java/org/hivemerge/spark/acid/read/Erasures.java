@@ -71,29 +71,20 @@ final class Erasures {
     for (TableName name : lists) {
       settings.metastore().tables().find(name).ifPresent(list -> digests.addAll(digestsIn(list)));
     }
-    return readers(
-        plan,
-        key,
-        Frames.context().broadcast(digests),
-        ReaderFactory.sharedConf(settings),
-        refusesDeletes);
-  }
-
-  /** Static, because the tasks get all that the factory refers to. */
-  private static PartitionReaderFactory readers(
-      ReadPlan plan,
-      List<Column> key,
-      Broadcast<Set<String>> digests,
-      Broadcast<SerializableConfiguration> conf,
-      boolean refusesDeletes) {
+    // The tasks get all that the factory refers to, so it must not refer to this object.
+    ReadPlan scan = plan;
+    List<Column> keyColumns = key;
+    Broadcast<Set<String>> erased = Frames.context().broadcast(digests);
+    Broadcast<SerializableConfiguration> conf = ReaderFactory.sharedConf(settings);
     return split -> {
-      Reader reader = new Reader(plan, key, digests.value(), (Split) split, conf.value().value());
+      Reader reader =
+          new Reader(scan, keyColumns, erased.value(), (Split) split, conf.value().value());
       if (refusesDeletes && reader.areDeleted && reader.next()) {
         reader.close();
         throw Refusal.of(
             ErrorCode.MERGE_UNSUPPORTED,
             "Rows of "
-                + plan.table
+                + scan.table
                 + " that the stream has read were since updated or deleted. To read those changes too, set from_version. To pass over the deletes, set deletes to ignore.");
       }
       return reader;

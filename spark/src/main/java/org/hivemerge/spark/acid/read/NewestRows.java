@@ -58,11 +58,9 @@ public final class NewestRows {
       }
       Split split = new Split(snapshot.writes(), CommittedIds.NONE, Split.Rows.ALL);
       split.slices.add(new Split.Slice(files, file, 0, file.length));
-      try (SplitReader reader = new SplitReader(plan, split, conf)) {
-        while (reader.next()) {
-          for (int row = 0; row < reader.get().numRows(); row++) {
-            keepIfHighest(reader.get().getRow(row), rows);
-          }
+      try (Cursor cursor = new Cursor(plan, split, 0, conf)) {
+        while (cursor.next()) {
+          keepIfHighest(cursor.row(), rows);
         }
       }
     }

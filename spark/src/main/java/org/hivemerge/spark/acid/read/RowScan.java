@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskCompletionListener;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.spark.acid.files.Lister;
@@ -126,9 +128,14 @@ public final class RowScan implements TableScan {
     return new ReadPlan(table, output, Collections.emptyList(), true, Versions.LATEST);
   }
 
+  /** Each cursor closes its file when the task ends. */
   private Opener opener(ReadPlan plan) {
     Broadcast<SerializableConfiguration> shared = conf;
-    return task -> new Cursor(plan, task._2(), task._1(), shared.value().value());
+    return task -> {
+      Cursor rows = new Cursor(plan, task._2(), task._1(), shared.value().value());
+      TaskContext.get().addTaskCompletionListener((TaskCompletionListener) ended -> rows.close());
+      return rows;
+    };
   }
 
   private interface Opener extends Serializable {

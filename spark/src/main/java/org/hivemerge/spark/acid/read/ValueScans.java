@@ -41,7 +41,7 @@ public final class ValueScans {
   }
 
   public Dataset<Row> rows() {
-    return frameOf(locked.splits(Lister.Purpose.ROWS, Split.Sizes.ofSession()));
+    return frameOf(locked.splits(Lister.Purpose.ROWS, Split.Sizes.ofSession()), Split.Rows.ALL);
   }
 
   /**
@@ -82,12 +82,9 @@ public final class ValueScans {
     }
   }
 
-  private Dataset<Row> frameOf(List<Split> splits, Split.Rows kind) {
-    return frameOf(
-        splits.stream().filter(split -> split.rows == kind).collect(Collectors.toList()));
-  }
-
-  private Dataset<Row> frameOf(List<Split> splits) {
+  private Dataset<Row> frameOf(List<Split> all, Split.Rows kind) {
+    List<Split> splits =
+        all.stream().filter(split -> split.rows == kind).collect(Collectors.toList());
     RowScan scan = new RowScan(locked, splits, false);
     StructType columns = SparkTypes.valuesOf(table.layout());
     ReadPlan plan =

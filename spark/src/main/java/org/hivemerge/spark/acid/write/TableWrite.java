@@ -39,7 +39,6 @@ final class TableWrite {
   private final Metastore metastore;
   private final AcidTransaction transaction;
   private final Snapshot snapshot;
-
   private final CompactorCare compactor;
   private @Nullable WriterFactory writers;
 
