@@ -7,18 +7,18 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.apache.hadoop.hive.common.ValidWriteIdList.RangeResponse;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
 import org.apache.hadoop.hive.ql.io.orc.Reader;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.RejectedRows;
@@ -30,8 +30,6 @@ import org.hivemerge.hive.session.HiveTables;
  * that moved to another partition, is hidden from queries but stays on the disk.
  */
 public final class FileSearch {
-  private static final Pattern WRITE = Pattern.compile("(?:base|delta)_(\\d+).*");
-
   private final Configuration conf;
   private final Set<String> digests;
   private final boolean everywhere;
@@ -102,14 +100,21 @@ public final class FileSearch {
     long base = -1;
     List<Long> writes = new ArrayList<>();
     for (FileStatus entry : entries) {
-      String name = entry.getPath().getName();
-      Matcher write = WRITE.matcher(name);
-      long id = write.matches() ? Long.parseLong(write.group(1)) : 0;
-      if (isDeletes(entry) || (id > 0 && !committed.isWriteIdValid(id))) {
+      AcidFolder folder = AcidFolder.parse(entry.getPath().getName());
+      if (folder == null) {
+        writes.add(0L);
+        continue;
+      }
+      boolean isBase = folder.kind() == AcidFolder.Kind.BASE;
+      // One delta of Hive's streaming API holds several writes.
+      long first = isBase ? folder.lastWrite() : folder.firstWrite();
+      if (isDeletes(entry)
+          || (first > 0
+              && committed.isWriteIdRangeValid(first, folder.lastWrite()) != RangeResponse.ALL)) {
         return true;
       }
-      writes.add(id);
-      base = name.startsWith("base_") ? Math.max(base, id) : base;
+      writes.add(first);
+      base = isBase ? Math.max(base, first) : base;
     }
     long newestBase = base;
     return writes.stream().filter(id -> id <= newestBase).count() > 1;

@@ -103,6 +103,7 @@ public final class Lister {
       if (purpose == Purpose.ALL_ROWS
           || hasDeletes
           || chosen.size() < folders.size()
+          || chosen.stream().anyMatch(snapshot::needsRowCheck)
           || (hasBase && !originals.isEmpty())) {
         folders.removeIf(folder -> folder.kind() == Kind.DELETE_DELTA);
         files.rows.addAll(filesAmong(fs, originals, null, false));

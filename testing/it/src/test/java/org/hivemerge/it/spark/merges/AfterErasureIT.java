@@ -2,7 +2,11 @@ package org.hivemerge.it.spark.merges;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import org.hivemerge.it.Fault;
+import org.hivemerge.it.Fault.Point;
 import org.hivemerge.it.spark.rig.BothEnginesTest;
 import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.sandbox.spark.SparkRelease;
@@ -47,6 +51,25 @@ class AfterErasureIT extends BothEnginesTest {
     createTarget(ID_NAME + ", row_hash BIGINT");
     mergeQuery(spark3, batch);
     assertThat(target("name")).containsExactly("Bo");
+  }
+
+  /** Hive's streaming API puts several writes into one delta, and any of them may abort. */
+  @ParameterizedTest
+  @EnumSource(names = {"HIVE", "SPARK3"})
+  void anAbortedWriteWithinADeltaGetsItsCompaction(Runner runner) throws Exception {
+    createTarget(ID_NAME + ", row_hash BIGINT");
+    sql("INSERT INTO tgt VALUES (2, 'Bo', NULL)");
+    Path first = folderOf("tgt").resolve(folders("tgt").get(0));
+    Fault.ABORT.inject(session, Point.BEFORE_COMMIT, "INSERT INTO tgt VALUES (1");
+    assertThat(failure(() -> sql("INSERT INTO tgt VALUES (1, 'Ann', NULL)"))).contains("aborted");
+    Files.move(first, hive.folder().resolve(database + "-replaced"));
+    Files.move(
+        folderOf("tgt").resolve(folders("tgt").get(0)),
+        first.resolveSibling("delta_0000001_0000002"));
+    sql("CREATE TABLE person AS SELECT 1 AS id");
+    use(runner);
+
+    assertThat(run("erase.hql", "source=person")).containsExactly("1|0|0|1");
   }
 
   private List<String> changes(SparkClient spark, int from, int to) throws Exception {
