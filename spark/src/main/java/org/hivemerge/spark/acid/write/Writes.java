@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.functions;
+import org.apache.spark.util.TaskCompletionListener;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
@@ -106,11 +107,11 @@ public final class Writes {
         Arrays.stream(factories)
             .map(factory -> factory.createWriter(task.partitionId(), task.taskAttemptId()))
             .toArray(TaskWriter[]::new);
-    try {
-      records.forEachRemaining(record -> AcidRecords.write(record, writers, widths));
-      return Arrays.stream(writers).map(TaskWriter::commit).toArray(WriterCommitMessage[]::new);
-    } finally {
-      Arrays.stream(writers).forEach(TaskWriter::close);
+    // Spark calls each listener, even after one has failed.
+    for (TaskWriter writer : writers) {
+      task.addTaskCompletionListener((TaskCompletionListener) ended -> writer.close());
     }
+    records.forEachRemaining(record -> AcidRecords.write(record, writers, widths));
+    return Arrays.stream(writers).map(TaskWriter::commit).toArray(WriterCommitMessage[]::new);
   }
 }
