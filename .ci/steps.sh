@@ -130,6 +130,10 @@ suite_spark-hive3() {
 suite_lake() {
   announce "The ${1:+$1 }tests of Spark 3.5 on Iceberg's and Delta's tables"
   verify_module it-lake lake "$@"
+  if (($# == 0)); then
+    announce "The core of those tests on Iceberg 1.10"
+    verify_module it-lake lake core -DexcludedGroups=exhaustive -Diceberg.tested=1.10.1
+  fi
 }
 
 suite_pyspark() {

@@ -12,6 +12,8 @@
   <description>Tests the Spark jar on Iceberg's and Delta's tables, in a Spark inside the tests' JVM.</description>
 
   <properties>
+    <!-- The newest release. The jar is compiled against the oldest. -->
+    <iceberg.tested>1.12.0</iceberg.tested>
     <maven.jar.skipIfEmpty>true</maven.jar.skipIfEmpty>
   </properties>
 
@@ -51,7 +53,7 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
-      <version>${iceberg.version}</version>
+      <version>${iceberg.tested}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

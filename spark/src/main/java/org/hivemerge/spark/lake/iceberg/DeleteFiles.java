@@ -2,6 +2,7 @@ package org.hivemerge.spark.lake.iceberg;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
@@ -99,7 +101,7 @@ final class DeleteFiles {
     PositionDeleteWriter<Void> writer =
         Parquet.writeDeletes(output)
             .setAll(table.properties())
-            .metricsConfig(MetricsConfig.forPositionDelete(table))
+            .metricsConfig(fullBounds())
             .withSpec(file.spec())
             .withPartition(file.partition())
             .withKeyMetadata(output.keyMetadata())
@@ -111,5 +113,12 @@ final class DeleteFiles {
       }
     }
     return writer.toDeleteFile();
+  }
+
+  /** Only by the whole path does Iceberg know that the deletes concern one data file. */
+  @SuppressWarnings("deprecation") // Each release has another method in its place.
+  private static MetricsConfig fullBounds() {
+    return MetricsConfig.fromProperties(
+        Collections.singletonMap(TableProperties.DEFAULT_WRITE_METRICS_MODE, "full"));
   }
 }
