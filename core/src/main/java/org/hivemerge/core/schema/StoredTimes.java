@@ -5,7 +5,10 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
-/** Which dates and times a store gives back as they were written. */
+/**
+ * Which dates and times a store gives back as they were written. All keep the days and the
+ * microseconds from 1970 on, so nobody need ask about those.
+ */
 public enum StoredTimes {
   ALL,
   /** Hive's ORC files give a few back as other ones. */

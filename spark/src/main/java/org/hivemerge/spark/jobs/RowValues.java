@@ -43,7 +43,7 @@ final class RowValues {
   private final IdentityHashMap<List<Column>, int[]> positionsOfLists = new IdentityHashMap<>();
   private final ValueType[] types;
   private final int[] ordinals;
-  private final @Nullable Object[] set;
+  private final GenericInternalRow set;
   private final List<Column> key;
   private final List<Column> sortedKey;
   private final RowEncoder encoder = new RowEncoder();
@@ -55,7 +55,7 @@ final class RowValues {
     types = columns.stream().map(ValueType::of).toArray(ValueType[]::new);
     ordinals = new int[types.length];
     Arrays.fill(ordinals, SET);
-    set = new Object[types.length];
+    set = new GenericInternalRow(types.length);
     this.key = key.columns();
     sortedKey = key.sorted();
   }
@@ -164,7 +164,9 @@ final class RowValues {
   }
 
   @Nullable Object get(int position) {
-    return ordinals[position] == SET ? set[position] : types[position].get(row, ordinals[position]);
+    return ordinals[position] == SET
+        ? set.genericGet(position)
+        : types[position].get(row, ordinals[position]);
   }
 
   @Nullable Object plain(Column column) {
@@ -187,7 +189,7 @@ final class RowValues {
   }
 
   void set(int position, @Nullable Object value) {
-    set[position] = value;
+    set.update(position, value);
   }
 
   void setPlain(Column column, @Nullable Object plain) {
@@ -205,7 +207,7 @@ final class RowValues {
 
   /** The values that have been set. */
   InternalRow asRow() {
-    return new GenericInternalRow(set);
+    return set;
   }
 
   private String cell(Column column) {
@@ -216,7 +218,8 @@ final class RowValues {
     for (int position :
         positionsOfLists.computeIfAbsent(
             columns, list -> list.stream().mapToInt(this::positionOf).toArray())) {
-      types[position].hash(get(position), encoder);
+      boolean isSet = ordinals[position] == SET;
+      types[position].hash(isSet ? set : row, isSet ? position : ordinals[position], encoder);
     }
     return encoder;
   }

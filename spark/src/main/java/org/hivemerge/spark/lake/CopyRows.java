@@ -191,7 +191,7 @@ final class CopyRows {
     return row -> {
       encoder.startRow();
       for (int i = 0; i < types.length; i++) {
-        types[i].hash(types[i].get(row, i), encoder);
+        types[i].hash(row, i, encoder);
       }
       return encoder;
     };

@@ -59,9 +59,10 @@ final class NestedType extends ValueType {
   }
 
   @Override
-  void hashPresent(Object value, RowEncoder encoder) {
-    List<@Nullable Object> parts = partsOf(value);
-    IntConsumer put = i -> typeOf(i, parts).hash(parts.get(i), encoder);
+  void hashPresent(SpecializedGetters row, int ordinal, RowEncoder encoder) {
+    List<@Nullable Object> parts = partsOf(getPresent(row, ordinal));
+    ArrayData values = new GenericArrayData(parts.toArray());
+    IntConsumer put = i -> typeOf(i, parts).hash(values, i, encoder);
     switch (category) {
       case LIST:
         encoder.putArray(parts.size(), put);

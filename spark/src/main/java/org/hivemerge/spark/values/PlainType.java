@@ -1,6 +1,7 @@
 package org.hivemerge.spark.values;
 
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -37,7 +38,7 @@ public final class PlainType extends ValueType {
     super(sparkType);
     category = stored.getCategory();
     type = ColumnType.parse(stored.toString());
-    this.zone = sparkType.equals(DataTypes.TimestampType) ? zone : ZoneOffset.UTC;
+    this.zone = sparkType.equals(DataTypes.TimestampType) ? zone.normalized() : ZoneOffset.UTC;
   }
 
   /** Quotes a text as Hive's JSON does. */
@@ -120,33 +121,46 @@ public final class PlainType extends ValueType {
   }
 
   @Override
-  void hashPresent(Object value, RowEncoder encoder) {
-    switch (type.kind()) {
+  void hashPresent(SpecializedGetters row, int ordinal, RowEncoder encoder) {
+    switch (category) {
       case BOOLEAN:
-        encoder.putBoolean((Boolean) value);
+        encoder.putBoolean(row.getBoolean(ordinal));
         break;
-      case INTEGER:
-        encoder.putInteger(((Number) value).longValue());
+      case BYTE:
+        encoder.putInteger(row.getByte(ordinal));
         break;
-      case FLOATING:
-        encoder.putFloating(((Number) value).doubleValue());
+      case SHORT:
+        encoder.putInteger(row.getShort(ordinal));
+        break;
+      case INT:
+        encoder.putInteger(row.getInt(ordinal));
+        break;
+      case LONG:
+        encoder.putInteger(row.getLong(ordinal));
+        break;
+      case FLOAT:
+        encoder.putFloating(row.getFloat(ordinal));
+        break;
+      case DOUBLE:
+        encoder.putFloating(row.getDouble(ordinal));
         break;
       case DECIMAL:
-        hashDecimal((Decimal) value, encoder);
+        hashDecimal(row.getDecimal(ordinal, type.size(), type.scale()), encoder);
         break;
       case BINARY:
-        encoder.putBinary((byte[]) value, ((byte[]) value).length);
+        byte[] bytes = row.getBinary(ordinal);
+        encoder.putBinary(bytes, bytes.length);
         break;
       case DATE:
-        encoder.putDate((Integer) value);
+        encoder.putDate(row.getInt(ordinal));
         break;
       case TIMESTAMP:
-        Instant time = timeOf(value).toInstant(ZoneOffset.UTC);
-        encoder.putTimestamp(time.getEpochSecond(), time.getNano());
+        byte[] time = isExact() ? row.getBinary(ordinal) : exact(timeOf(row.getLong(ordinal)));
+        encoder.putTimestamp(ExactTime.second(time), ExactTime.nano(time));
         break;
       default:
-        byte[] text = unpadded(value).getBytes();
-        encoder.putText(text, text.length);
+        ByteBuffer text = unpadded(row.getUTF8String(ordinal)).getByteBuffer();
+        encoder.putText(text.array(), text.arrayOffset() + text.position(), text.remaining());
     }
   }
 
@@ -190,6 +204,16 @@ public final class PlainType extends ValueType {
   public @Nullable Object adopt(Object value, ValueType from, Consumer<Object> onPart) {
     if (!type.isTime()) {
       return value;
+    }
+    // No kind of StoredTimes changes these.
+    if (value instanceof Integer && (Integer) value >= 0) {
+      return value;
+    }
+    if (value instanceof Long
+        && (Long) value >= 0
+        && isExact()
+        && ((PlainType) from).zone.equals(ZoneOffset.UTC)) {
+      return ExactTime.ofMicros((Long) value);
     }
     Object time = ((PlainType) from).plainOfPresent(value);
     onPart.accept(time);
@@ -243,11 +267,10 @@ public final class PlainType extends ValueType {
   }
 
   private Object ofTime(LocalDateTime wallClock) {
-    long second = wallClock.toEpochSecond(ZoneOffset.UTC);
-    int nano = wallClock.get(ChronoField.NANO_OF_SECOND);
     if (isExact()) {
-      return ExactTime.of(second, nano);
+      return exact(wallClock);
     }
+    int nano = wallClock.get(ChronoField.NANO_OF_SECOND);
     if (nano % 1000 != 0) {
       throw Refusal.of(
           ErrorCode.MERGE_LOSSY_VALUE,
@@ -255,7 +278,12 @@ public final class PlainType extends ValueType {
               + wallClock
               + ", which has nanoseconds. Cut them off.");
     }
-    return second * ExactTime.MICROS_PER_SECOND + nano / 1000;
+    return wallClock.toEpochSecond(ZoneOffset.UTC) * ExactTime.MICROS_PER_SECOND + nano / 1000;
+  }
+
+  private static byte[] exact(LocalDateTime wallClock) {
+    return ExactTime.of(
+        wallClock.toEpochSecond(ZoneOffset.UTC), wallClock.get(ChronoField.NANO_OF_SECOND));
   }
 
   private boolean isExact() {

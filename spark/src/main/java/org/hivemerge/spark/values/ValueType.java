@@ -55,15 +55,15 @@ public abstract class ValueType {
 
   abstract Object getPresent(SpecializedGetters row, int ordinal);
 
-  public void hash(@Nullable Object value, RowEncoder encoder) {
-    if (value == null) {
+  public void hash(SpecializedGetters row, int ordinal, RowEncoder encoder) {
+    if (row.isNullAt(ordinal)) {
       encoder.putNull();
     } else {
-      hashPresent(value, encoder);
+      hashPresent(row, ordinal, encoder);
     }
   }
 
-  abstract void hashPresent(Object value, RowEncoder encoder);
+  abstract void hashPresent(SpecializedGetters row, int ordinal, RowEncoder encoder);
 
   /** One of {@link Cells}. */
   public String cell(@Nullable Object value) {
@@ -94,8 +94,8 @@ public abstract class ValueType {
   }
 
   /**
-   * Takes a value of the same type of Hive's in another of Spark's, and shows each plain part of
-   * it.
+   * Takes a value of the same type of Hive's in another of Spark's, and shows each plain part of it
+   * that a store may change.
    */
   public abstract @Nullable Object adopt(Object value, ValueType from, Consumer<Object> onPart);
 }

@@ -56,7 +56,7 @@ public final class RowHashes {
                   "value", ColumnType.parse(field.dataType().catalogString().replace("_ntz", ""))),
               field.dataType(),
               ZoneOffset.UTC);
-      type.hash(type.get(values, i), encoder);
+      type.hash(values, i, encoder);
     }
     return encoder;
   }

@@ -169,8 +169,7 @@ final class Erasures {
       }
       encoder.startRow();
       for (int part = 0; part < keyTypes.size(); part++) {
-        ValueType type = keyTypes.get(part);
-        type.hash(type.get(row, fields.length + part), encoder);
+        keyTypes.get(part).hash(row, fields.length + part, encoder);
       }
       return digests.contains(encoder.hash128());
     }
