@@ -21,6 +21,7 @@ import org.hivemerge.spark.jobs.Source;
 import org.hivemerge.spark.jobs.SparkJob;
 import org.hivemerge.spark.store.JobExecution;
 import org.hivemerge.spark.store.MicroBatch;
+import org.hivemerge.spark.store.Original;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,7 +69,7 @@ final class JobCall {
   }
 
   JobResult run(Source source, @Nullable MicroBatch microBatch) {
-    return run(newExecution(), source, microBatch);
+    return run(newExecution(), source, microBatch, null);
   }
 
   /** Runs the job on the source that it names. */
@@ -85,7 +86,7 @@ final class JobCall {
 
   private JobResult run(JobExecution execution) {
     if (job != SparkJob.MIGRATE) {
-      return run(execution, namedSource(), null);
+      return run(execution, namedSource(), null, null);
     }
     String name = Option.SOURCE.valueIn(variables);
     NamedTable table =
@@ -96,10 +97,14 @@ final class JobCall {
     }
     variables.remove(Option.SOURCE.toString());
     return AcidOriginal.read(
-        table.settings, table.name, original -> run(execution, Source.of(spark, original), null));
+        table.settings, table.name, original -> run(execution, Source.none(spark), null, original));
   }
 
-  private JobResult run(JobExecution execution, Source source, @Nullable MicroBatch microBatch) {
+  private JobResult run(
+      JobExecution execution,
+      Source source,
+      @Nullable MicroBatch microBatch,
+      @Nullable Original original) {
     Request request =
         new Request(
             spark,
@@ -108,7 +113,8 @@ final class JobCall {
             variables,
             new OwnArguments(own),
             source,
-            microBatch);
+            microBatch,
+            original);
     JobResult result = execution.execute(() -> job.run(request), JobResult::metrics);
     if (result.writeId != null || job == SparkJob.MERGE) {
       LOG.info("{} {}: {}", job.label(), target.name, result.metrics());

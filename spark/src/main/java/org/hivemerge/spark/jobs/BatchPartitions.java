@@ -38,7 +38,7 @@ final class BatchPartitions implements Predicate<InternalRow> {
     }
     SourceLayout layout = source.layout;
     Set<List<String>> listed =
-        new HashSet<>(source.bytes.mapPartitions(rows -> list(batch, layout, rows)).collect());
+        new HashSet<>(source.lazy.mapPartitions(rows -> list(batch, layout, rows)).collect());
     return listed.contains(ANYWHERE)
         ? Optional.empty()
         : Optional.of(new BatchPartitions(batch, listed));
@@ -51,7 +51,7 @@ final class BatchPartitions implements Predicate<InternalRow> {
   }
 
   private static Iterator<List<String>> list(
-      Batch batch, SourceLayout layout, Iterator<byte[]> rows) {
+      Batch batch, SourceLayout layout, Iterator<InternalRow> rows) {
     List<Column> columns = batch.fixedPartitionColumns();
     SourceRow source = SourceRow.of(batch, layout);
     Set<List<String>> listed = new HashSet<>();
@@ -65,7 +65,7 @@ final class BatchPartitions implements Predicate<InternalRow> {
     return listed.iterator();
   }
 
-  private static List<String> partitionOf(SourceRow source, byte[] row, List<Column> columns) {
+  private static List<String> partitionOf(SourceRow source, InternalRow row, List<Column> columns) {
     RowValues values = source.turnTo(row);
     if (source.deletes()) {
       // A delete's other columns may hold anything.

@@ -75,13 +75,13 @@ final class KeyList {
     TableSchema target = erasure.targetSchema();
     Key key = erasure.key();
     List<Cast> casts = erasure.casts();
-    return rows.bytes.mapPartitions(
+    return rows.lazy.mapPartitions(
         all -> {
           SourceRow source = new SourceRow(layout, new RowValues(target, key), key, casts);
           return Iterators.map(
               all,
-              bytes -> {
-                RowValues values = source.turnTo(bytes);
+              row -> {
+                RowValues values = source.turnTo(row);
                 return entry(values.digest(), values.hasUnfitKey(), source.loss());
               });
         });

@@ -2,7 +2,6 @@ package org.hivemerge.spark.jobs;
 
 import java.util.Arrays;
 import java.util.Objects;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.Result;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
@@ -10,7 +9,6 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.spark.store.CopiedPartition;
 import org.hivemerge.spark.store.Original;
-import org.hivemerge.spark.store.SparkErrors;
 
 /**
  * Copies a table to another store, or brings its copy up to date. Its result is their comparison.
@@ -27,7 +25,7 @@ final class MigrateJob {
         throw option.refuse("is no argument of migrate. The copy gets the options of its source.");
       }
     }
-    Original original = Objects.requireNonNull(request.source.original);
+    Original original = Objects.requireNonNull(request.original);
     boolean verifies = request.arguments.choice(VERIFY, "true", "false").equals("true");
     boolean isDryRun = GivenOptions.asksForDryRun(request.variables);
     Result result =
@@ -38,22 +36,14 @@ final class MigrateJob {
                 Result.number("source_rows"),
                 Result.number("copied_rows"),
                 new Column("agrees", ColumnType.parse("boolean"))));
-    try {
-      for (CopiedPartition each : request.store.copy(original, verifies, isDryRun)) {
-        result.add(
-            Arrays.asList(
-                each.table.toString(),
-                each.partition.isEmpty() ? null : each.partition,
-                each.originalRows,
-                each.copiedRows,
-                each.agrees));
-      }
-    } catch (Exception failure) {
-      Refusal refusal = SparkErrors.refusalIn(failure).orElse(null);
-      if (refusal != null) {
-        throw refusal;
-      }
-      throw failure;
+    for (CopiedPartition each : request.store.copy(original, verifies, isDryRun)) {
+      result.add(
+          Arrays.asList(
+              each.table.toString(),
+              each.partition.isEmpty() ? null : each.partition,
+              each.originalRows,
+              each.copiedRows,
+              each.agrees));
     }
     return new JobResult(result);
   }

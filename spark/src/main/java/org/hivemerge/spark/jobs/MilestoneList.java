@@ -69,16 +69,16 @@ final class MilestoneList {
       return Frames.context().emptyRDD();
     }
     SourceLayout layout = source.layout;
-    return source.bytes.mapPartitions(
+    return source.lazy.mapPartitions(
         rows -> {
           SourceRow reader = SourceRow.of(batch, layout);
           return Iterators.map(
               rows,
-              bytes -> {
-                if (!reader.isTruncation(bytes)) {
+              given -> {
+                if (!reader.isTruncation(given)) {
                   return null;
                 }
-                reader.turnTo(bytes);
+                reader.turnTo(given);
                 NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE);
                 reader.order(row, batch);
                 return Milestones.entry(reader.loss() == null ? row.order : null, row.time, null);

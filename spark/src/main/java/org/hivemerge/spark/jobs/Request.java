@@ -4,6 +4,7 @@ import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.store.MicroBatch;
+import org.hivemerge.spark.store.Original;
 import org.hivemerge.spark.store.Store;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ public final class Request {
   final Source source;
   final @Nullable MicroBatch microBatch;
 
+  /** Null unless the job copies a whole table. */
+  final @Nullable Original original;
+
   public Request(
       SparkSession spark,
       Store store,
@@ -27,7 +31,8 @@ public final class Request {
       Map<String, String> variables,
       OwnArguments arguments,
       Source source,
-      @Nullable MicroBatch microBatch) {
+      @Nullable MicroBatch microBatch,
+      @Nullable Original original) {
     this.spark = spark;
     this.store = store;
     this.target = target;
@@ -35,9 +40,11 @@ public final class Request {
     this.arguments = arguments;
     this.source = source;
     this.microBatch = microBatch;
+    this.original = original;
   }
 
   Request with(Map<String, String> otherVariables) {
-    return new Request(spark, store, target, otherVariables, arguments, source, microBatch);
+    return new Request(
+        spark, store, target, otherVariables, arguments, source, microBatch, original);
   }
 }

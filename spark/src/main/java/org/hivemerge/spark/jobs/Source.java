@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -27,6 +28,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
@@ -39,20 +41,18 @@ import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.values.Cleaning;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
-import org.hivemerge.spark.store.Original;
+import org.hivemerge.spark.store.Scans;
 import org.hivemerge.spark.values.SparkNames;
 import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A DataFrame as a merge's source. Its rows are computed once, and kept on the executors' disks.
+ * A DataFrame as a merge's source. Columns of files are read anew for each pass. Any other rows are
+ * computed once, and kept on the executors' disks.
  */
 public final class Source {
   /** Null if the job has no source. */
   final @Nullable TableName name;
-
-  /** Null unless the job copies a whole table. */
-  @Nullable Original original;
 
   private final StructType schema;
   private final Supplier<Dataset<Row>> frame;
@@ -77,12 +77,6 @@ public final class Source {
           "is a stream. Take its micro-batches in foreachBatch, or write it with format(\"hive-merge\").");
     }
     return new Source(name, rows, () -> rows);
-  }
-
-  public static Source of(SparkSession spark, Original original) {
-    Source source = none(spark);
-    source.original = original;
-    return source;
   }
 
   public static Source none(SparkSession spark) {
@@ -147,28 +141,25 @@ public final class Source {
       }
     }
     rows = selected(rows, names, markers);
-    StructType types = rows.schema();
-    JavaRDD<byte[]> bytes =
-        keep(
-            Frames.rowsOf(rows)
-                .mapPartitions(
-                    each -> {
-                      UnsafeProjection packed = UnsafeProjection.create(types);
-                      return Iterators.map(
-                          each,
-                          row ->
-                              (row instanceof UnsafeRow ? (UnsafeRow) row : packed.apply(row))
-                                  .copy()
-                                  .getBytes());
-                    }));
-    // If an executor is lost, the merge then fails instead of mixing two answers of the source.
-    bytes.rdd().localCheckpoint();
     ZoneId zone =
         DateTimeUtils.getZoneId(request.spark.sessionState().conf().sessionLocalTimeZone());
-    return new Rows(
-        bytes,
+    SourceLayout layout =
         new SourceLayout(
-            given, markers.keySet(), types, zone, session.catalog(), request.store.printsScale()));
+            given,
+            markers.keySet(),
+            rows.schema(),
+            zone,
+            session.catalog(),
+            request.store.printsScale());
+    RDD<?> files = Scans.ofFiles(rows).orElse(null);
+    if (files == null) {
+      JavaRDD<InternalRow> once = computedOnce(rows);
+      return new Rows(once, once, layout);
+    }
+    return new Rows(
+        Scans.rowsIn(files, batch -> ParquetDictionaries.lookedUp(batch).rowIterator()),
+        Scans.rowsIn(files, ColumnarBatch::rowIterator),
+        layout);
   }
 
   /** A stream's state must move on even in a micro-batch that is skipped. */
@@ -187,6 +178,26 @@ public final class Source {
   /** An RDD's own unpersist would warn of each checkpoint that it drops. */
   void release() {
     kept.forEach(rows -> rows.context().unpersistRDD(rows.id(), false));
+  }
+
+  private JavaRDD<InternalRow> computedOnce(Dataset<Row> rows) {
+    StructType types = rows.schema();
+    JavaRDD<byte[]> bytes =
+        keep(
+            Frames.rowsOf(rows)
+                .mapPartitions(
+                    each -> {
+                      UnsafeProjection packed = UnsafeProjection.create(types);
+                      return Iterators.map(
+                          each,
+                          row ->
+                              (row instanceof UnsafeRow ? (UnsafeRow) row : packed.apply(row))
+                                  .copy()
+                                  .getBytes());
+                    }));
+    // If an executor is lost, the merge then fails instead of mixing two answers of the source.
+    bytes.rdd().localCheckpoint();
+    return bytes.mapPartitions(each -> Frames.unpacked(each, types));
   }
 
   /** The predicates are added one at a time, so that a refusal names the right option. */
@@ -271,13 +282,19 @@ public final class Source {
     }
   }
 
-  /** The rows that were read, as the bytes of Spark's own. */
+  /** The rows of the source, which come in the same order in each pass. */
   static final class Rows {
-    final JavaRDD<byte[]> bytes;
+    /** For a pass that reads every value. */
+    final JavaRDD<InternalRow> decoded;
+
+    /** For a pass that reads few. */
+    final JavaRDD<InternalRow> lazy;
+
     final SourceLayout layout;
 
-    Rows(JavaRDD<byte[]> bytes, SourceLayout layout) {
-      this.bytes = bytes;
+    Rows(JavaRDD<InternalRow> decoded, JavaRDD<InternalRow> lazy, SourceLayout layout) {
+      this.decoded = decoded;
+      this.lazy = lazy;
       this.layout = layout;
     }
   }

@@ -11,7 +11,7 @@ import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.StoredTimes;
 
-/** The columns of the source's rows as they are kept. The answers of the markers follow them. */
+/** The columns of the source's rows as they are read. The answers of the markers follow them. */
 final class SourceLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.columns.Target;
@@ -15,7 +16,6 @@ import org.hivemerge.core.hash.RowEncoder;
 import org.hivemerge.core.jobs.PartitionNames;
 import org.hivemerge.core.jobs.Pass;
 import org.hivemerge.core.rules.NarrowRow;
-import org.hivemerge.core.rules.RowEdit;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.spark.store.Iterators;
@@ -48,7 +48,7 @@ final class SourceReader {
   /** Gives packed {@link KeyedRow}s. */
   static JavaRDD<byte[]> narrow(Pass pass, Source.Rows source) {
     SourceLayout layout = source.layout;
-    return source.bytes.mapPartitionsWithIndex(
+    return source.decoded.mapPartitionsWithIndex(
         (task, rows) -> {
           SourceReader reader = new SourceReader(pass, layout);
           long[] next = {RowAddress.address(task, 0, 0)};
@@ -57,8 +57,8 @@ final class SourceReader {
         false);
   }
 
-  private KeyedRow narrow(byte[] bytes, long address) {
-    RowValues values = source.turnTo(bytes);
+  private KeyedRow narrow(InternalRow given, long address) {
+    RowValues values = source.turnTo(given);
     NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE);
     row.place = new RowAddress(address, new byte[0]);
     row.deletes = source.deletes();
@@ -75,10 +75,14 @@ final class SourceReader {
     return new KeyedRow(values.key(), row);
   }
 
-  /** Two attempts at a task may each have kept their own answer of the source. */
-  RowValues fetch(byte[] bytes, RowEdit<RowAddress> edit) {
-    RowValues values = source.turnTo(bytes);
-    if (!Objects.equals(edit.hash, hashOf(values))) {
+  /**
+   * A file may have been written over, or two attempts at a task may each have kept their own
+   * answer.
+   */
+  RowValues fetch(InternalRow given, KeyedEdit keyed) {
+    RowValues values = source.turnTo(given);
+    if (!Objects.equals(keyed.edit.hash, hashOf(values))
+        || !keyed.key.hasDigestOf(values.digest())) {
       throw batch.changed();
     }
     return values;
@@ -86,9 +90,9 @@ final class SourceReader {
 
   /** The values of a row of the table of rejected rows, in its order. */
   @Nullable Object[] rejected(
-      byte[] bytes, KeyedEdit rejection, String fingerprint, String writer) {
-    fetch(bytes, rejection.edit);
-    String loss = narrow(bytes, 0).row.loss;
+      InternalRow given, KeyedEdit rejection, String fingerprint, String writer) {
+    fetch(given, rejection);
+    String loss = narrow(given, 0).row.loss;
     String json = source.json();
     RowEncoder digest = new RowEncoder();
     digest.startRow();

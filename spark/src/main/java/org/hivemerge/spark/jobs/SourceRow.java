@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Cast;
 import org.hivemerge.core.columns.Key;
@@ -29,9 +29,9 @@ final class SourceRow {
   private final Map<String, Integer> ordinals = new HashMap<>();
   private final ValueType[] types;
   private final List<Conversion> conversions = new ArrayList<>();
-  private final UnsafeRow row;
   private final @Nullable String marker;
   private final Set<Column> omittable = new HashSet<>();
+  private InternalRow row = InternalRow.empty();
 
   /** For a list of keys. */
   SourceRow(SourceLayout layout, RowValues values, Key key, List<Cast> casts) {
@@ -62,7 +62,6 @@ final class SourceRow {
     this.values = values;
     this.marker = marker;
     rules = new SourceValues(layout.storedTimes, layout.printsScale);
-    row = new UnsafeRow(layout.schema.fields().length);
     types = new ValueType[layout.columns.size()];
     for (int i = 0; i < types.length; i++) {
       ordinals.put(layout.columns.get(i).name(), i);
@@ -80,15 +79,11 @@ final class SourceRow {
         values.readAt(column, ordinalOf(column));
       }
     }
-    values.turnTo(row);
   }
 
-  /**
-   * Takes the bytes of one of Spark's rows. Of a delete, only the key is cast, and of a truncation
-   * nothing.
-   */
-  RowValues turnTo(byte[] bytes) {
-    row.pointTo(bytes, bytes.length);
+  /** Of a delete, only the key is cast, and of a truncation nothing. */
+  RowValues turnTo(InternalRow next) {
+    row = next;
     rules.startRow();
     boolean deletes = deletes();
     boolean truncates = truncates();
@@ -97,7 +92,7 @@ final class SourceRow {
           conversion.position,
           truncates || (deletes && !conversion.isOfKey) ? null : conversion.apply());
     }
-    return values;
+    return values.turnTo(row);
   }
 
   @Nullable String loss() {
@@ -110,8 +105,8 @@ final class SourceRow {
   }
 
   /** Tells that of a row before anything is cast. */
-  boolean isTruncation(byte[] bytes) {
-    row.pointTo(bytes, bytes.length);
+  boolean isTruncation(InternalRow next) {
+    row = next;
     return truncates();
   }
 

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.ChangesJob;
 import org.hivemerge.core.jobs.CheckJob;
 import org.hivemerge.core.jobs.DiffJob;
@@ -20,6 +21,7 @@ import org.hivemerge.core.jobs.RestoreJob;
 import org.hivemerge.core.jobs.RollbackJob;
 import org.hivemerge.core.jobs.Session;
 import org.hivemerge.core.text.Labelled;
+import org.hivemerge.spark.store.SparkErrors;
 
 /** The jobs that Spark runs, by the names that users call them. */
 @SuppressWarnings("ImmutableEnumChecker") // The fields never change.
@@ -54,7 +56,15 @@ public enum SparkJob implements Labelled {
   }
 
   public JobResult run(Request request) {
-    return work.apply(request);
+    try {
+      return work.apply(request);
+    } catch (Exception failure) {
+      Refusal refusal = SparkErrors.refusalIn(failure).orElse(null);
+      if (refusal != null) {
+        throw refusal;
+      }
+      throw failure;
+    }
   }
 
   /** The names of its arguments that are no options. */

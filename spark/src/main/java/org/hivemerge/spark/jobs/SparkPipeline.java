@@ -250,7 +250,8 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
             : Frames.context().emptyRDD();
     JavaRDD<@Nullable Object[]> rejected =
         TargetRows.fetch(
-            rows.bytes,
+            pass.batch().get(),
+            rows.lazy,
             comparisonOf(pass).only(EditKind.REJECT),
             () -> {
               SourceReader reader = new SourceReader(pass, layout);

@@ -6,7 +6,9 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
+import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.findings.EditKind;
 import org.hivemerge.core.findings.Findings;
 import org.hivemerge.core.jobs.NewRows;
@@ -37,7 +39,7 @@ final class TargetRows implements Serializable {
 
   /** A source row's work for the edits that name it. */
   interface SourceWork<T> extends Serializable {
-    BiFunction<KeyedEdit, byte[], T> inTask();
+    BiFunction<KeyedEdit, InternalRow, T> inTask();
   }
 
   JavaRDD<RowWrite> of(
@@ -64,27 +66,27 @@ final class TargetRows implements Serializable {
       return all;
     }
     SourceLayout layout = source.layout;
-    return all.union(fetch(source.bytes, ofSource, () -> fromSource(layout)));
+    return all.union(fetch(pass.batch().get(), source.lazy, ofSource, () -> fromSource(layout)));
   }
 
-  /**
-   * Takes each edit to the task that has kept its source row. So no wide row is shuffled for it.
-   */
-  static <T> JavaRDD<T> fetch(JavaRDD<byte[]> source, JavaRDD<byte[]> edits, SourceWork<T> work) {
+  /** Takes each edit to the task that reads its source row. So no wide row is shuffled for it. */
+  static <T> JavaRDD<T> fetch(
+      Batch batch, JavaRDD<InternalRow> source, JavaRDD<byte[]> edits, SourceWork<T> work) {
     return source.zipPartitions(
         RowAddress.route(byAddress(edits, edit -> edit.source), source.getNumPartitions()).values(),
         (rows, requests) -> {
-          BiFunction<KeyedEdit, byte[], T> ofRow = work.inTask();
+          BiFunction<KeyedEdit, InternalRow, T> ofRow = work.inTask();
           long[] read = {0};
-          byte[][] row = {{}};
+          InternalRow[] row = {InternalRow.empty()};
           return Iterators.map(
               requests,
               packed -> {
                 KeyedEdit keyed = KeyedEdit.unpack(packed);
-                for (long wanted =
-                        RowAddress.rowOf(Objects.requireNonNull(keyed.edit.source).address);
-                    read[0] <= wanted;
-                    read[0]++) {
+                long wanted = RowAddress.rowOf(Objects.requireNonNull(keyed.edit.source).address);
+                for (; read[0] <= wanted; read[0]++) {
+                  if (!rows.hasNext()) {
+                    throw batch.changed();
+                  }
                   row[0] = rows.next();
                 }
                 return ofRow.apply(keyed, row[0]);
@@ -143,10 +145,10 @@ final class TargetRows implements Serializable {
         });
   }
 
-  private BiFunction<KeyedEdit, byte[], RowWrite> fromSource(SourceLayout layout) {
+  private BiFunction<KeyedEdit, InternalRow, RowWrite> fromSource(SourceLayout layout) {
     RowBuilder builder = builder();
     SourceReader reader = new SourceReader(pass, layout);
-    return (keyed, row) -> builder.build(keyed, null, reader.fetch(row, keyed.edit));
+    return (keyed, row) -> builder.build(keyed, null, reader.fetch(row, keyed));
   }
 
   private RowBuilder builder() {

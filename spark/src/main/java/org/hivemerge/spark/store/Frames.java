@@ -2,6 +2,7 @@ package org.hivemerge.spark.store;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -36,6 +38,17 @@ public final class Frames {
   /** A row holds only until the next one is read. */
   public static JavaRDD<InternalRow> rowsOf(Dataset<Row> frame) {
     return frame.queryExecution().toRdd().toJavaRDD();
+  }
+
+  /** Takes the bytes of unsafe rows. A row holds only until the next one is read. */
+  public static Iterator<InternalRow> unpacked(Iterator<byte[]> rows, StructType columns) {
+    UnsafeRow row = new UnsafeRow(columns.length());
+    return Iterators.map(
+        rows,
+        bytes -> {
+          row.pointTo(bytes, bytes.length);
+          return row;
+        });
   }
 
   /** Spark 4 has moved the method to a subclass. */

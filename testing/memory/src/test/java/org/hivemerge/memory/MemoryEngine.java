@@ -75,6 +75,7 @@ final class MemoryEngine implements Standalone {
             variables,
             new OwnArguments(Map.of("before", before)),
             source,
+            null,
             null);
     return Warnings.around(() -> job.run(request).rows());
   }

@@ -1,0 +1,63 @@
+package org.hivemerge.it.spark.merges;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.hivemerge.it.spark.rig.BothEnginesTest;
+import org.hivemerge.sandbox.spark.SparkClient;
+import org.hivemerge.sandbox.spark.SparkRelease;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A source of Parquet or ORC files is read twice, straight from the readers' vectors. */
+class FileSourcesIT extends BothEnginesTest {
+  /** Few values, so that each column has a dictionary. There are rows for three vectors. */
+  private static final String ROWS =
+      """
+      SELECT id, tinyint(n) AS t, int(n) AS i, bigint(n) AS b, float(n) AS f, n / 8 AS d,
+        CAST(n AS DECIMAL(5,1)) AS small, CAST(n AS DECIMAL(15,1)) AS medium, CAST(n AS DECIMAL(30,1)) AS large,
+        concat('é', n) AS text, binary(string(n)) AS bytes, n > 3 AS yes, date_add(DATE '2026-01-01', int(n)) AS day,
+        timestamp_seconds(n) AS instant, TIMESTAMP_NTZ '2026-03-08 02:30:00.000001' + n * INTERVAL 1 DAY AS at,
+        array(string(n), NULL) AS list, map('k', n) AS pairs, named_struct('x', array(n), 'y', timestamp_seconds(n)) AS parts,
+        int(id %% 2) AS part
+      FROM (SELECT id, nullif(id %% 7 + IF(id %% 1000 = 1, %d, 0), 3) AS n FROM range(0, 18000, 1, 1))""";
+
+  @Tag("core")
+  @ParameterizedTest
+  @CsvSource({"SPARK3, parquet", "SPARK4, parquet"})
+  void givesTheRowsOfTheSameQuery(SparkRelease release, String format) throws Exception {
+    options.remove("source");
+    options.put("scd", "1");
+    createTarget(
+        "id BIGINT, t TINYINT, i INT, b BIGINT, f FLOAT, d DOUBLE, small DECIMAL(5,1), medium DECIMAL(15,1),"
+            + " large DECIMAL(30,1), text STRING, bytes BINARY, yes BOOLEAN, day DATE, instant TIMESTAMP, at TIMESTAMP,"
+            + " list ARRAY<STRING>, pairs MAP<STRING,BIGINT>, parts STRUCT<x:ARRAY<BIGINT>,y:TIMESTAMP>, part INT,"
+            + " row_hash BIGINT");
+    SparkClient spark = spark(release);
+
+    assertThat(mergeQuery(spark, inFiles(spark, format, 0)))
+        .containsExactly("18000|0|18000|0|0|0|0|0");
+    String changed = inFiles(spark, format, 20);
+    assertThat(mergeQuery(spark, changed)).containsExactly("18000|0|0|18|17982|0|0|0");
+
+    assertThat(mergeQuery(spark, ROWS.formatted(20).replace('\n', ' ')))
+        .containsExactly("18000|0|0|0|18000|0|0|0");
+    assertThat(mergeQuery(spark, changed + " WHERE part = (SELECT max(id) FROM range(2))"))
+        .containsExactly("9000|0|0|0|9000|0|0|0");
+    assertThat(faultsInTarget()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SPARK3, orc", "SPARK4, orc"})
+  void andSoDoesOrc(SparkRelease release, String format) throws Exception {
+    givesTheRowsOfTheSameQuery(release, format);
+  }
+
+  private String inFiles(SparkClient spark, String format, int change) throws Exception {
+    String table = "spark_catalog.default.%s_%d".formatted(database, change);
+    spark.run(
+        "CREATE TABLE %s USING %s PARTITIONED BY (part) AS %s"
+            .formatted(table, format, ROWS.formatted(change)));
+    return "SELECT * FROM " + table;
+  }
+}
