@@ -19,6 +19,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.hash.RowEncoder;
 import org.hivemerge.core.schema.TableName;
@@ -37,6 +40,10 @@ import scala.Tuple2;
 /** Compares the rows of a copy with those of its original, and finds some of them there. */
 final class CopyRows {
   private static final String SKETCH = "_hive_merge_sketch";
+  private static final int MOST_PRUNING_VALUES = 2000;
+  private static final List<DataType> PRUNING_TYPES =
+      Arrays.asList(
+          DataTypes.IntegerType, DataTypes.LongType, DataTypes.StringType, DataTypes.DateType);
 
   private final TableState copy;
   private final CopyColumns columns;
@@ -124,8 +131,12 @@ final class CopyRows {
     StructType types = columns.types;
     long wanted = rows.count();
     RowSet found = RowSet.shared();
-    if (wanted == 0 || copy.files().isEmpty()) {
-      return wanted == 0 ? found : null;
+    if (wanted == 0) {
+      return found;
+    }
+    List<LakeFile> files = filesThatMayHold(rows, telling);
+    if (files.isEmpty()) {
+      return null;
     }
     org.apache.spark.sql.Column sketch =
         telling.isEmpty()
@@ -138,9 +149,7 @@ final class CopyRows {
     RowSet candidates = RowSet.shared();
     copy.scan(copy.files())
         .read(
-            copy.table
-                .read(copy.files())
-                .join(sought, sketch.equalTo(sought.col(SKETCH)), "left_semi"),
+            copy.table.read(files).join(sought, sketch.equalTo(sought.col(SKETCH)), "left_semi"),
             new StructType(),
             cursor -> Iterators.map(cursor, row -> row.place().address))
         .foreach(candidates::add);
@@ -179,6 +188,28 @@ final class CopyRows {
                     .limit(equal._2())
                     .forEach(found::add));
     return found.size() == wanted ? found : null;
+  }
+
+  private List<LakeFile> filesThatMayHold(Dataset<Row> rows, List<String> telling) {
+    List<LakeFile> files = new ArrayList<>(copy.files());
+    for (StructField column : columns.types.fields()) {
+      String name = column.name();
+      if (files.size() > 1
+          && PRUNING_TYPES.contains(column.dataType())
+          && (telling.contains(name) || columns.partitions.contains(name))) {
+        org.apache.spark.sql.Column value = functions.col(SparkNames.quoted(name));
+        List<@Nullable Object> values = new ArrayList<>();
+        rows.select(
+                column.dataType().equals(DataTypes.DateType) ? functions.unix_date(value) : value)
+            .distinct()
+            .takeAsList(MOST_PRUNING_VALUES + 1)
+            .forEach(row -> values.add(row.get(0)));
+        if (values.size() <= MOST_PRUNING_VALUES) {
+          files.removeIf(copy.table.mayHold(name, values).negate());
+        }
+      }
+    }
+    return files;
   }
 
   private static Function<InternalRow, RowEncoder> hashesOf(StructType columns) {

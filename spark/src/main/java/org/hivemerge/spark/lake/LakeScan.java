@@ -22,7 +22,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -64,7 +63,7 @@ final class LakeScan implements TableScan {
   <T> JavaRDD<T> read(Dataset<Row> chosen, StructType columns, Reader<T> reader) {
     Dataset<Row> rows = select(chosen, columns);
     Layout layout = layoutOf(rows, columns);
-    return Frames.rowsOf(rows).mapPartitions(own -> reader.over(new Cursor(layout, own)));
+    return table.rowsOf(rows).mapPartitions(own -> reader.over(new Cursor(layout, own)));
   }
 
   /** Only the files with a wanted row are read, and only those rows are shuffled. */
@@ -81,7 +80,7 @@ final class LakeScan implements TableScan {
         select(table.read(new ArrayList<>(wanted.keySet())).filter(RowSet.holds(wanted)), columns);
     Layout layout = layoutOf(rows, columns);
     JavaPairRDD<Long, byte[]> found =
-        Frames.rowsOf(rows).mapPartitionsToPair(own -> new Cursor(layout, own).packed());
+        table.rowsOf(rows).mapPartitionsToPair(own -> new Cursor(layout, own).packed());
     Partitioner tasks =
         new HashPartitioner(
             (int) Math.min(found.getNumPartitions(), 1 + addresses.size() / FETCHED_ROWS_PER_TASK));
@@ -90,7 +89,8 @@ final class LakeScan implements TableScan {
         .values()
         .zipPartitions(
             requests.repartitionAndSortWithinPartitions(tasks).values(),
-            (packed, own) -> fetcher.from(new Cursor(layout, layout.unpacked(packed)), own));
+            (packed, own) ->
+                fetcher.from(new Cursor(layout, Frames.unpacked(packed, layout.stored)), own));
   }
 
   /** The files that hold a row which passes the test. */
@@ -153,16 +153,6 @@ final class LakeScan implements TableScan {
       this.stored = stored;
       this.wanted = wanted;
       this.files = files;
-    }
-
-    Iterator<InternalRow> unpacked(Iterator<byte[]> rows) {
-      UnsafeRow row = new UnsafeRow(stored.length());
-      return Iterators.map(
-          rows,
-          bytes -> {
-            row.pointTo(bytes, bytes.length);
-            return row;
-          });
     }
   }
 

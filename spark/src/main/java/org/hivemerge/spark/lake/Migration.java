@@ -116,11 +116,12 @@ final class Migration {
 
   private List<CopiedPartition> update(boolean verifies) {
     store.notePlaces();
+    TableSchema before = copy();
     for (Kind kind : Kind.values()) {
       TableCopy side = sideTables.get(kind);
       TableSchema stored = catalog.peek(nameOf(kind));
       if (side != null) {
-        Map<String, String> properties = SideTableNames.propertiesOfCopy(side.from, copy());
+        Map<String, String> properties = SideTableNames.propertiesOfCopy(side.from, before);
         if (stored == null) {
           side.create(properties);
         } else {

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -30,6 +31,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.expressions.ResidualEvaluator;
@@ -44,9 +46,11 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.util.TableScanUtil;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
@@ -74,6 +78,9 @@ public final class IcebergTable implements LakeTable {
   static final String COMMIT_ID = "hive-merge.commit-id";
 
   private static final String MERGE_ON_READ = "merge-on-read";
+
+  /** Iceberg takes any file for a match of a longer IN. */
+  private static final int LONGEST_PRUNING_LIST = 200;
 
   private final BaseTable shared;
   private final TableMetadata metadata;
@@ -178,6 +185,22 @@ public final class IcebergTable implements LakeTable {
   }
 
   @Override
+  public Predicate<LakeFile> mayHold(String column, List<@Nullable Object> values) {
+    Expression isAny =
+        values.contains(null) ? Expressions.isNull(column) : Expressions.alwaysFalse();
+    List<Object> present = values.stream().filter(Objects::nonNull).collect(Collectors.toList());
+    for (int from = 0; from < present.size(); from += LONGEST_PRUNING_LIST) {
+      int to = Math.min(present.size(), from + LONGEST_PRUNING_LIST);
+      isAny = Expressions.or(isAny, Expressions.in(column, present.subList(from, to)));
+    }
+    Set<String> paths =
+        listOf(table.newScan().filter(isAny).planFiles()).stream()
+            .map(task -> task.file().location())
+            .collect(Collectors.toSet());
+    return file -> paths.contains(file.path);
+  }
+
+  @Override
   public List<LakeFile> filesOfAnyVersion() {
     String schema = SchemaParser.toJson(table.schema());
     Map<String, LakeFile> files = new HashMap<>();
@@ -251,6 +274,11 @@ public final class IcebergTable implements LakeTable {
                 scala.Option.empty(),
                 new CaseInsensitiveStringMap(options)))
         .selectExpr(columns.toArray(new String[0]));
+  }
+
+  @Override
+  public JavaRDD<InternalRow> rowsOf(Dataset<Row> chosen) {
+    return FilteredScan.rowsOf(chosen);
   }
 
   @Override

@@ -5,13 +5,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.spark.store.Frames;
 import org.jspecify.annotations.Nullable;
 
 /** An Iceberg or a Delta table, as it was when it was loaded. */
@@ -57,6 +60,14 @@ public interface LakeTable {
   /** Returns null if the table no longer has all files of that version. */
   @Nullable List<LakeFile> files(long version);
 
+  /**
+   * Tells by a file's partition and statistics whether it may hold one of the values. A date counts
+   * its days since 1970.
+   */
+  default Predicate<LakeFile> mayHold(String column, List<@Nullable Object> values) {
+    return file -> true;
+  }
+
   /** Those of all versions, which may be gone by now. A read of them shows deleted rows too. */
   List<LakeFile> filesOfAnyVersion();
 
@@ -68,6 +79,11 @@ public interface LakeTable {
 
   /** Gives the table's columns, perhaps more, and then {@link #FILE} and {@link #POSITION}. */
   Dataset<Row> read(List<LakeFile> files);
+
+  /** Takes some columns of a {@link #read}, perhaps behind a filter. */
+  default JavaRDD<InternalRow> rowsOf(Dataset<Row> chosen) {
+    return Frames.rowsOf(chosen);
+  }
 
   /** Why no job can write the table, as the end of a sentence about it. */
   Optional<String> obstacle();

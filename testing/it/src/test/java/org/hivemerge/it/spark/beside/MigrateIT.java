@@ -2,10 +2,14 @@ package org.hivemerge.it.spark.beside;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
@@ -160,6 +164,37 @@ class MigrateIT extends SparkTest {
         .filteredOn(row -> row.endsWith("false"))
         .containsExactly(copy + "|part=2|1|1|false");
     assertFails(this::migrate, "MERGE_CONFLICT", "in " + copy + " part=2. ", "left as it is");
+  }
+
+  @Test
+  void aLaterCallReadsNoFileOfTheCopyThatCannotHoldAChangedRow() throws Exception {
+    sql("CREATE TABLE tgt (id INT, a DOUBLE, b DOUBLE) PARTITIONED BY (day DATE)" + ACID);
+    String insert = "INSERT INTO tgt SELECT id, 0, 0, %s FROM range(%d, %d)";
+    spark.run(insert.formatted("DATE '2026-01-01'", 0, 300));
+    spark.run(insert.formatted("DATE '2026-01-02'", 0, 300));
+    spark.run(insert.formatted("NULL", 0, 300));
+    migrate();
+    spark.run(insert.formatted("DATE '2026-01-01'", 1000, 1300));
+    migrate();
+    List<String> others =
+        sql(
+            spark,
+            "SELECT DISTINCT _file FROM " + copy + " WHERE day = '2026-01-02' OR id >= 1000");
+
+    spark.run("UPDATE tgt SET a = 1 WHERE id < 250 AND NOT day <=> '2026-01-02'");
+    Map<Path, byte[]> hidden = new HashMap<>();
+    for (String file : others) {
+      Path path = Path.of(file.replaceFirst("^file:", ""));
+      hidden.put(path, Files.readAllBytes(path));
+      Files.delete(path);
+    }
+    assertThat(hidden).hasSize(2);
+    assertThat(migrate(", verify => false")).isEmpty();
+
+    for (Map.Entry<Path, byte[]> file : hidden.entrySet()) {
+      Files.write(file.getKey(), file.getValue());
+    }
+    assertAgrees("id, a, day");
   }
 
   @Test
