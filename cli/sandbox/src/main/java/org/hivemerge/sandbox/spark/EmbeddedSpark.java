@@ -87,6 +87,16 @@ public final class EmbeddedSpark implements AutoCloseable {
           .set("spark.sql.catalog.ice.warehouse", warehouse.toString());
     }
 
+    /** Makes the session's catalog Delta's. */
+    public Launch withDelta(Path home) {
+      Path jars = home.toAbsolutePath().resolve("cli/runtimes/spark3/target");
+      return onClasspath(jars.resolve("delta.jar"))
+          .onClasspath(jars.resolve("delta-storage.jar"))
+          .set("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
+          .set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+          .set("spark.databricks.delta.snapshotPartitions", "1");
+    }
+
     public Launch variable(String name, String value) {
       environment.put(name, value);
       return this;

@@ -1,7 +1,6 @@
 package org.hivemerge.benchmarks.spark;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,7 +10,6 @@ import org.hivemerge.benchmarks.rig.Bench;
 import org.hivemerge.benchmarks.rig.Contender;
 import org.hivemerge.benchmarks.rig.Race;
 import org.hivemerge.benchmarks.rig.Workload;
-import org.hivemerge.sandbox.spark.EmbeddedSpark;
 
 /**
  * A type 2 merge against a hand-written MERGE, on the same kind of Iceberg or Delta table. Both
@@ -22,17 +20,6 @@ record LakeRaces(SparkSide spark, Workload workload, int runs, boolean isDelta) 
   private static final String PLAIN_COPY = "CREATE TABLE AS SELECT";
   private static final String FIRST_DAY = "2000-01-01";
   private static final String DAY = "2026-01-01";
-
-  /** Makes the session's catalog Delta's. */
-  static void addDelta(EmbeddedSpark.Launch launch, Path home) {
-    Path jars = home.resolve("cli/runtimes/spark3/target");
-    launch
-        .onClasspath(jars.resolve("delta.jar"))
-        .onClasspath(jars.resolve("delta-storage.jar"))
-        .set("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
-        .set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
-        .set("spark.databricks.delta.snapshotPartitions", "1");
-  }
 
   void run() throws IOException, SQLException {
     String initial = inParquet(workload.initial());
@@ -63,6 +50,17 @@ record LakeRaces(SparkSide spark, Workload workload, int runs, boolean isDelta) 
     Race race = new Race(spark.bench(), "A copy in Iceberg");
     race.run(runs, contenders);
     race.report(PLAIN_COPY);
+
+    Contender catchUp =
+        new Contender(
+            "migrate, after 1,000 updates",
+            () -> spark.run("UPDATE " + source + " SET c1 = c1 WHERE id < 1000"),
+            () -> spark.run(call.formatted(source, copy, false)),
+            spark.digest(workload.columns().names(), copy));
+    Race.warmUp(spark.bench(), List.of(catchUp));
+    Race later = new Race(spark.bench(), "A later call");
+    later.run(runs, List.of(catchUp));
+    later.report(catchUp.name());
   }
 
   private void race(String load, String initial, String source) throws IOException, SQLException {

@@ -96,7 +96,7 @@ public final class SparkBenchmark implements Callable<Integer> {
     // The transactional tables' writer has these dictionaries too, which are the faster ones.
     launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
     if (scenario == Scenario.DELTA) {
-      LakeRaces.addDelta(launch, home);
+      launch.withDelta(home);
     } else if (List.of(Scenario.MERGE, Scenario.ICEBERG, Scenario.MIGRATE).contains(scenario)) {
       launch.withIceberg(home, hive.folder().resolve("iceberg"));
     }
