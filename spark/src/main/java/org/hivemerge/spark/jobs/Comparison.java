@@ -29,10 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** What a rule has made of some narrow rows. */
 final class Comparison {
   private static final StructType SHUFFLED =
-      new StructType()
-          .add("high", DataTypes.LongType)
-          .add("low", DataTypes.LongType)
-          .add("row", DataTypes.BinaryType);
+      new StructType().add("high", DataTypes.LongType).add("row", DataTypes.BinaryType);
 
   final Findings findings;
 
@@ -55,7 +52,7 @@ final class Comparison {
     Dataset<Row> sorted =
         Frames.of(request.spark, rows.map(Comparison::shuffled), SHUFFLED)
             .repartition(functions.col("high"))
-            .sortWithinPartitions("high", "low");
+            .sortWithinPartitions("high");
     return new Comparison(
         request,
         rule,
@@ -63,7 +60,10 @@ final class Comparison {
             .mapPartitions(
                 all ->
                     new Groups(
-                            rule, key, Iterators.map(all, row -> KeyedRow.unpack(row.getBinary(2))))
+                            rule,
+                            key,
+                            DigestOrder.of(
+                                Iterators.map(all, row -> KeyedRow.unpack(row.getBinary(1)))))
                         .results()));
   }
 
@@ -100,8 +100,7 @@ final class Comparison {
   }
 
   private static InternalRow shuffled(byte[] packed) {
-    RowKey key = KeyedRow.keyIn(packed);
-    return new GenericInternalRow(new Object[] {key.high, key.low, packed});
+    return new GenericInternalRow(new Object[] {KeyedRow.keyIn(packed).high, packed});
   }
 
   /** Hands one task's rows to the rule, one digest at a time. */

@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -130,7 +129,9 @@ final class RowValues {
   }
 
   Cells cells(List<Column> columns) {
-    return new Cells(columns.stream().map(this::cell).collect(Collectors.toList()));
+    List<String> cells = new ArrayList<>(columns.size());
+    columns.forEach(column -> cells.add(cell(column)));
+    return new Cells(cells);
   }
 
   Cells carried(Carried carried, Predicate<Column> isOmitted) {

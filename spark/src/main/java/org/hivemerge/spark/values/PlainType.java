@@ -166,6 +166,9 @@ public final class PlainType extends ValueType {
 
   @Override
   String cellText(Object value) {
+    if (type.kind() == ColumnType.Kind.INTEGER) {
+      return value.toString();
+    }
     return CellText.of(
         value instanceof UTF8String ? unpadded(value).getBytes() : plainOfPresent(value));
   }
