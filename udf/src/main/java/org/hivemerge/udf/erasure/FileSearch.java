@@ -5,25 +5,27 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.common.ValidWriteIdList;
-import org.apache.hadoop.hive.common.ValidWriteIdList.RangeResponse;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
 import org.apache.hadoop.hive.ql.io.orc.Reader;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.hivemerge.core.acid.AcidFolder;
+import org.hivemerge.core.acid.HiddenRows;
+import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.RejectedRows;
 import org.hivemerge.core.sidetables.SourceRowJson;
 import org.hivemerge.hive.session.HiveTables;
+import org.hivemerge.hive.session.SessionCommitLog;
 
 /**
  * Finds the places whose files hold one of some keys. No query could: a row that was deleted, or
@@ -70,7 +72,7 @@ public final class FileSearch {
         hive -> {
           List<CompactionUnit> found = new ArrayList<>();
           Table table = hive.getTable(name.database(), name.table());
-          ValidWriteIdList committed = hive.getMSC().getValidWriteIds(name.toString());
+          CommittedIds committed = new SessionCommitLog().writes(name);
           if (table.isPartitioned()) {
             for (Partition partition : hive.getAllPartitionsOf(table)) {
               KeyReader keys = new KeyReader(table, partition.getSpec(), columns, hashed, isSought);
@@ -89,35 +91,19 @@ public final class FileSearch {
         });
   }
 
-  private boolean holds(Path folder, ValidWriteIdList committed, KeyReader keys)
+  private boolean holds(Path folder, CommittedIds committed, KeyReader keys)
       throws IOException, HiveException {
     List<FileStatus> entries = HiveTables.visibleIn(folder, conf);
     return (everywhere || hidesRows(entries, committed)) && anyHolds(entries, keys);
   }
 
-  /** Rows hide behind a delete, behind a newer base, and in a write that did not commit. */
-  private static boolean hidesRows(List<FileStatus> entries, ValidWriteIdList committed) {
-    long base = -1;
-    List<Long> writes = new ArrayList<>();
-    for (FileStatus entry : entries) {
-      AcidFolder folder = AcidFolder.parse(entry.getPath().getName());
-      if (folder == null) {
-        writes.add(0L);
-        continue;
-      }
-      boolean isBase = folder.kind() == AcidFolder.Kind.BASE;
-      // One delta of Hive's streaming API holds several writes.
-      long first = isBase ? folder.lastWrite() : folder.firstWrite();
-      if (isDeletes(entry)
-          || (first > 0
-              && committed.isWriteIdRangeValid(first, folder.lastWrite()) != RangeResponse.ALL)) {
-        return true;
-      }
-      writes.add(first);
-      base = isBase ? Math.max(base, first) : base;
-    }
-    long newestBase = base;
-    return writes.stream().filter(id -> id <= newestBase).count() > 1;
+  private static boolean hidesRows(List<FileStatus> entries, CommittedIds committed) {
+    List<AcidFolder> folders =
+        entries.stream()
+            .map(entry -> AcidFolder.parse(entry.getPath().getName()))
+            .filter(Objects::nonNull)
+            .collect(Collectors.toList());
+    return HiddenRows.mayBeAmong(folders, folders.size() < entries.size(), committed);
   }
 
   private boolean anyHolds(List<FileStatus> entries, KeyReader keys)

@@ -23,6 +23,7 @@ import org.apache.orc.impl.OrcAcidUtils;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.BucketFiles;
+import org.hivemerge.core.acid.HiddenRows;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.spark.store.FileErrors;
 import org.jspecify.annotations.Nullable;
@@ -93,18 +94,11 @@ public final class Lister {
   private PartitionFiles list(String partition, FileSystem fs, Path root) throws IOException {
     List<FileStatus> originals = entriesIfAny(fs, root);
     List<AcidFolder> folders = takeFolders(originals);
-    List<AcidFolder> chosen = choose(fs, root, folders);
-
     PartitionFiles files = new PartitionFiles(partition);
     folders.forEach(folder -> files.folders.add(folder.toString()));
-    boolean hasDeletes = chosen.stream().anyMatch(folder -> folder.kind() == Kind.DELETE_DELTA);
-    boolean hasBase = chosen.stream().anyMatch(folder -> folder.kind() == Kind.BASE);
     if (purpose == Purpose.HIDDEN_ROWS || purpose == Purpose.ALL_ROWS) {
       if (purpose == Purpose.ALL_ROWS
-          || hasDeletes
-          || chosen.size() < folders.size()
-          || chosen.stream().anyMatch(snapshot::needsRowCheck)
-          || (hasBase && !originals.isEmpty())) {
+          || HiddenRows.mayBeAmong(folders, !originals.isEmpty(), snapshot.writes())) {
         folders.removeIf(folder -> folder.kind() == Kind.DELETE_DELTA);
         files.rows.addAll(filesAmong(fs, originals, null, false));
         for (AcidFolder folder : folders) {
@@ -114,6 +108,9 @@ public final class Lister {
       }
       return files;
     }
+    List<AcidFolder> chosen = choose(fs, root, folders);
+    boolean hasDeletes = chosen.stream().anyMatch(folder -> folder.kind() == Kind.DELETE_DELTA);
+    boolean hasBase = chosen.stream().anyMatch(folder -> folder.kind() == Kind.BASE);
     boolean numbersRows = purpose == Purpose.ROWS_WITH_IDS || hasDeletes;
     if (!hasBase) {
       files.rows.addAll(filesAmong(fs, originals, null, numbersRows));
