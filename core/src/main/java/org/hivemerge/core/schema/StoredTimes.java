@@ -5,10 +5,7 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Which dates and times a store gives back as they were written. All keep the days and the
- * microseconds from 1970 on, so nobody need ask about those.
- */
+/** Which dates and times a store gives back as they were written. */
 public enum StoredTimes {
   ALL,
   /** Hive's ORC files give a few back as other ones. */
@@ -24,6 +21,11 @@ public enum StoredTimes {
   /** ORC rounds the seconds towards 1970, and so takes a fraction of this one for the next's. */
   private static final LocalDateTime LAST_SECOND_OF_1969 =
       LocalDateTime.of(1969, 12, 31, 23, 59, 59);
+
+  /** Spares the question to any store, for a date in days or a time in microseconds. */
+  public static boolean allKeep(long since1970) {
+    return since1970 >= 0;
+  }
 
   /** Takes a plain value of any type. */
   public boolean keeps(@Nullable Object value) {

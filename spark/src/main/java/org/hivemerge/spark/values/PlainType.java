@@ -21,6 +21,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.hash.RowEncoder;
 import org.hivemerge.core.schema.ColumnType;
+import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.values.CellText;
 import org.hivemerge.core.values.PlainCasts;
 import org.hivemerge.core.values.PlainValues;
@@ -166,9 +167,6 @@ public final class PlainType extends ValueType {
 
   @Override
   String cellText(Object value) {
-    if (type.kind() == ColumnType.Kind.INTEGER) {
-      return value.toString();
-    }
     return CellText.of(
         value instanceof UTF8String ? unpadded(value).getBytes() : plainOfPresent(value));
   }
@@ -208,12 +206,11 @@ public final class PlainType extends ValueType {
     if (!type.isTime()) {
       return value;
     }
-    // No kind of StoredTimes changes these.
-    if (value instanceof Integer && (Integer) value >= 0) {
+    if (value instanceof Integer && StoredTimes.allKeep((Integer) value)) {
       return value;
     }
     if (value instanceof Long
-        && (Long) value >= 0
+        && StoredTimes.allKeep((Long) value)
         && isExact()
         && ((PlainType) from).zone.equals(ZoneOffset.UTC)) {
       return ExactTime.ofMicros((Long) value);
