@@ -240,7 +240,7 @@ final class JobTransaction implements Transaction, OpenTransaction {
   }
 
   private LockedTable whole(TableName table) {
-    return new LockedTable(settings, transaction, describe(table), partition -> true);
+    return new LockedTable(settings, transaction, describe(table));
   }
 
   private HiveTable describe(TableName name) {

@@ -18,8 +18,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
@@ -183,18 +181,7 @@ public final class Source {
   private JavaRDD<InternalRow> computedOnce(Dataset<Row> rows) {
     StructType types = rows.schema();
     JavaRDD<byte[]> bytes =
-        keep(
-            Frames.rowsOf(rows)
-                .mapPartitions(
-                    each -> {
-                      UnsafeProjection packed = UnsafeProjection.create(types);
-                      return Iterators.map(
-                          each,
-                          row ->
-                              (row instanceof UnsafeRow ? (UnsafeRow) row : packed.apply(row))
-                                  .copy()
-                                  .getBytes());
-                    }));
+        keep(Frames.rowsOf(rows).mapPartitions(each -> Iterators.map(each, Frames.packer(types))));
     // If an executor is lost, the merge then fails instead of mixing two answers of the source.
     bytes.rdd().localCheckpoint();
     return bytes.mapPartitions(each -> Frames.unpacked(each, types));

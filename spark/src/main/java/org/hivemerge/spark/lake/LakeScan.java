@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,7 +22,6 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -205,9 +205,8 @@ final class LakeScan implements TableScan {
     }
 
     Iterator<Tuple2<Long, byte[]>> packed() {
-      UnsafeProjection bytes = UnsafeProjection.create(layout.stored);
-      return Iterators.from(
-          () -> next() ? new Tuple2<>(address(), bytes.apply(stored).copy().getBytes()) : null);
+      Function<InternalRow, byte[]> bytes = Frames.packer(layout.stored);
+      return Iterators.from(() -> next() ? new Tuple2<>(address(), bytes.apply(stored)) : null);
     }
 
     private long address() {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.DataType;
@@ -38,6 +40,13 @@ public final class Frames {
   /** A row holds only until the next one is read. */
   public static JavaRDD<InternalRow> rowsOf(Dataset<Row> frame) {
     return frame.queryExecution().toRdd().toJavaRDD();
+  }
+
+  /** Gives each row its own bytes. A task needs one for itself. */
+  public static Function<InternalRow, byte[]> packer(StructType columns) {
+    UnsafeProjection unsafe = UnsafeProjection.create(columns);
+    return row ->
+        (row instanceof UnsafeRow ? (UnsafeRow) row : unsafe.apply(row)).copy().getBytes();
   }
 
   /** Takes the bytes of unsafe rows. A row holds only until the next one is read. */

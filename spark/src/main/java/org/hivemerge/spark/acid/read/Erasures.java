@@ -96,7 +96,7 @@ final class Erasures {
     return Statement.read(
         settings.metastore(),
         transaction ->
-            RowScan.of(new LockedTable(settings, transaction, list, partition -> true))
+            RowScan.of(new LockedTable(settings, transaction, list))
                 .read(
                     digest,
                     rows -> Iterators.map(rows, at -> String.valueOf(at.row().getUTF8String(0))))

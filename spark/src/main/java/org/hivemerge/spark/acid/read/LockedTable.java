@@ -24,6 +24,10 @@ public final class LockedTable {
   final List<String> wantedPartitions;
   final Snapshot snapshot;
 
+  public LockedTable(ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
+    this(settings, transaction, table, partition -> true);
+  }
+
   /** Takes a test of the partitions' names. */
   public LockedTable(
       ConnectorOptions settings,

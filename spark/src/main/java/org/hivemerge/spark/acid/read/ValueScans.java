@@ -36,7 +36,7 @@ public final class ValueScans {
 
   public ValueScans(ConnectorOptions settings, AcidTransaction transaction, HiveTable table) {
     this.table = table;
-    locked = new LockedTable(settings, transaction, table, partition -> true);
+    locked = new LockedTable(settings, transaction, table);
     writes = locked.snapshot.writes();
   }
 
