@@ -13,19 +13,22 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** A merge reads a source of Parquet files once to compare, and once to write. */
+/** A merge reads a source of Parquet or ORC files once to compare, and once to write. */
 class SourceFilesIT extends LakeTest {
   private static final String MERGE = "target => 'tgt', source => 'files', key => 'id', scd => 2, ";
 
   @ParameterizedTest
-  @ValueSource(strings = {"2, 'a', 1", "1, 'b', 1"})
-  void aFileThatIsWrittenOverBetweenTheReadsIsRefused(String other) throws Exception {
+  @CsvSource(
+      delimiter = '|',
+      value = {"parquet | 2, 'a', 1", "parquet | 1, 'b', 1", "orc | 1, 'b', 1"})
+  void aFileThatIsWrittenOverBetweenTheReadsIsRefused(String format, String other)
+      throws Exception {
     use(Format.ICEBERG_2_MERGE_ON_READ);
     createTarget(VERSIONS);
-    Path later = view("SELECT * FROM VALUES (" + other + ") t(id, name, seq)", "later");
-    Path first = view("SELECT * FROM VALUES (1, 'a', 1) t(id, name, seq)", "first");
+    Path later = view("SELECT * FROM VALUES (" + other + ") t(id, name, seq)", format, "later");
+    Path first = view("SELECT * FROM VALUES (1, 'a', 1) t(id, name, seq)", format, "first");
     Files.delete(first.resolveSibling("." + first.getFileName() + ".crc"));
 
     try (AutoCloseable unused =
@@ -48,9 +51,9 @@ class SourceFilesIT extends LakeTest {
     use(Format.ICEBERG_2_MERGE_ON_READ);
     createTarget("id BIGINT, " + each("c%d STRING") + HISTORY);
     String rows = "SELECT id, " + each("concat(id * %%d, '-%d') AS c%1$d") + " FROM range(1, 9)";
-    view(rows.replace("%d", "1"), "first");
+    view(rows.replace("%d", "1"), "parquet", "first");
     call("merge", MERGE + "as_of => '2026-01-01'");
-    view(rows.replace("%d", "IF(id = 5, 11, 1)"), "later");
+    view(rows.replace("%d", "IF(id = 5, 11, 1)"), "parquet", "later");
 
     assertThat(call("merge", MERGE + "as_of => '2026-01-02'")).containsExactly("8|0|0|1|7|0|0|0");
 
@@ -64,12 +67,12 @@ class SourceFilesIT extends LakeTest {
   }
 
   /** Makes the view files, and returns its one file. */
-  private Path view(String query, String name) throws IOException {
+  private Path view(String query, String format, String name) throws IOException {
     Path folder = folder().resolve(name);
-    lake.spark.sql(query).coalesce(1).write().parquet(folder.toString());
-    lake.spark.read().parquet(folder.toString()).createOrReplaceTempView("files");
+    lake.spark.sql(query).coalesce(1).write().format(format).save(folder.toString());
+    lake.spark.read().format(format).load(folder.toString()).createOrReplaceTempView("files");
     try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> file.toString().endsWith(".parquet")).findAny().get();
+      return files.filter(file -> file.toString().endsWith("." + format)).findAny().get();
     }
   }
 
