@@ -12,6 +12,15 @@
   <description>Runs a real HiveServer2 and a real Spark on loopback, for the demo, the tests and the benchmark.</description>
 
   <dependencies>
+    <!-- Only to split scripts. -->
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-hive</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <!-- Only for the build order: the server and its client are loaded from the listed jars. -->
     <dependency>
       <groupId>org.hivemerge</groupId>
@@ -43,14 +52,10 @@
       <artifactId>jspecify</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Surefire needs an engine to choose tests by their tags. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

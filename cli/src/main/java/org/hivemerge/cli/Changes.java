@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hivemerge.core.jobs.Review;
 import org.hivemerge.core.rules.Change;
+import org.hivemerge.hive.client.Rows;
 import org.jspecify.annotations.Nullable;
 
 /** The two results of diff.hql or changes.hql. */
@@ -32,7 +33,7 @@ final class Changes {
     String details =
         counts.rows.isEmpty()
             ? ""
-            : counts.asTable()
+            : TextTable.of(counts)
                 + (rows.rows.isEmpty() ? "" : "\n\n" + quotedRows() + noteOfLimit())
                 + noteOfUnknown();
     return new Answer(

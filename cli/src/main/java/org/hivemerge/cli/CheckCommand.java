@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.ServerCheck;
 import picocli.CommandLine.Command;
 
@@ -31,9 +33,9 @@ final class CheckCommand extends TablesCommand {
     fields.put("faults", faults.rows);
     fields.put("settings", settings.rows);
     String text =
-        (faults.rows.isEmpty() ? "The table has no faults." : faults.asTable())
+        (faults.rows.isEmpty() ? "The table has no faults." : TextTable.of(faults))
             + "\n\n"
-            + settings.asTable();
+            + TextTable.of(settings);
     Set<String> found = new TreeSet<>();
     faults.rows.forEach(row -> found.add(String.valueOf(row.get("fault"))));
     settings.rows.stream()

@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -19,7 +21,7 @@ import picocli.CommandLine.Option;
       "  hive-merge erase --all dw --where \"email = 'ann@example.org'\"",
       "  hive-merge erase --target dw.customer --status --where \"id = 4711\""
     })
-final class EraseCommand extends TablesCommand {
+final class EraseCommand extends SourceCommand {
   @Option(
       names = "--status",
       order = 12,
@@ -64,6 +66,6 @@ final class EraseCommand extends TablesCommand {
     String state = isLeft ? "pending" : "done";
     Map<String, ?> fields = counts.rows.get(0);
     return new Answer(
-        isLeft ? Exit.FAULTS_FOUND : Exit.OK, state, counts.asTable(), fields, fields, "");
+        isLeft ? Exit.FAULTS_FOUND : Exit.OK, state, TextTable.of(counts), fields, fields, "");
   }
 }

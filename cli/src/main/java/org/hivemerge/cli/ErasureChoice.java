@@ -14,6 +14,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.text.PredicateNames;
 import org.hivemerge.core.text.StatementText;
+import org.hivemerge.hive.client.Server;
 
 /**
  * Takes each table that has a column by which an erasure names its keys. One that cannot be erased

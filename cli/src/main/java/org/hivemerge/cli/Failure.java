@@ -5,24 +5,17 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.hivemerge.cli.Server.Committed;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.hive.client.Server.Committed;
+import org.hivemerge.hive.client.ServerError;
 import org.jspecify.annotations.Nullable;
 
 /** Words an error without its stack trace, and tells a refusal from a failure. */
 final class Failure {
   private static final int LONGEST_BRIEF = 200;
-  private static final Pattern CODED =
-      Pattern.compile(
-          "("
-              + Arrays.stream(ErrorCode.values()).map(Enum::name).collect(Collectors.joining("|"))
-              + "): .*");
-
   private final @Nullable ErrorCode code;
   private final String message;
   private final boolean refused;
@@ -32,19 +25,14 @@ final class Failure {
         failure instanceof SQLException || failure instanceof Refusal
             ? String.valueOf(failure.getMessage())
             : failure.toString();
-    // The driver quotes its URL.
-    said = said.replaceAll("(?i)(password=)[^;?#\\s]*", "$1...");
-    ErrorCode found = null;
-    String cause = withoutTrace(said);
-    // A task's trace repeats its error, and has the bare one last.
-    for (Matcher coded = CODED.matcher(said); coded.find(); ) {
-      found = ErrorCode.valueOf(coded.group(1));
-      cause = coded.group();
-    }
-    code = found;
+    ServerError error = new ServerError(said);
+    code = error.code;
     refused =
         code != null && code != ErrorCode.MERGE_DUPLICATE_WRITTEN && committed == Committed.NOTHING;
-    message = cause + noteOf(committed);
+    message =
+        error.lacksFunctions()
+            ? "This database lacks Hive Merge's functions. Give --jar, or a URL with the database of the permanent functions."
+            : error + committed.note;
   }
 
   Answer answer() {
@@ -70,21 +58,5 @@ final class Failure {
   private static String startOf(String message) {
     String line = message.split("\\R", 2)[0];
     return line.length() > LONGEST_BRIEF ? line.substring(0, LONGEST_BRIEF) + "..." : line;
-  }
-
-  private static String noteOf(Committed committed) {
-    if (committed == Committed.ROWS) {
-      return " The write to the target has committed.";
-    }
-    return committed == Committed.DEFINITION
-        ? " A change of the target's definition has committed."
-        : "";
-  }
-
-  private static String withoutTrace(String message) {
-    if (message.matches("(?s).*Invalid function.*merge_(phase|describe).*")) {
-      return "This database lacks Hive Merge's functions. Give --jar, or a URL with the database of the permanent functions.";
-    }
-    return message.replaceAll("\\R\\t(at |\\.\\.\\. ).*", "");
   }
 }

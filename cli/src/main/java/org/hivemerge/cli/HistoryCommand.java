@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.List;
 import org.hivemerge.core.jobs.HistoryJob;
 import org.hivemerge.core.record.Clutter;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import picocli.CommandLine.Command;
 
 /** Runs history.hql. */

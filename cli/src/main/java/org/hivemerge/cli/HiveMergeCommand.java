@@ -11,6 +11,7 @@ import java.util.Set;
 import org.hivemerge.core.Api;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Trait;
+import org.hivemerge.hive.client.Server;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;

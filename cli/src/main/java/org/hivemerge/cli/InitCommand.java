@@ -22,10 +22,12 @@ import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.SurveySql;
 import org.hivemerge.hive.sql.TargetDdl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Makes a target for a source, or adopts an existing one. */
@@ -84,6 +86,13 @@ final class InitCommand extends ServerCommand {
           "DATE, TIMESTAMP or BIGINT, for a new table. Default: what suits the column that dates the rows, or else TIMESTAMP.")
   @Nullable TimeType timeType;
 
+  @Mixin FileFlags file = new FileFlags();
+
+  @Override
+  void checkFlags() {
+    file.check(this);
+  }
+
   @Override
   int run(Server server) throws IOException, SQLException {
     ServerTables tables = new ServerTables(server);
@@ -92,8 +101,13 @@ final class InitCommand extends ServerCommand {
     ServerTables.Definition existing = tables.definition(name);
     Map<String, String> properties =
         existing == null ? Collections.emptyMap() : existing.schema(name).properties();
+    Map<String, String> variables = file.stage(server, options());
+    GivenOptions given = new GivenOptions(variables, database, table -> properties);
+    // A file's table ends with the session, so no property may name it.
     MergeOptions options =
-        new MergeOptions(new GivenOptions(options(), database, table -> properties), Instant.now());
+        new MergeOptions(
+            GivenOptions.forTables(options(), name, given.source(), table -> properties),
+            Instant.now());
     TableSchema source = tables.describe(options.source());
     if (source == null) {
       throw Refusal.of(
@@ -113,6 +127,7 @@ final class InitCommand extends ServerCommand {
               server,
               design,
               target,
+              variables,
               proposal.variables(),
               options.text(org.hivemerge.core.options.Option.HASH));
       report(true, proposal.conventions(), proposal.remarks(), script);
@@ -169,10 +184,11 @@ final class InitCommand extends ServerCommand {
       Server server,
       TargetDesign design,
       TableSchema target,
+      Map<String, String> variables,
       Map<String, String> found,
       @Nullable String hash)
       throws IOException, SQLException {
-    Map<String, String> all = new LinkedHashMap<>(options());
+    Map<String, String> all = new LinkedHashMap<>(variables);
     all.putAll(found);
     // Before anything is altered, the planner itself says whether the tables fit.
     Map<String, String> trial = new LinkedHashMap<>(all);

@@ -11,8 +11,10 @@ import org.hivemerge.core.ledger.StepField;
 import org.hivemerge.core.ledger.StepKind;
 import org.hivemerge.core.ledger.StepRecord;
 import org.hivemerge.core.values.TimeText;
+import org.hivemerge.hive.client.HqlScript;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.Sql;
-import org.hivemerge.sandbox.HqlScript;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger as the temporary table merge_steps, which hides any lasting one of that name. */

@@ -14,6 +14,8 @@ import org.hivemerge.core.ledger.StepState;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.record.JobEntry;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.Sql;
 
 /** Reads a target's merges from its record, in the form in which a ledger has them. */

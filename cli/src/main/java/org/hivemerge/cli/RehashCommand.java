@@ -2,6 +2,7 @@ package org.hivemerge.cli;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import org.hivemerge.hive.client.Server;
 import picocli.CommandLine.Command;
 
 /** Runs rehash.hql. */

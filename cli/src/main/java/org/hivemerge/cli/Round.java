@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hive.client.Server;
 
 /** Does one job on many tables, over a few connections. What goes wrong with one stays with it. */
 final class Round {
@@ -57,7 +58,7 @@ final class Round {
       return joined(running);
     } finally {
       workers.shutdown();
-      idle.forEach(Round::discard);
+      idle.forEach(Server::discard);
     }
   }
 
@@ -79,7 +80,7 @@ final class Round {
           new Failure(e, server == null ? Server.Committed.NOTHING : server.committed()).answer();
       progress.println(target + ": " + failure.text);
       // The session may be broken, or still hold the table's options.
-      Optional.ofNullable(server).ifPresent(Round::discard);
+      Optional.ofNullable(server).ifPresent(Server::discard);
       return failure;
     }
   }
@@ -101,13 +102,5 @@ final class Round {
     Map<TableName, Answer> answers = new LinkedHashMap<>();
     running.forEach((target, answer) -> answers.put(target, answer.join()));
     return answers;
-  }
-
-  private static void discard(Server server) {
-    try {
-      server.close();
-    } catch (SQLException alreadyBroken) {
-      // The server ends a session whose connection is gone.
-    }
   }
 }

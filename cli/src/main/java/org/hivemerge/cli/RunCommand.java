@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
@@ -13,10 +15,11 @@ import picocli.CommandLine.Command;
     description = "Merges a source into a target, and prints the counts.",
     footer = {
       "  hive-merge run --target dw.customer --source stg.customer --key id --scd 2",
+      "  hive-merge run --target dw.country --file countries.csv --snapshot",
       "  hive-merge run --target dw.customer --snapshot --dry-run --json",
       "  hive-merge run --all dw --parallel 4 --ledger hdfs:///apps/ledger --run nightly-2026-01-31"
     })
-final class RunCommand extends TablesCommand {
+final class RunCommand extends SourceCommand {
   @Override
   boolean writes() {
     return true;
@@ -32,7 +35,7 @@ final class RunCommand extends TablesCommand {
     return new Answer(
         Exit.OK,
         server.skipped() ? "skipped" : "done",
-        counts.asTable(),
+        TextTable.of(counts),
         fields,
         counts.rows.get(0),
         "");

@@ -45,8 +45,9 @@ final class SandboxCommand implements Callable<Integer> {
             + " on loopback, in "
             + folder.toAbsolutePath());
     try (EmbeddedHive hive = EmbeddedHive.startIn(folder, Home.checkout(), Tuning.SMALL_DATA)) {
-      System.err.println(
-          "Other hive-merge commands reach it with --url " + hive.url() + " --jar " + jar);
+      System.err.printf(
+          "For other hive-merge commands, run this in a second terminal:%n  export HIVE_MERGE_URL=%s HIVE_MERGE_JAR='%s'%n",
+          hive.url(), jar.replace("'", "%27"));
       List<String> arguments =
           new ArrayList<>(
               Arrays.asList(

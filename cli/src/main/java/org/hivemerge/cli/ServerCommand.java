@@ -9,11 +9,12 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -89,11 +90,14 @@ abstract class ServerCommand implements Callable<Integer> {
 
   /** Opens a session that has the functions. */
   Server connect() throws IOException, SQLException {
-    Server server = new Server(logIn(), spec.commandLine().getErr());
+    Server server =
+        new Server(
+            logIn(),
+            name -> Files.newInputStream(Home.script(name)),
+            spec.commandLine().getErr()::println);
     try {
       if (jar != null) {
-        server.runScript(
-            "install.hql", Collections.singletonMap("merge.jar", jar.replace(" ", "%20")));
+        server.install(jar);
       }
       return server;
     } catch (IOException | SQLException | RuntimeException e) {
@@ -127,7 +131,7 @@ abstract class ServerCommand implements Callable<Integer> {
   /** Runs a script, and prints its one row of counts. */
   int printCounts(Server server, String script) throws IOException, SQLException {
     Rows counts = server.runScript(script, options()).get(0);
-    print(counts.asTable(), counts.rows.get(0));
+    print(TextTable.of(counts), counts.rows.get(0));
     return Exit.OK;
   }
 
@@ -155,7 +159,7 @@ abstract class ServerCommand implements Callable<Integer> {
     if (url == null || !url.startsWith("jdbc:hive2://")) {
       throw usage("Give the server with --url, as in jdbc:hive2://server:10000/dw.");
     }
-    if (isGiven("--url") && url.matches("(?is).*password\\s*=.*")) {
+    if (isGiven("--url") && Server.holdsPassword(url)) {
       throw usage(
           "Other users can read a command line, so keep passwords out of --url. Use $"
               + PASSWORD

@@ -19,6 +19,8 @@ import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 

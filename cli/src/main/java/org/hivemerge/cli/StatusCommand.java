@@ -22,6 +22,8 @@ import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.text.Durations;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.Comparator;
+import org.hivemerge.hive.client.Rows;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -52,7 +54,7 @@ final class StepsCommand extends ServerCommand {
       }
     }
     Rows steps = list(server, run);
-    print(steps.asTable(), Collections.singletonMap("steps", steps.rows));
+    print(TextTable.of(steps), Collections.singletonMap("steps", steps.rows));
     return Exit.OK;
   }
 

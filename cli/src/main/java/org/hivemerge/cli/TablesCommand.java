@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.hivemerge.core.schema.TableName;
+import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -32,6 +33,11 @@ abstract class TablesCommand extends ServerCommand {
   /** Does the work on one table. */
   abstract Answer answer(Server server, Map<String, String> variables)
       throws IOException, SQLException;
+
+  /** The variables for the one table that --target names. */
+  Map<String, String> optionsOfOne(Server server) throws SQLException {
+    return options();
+  }
 
   /** The tables that --all takes. */
   Warehouse warehouse(Server server, String name) throws IOException, SQLException {
@@ -69,7 +75,7 @@ abstract class TablesCommand extends ServerCommand {
   @Override
   final int run(Server server) throws IOException, SQLException {
     if (database == null) {
-      return print(answer(server, options()));
+      return print(answer(server, optionsOfOne(server)));
     }
     Map<TableName, List<TableName>> order = warehouse(server, database).order(writes());
     Round round = new Round(server, this, spec.commandLine().getErr());

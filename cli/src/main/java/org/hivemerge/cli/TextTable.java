@@ -8,12 +8,17 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.values.PlainValues;
+import org.hivemerge.hive.client.Rows;
 
 /** Lays rows out under their headings, in aligned columns. */
 final class TextTable {
   private static final int WIDEST_ALIGNED = 400;
 
   private TextTable() {}
+
+  static String of(Rows result) {
+    return of(result.columns, result.rows);
+  }
 
   /** A value that is null or missing stays empty, and control characters are spelt out. */
   static String of(Collection<String> columns, List<? extends Map<String, ?>> rows) {

@@ -18,6 +18,7 @@ import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.core.sidetables.SideTableNames;
+import org.hivemerge.hive.client.Server;
 
 /** Some of a database's tables, such as those whose properties name a source. */
 final class Warehouse {

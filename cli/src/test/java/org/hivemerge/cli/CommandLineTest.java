@@ -25,6 +25,8 @@ class CommandLineTest {
       run --target t --password x                           | --password
       run --target t --url jdbc:hive2://server/dw;password=x | keep passwords out of --url
       run --target t --all dw                               | cannot go with --all
+      run --target t --file f --source s                    | either --file or --source
+      init --target t --encoding UTF-16                     | need --file
       run --all dw --parallel 65                            | from 1 to 64
       erase --target t --status --readmit                   | either --status or --readmit
       status --all dw --max-age 26                          | a number with its unit

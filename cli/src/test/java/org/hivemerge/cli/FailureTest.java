@@ -3,6 +3,7 @@ package org.hivemerge.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
+import org.hivemerge.hive.client.Server;
 import org.junit.jupiter.api.Test;
 
 class FailureTest {

@@ -52,11 +52,19 @@ public final class EmbeddedHive implements AutoCloseable {
     return new EmbeddedHive(home, release, tuning, settings, new ServerFolder(), 0);
   }
 
-  /** Also serves the metastore over Thrift, which Spark needs. */
+  /**
+   * Also serves the metastore over Thrift, which Spark needs. Takes any further jars for its
+   * classpath.
+   */
   public static EmbeddedHive startWithMetastore(
-      Path home, HiveRelease release, Tuning tuning, Map<String, String> settings)
+      Path home,
+      HiveRelease release,
+      Tuning tuning,
+      Map<String, String> settings,
+      Path... libraries)
       throws IOException, InterruptedException {
-    return new EmbeddedHive(home, release, tuning, settings, new ServerFolder(), freePort());
+    return new EmbeddedHive(
+        home, release, tuning, settings, new ServerFolder(), freePort(), libraries);
   }
 
   /**
@@ -102,13 +110,15 @@ public final class EmbeddedHive implements AutoCloseable {
       Tuning tuning,
       Map<String, String> settings,
       ServerFolder folder,
-      int metastorePort)
+      int metastorePort,
+      Path... libraries)
       throws IOException, InterruptedException {
     this.metastorePort = metastorePort;
     java = release.java();
     buildFolder = release.buildFolder(home.toAbsolutePath());
     this.release = release;
     jars = release.jars(home);
+    Collections.addAll(jars, libraries);
     port = freePort();
     this.folder = folder;
     Map<String, String> site = siteSettings(release, port, settings);

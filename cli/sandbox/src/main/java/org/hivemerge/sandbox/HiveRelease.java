@@ -37,7 +37,7 @@ public enum HiveRelease {
   }
 
   /** The server's and the client's jars, hive-exec first. */
-  List<Path> jars(Path home) throws IOException {
+  public List<Path> jars(Path home) throws IOException {
     return ChildJvm.jarsListedIn(buildFolder(home)).stream()
         .filter(jar -> !named(jar, CLASHING_JAR))
         .sorted(Comparator.comparing(jar -> named(jar, LOG4J_1_JAR)))

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.hive.client.HqlScript;
 
 /** One connection, which runs statements and scripts as Beeline would. */
 public final class HiveSession implements AutoCloseable {

@@ -24,6 +24,7 @@ public enum ErrorCode {
   MERGE_NOT_RESUMABLE,
   MERGE_MASKED_TABLE,
   MERGE_BAD_SERVER,
+  MERGE_SERVER_FAILED,
   MERGE_RELEASE_MISMATCH,
   MERGE_NOT_TRANSACTIONAL,
   MERGE_UNSUPPORTED,
@@ -36,6 +37,7 @@ public enum ErrorCode {
   MERGE_SNAPSHOT_GONE,
   MERGE_VERSION_GONE,
   MERGE_FILE_ERROR,
+  MERGE_BAD_FILE,
   MERGE_NOT_COMPACTED;
 
   /** Words a refusal as one line that starts with this code. */

@@ -26,6 +26,11 @@ public final class Names {
     return "`" + name.replace("`", "``") + "`";
   }
 
+  public static String quoted(TableName table) {
+    return (table.database().isEmpty() ? "" : quoted(table.database()) + ".")
+        + quoted(table.table());
+  }
+
   static TableName table(Option option, String text, String currentDatabase) {
     String expected = "a table, as name or database.name";
     List<String> parts = split(option, text, '.', expected);

@@ -9,6 +9,7 @@ import org.hivemerge.core.jobs.Job;
 import org.hivemerge.core.jobs.MergeJob;
 import org.hivemerge.core.jobs.Phase;
 import org.hivemerge.core.text.Form;
+import org.hivemerge.hive.client.Outlook;
 import org.hivemerge.hive.sql.HivePipeline;
 import org.hivemerge.hive.sql.PhaseCalls;
 import org.hivemerge.hive.sql.PhasePlan;

@@ -13,6 +13,7 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.rules.NarrowRow;
 import org.hivemerge.core.schema.Column;
 import org.hivemerge.core.sidetables.EventTable;
+import org.hivemerge.hive.client.Outlook;
 import org.jspecify.annotations.Nullable;
 
 /** The narrow rows that a {@link Pass} reads of the source, the target and its side tables. */
@@ -192,8 +193,7 @@ final class NarrowSql {
       return ofSource;
     }
     List<String> covered =
-        new ArrayList<>(
-            Collections.singleton(scope == null ? RunValues.variable(TRUNCATES) : scope));
+        new ArrayList<>(Collections.singleton(scope == null ? Outlook.line(TRUNCATES) : scope));
     if (pass.options.isSnapshot() && !pass.options.isStack()) {
       covered.addAll(target.versions.outlastsBatch());
     } else if (pass.options.isStack() && !pass.options.restates()) {

@@ -3,6 +3,7 @@ package org.hivemerge.hive.sql;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.hivemerge.hive.client.Outlook;
 
 /** The pieces of SQL that differ from run to run. A written plan holds variables in their place. */
 public final class RunValues {
@@ -11,10 +12,6 @@ public final class RunValues {
 
   public RunValues(boolean written) {
     this.written = written;
-  }
-
-  public static String variable(String name) {
-    return "${hivevar:hive_merge." + name + "}";
   }
 
   public boolean areVariables() {
@@ -26,7 +23,7 @@ public final class RunValues {
       return sql.get();
     }
     used.put(name, sql);
-    return variable(name);
+    return Outlook.line(name);
   }
 
   /** This run's values for the variables that were handed out. */

@@ -32,7 +32,7 @@ public final class Sql {
   }
 
   public static String name(TableName table) {
-    return (table.database().isEmpty() ? "" : name(table.database()) + ".") + name(table.table());
+    return Names.quoted(table);
   }
 
   public static String text(String value) {

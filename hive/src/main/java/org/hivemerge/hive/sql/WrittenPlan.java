@@ -27,6 +27,7 @@ import org.hivemerge.core.sidetables.ReservedIds;
 import org.hivemerge.core.text.Form;
 import org.hivemerge.core.text.StatementText;
 import org.hivemerge.core.timeline.Outcome;
+import org.hivemerge.hive.client.Outlook;
 
 /**
  * A merge as a script that people can review. It is merge.hql with its main statements written out,
@@ -150,7 +151,7 @@ public final class WrittenPlan {
         "merge_phase('write') keeps other merges out, and switches it off in a dry run or a rerun.");
     phase("prune", 2, "Drop any old events.");
     phase("verify", 1, "Look for duplicates if another write overlapped, and print the counts.");
-    line(RunValues.variable(PhaseCalls.REPORT));
+    line(Outlook.line(PhaseCalls.REPORT));
     return text.toString();
   }
 
@@ -192,11 +193,8 @@ public final class WrittenPlan {
   private void phase(String phase, int lines, String... purpose) {
     text.append('\n');
     comment(purpose);
-    line(
-        phase.equals(WRITTEN.get(0))
-            ? PhaseCalls.enter("merge")
-            : RunValues.variable("enter_" + phase));
-    PhasePlan.linesOf(phase, lines).forEach(name -> line(RunValues.variable(name)));
+    line(phase.equals(WRITTEN.get(0)) ? PhaseCalls.enter("merge") : Outlook.line("enter_" + phase));
+    PhasePlan.linesOf(phase, lines).forEach(name -> line(Outlook.line(name)));
     plans
         .getOrDefault(phase, new PhasePlan())
         .statements()

@@ -28,6 +28,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.timeline.Finding;
 import org.hivemerge.core.timeline.Outcome;
 import org.hivemerge.core.timeline.Problem;
+import org.hivemerge.hive.client.Outlook;
 import org.hivemerge.hive.scripts.PhaseChain;
 import org.hivemerge.hive.scripts.Script;
 
@@ -133,9 +134,7 @@ final class Transcript {
         .containsExactlyElementsOf(
             Stream.concat(
                     Stream.of(PhaseCalls.enter(script.label())),
-                    job.phases().stream()
-                        .skip(1)
-                        .map(phase -> RunValues.variable("enter_" + phase.name)))
+                    job.phases().stream().skip(1).map(phase -> Outlook.line("enter_" + phase.name)))
                 .toList());
     for (PhaseChain chain = new PhaseChain(script, session);
         !chain.next().equals(PhaseCalls.REPORT);
@@ -147,7 +146,7 @@ final class Transcript {
               Stream.concat(
                       PhasePlan.linesOf(phase, plan.statements().size()).stream(),
                       Stream.of(PhaseCalls.REPORT))
-                  .map(RunValues::variable)
+                  .map(Outlook::line)
                   .toList());
       show(phase, chain.progress(), plan);
       pretendToRun(plan, session);

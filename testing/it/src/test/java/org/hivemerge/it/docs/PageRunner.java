@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.Shell;
@@ -17,7 +18,6 @@ import org.hivemerge.it.docs.PageScript.Action;
 import org.hivemerge.it.docs.PageScript.Instruction;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.HiveSession;
-import org.hivemerge.sandbox.HqlScript;
 
 /** Follows one page as a reader would, with one session and one shell, and compares the results. */
 final class PageRunner {
@@ -80,7 +80,6 @@ final class PageRunner {
   }
 
   private void run(Page page, List<Instruction> all) throws SQLException {
-    session.run("SET hivevar:here=" + shell.folder());
     for (int i = 0; i < all.size(); i++) {
       Instruction instruction = all.get(i);
       try {
@@ -200,9 +199,11 @@ final class PageRunner {
     return "source '%1$s'\n%2$s\nexport -p > '%1$s'".formatted(exports, commands);
   }
 
-  /** Puts this server in place of the manual's cluster. */
+  /** Puts this server in place of the manual's cluster and its sandbox. */
   private String local(String code) {
     return code.replace("hdfs:///apps", apps.toUri().toString().replaceAll("/$", ""))
+        .replace("file:///home/you/hive-merge/bundle/target/", apps.toUri().toString())
+        .replace("127.0.0.1:41234", "server:10000")
         .replace("jdbc:hive2://server:10000/", hive.url().replace("default", ""));
   }
 

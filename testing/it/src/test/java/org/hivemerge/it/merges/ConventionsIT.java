@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
-import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

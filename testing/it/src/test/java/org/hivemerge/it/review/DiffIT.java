@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.OnHivesTables;
 import org.hivemerge.it.OnlyInHive;
 import org.hivemerge.it.Servers;
-import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

@@ -4,9 +4,9 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
-import org.hivemerge.sandbox.HqlScript;
 
 /** Runs diff.hql and changes.hql, which print two results. */
 abstract class ReviewTest extends RerunTest {

@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.Paused;
 import org.hivemerge.it.Servers;
 import org.hivemerge.sandbox.HiveSession;
-import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

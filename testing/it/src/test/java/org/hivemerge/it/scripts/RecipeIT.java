@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.Change;
 import org.hivemerge.it.Fault;
 import org.hivemerge.it.RerunTest;
 import org.hivemerge.it.Servers;
-import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.HiveTest;
 import org.hivemerge.it.Servers;
-import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Test;
 
 /** scripts/repair.hql. ConcurrentMergesIT runs it after a real race, in both types. */

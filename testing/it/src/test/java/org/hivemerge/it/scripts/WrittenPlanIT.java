@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import org.hivemerge.hive.client.HqlScript;
 import org.hivemerge.it.RerunTest;
-import org.hivemerge.sandbox.HqlScript;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import javax.security.auth.Subject;
-import org.hivemerge.sandbox.HqlScript;
+import org.hivemerge.hive.client.HqlScript;
 
 /** A connection of a user with a Kerberos ticket. Rows come with | between their values. */
 public final class Session implements AutoCloseable {

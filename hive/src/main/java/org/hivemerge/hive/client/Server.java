@@ -1,11 +1,12 @@
-package org.hivemerge.cli;
+package org.hivemerge.hive.client;
 
 import java.io.IOException;
-import java.io.PrintWriter;
+import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,8 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.hive.scripts.Outlook;
-import org.hivemerge.sandbox.HqlScript;
 import org.jspecify.annotations.Nullable;
 
 /** A session on a HiveServer2, which reports its progress. */
@@ -25,21 +24,41 @@ public final class Server implements AutoCloseable {
 
   /** The most that the session has done to the target. */
   public enum Committed {
-    NOTHING,
-    DEFINITION,
-    ROWS
+    NOTHING(""),
+    DEFINITION(" A change of the target's definition has committed."),
+    ROWS(" The write to the target has committed.");
+
+    /** Follows an error's message. */
+    public final String note;
+
+    Committed(String note) {
+      this.note = note;
+    }
+  }
+
+  /** Where the shipped scripts come from. */
+  public interface Scripts {
+    InputStream open(String name) throws IOException;
   }
 
   private final Connection connection;
-  private final PrintWriter progress;
+  private final Scripts scripts;
+  private final Consumer<String> progress;
   private final Timer timer = new Timer("progress", true);
   private Committed committed = Committed.NOTHING;
   private boolean skipped;
   private volatile String prefix = "";
 
-  public Server(Connection connection, PrintWriter progress) {
+  /** Takes what to do with each line of progress. */
+  public Server(Connection connection, Scripts scripts, Consumer<String> progress) {
+    this.scripts = scripts;
     this.connection = connection;
     this.progress = progress;
+  }
+
+  /** Such a URL must not stand where others can read it. */
+  public static boolean holdsPassword(String url) {
+    return url.matches("(?is).*password\\s*=.*");
   }
 
   /** Starts on one of several tables, whose name then comes before each line of progress. */
@@ -56,7 +75,7 @@ public final class Server implements AutoCloseable {
         new TimerTask() {
           @Override
           public void run() {
-            progress.println(
+            progress.accept(
                 prefix
                     + "  still working, "
                     + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start)
@@ -73,6 +92,17 @@ public final class Server implements AutoCloseable {
 
   public Rows query(String sql) throws SQLException {
     return Objects.requireNonNull(run(sql), sql);
+  }
+
+  /** Creates the functions for this session, from the jar that the server finds there. */
+  public void install(String jar) throws IOException, SQLException {
+    runScript("install.hql", Collections.singletonMap("merge.jar", jar.replace(" ", "%20")));
+  }
+
+  /** Empty if the server does not know it. */
+  public String setting(String name) throws SQLException {
+    String[] sides = query("SET " + name).text(0, "set").split("=", 2);
+    return sides.length == 2 ? sides[1] : "";
   }
 
   /** With permanent functions, only a call of one brings the jar into the session. */
@@ -98,7 +128,7 @@ public final class Server implements AutoCloseable {
   /** Runs a shipped script, prints its progress, and returns its other results. */
   public List<Rows> runScript(String name, Map<String, String> variables)
       throws IOException, SQLException {
-    return runScript(name, variables, progress::println);
+    return runScript(name, variables, progress);
   }
 
   /** Takes what to do with each line of progress. */
@@ -110,9 +140,9 @@ public final class Server implements AutoCloseable {
     }
     List<Rows> results = new ArrayList<>();
     Outlook outlook = null;
-    for (String statement : HqlScript.statements(Home.script(name))) {
+    for (String statement : HqlScript.statements(scripts.open(name))) {
       if (outlook == null && statement.startsWith("${")) {
-        outlook = new Outlook(query("SET " + Outlook.VARIABLE).text(0, "set").split("=", 2)[1]);
+        outlook = new Outlook(setting(Outlook.VARIABLE));
         skipped = outlook.isSkipped();
       }
       Rows result = run(statement);
@@ -134,6 +164,15 @@ public final class Server implements AutoCloseable {
   private void noteCommit(Committed effect) {
     if (effect.compareTo(committed) > 0) {
       committed = effect;
+    }
+  }
+
+  /** Closes a session that may be broken. */
+  public void discard() {
+    try {
+      close();
+    } catch (SQLException alreadyBroken) {
+      // The server ends a session whose connection is gone.
     }
   }
 

@@ -1,4 +1,4 @@
-package org.hivemerge.cli;
+package org.hivemerge.hive.client;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package org.hivemerge.sandbox;
+package org.hivemerge.hive.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,8 +1,11 @@
-package org.hivemerge.sandbox;
+package org.hivemerge.hive.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -14,7 +17,13 @@ public final class HqlScript {
   private HqlScript() {}
 
   public static List<String> statements(Path script) throws IOException {
-    return statements(new String(Files.readAllBytes(script), UTF_8));
+    return statements(Files.newInputStream(script));
+  }
+
+  static List<String> statements(InputStream script) throws IOException {
+    try (BufferedReader text = new BufferedReader(new InputStreamReader(script, UTF_8))) {
+      return statements(text.lines().collect(Collectors.joining("\n")));
+    }
   }
 
   public static List<String> statements(String script) {
