@@ -12,6 +12,7 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a metastore listens, and as whom to call it. Catalogs with equal ones share connections.
@@ -20,6 +21,12 @@ final class Address {
   private static final int USUAL_PORT = 9083;
 
   final List<URI> uris = new ArrayList<>();
+  final boolean usesTls;
+  final String trustStore;
+
+  /** Null unless the calls go over HTTP. */
+  final @Nullable String httpPath;
+
   final boolean usesSasl;
   final String principal;
   final String tokenSignature;
@@ -37,12 +44,13 @@ final class Address {
           "No metastore is named. Set the option uri, or hive.metastore.uris, to a value such as"
               + " thrift://metastore:9083.");
     }
-    if (Boolean.parseBoolean(setting(conf, "use.SSL"))) {
-      throw Refusal.of(
-          ErrorCode.MERGE_UNSUPPORTED,
-          "The metastore is set to use SSL, which the connector does not speak. Use Kerberos with"
-              + " hadoop.rpc.protection=privacy.");
-    }
+    usesTls = Boolean.parseBoolean(setting(conf, "use.SSL"));
+    trustStore = setting(conf, "truststore.path");
+    String path = setting(conf, "server.thrift.http.path");
+    httpPath =
+        setting(conf, "client.thrift.transport.mode").equalsIgnoreCase("http")
+            ? "/" + (path.isEmpty() ? "metastore" : path.replaceFirst("^/", ""))
+            : null;
     usesSasl = Boolean.parseBoolean(setting(conf, "sasl.enabled"));
     principal = setting(conf, "kerberos.principal");
     tokenSignature = setting(conf, "token.signature");
@@ -55,7 +63,7 @@ final class Address {
   }
 
   /** Each setting of the metastore has two names. */
-  private static String setting(Configuration conf, String name) {
+  static String setting(Configuration conf, String name) {
     return conf.getTrimmed("metastore." + name, conf.getTrimmed("hive.metastore." + name, ""));
   }
 
@@ -74,7 +82,15 @@ final class Address {
   }
 
   private List<Object> parts() {
-    return Arrays.asList(uris, usesSasl, principal, tokenSignature, user);
+    return Arrays.asList(
+        uris,
+        usesTls,
+        trustStore,
+        String.valueOf(httpPath),
+        usesSasl,
+        principal,
+        tokenSignature,
+        user);
   }
 
   @Override

@@ -168,7 +168,7 @@ final class Connections {
             + purpose
             + ": "
             + e.getMessage()
-            + ". Check that it runs, and that the URI and hive.metastore.sasl.enabled are right.",
+            + ". Check that it runs, and that the URI and the settings for SASL, SSL and HTTP are its own.",
         e);
   }
 }

@@ -2,18 +2,23 @@ package org.hivemerge.spark.acid.metastore;
 
 import java.io.IOException;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.security.PrivilegedExceptionAction;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import javax.security.auth.callback.Callback;
 import javax.security.auth.callback.NameCallback;
 import javax.security.auth.callback.PasswordCallback;
 import javax.security.sasl.RealmCallback;
+import javax.security.sasl.Sasl;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.SaslPropertiesResolver;
 import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -32,9 +37,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens a connection to a metastore: plainly, with a delegation token, or with a ticket. */
 final class Login {
-  private static final int CONNECT_MILLIS = 10_000;
+  static final int CONNECT_MILLIS = 10_000;
 
   private final Address address;
+  private final @Nullable Tls tls;
   private final int answerMillis;
   private final Map<String, String> protection;
 
@@ -43,15 +49,27 @@ final class Login {
     long seconds =
         conf.getTimeDuration("hive.metastore.client.socket.timeout", 600, TimeUnit.SECONDS);
     answerMillis = (int) Math.min(Integer.MAX_VALUE, TimeUnit.SECONDS.toMillis(seconds));
-    protection = SaslPropertiesResolver.getInstance(conf).getDefaultProperties();
+    tls = address.usesTls ? new Tls(address.trustStore, conf) : null;
+    // Over TLS, the metastore uses SASL only for the login.
+    protection =
+        address.usesTls
+            ? Collections.singletonMap(Sasl.QOP, "auth")
+            : SaslPropertiesResolver.getInstance(conf).getDefaultProperties();
   }
 
   Client connect(URI uri) throws TException {
     TConfiguration limits = new TConfiguration();
     limits.setMaxMessageSize(Integer.MAX_VALUE);
-    TSocket socket =
-        new TSocket(limits, uri.getHost(), uri.getPort(), CONNECT_MILLIS, CONNECT_MILLIS);
-    socket.open();
+    if (address.httpPath != null) {
+      URI url =
+          URI.create(
+              (tls == null ? "http://" : "https://") + uri.getAuthority() + address.httpPath);
+      return new Client(
+          new TBinaryProtocol(
+              new HttpTransport(limits, url, tls, address.user.getShortUserName(), answerMillis)));
+    }
+    TSocket socket = open(uri);
+    socket.getConfiguration().setMaxMessageSize(limits.getMaxMessageSize());
     try {
       Client client =
           new Client(new TBinaryProtocol(address.usesSasl ? prove(socket, uri) : socket));
@@ -64,6 +82,20 @@ final class Login {
     } catch (TException | RuntimeException e) {
       socket.close();
       throw e;
+    }
+  }
+
+  private TSocket open(URI uri) throws TTransportException {
+    Socket socket = new Socket();
+    try {
+      socket.connect(new InetSocketAddress(uri.getHost(), uri.getPort()), CONNECT_MILLIS);
+      socket.setSoTimeout(CONNECT_MILLIS);
+      TSocket opened = new TSocket(tls == null ? socket : tls.over(socket, uri));
+      opened.setSocketTimeout(CONNECT_MILLIS);
+      return opened;
+    } catch (IOException e) {
+      IOUtils.closeSocket(socket);
+      throw Tls.failure(uri, e);
     }
   }
 
