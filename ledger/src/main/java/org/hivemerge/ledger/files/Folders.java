@@ -11,8 +11,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -26,6 +31,9 @@ import org.apache.hadoop.io.IOUtils;
 final class Folders {
   private static final int READ_AND_WRITE = 0666;
   private static final int BUFFER_BYTES = 4096;
+  private static final String DRAFT = ".draft";
+  private static final long MILLIS_BETWEEN_LOOKS = 250;
+  private static final long MILLIS_UNTIL_ABANDONED = 10_000;
 
   private final FileSystem files;
 
@@ -52,6 +60,11 @@ final class Folders {
     } catch (FileNotFoundException cleaned) {
       return Collections.emptyList();
     }
+  }
+
+  /** A name for a file that is yet to be published. */
+  static Path draftIn(Path folder) {
+    return new Path(folder, "." + UUID.randomUUID() + DRAFT);
   }
 
   FileSystem files() {
@@ -116,7 +129,8 @@ final class Folders {
     if (files instanceof RawLocalFileSystem) {
       return link(local(draft), local(file));
     }
-    if (files.exists(file)) {
+    if ((ObjectStores.hold(files.makeQualified(file)) && !isOnlyDraft(draft))
+        || files.exists(file)) {
       return false;
     }
     try {
@@ -130,6 +144,37 @@ final class Folders {
       throw new IOException("Cannot rename " + draft + " to " + file);
     }
     return false;
+  }
+
+  /**
+   * Keeps two writers apart where a rename does not. Each has written its draft before it lists, so
+   * at least one sees the other's. The draft with the later name gives way, and the other waits for
+   * that.
+   */
+  private boolean isOnlyDraft(Path draft) throws IOException {
+    for (long waited = 0; ; waited += MILLIS_BETWEEN_LOOKS) {
+      Map<Boolean, List<FileStatus>> byIsOwn =
+          Arrays.stream(
+                  files.listStatus(draft.getParent(), entry -> entry.getName().endsWith(DRAFT)))
+              .collect(
+                  Collectors.partitioningBy(
+                      entry -> entry.getPath().getName().equals(draft.getName())));
+      List<FileStatus> own = Objects.requireNonNull(byIsOwn.get(true));
+      List<FileStatus> others = Objects.requireNonNull(byIsOwn.get(false));
+      if (own.isEmpty() || others.isEmpty()) {
+        return !own.isEmpty();
+      }
+      for (FileStatus other : others) {
+        // By the store's own clock. If its writer is only slow, it then has nothing to rename.
+        if (own.get(0).getModificationTime() + waited - other.getModificationTime()
+            > MILLIS_UNTIL_ABANDONED) {
+          files.delete(other.getPath(), false);
+        } else if (other.getPath().getName().compareTo(draft.getName()) < 0) {
+          return false;
+        }
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_LOOKS));
+    }
   }
 
   private List<Path> entries(Path folder, Pattern name) throws IOException {

@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -68,7 +67,7 @@ public final class Ledger implements StepRecords {
         "write",
         () -> {
           folders.files().mkdirs(root);
-          Path probe = draftIn(root);
+          Path probe = Folders.draftIn(root);
           folders.files().create(probe).close();
           return folders.files().delete(probe, false);
         });
@@ -165,7 +164,7 @@ public final class Ledger implements StepRecords {
   }
 
   private Path writeDraft(StepRecord record) throws IOException {
-    Path draft = draftIn(folderOf(record));
+    Path draft = Folders.draftIn(folderOf(record));
     folders.create(draft.getParent());
     try {
       RecordFile.write(folders.files(), draft, record);
@@ -281,10 +280,6 @@ public final class Ledger implements StepRecords {
 
   private static long numberOf(Path file) {
     return Long.parseLong(file.getName().replace(".orc", ""));
-  }
-
-  private static Path draftIn(Path folder) {
-    return new Path(folder, "." + UUID.randomUUID() + ".draft");
   }
 
   private Refusal failure(String attempt, IOException cause) {
