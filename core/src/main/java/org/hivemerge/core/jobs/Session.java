@@ -2,6 +2,7 @@ package org.hivemerge.core.jobs;
 
 import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,6 +22,7 @@ import org.hivemerge.core.options.Option;
 import org.hivemerge.core.options.Outline;
 import org.hivemerge.core.record.Clutter;
 import org.hivemerge.core.record.JobEntry;
+import org.hivemerge.core.record.Obstacle;
 import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.record.RecordedJob;
 import org.hivemerge.core.record.UndoneSteps;
@@ -173,6 +175,11 @@ public abstract class Session {
 
   final SideTableNames sideTables() {
     return new SideTableNames(catalog(), Lookup.writableTarget(catalog(), target()));
+  }
+
+  /** There are none for a table that no job could write anyway. */
+  public final List<Obstacle> obstaclesOfTarget() {
+    return recordIfAny().isPresent() ? recordStore(target()).obstacles() : Collections.emptyList();
   }
 
   /** For the target or one of its side tables. */

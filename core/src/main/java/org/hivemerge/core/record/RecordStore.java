@@ -1,5 +1,6 @@
 package org.hivemerge.core.record;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -25,6 +26,11 @@ public interface RecordStore {
   List<String> partitions();
 
   Clutter clutter(CommittedIds writes);
+
+  /** The first one of each kind. */
+  default List<Obstacle> obstacles() {
+    return Collections.emptyList();
+  }
 
   /** False where a partition can be dropped or renamed without a write id, as on Hive 3. */
   boolean countsAlterAsWrite();

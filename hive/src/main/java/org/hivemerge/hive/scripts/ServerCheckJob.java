@@ -31,7 +31,7 @@ final class ServerCheckJob extends CheckJob {
 
   @Override
   public Result result() {
-    return new ServerCheck(server, pass().target).result();
+    return new ServerCheck(server, pass().target, session.obstaclesOfTarget()).result();
   }
 
   private String show() {

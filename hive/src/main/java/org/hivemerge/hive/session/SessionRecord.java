@@ -2,12 +2,15 @@ package org.hivemerge.hive.session;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
+import org.apache.hadoop.hive.metastore.api.ShowCompactResponseElement;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.hivemerge.core.schema.TableName;
@@ -46,6 +49,21 @@ public final class SessionRecord extends RecordFolder {
     return HiveTables.ask(
         "list the partitions of " + target,
         hive -> HiveTables.foldersOf(hive.getTable(target.database(), target.table()), hive));
+  }
+
+  @Override
+  protected Map<String, String> compactionStates() {
+    Map<String, String> states = new HashMap<>();
+    HiveTables.ask("list the compactions", hive -> hive.getMSC().showCompactions().getCompacts())
+        .stream()
+        .filter(listed -> target.equals(new TableName(listed.getDbname(), listed.getTablename())))
+        .sorted(Comparator.comparingLong(ShowCompactResponseElement::getId))
+        .forEach(
+            listed ->
+                states.put(
+                    (target + " " + Objects.toString(listed.getPartitionname(), "")).trim(),
+                    listed.getState()));
+    return states;
   }
 
   @Override

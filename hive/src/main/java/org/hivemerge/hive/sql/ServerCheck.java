@@ -1,11 +1,16 @@
 package org.hivemerge.hive.sql;
 
+import static org.hivemerge.core.record.Obstacle.BLOCKS;
+import static org.hivemerge.core.record.Obstacle.RISKS;
+
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.hivemerge.core.columns.Target;
 import org.hivemerge.core.jobs.Result;
+import org.hivemerge.core.record.Obstacle;
 import org.hivemerge.core.schema.TableSchema;
 
 /** Says whether the server's settings suit a merge into one table, and what lies around it. */
@@ -13,8 +18,6 @@ public final class ServerCheck {
   /** The verdict on a side table whose target is gone. */
   public static final String LEFT_OVER = "left_over";
 
-  private static final String BLOCKS = "blocks";
-  private static final String RISKS = "risks";
   private static final String SLOWS = "slows";
 
   /** Locked at another value, these cost only time. */
@@ -25,7 +28,7 @@ public final class ServerCheck {
       new Result(
           Arrays.asList(Result.text("verdict"), Result.text("setting"), Result.text("reason")));
 
-  public ServerCheck(HiveServer server, Target target) {
+  public ServerCheck(HiveServer server, Target target, List<Obstacle> obstacles) {
     TableSchema table = target.table();
     HiveSettings settings = HiveSettings.ofMerge(target, server);
     String manager = String.valueOf(server.setting("hive.txn.manager"));
@@ -70,6 +73,7 @@ public final class ServerCheck {
                 "is locked at " + actual + ", and a merge wants " + value);
           }
         });
+    obstacles.forEach(obstacle -> add(obstacle.verdict, obstacle.subject, obstacle.reason));
     if (result.rows().isEmpty()) {
       add("suits", "all", "the server's settings suit a merge");
     }

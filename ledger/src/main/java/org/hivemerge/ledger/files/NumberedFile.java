@@ -10,7 +10,6 @@ import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -97,8 +96,11 @@ public final class NumberedFile {
   }
 
   private boolean publish(Folders folders, long number, String text) throws IOException {
-    Path draft = new Path(folder, "." + UUID.randomUUID() + ".draft");
+    Path draft = Folders.draftIn(folder);
     folders.create(folder);
+    if (number == 1) {
+      FolderOwners.of(folders.files(), folder.getParent()).admitTo(folder);
+    }
     try {
       try (OutputStream out = folders.files().create(draft)) {
         out.write(text.getBytes(UTF_8));

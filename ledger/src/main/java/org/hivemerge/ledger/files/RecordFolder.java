@@ -1,17 +1,25 @@
 package org.hivemerge.ledger.files;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.record.Clutter;
+import org.hivemerge.core.record.Obstacle;
 import org.hivemerge.core.record.RecordStore;
 
 /** The record of a transactional table, and what its folders say. */
@@ -74,12 +82,54 @@ public abstract class RecordFolder implements RecordStore {
     return all;
   }
 
+  @Override
+  public List<Obstacle> obstacles() {
+    List<Obstacle> found = new ArrayList<>();
+    try {
+      if (FolderOwners.countIn(table.getFileSystem(conf))) {
+        unwritable().ifPresent(found::add);
+        shutOut().ifPresent(found::add);
+      }
+    } catch (IOException e) {
+      found.add(
+          new Obstacle(Obstacle.BLOCKS, table.toString(), "cannot be listed: " + Ledger.reason(e)));
+    }
+    Obstacle.failedCompaction(compactionStates()).ifPresent(found::add);
+    return found;
+  }
+
+  /** The state of the newest compaction, by the table's name with that of any partition. */
+  protected abstract Map<String, String> compactionStates();
+
   /** The table's own if it has no partitions. */
   protected abstract Collection<Path> partitionFolders();
 
   @Override
   public String toString() {
     return file.toString();
+  }
+
+  private Optional<Obstacle> unwritable() throws IOException {
+    try {
+      table.getFileSystem(conf).access(table, FsAction.ALL);
+      return Optional.empty();
+    } catch (AccessControlException e) {
+      return Optional.of(
+          Obstacle.unwritable(
+              table.toString(), UserGroupInformation.getCurrentUser().getShortUserName()));
+    }
+  }
+
+  private Optional<Obstacle> shutOut() throws IOException {
+    for (Path partition : partitionFolders()) {
+      FileSystem files = partition.getFileSystem(conf);
+      Optional<Obstacle> found =
+          files.exists(partition) ? FolderOwners.of(files, partition).obstacle() : Optional.empty();
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
   }
 
   private List<Path> entries() {

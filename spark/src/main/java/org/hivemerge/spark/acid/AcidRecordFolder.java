@@ -2,6 +2,7 @@ package org.hivemerge.spark.acid;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
@@ -29,6 +30,16 @@ final class AcidRecordFolder extends RecordFolder {
   @Override
   protected Collection<Path> partitionFolders() {
     return metastore.partitions().folders(table).values();
+  }
+
+  @Override
+  protected Map<String, String> compactionStates() {
+    Map<String, String> states = new HashMap<>();
+    metastore
+        .transactions()
+        .compactionStates(table.name())
+        .forEach((partition, state) -> states.put((table + " " + partition).trim(), state));
+    return states;
   }
 
   @Override

@@ -7,7 +7,6 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.ChangesJob;
-import org.hivemerge.core.jobs.CheckJob;
 import org.hivemerge.core.jobs.DiffJob;
 import org.hivemerge.core.jobs.EraseJob;
 import org.hivemerge.core.jobs.EraseStatusJob;
@@ -29,7 +28,7 @@ public enum SparkJob implements Labelled {
   MERGE(inPhases(MergeJob::new)),
   DIFF(inPhases(DiffJob::new)),
   CHANGES(inPhases(ChangesJob::new)),
-  CHECK(inPhases(CheckJob::new)),
+  CHECK(inPhases(ClusterCheckJob::new)),
   REHASH(inPhases(RehashJob::new)),
   ROLLBACK(inPhases(RollbackJob::new)),
   RESTORE(SparkJob::restore, RestoreJob.BEFORE),

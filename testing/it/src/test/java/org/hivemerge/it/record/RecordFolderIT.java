@@ -42,6 +42,11 @@ class RecordFolderIT {
   private static RecordFolder in(Path table) {
     return new RecordFolder(new org.apache.hadoop.fs.Path(table.toUri()), new Configuration()) {
       @Override
+      protected Map<String, String> compactionStates() {
+        return Map.of();
+      }
+
+      @Override
       public List<String> partitions() {
         return List.of();
       }
