@@ -1,5 +1,6 @@
 package org.hivemerge.spark.acid;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.hivemerge.core.acid.FullAcid;
 import org.hivemerge.core.acid.Lease;
@@ -20,6 +22,7 @@ import org.hivemerge.core.record.RecordStore;
 import org.hivemerge.core.schema.StoredTimes;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
+import org.hivemerge.ledger.files.FolderOwners;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
@@ -32,6 +35,7 @@ import org.hivemerge.spark.acid.transaction.Intent;
 import org.hivemerge.spark.acid.transaction.Statement;
 import org.hivemerge.spark.acid.write.StreamMarks;
 import org.hivemerge.spark.store.Compaction;
+import org.hivemerge.spark.store.FileErrors;
 import org.hivemerge.spark.store.KnownTables;
 import org.hivemerge.spark.store.MicroBatch;
 import org.hivemerge.spark.store.Store;
@@ -148,6 +152,19 @@ public final class AcidStore implements Store {
   public <T> T readAnew(Function<Transaction, T> job) {
     return Statement.readAnew(
         metastore, transaction -> job.apply(new JobTransaction(this, transaction, null, 0)));
+  }
+
+  /** A server without doAs must be able to use a side table as it does the target. */
+  void shareWithOwnersOfTargets(TableName side) {
+    Path folder = new Path(describe(side).location());
+    try {
+      for (HiveTable target : targets.values()) {
+        FolderOwners.of(folder.getFileSystem(hadoopConf()), new Path(target.location()))
+            .admitTo(folder);
+      }
+    } catch (IOException e) {
+      throw FileErrors.writing(folder, e);
+    }
   }
 
   /** All that a scan or a write needs of a table, as it is now. */

@@ -118,6 +118,7 @@ final class JobTransaction implements Transaction, OpenTransaction {
     if (!tables.create(design)) {
       throw Refusal.conflict(side.name() + " was created");
     }
+    store.shareWithOwnersOfTargets(side.name());
   }
 
   @Override

@@ -63,6 +63,10 @@ public final class Metastore {
     return new Transactions(connections);
   }
 
+  public WriteEvents writeEvents(HiveTable table, long transaction, long writeId) {
+    return new WriteEvents(this, table.name(), transaction, writeId);
+  }
+
   public Locks locks() {
     return new Locks(connections);
   }

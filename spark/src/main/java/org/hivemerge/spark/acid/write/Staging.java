@@ -1,11 +1,12 @@
 package org.hivemerge.spark.acid.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.hivemerge.spark.acid.write.Moves.VERSION_FILE;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -16,9 +17,15 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.hivemerge.core.acid.BucketFiles;
+import org.hivemerge.core.error.ErrorCode;
+import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.CommittedIds;
+import org.hivemerge.ledger.files.FolderOwners;
+import org.hivemerge.ledger.files.ObjectStores;
 import org.hivemerge.spark.acid.files.Parallel;
+import org.hivemerge.spark.acid.files.TaskFolder;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.orc.BucketWriter;
 import org.hivemerge.spark.acid.orc.BucketWriters;
@@ -34,10 +41,8 @@ final class Staging {
   private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
   private static final String PREFIX = "_spark_staging_";
 
-  /** The file by which tasks know that the driver has yet to tidy up. */
-  private static final String IN_USE = "_in_use";
-
   final Path folder;
+  final Moves moves;
 
   final Queue<Long> movedSizes = new ConcurrentLinkedQueue<>();
   private final HiveTable table;
@@ -51,38 +56,60 @@ final class Staging {
     this.table = table;
     this.writers = new BucketWriters(table, writeId, conf, false);
     this.conf = conf;
+    moves = new Moves(conf);
   }
 
   /** Comes before the first task. */
   void open() {
     try {
-      folder.getFileSystem(conf).create(new Path(folder, IN_USE)).close();
+      TaskFolder.open(folder, conf);
+      if (!ownersOf(folder.getParent()).admitTo(folder)) {
+        throw Refusal.of(
+            ErrorCode.MERGE_BAD_SERVER,
+            "The folder of "
+                + table
+                + " is another user's, so Hive's compactor and cleaner could not remove Spark's files, and"
+                + " nothing was written. Turn dfs.namenode.acls.enabled on, or let a group of both users write the folder."
+                + " A merge or an erasure can also take the option url.");
+      }
     } catch (IOException e) {
       throw FileErrors.writing(folder, e);
     }
   }
 
-  /**
-   * A task's last step. Spark does not wait for the tasks of a job that has failed or was
-   * cancelled, so one of them can make the folder anew after the driver has deleted it.
-   */
-  static void deleteIfAbandoned(Path folder, Configuration conf) {
-    try {
-      FileSystem fs = folder.getFileSystem(conf);
-      if (!fs.exists(new Path(folder, IN_USE))) {
-        fs.delete(folder, true);
+  /** Lets the owners of the table's and the partition's folder into the partition's new folders. */
+  void share(Path partition, Collection<Path> files) throws IOException {
+    FolderOwners owners = ownersOf(partition);
+    if (owners.areOnly(UserGroupInformation.getCurrentUser().getShortUserName())) {
+      return;
+    }
+    Set<Path> made = new LinkedHashSet<>();
+    for (Path file : files) {
+      made.add(file);
+      made.add(file.getParent());
+      if (!table.isInsertOnly()) {
+        made.add(new Path(file.getParent(), VERSION_FILE));
       }
-    } catch (IOException e) {
-      LOG.warn("Could not tidy up {}: {}", folder, e.toString());
+    }
+    // The metastore makes a new partition's folders in the name of Spark's user.
+    for (Path above = partition;
+        above.toString().startsWith(folder.getParent() + "/");
+        above = above.getParent()) {
+      made.add(above);
+    }
+    for (Path path : made) {
+      owners.admitTo(path);
     }
   }
 
   /** Hive 4 overlooks a folder without any file, and would go on reading the rows before it. */
-  void makeEmptyBase(Path base) throws IOException {
+  Path makeEmptyBase(Path base) throws IOException {
     makeFolder(base);
+    Path file = new Path(base, table.isInsertOnly() ? BucketFiles.plainFile(0) : VERSION_FILE);
     if (table.isInsertOnly()) {
-      writers.withoutValues(new Path(base, BucketFiles.plainFile(0))).close();
+      writers.withoutValues(file).close();
     }
+    return file;
   }
 
   /** A place to fill instead of the partition's folder, until {@link #release}. */
@@ -102,7 +129,7 @@ final class Staging {
             try {
               requireFree(place);
               place.getFileSystem(conf).mkdirs(held.getKey());
-              rename(new Path(held.getValue(), base), place);
+              Moves.rename(new Path(held.getValue(), base), place, conf);
               moved.add(place);
             } catch (IOException e) {
               throw FileErrors.writing(place, e);
@@ -125,30 +152,31 @@ final class Staging {
     if (!fs.mkdirs(acidFolder)) {
       throw new IOException("The file system did not make " + acidFolder);
     }
-    if (!table.isInsertOnly()) {
-      try (OutputStream mark = fs.create(new Path(acidFolder, "_orc_acid_version"))) {
+    if (!table.isInsertOnly() || ObjectStores.hold(acidFolder)) {
+      try (OutputStream mark = fs.create(new Path(acidFolder, VERSION_FILE))) {
         mark.write(BucketWriter.ACID_VERSION.getBytes(UTF_8));
       }
     }
   }
 
-  void move(StagedFile file, Path partition) throws IOException {
+  /** Returns the file's new place. */
+  Path move(StagedFile file, Path partition) throws IOException {
+    Path staged = file.pathIn(folder);
     Path place = new Path(partition, file.place);
     makeFolder(place.getParent());
-    rename(file.pathIn(folder), place);
-    movedSizes.add(place.getFileSystem(conf).getFileStatus(place).getLen());
+    movedSizes.add(staged.getFileSystem(conf).getFileStatus(staged).getLen());
+    moves.add(staged, place);
+    return place;
   }
 
-  /** Whatever stays behind is invisible, so a failure here fails no statement. */
   void tidyUp(boolean hasAborted) {
-    List<Path> leftovers = new ArrayList<>();
-    // First, because a task may add a file while the folder is being deleted.
-    leftovers.add(new Path(folder, IN_USE));
-    leftovers.add(folder);
+    TaskFolder.close(folder, conf);
     if (hasAborted) {
-      leftovers.addAll(madeFolders);
+      for (Path made : madeFolders) {
+        delete(new Path(made, VERSION_FILE));
+        delete(made);
+      }
     }
-    leftovers.forEach(this::delete);
   }
 
   /** Deletes the staging folders of killed jobs. */
@@ -170,22 +198,16 @@ final class Staging {
   }
 
   private void delete(Path leftover) {
-    try {
-      leftover.getFileSystem(conf).delete(leftover, true);
-    } catch (IOException e) {
-      LOG.warn("Could not delete {}: {}", leftover, e.toString());
-    }
+    TaskFolder.delete(leftover, conf);
+  }
+
+  private FolderOwners ownersOf(Path partition) throws IOException {
+    return FolderOwners.of(partition.getFileSystem(conf), folder.getParent(), partition);
   }
 
   private void requireFree(Path acidFolder) throws IOException {
     if (acidFolder.getFileSystem(conf).exists(acidFolder)) {
       throw new IOException(acidFolder + " exists already, perhaps from a dropped table");
-    }
-  }
-
-  private void rename(Path staged, Path place) throws IOException {
-    if (!place.getFileSystem(conf).rename(staged, place)) {
-      throw new IOException("The file system did not move " + staged + " to " + place);
     }
   }
 }

@@ -1,15 +1,21 @@
 package org.hivemerge.spark.acid.write;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.StringUtils;
 import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
@@ -17,10 +23,12 @@ import org.hivemerge.core.acid.RowId;
 import org.hivemerge.core.acid.Snapshot;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
+import org.hivemerge.ledger.files.ObjectStores;
 import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.files.Parallel;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.metastore.Metastore;
+import org.hivemerge.spark.acid.metastore.WriteEvents;
 import org.hivemerge.spark.acid.plans.CachedPlans;
 import org.hivemerge.spark.acid.transaction.AcidTransaction;
 import org.hivemerge.spark.acid.types.Alignment;
@@ -54,6 +62,13 @@ final class TableWrite {
     staging = new Staging(table, transaction.id(), writeId, conf);
     compactor =
         new CompactorCare(metastore, table, new Lister(conf, snapshot, Lister.Purpose.ROWS));
+    if (transaction.outlastsCommit() && ObjectStores.hold(staging.folder)) {
+      throw Refusal.of(
+          ErrorCode.MERGE_UNSUPPORTED,
+          "On Hive 3, Spark replaces rows by renaming a folder, and the store of "
+              + table
+              + " cannot do that in one step. Nothing was written. Use DELETE and INSERT, or run the statement in Hive.");
+    }
     transaction.afterEnd(staging::tidyUp);
     staging.sweep(snapshot.transactions());
   }
@@ -102,14 +117,34 @@ final class TableWrite {
 
     transaction.declareWrite(table, all, losingRows);
     Map<String, String> locations = metastore.partitions().addMissing(table, all);
-    Parallel.forEach(
-        all,
+    Map<String, Path> folders = new HashMap<>();
+    all.forEach(
         partition ->
-            fill(
-                partition,
-                new Path(Objects.requireNonNull(locations.get(partition), partition)),
-                byPartition.getOrDefault(partition, Collections.emptyList()),
-                replaced.contains(partition)));
+            folders.put(
+                partition, new Path(Objects.requireNonNull(locations.get(partition), partition))));
+    Map<String, List<Path>> placed = new ConcurrentHashMap<>();
+    Parallel.forEach(
+        folders.entrySet(),
+        partition ->
+            placed.put(
+                partition.getKey(),
+                fill(
+                    partition.getKey(),
+                    partition.getValue(),
+                    byPartition.getOrDefault(partition.getKey(), Collections.emptyList()),
+                    replaced.contains(partition.getKey()))));
+    staging.moves.finish();
+    WriteEvents events = metastore.writeEvents(table, transaction.id(), writeId);
+    if (events.areHeard()) {
+      Parallel.forEach(
+          folders.entrySet(),
+          partition ->
+              events.send(
+                  partition.getKey(),
+                  checksums(
+                      partition.getValue(),
+                      Objects.requireNonNull(placed.get(partition.getKey())))));
+    }
     metastore.statistics().withdraw(table, all, writeId, snapshot.writes());
 
     SparkSession spark = SparkSession.active();
@@ -126,7 +161,9 @@ final class TableWrite {
         });
   }
 
-  private void fill(String partition, Path folder, List<StagedFile> files, boolean isReplaced) {
+  /** Returns where the files now are. */
+  private List<Path> fill(
+      String partition, Path folder, List<StagedFile> files, boolean isReplaced) {
     try {
       if (isReplaced) {
         compactor.beforeBase(partition, folder);
@@ -134,15 +171,37 @@ final class TableWrite {
         compactor.beforeDeltas(partition, folder, files);
       }
       Path filled = isReplaced && transaction.outlastsCommit() ? staging.holdBack(folder) : folder;
+      List<Path> placed = new ArrayList<>();
       if (files.isEmpty()) {
-        staging.makeEmptyBase(new Path(filled, base()));
+        placed.add(staging.makeEmptyBase(new Path(filled, base())));
       }
       for (StagedFile file : files) {
-        staging.move(file, filled);
+        placed.add(staging.move(file, filled));
       }
+      staging.share(folder, placed);
+      return placed;
     } catch (IOException e) {
       throw FileErrors.writing(folder, e);
     }
+  }
+
+  /**
+   * By each file's lasting path. A replica finds a file that a compaction has replaced by its
+   * checksum.
+   */
+  private Map<Path, String> checksums(Path partition, List<Path> files) {
+    Map<Path, String> checksums = new LinkedHashMap<>();
+    for (Path file : files) {
+      try {
+        FileChecksum sum = file.getFileSystem(conf).getFileChecksum(file);
+        checksums.put(
+            new Path(new Path(partition, file.getParent().getName()), file.getName()),
+            sum == null ? "" : StringUtils.byteToHexString(sum.getBytes(), 0, sum.getLength()));
+      } catch (IOException e) {
+        throw FileErrors.reading(file, e);
+      }
+    }
+    return checksums;
   }
 
   private String base() {

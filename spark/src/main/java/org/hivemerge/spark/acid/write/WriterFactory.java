@@ -10,6 +10,7 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
 import org.hivemerge.core.acid.BucketFiles;
+import org.hivemerge.spark.acid.files.TaskFolder;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.orc.BucketWriters;
 import org.hivemerge.spark.acid.types.Alignment;
@@ -89,7 +90,7 @@ final class WriterFactory implements DeltaWriterFactory, StreamingDataWriterFact
   }
 
   void tidyUpAfterTask() {
-    Staging.deleteIfAbandoned(staging, conf.value().value());
+    TaskFolder.deleteIfAbandoned(staging, conf.value().value());
   }
 
   BucketWriters bucketWriters() {
