@@ -25,6 +25,7 @@ import org.slf4j.LoggerFactory;
 /** Takes any {@link Job} from its locks to its commit. */
 final class JobRunner {
   private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
+  private static final int ATTEMPTS = 4;
 
   private final Request request;
   private final BiFunction<Session, ? super SparkPipeline, Job> kind;
@@ -39,7 +40,30 @@ final class JobRunner {
     pipeline = new SparkPipeline(session);
   }
 
+  /**
+   * The rows that a lost executor has kept may come out otherwise a second time, so all begins
+   * again.
+   */
   JobResult run() {
+    JobRunner runner = this;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return runner.runOnce();
+      } catch (Exception failure) {
+        if (attempt == ATTEMPTS
+            || !Source.wasLost(failure)
+            || !runner.session.commit.committedSoFar().isEmpty()) {
+          throw failure;
+        }
+        LOG.warn(
+            "An executor was lost with rows of the source. The job on {} begins again.",
+            request.target);
+        runner = new JobRunner(request, kind);
+      }
+    }
+  }
+
+  private JobResult runOnce() {
     // Without a target, any other refusal would mislead.
     Lookup.table(session.catalog(), Option.TARGET, request.target);
     Job job = kind.apply(session, pipeline);

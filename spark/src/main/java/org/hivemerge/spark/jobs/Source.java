@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
@@ -85,6 +86,41 @@ public final class Source {
   public static Source ofMicroBatch(SparkSession spark, Dataset<Row> batch) {
     return new Source(
         TableName.UNNAMED, batch, () -> Frames.of(spark, Frames.rowsOf(batch), batch.schema()));
+  }
+
+  /** Tells whether a job has failed because its kept rows are gone. */
+  static boolean wasLost(Exception failure) {
+    return failure instanceof SparkException
+        && String.valueOf(failure.getMessage()).contains("Checkpoint block");
+  }
+
+  public boolean isNone() {
+    return name == null;
+  }
+
+  /** The columns in types that Hive has. Any other becomes text. */
+  public List<Column> columns() {
+    return schema(TableName.UNNAMED, null).columns().stream()
+        .map(
+            column ->
+                column.type().kind() == ColumnType.Kind.VOID || isForeign(column)
+                    ? new Column(column.name(), ColumnType.STRING)
+                    : column)
+        .collect(Collectors.toList());
+  }
+
+  /** The rows with those columns. */
+  public Dataset<Row> whole() {
+    return frame
+        .get()
+        .selectExpr(
+            columns().stream()
+                .map(
+                    column ->
+                        String.format(
+                            column.type().equals(ColumnType.STRING) ? "CAST(%s AS STRING)" : "%s",
+                            SparkNames.quoted(fieldOf(column).name())))
+                .toArray(String[]::new));
   }
 
   LogicalPlan plan() {
@@ -182,7 +218,7 @@ public final class Source {
     StructType types = rows.schema();
     JavaRDD<byte[]> bytes =
         keep(Frames.rowsOf(rows).mapPartitions(each -> Iterators.map(each, Frames.packer(types))));
-    // If an executor is lost, the merge then fails instead of mixing two answers of the source.
+    // If an executor is lost, the attempt then fails instead of mixing two answers of the source.
     bytes.rdd().localCheckpoint();
     return bytes.mapPartitions(each -> Frames.unpacked(each, types));
   }
