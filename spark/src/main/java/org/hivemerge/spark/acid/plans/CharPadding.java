@@ -3,7 +3,10 @@ package org.hivemerge.spark.acid.plans;
 import org.apache.spark.sql.SparkSession;
 import org.hivemerge.spark.store.Reflection;
 
-/** Spark 3.5 cannot plan a DELETE once it has put its own padding of CHAR above the table. */
+/**
+ * Before 4.3, Spark may be unable to plan a DELETE once it has put its own padding of CHAR above
+ * the table.
+ */
 public final class CharPadding {
   private CharPadding() {}
 
@@ -13,7 +16,7 @@ public final class CharPadding {
    */
   public static void leaveToScans() {
     SparkSession spark = SparkSession.active();
-    if (spark.version().startsWith("3")) {
+    if (spark.version().matches("(3|4\\.[012])\\..*")) {
       SparkSession copy = (SparkSession) Reflection.call(spark, "cloneSession");
       copy.sessionState().conf().setConfString("spark.sql.readSideCharPadding", "false");
       SparkSession.setActiveSession(copy);
