@@ -24,6 +24,13 @@
       <version>${project.version}</version>
       <optional>true</optional>
     </dependency>
+    <!-- Only the client that runs the scripts on a HiveServer2. -->
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-hive</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Only its Thrift stubs, which talk to the metastores of Hive 3 and 4. -->
     <dependency>
       <groupId>org.apache.hive</groupId>
@@ -103,6 +110,23 @@
           <include>NOTICE</include>
         </includes>
       </resource>
+      <resource>
+        <directory>../scripts</directory>
+        <targetPath>org/hivemerge/spark/remote</targetPath>
+        <includes>
+          <include>install.hql</include>
+          <include>merge.hql</include>
+          <include>diff.hql</include>
+          <include>changes.hql</include>
+          <include>check.hql</include>
+          <include>rehash.hql</include>
+          <include>rollback.hql</include>
+          <include>erase.hql</include>
+          <include>readmit.hql</include>
+          <include>erase-status.hql</include>
+          <include>history.hql</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -137,6 +161,12 @@
                 </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <artifact>org.hivemerge:hive-merge-hive</artifact>
+                  <includes>
+                    <include>org/hivemerge/hive/client/*</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>org.apache.hive:*</artifact>
                   <includes>

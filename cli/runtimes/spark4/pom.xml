@@ -18,11 +18,30 @@
       <artifactId>spark-hive_2.13</artifactId>
       <version>${spark4.version}</version>
     </dependency>
-    <!-- Spark's download has it too. Its AUTO CDC is an oracle for the merge. -->
+    <!-- The JDBC driver of Spark's own download, whose Thrift server supplies the classes of the last two. -->
     <dependency>
-      <groupId>org.apache.spark</groupId>
-      <artifactId>spark-pipelines_2.13</artifactId>
-      <version>${spark4.version}</version>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-jdbc</artifactId>
+      <version>2.3.10</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-service</artifactId>
+      <version>2.3.10</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-service-rpc</artifactId>
+      <version>3.1.3</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -43,4 +62,20 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Not for an earlier release, which the command line names. -->
+      <id>pipelines</id>
+      <activation><property><name>!spark4.version</name></property></activation>
+      <dependencies>
+        <!-- Spark's download has it too. Its AUTO CDC is an oracle for the merge. -->
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-pipelines_2.13</artifactId>
+          <version>${spark4.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

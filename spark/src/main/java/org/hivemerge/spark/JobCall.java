@@ -4,13 +4,17 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.GivenOptions;
+import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.spark.acid.AcidOriginal;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
@@ -19,6 +23,7 @@ import org.hivemerge.spark.jobs.OwnArguments;
 import org.hivemerge.spark.jobs.Request;
 import org.hivemerge.spark.jobs.Source;
 import org.hivemerge.spark.jobs.SparkJob;
+import org.hivemerge.spark.remote.RemoteJobs;
 import org.hivemerge.spark.store.JobExecution;
 import org.hivemerge.spark.store.MicroBatch;
 import org.hivemerge.spark.store.Original;
@@ -36,6 +41,10 @@ final class JobCall {
   private final Map<String, String> variables = new HashMap<>();
   private final Map<String, String> own = new HashMap<>();
   private final Map<String, String> connection = new HashMap<>();
+  private final Map<String, String> ofServer = new TreeMap<>();
+
+  /** Null if Spark runs the job itself. */
+  private final @Nullable RemoteJobs server;
 
   /** Takes the arguments' names as people type them. The session must be the active one. */
   JobCall(SparkSession spark, SparkJob job, Collection<Map.Entry<String, String>> arguments) {
@@ -47,14 +56,21 @@ final class JobCall {
       throw Option.TARGET.refuse(
           "is not set. Name it, as in target => 'acid.dw.customer' or .option(\"target\", \"acid.dw.customer\").");
     }
-    target = JobTarget.of(spark, table, connection);
+    server =
+        ofServer.isEmpty()
+            ? null
+            : new RemoteJobs(ofServer, ConnectorOptions.hadoopConf(connection));
+    target =
+        server == null ? JobTarget.of(spark, table, connection) : JobTarget.onServer(spark, table);
   }
 
   /** The table or view that the arguments name, or else the target's properties. */
   private Source namedSource() {
     String name = job.takesBatch() || job.takesKeys() ? Option.SOURCE.valueIn(variables) : null;
     TableSchema table =
-        name == null && job.takesBatch() ? target.newStore().tables().peek(target.name) : null;
+        name == null && job.takesBatch() && server == null
+            ? target.newStore().tables().peek(target.name)
+            : null;
     if (table != null) {
       name = Option.SOURCE.valueIn(table.properties());
     }
@@ -62,6 +78,11 @@ final class JobCall {
       return Source.none(spark);
     }
     NamedSource source = new NamedSource(spark, GivenOptions.unquoted(name), target);
+    Optional<TableName> inHive = server == null ? Optional.empty() : source.inHiveAlone();
+    if (inHive.isPresent()) {
+      variables.put(Option.SOURCE.toString(), Names.quoted(inHive.get()));
+      return Source.none(spark);
+    }
     if (source.isHandedOver()) {
       variables.remove(Option.SOURCE.toString());
     }
@@ -85,7 +106,7 @@ final class JobCall {
   }
 
   private JobResult run(JobExecution execution) {
-    if (job != SparkJob.MIGRATE) {
+    if (job != SparkJob.MIGRATE || server != null) {
       return run(execution, namedSource(), null, null);
     }
     String name = Option.SOURCE.valueIn(variables);
@@ -105,6 +126,16 @@ final class JobCall {
       Source source,
       @Nullable MicroBatch microBatch,
       @Nullable Original original) {
+    RemoteJobs remote = server;
+    if (remote != null) {
+      if (microBatch != null) {
+        throw Refusal.of(
+            ErrorCode.MERGE_BAD_OPTION,
+            "A stream's sink takes no url. Merge its micro-batches in foreachBatch.");
+      }
+      return execution.execute(
+          () -> remote.run(job, target.name, variables, source), JobResult::counts);
+    }
     Request request =
         new Request(
             spark,
@@ -130,6 +161,11 @@ final class JobCall {
     String lowerCase = name.toLowerCase(Locale.ROOT);
     if (job.ownArguments().contains(lowerCase)) {
       putOnce(own, lowerCase, value);
+    } else if (RemoteJobs.ARGUMENTS.contains(lowerCase)) {
+      // No message may quote a url, which could hold a password.
+      if (!value.trim().isEmpty()) {
+        ofServer.put(lowerCase, value);
+      }
     } else if (!Option.claims(name) && ConnectorOptions.takes(name)) {
       putOnce(connection, name, value);
     } else if (!value.trim().isEmpty()) {

@@ -1,5 +1,6 @@
 package org.hivemerge.spark;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -7,6 +8,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.AcidStore;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class JobTarget {
   final TableName name;
 
-  /** It is null for an Iceberg or a Delta table. */
+  /** It is null unless Spark itself writes one of Hive's tables. */
   final @Nullable NamedTable transactional;
 
   /** The options for {@link ConnectorOptions}. */
@@ -34,6 +36,16 @@ final class JobTarget {
     name = table.name;
     transactional = table;
     stores = () -> new AcidStore(table.settings);
+  }
+
+  private JobTarget(TableName name) {
+    connection = Collections.emptyMap();
+    this.name = name;
+    transactional = null;
+    stores =
+        () -> {
+          throw new IllegalStateException("Spark has no way to the files of " + name);
+        };
   }
 
   private JobTarget(LakeCatalog catalog, TableName name, Map<String, String> connection) {
@@ -88,6 +100,23 @@ final class JobTarget {
       }
     }
     return new JobTarget(lake, name, connection);
+  }
+
+  /**
+   * A table that only HiveServer2 touches. Spark needs neither a catalog nor a metastore for it.
+   */
+  static JobTarget onServer(SparkSession spark, String text) {
+    List<String> parts = NamedTable.partsOf(Option.TARGET.label(), text);
+    int last = parts.size() - 1;
+    if (last > 2 || (last == 2 && !NamedTable.isOurs(parts.get(0)))) {
+      throw Option.TARGET.refuse(
+          "is "
+              + Messages.quote(text)
+              + ", but with a url it must be one of Hive's tables, as DATABASE.TABLE.");
+    }
+    return new JobTarget(
+        new TableName(
+            last == 0 ? spark.catalog().currentDatabase() : parts.get(last - 1), parts.get(last)));
   }
 
   /** Each job needs one of its own. */

@@ -3,6 +3,7 @@ package org.hivemerge.spark;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -37,24 +38,29 @@ final class NamedSource {
     return text.matches("hive_merge_rows_\\p{XDigit}{32}");
   }
 
+  /**
+   * The name of a table that Spark would read through the metastore and its files, or does not
+   * know.
+   */
+  Optional<TableName> inHiveAlone() {
+    TableName name = name();
+    boolean isOfHive =
+        NamedTable.isOurs(catalog())
+            || (catalog().equals(NamedTable.SESSION_CATALOG)
+                && (!spark.sessionState().catalog().databaseExists(name.database())
+                    || !existsInSpark(name)
+                    || isTransactionalInSpark(name)));
+    return !isTemporaryView() && isOfHive ? Optional.of(name) : Optional.empty();
+  }
+
   Source find() {
     String table = parts.get(parts.size() - 1);
-    if (parts.size() <= 2
-        && spark
-            .sessionState()
-            .catalog()
-            .isTempView(
-                new TableIdentifier(
-                    table, scala.Option.apply(parts.size() == 2 ? parts.get(0) : null)))) {
+    if (isTemporaryView()) {
       return Source.named(
           isHandedOver() ? TableName.UNNAMED : new TableName("", table), tableOfSpark(parts));
     }
-    String catalog = parts.size() > 2 ? parts.get(0) : spark.catalog().currentCatalog();
-    List<String> database =
-        parts.size() == 1
-            ? Collections.singletonList(spark.catalog().currentDatabase())
-            : parts.subList(parts.size() > 2 ? 1 : 0, parts.size() - 1);
-    TableName name = new TableName(String.join(".", database), table);
+    String catalog = catalog();
+    TableName name = name();
     boolean isOurs = NamedTable.isOurs(catalog);
     if (!isOurs && !catalog.equals(NamedTable.SESSION_CATALOG)) {
       return Source.named(
@@ -67,7 +73,7 @@ final class NamedSource {
       near = new NamedTable(Option.SOURCE.label(), name.toString(), target.connection);
     }
     // Spark's own catalog would read such a table's files without regard to its transactions.
-    if (near != null && database.size() == 1 && near.isTransactional(name)) {
+    if (near != null && parts.size() <= 3 && near.isTransactional(name)) {
       return Source.named(name, near.rowsOf(name));
     }
     return Source.named(
@@ -78,11 +84,42 @@ final class NamedSource {
                 : Arrays.asList(NamedTable.SESSION_CATALOG, name.database(), table)));
   }
 
+  private boolean isTemporaryView() {
+    return parts.size() <= 2
+        && spark
+            .sessionState()
+            .catalog()
+            .isTempView(
+                new TableIdentifier(
+                    parts.get(parts.size() - 1),
+                    scala.Option.apply(parts.size() == 2 ? parts.get(0) : null)));
+  }
+
+  private String catalog() {
+    return parts.size() > 2 ? parts.get(0) : spark.catalog().currentCatalog();
+  }
+
+  private TableName name() {
+    int last = parts.size() - 1;
+    return new TableName(
+        last == 0
+            ? spark.catalog().currentDatabase()
+            : String.join(".", parts.subList(last > 1 ? 1 : 0, last)),
+        parts.get(last));
+  }
+
+  private boolean existsInSpark(TableName name) {
+    return spark
+        .sessionState()
+        .catalog()
+        .tableExists(new TableIdentifier(name.table(), scala.Option.apply(name.database())));
+  }
+
   /** A target that is not transactional may have no metastore that this jar could ask. */
   private boolean isTransactionalInSpark(TableName name) {
     TableIdentifier table = new TableIdentifier(name.table(), scala.Option.apply(name.database()));
     SessionCatalog tables = spark.sessionState().catalog();
-    return tables.tableExists(table)
+    return existsInSpark(name)
         && tables
             .getTempViewOrPermanentTableMetadata(table)
             .properties()

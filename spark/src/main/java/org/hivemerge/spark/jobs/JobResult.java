@@ -25,7 +25,11 @@ public final class JobResult {
   private final LongSummaryStatistics fileSizes;
 
   JobResult(Result result) {
-    this(result, false, null, new LongSummaryStatistics());
+    this(result, false);
+  }
+
+  public JobResult(Result result, boolean wasSkipped) {
+    this(result, wasSkipped, null, new LongSummaryStatistics());
   }
 
   JobResult(

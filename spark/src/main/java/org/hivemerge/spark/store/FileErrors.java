@@ -40,7 +40,7 @@ public final class FileErrors {
             + purpose
             + ": "
             + cause.toString().split("\n", 2)[0]
-            + ". Check the file system, and the rights of Spark's user on the table's folder.",
+            + ". Check the file system, and the rights of Spark's user on the table's folder. Without those, a job can take the option url.",
         cause);
   }
 

@@ -6,12 +6,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
+import org.hivemerge.core.schema.Column;
+import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.values.ExactTime;
@@ -33,14 +36,38 @@ public final class BucketWriters {
    * @param hasExactTimes true if the rows hold each TIMESTAMP as an {@link ExactTime}
    */
   public BucketWriters(HiveTable table, long writeId, Configuration conf, boolean hasExactTimes) {
+    this(
+        HiveTypes.orcRowOf(table.dataColumns()),
+        !table.isInsertOnly(),
+        writeId,
+        conf,
+        hasExactTimes);
+    table.properties().forEach(properties::setProperty);
+  }
+
+  /** For plain files that belong to no table. Their rows hold exact times. */
+  public BucketWriters(List<Column> columns, Configuration conf) {
+    this(
+        HiveTypes.orcRowOf(columns.stream().map(HiveColumn::of).collect(Collectors.toList())),
+        false,
+        0,
+        conf,
+        true);
+  }
+
+  private BucketWriters(
+      TypeDescription row,
+      boolean holdEvents,
+      long writeId,
+      Configuration conf,
+      boolean hasExactTimes) {
+    this.row = row;
+    this.holdEvents = holdEvents;
     this.writeId = writeId;
     this.hasExactTimes = hasExactTimes;
-    row = HiveTypes.orcRowOf(table.dataColumns());
-    holdEvents = !table.isInsertOnly();
+    this.conf = conf;
     // Spark 4's default is ZSTD, which Hive 3 cannot read.
     properties.setProperty("orc.compress", "ZLIB");
-    table.properties().forEach(properties::setProperty);
-    this.conf = conf;
   }
 
   public BucketWriter forInserts(Path file, long firstRow) throws IOException {

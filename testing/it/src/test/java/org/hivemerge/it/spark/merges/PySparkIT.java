@@ -161,6 +161,27 @@ class PySparkIT extends HiveTest {
 
   @ParameterizedTest
   @MethodSource("releases")
+  void theDriverThatComesWithSparkServesTheOptionUrl(Path pyspark) throws Exception {
+    createTarget("id BIGINT, row_hash BIGINT");
+    Path program =
+        Files.writeString(
+            work.resolve("url.py"),
+            """
+        from hive_merge import MergeTable
+        from pyspark.sql import SparkSession
+        spark = SparkSession.builder.getOrCreate()
+        table = MergeTable(spark, "%s.tgt", url="%s", jar="%s", staging="%s")
+        print("inserted", table.merge(spark.range(2), key="id", scd=1).inserted)
+        """
+                .formatted(database, hive.url(), Servers.JAR.toUri(), work));
+
+    assertThat(run(work, pyspark, command(pyspark, List.of(), program.toString())))
+        .contains("inserted 2");
+    assertThat(target("id")).containsExactlyInAnyOrder("0", "1");
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
   void aCallRunsOnceInAThriftServer(Path pyspark) throws Exception {
     int port = EmbeddedHive.freePort();
     Process server =
