@@ -19,6 +19,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.EndUnit;
+import org.hivemerge.core.options.LostCharacters;
 import org.hivemerge.core.options.MergeOptions;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
@@ -172,6 +173,7 @@ public final class TargetDesign {
                     option.toString(), option == Option.SOURCE ? source.toString() : value);
               }
             });
+    LostCharacters.addSampleTo(properties);
     return properties;
   }
 

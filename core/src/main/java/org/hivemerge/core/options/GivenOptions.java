@@ -72,6 +72,11 @@ public final class GivenOptions implements Serializable {
     }
     targetProperties = properties.apply(target);
     defaults = defaultsOf(target, targetProperties);
+    for (Map.Entry<Option, String> stored : defaults.entrySet()) {
+      if (!given.containsKey(stored.getKey())) {
+        LostCharacters.requireNone(stored.getKey(), stored.getValue(), targetProperties);
+      }
+    }
     key = Names.columns(Option.KEY, required(Option.KEY, "id"));
     if (key.size() > Limits.KEY_COLUMNS) {
       throw Option.KEY.refuse(

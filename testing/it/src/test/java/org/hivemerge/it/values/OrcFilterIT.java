@@ -39,10 +39,8 @@ class OrcFilterIT extends HiveTest {
     createTarget(ID_NAME + ", row_hash BIGINT");
     stage(ID_NAME, "1|abc", "2|" + HALF_WIDTH, "3|" + HALF_WIDTH, "4|" + ASTRAL);
     merge();
-    sql(
-        "CREATE VIEW kept AS SELECT id, name FROM tgt WHERE name = '"
-            + HALF_WIDTH
-            + "' AND id < 3");
+    // A metastore on MariaDB could not keep the character itself.
+    sql("CREATE VIEW kept AS SELECT id, name FROM tgt WHERE name = '\\uFF71' AND id < 3");
     assertThat(
             merge(
                 "source=kept",

@@ -13,6 +13,7 @@ import org.hivemerge.it.spark.rig.SparkTest;
 import org.hivemerge.sandbox.spark.SparkClient;
 import org.hivemerge.sandbox.spark.SparkRelease;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -20,6 +21,24 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** CALL hive_merge as people type it. The shared scenarios test the jobs' rules. */
 class CallsIT extends SparkTest {
   private SparkClient spark;
+
+  /** A metastore on MariaDB stores a question mark for that character. */
+  @Test
+  @Tag("core")
+  void aStoredPredicateKeepsItsCharactersOrIsRefused() throws Exception {
+    spark3.run("CREATE TEMPORARY VIEW src AS SELECT * FROM VALUES (1, '删'), (2, '?') t(id, op)");
+    spark3.run(
+        "CALL hive_merge.init(target => 'tgt', source => 'src', key => 'id', scd => 1, delete_when => \"op = '删'\", apply => true)");
+    String merge = "CALL hive_merge.merge(target => 'tgt', source => 'src')";
+
+    if (Boolean.getBoolean("mariadb")) {
+      assertFails(() -> spark3.run(merge), "MERGE_BAD_OPTION", "question marks");
+      sql("ALTER TABLE tgt SET TBLPROPERTIES ('merge.delete_when'=\"op = '\\\\u5220'\")");
+    }
+    spark3.run(merge);
+
+    assertThat(target("id")).containsExactly("2");
+  }
 
   @Tag("core")
   @ParameterizedTest
