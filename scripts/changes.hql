@@ -1,7 +1,7 @@
 -- Shows what a type 2 table recorded between two times, and writes nothing. Run install.hql first.
 -- It takes the options that describe the target, and these:
 --   merge.since  the first time
---   merge.until  the first time that is left out; by default none is
+--   merge.until  the first time that is left out, if any
 --   merge.limit  the number of keys whose values are shown, 100 by default
 -- docs/guides/reviewing.md explains the rows.
 

@@ -1,7 +1,7 @@
 -- Erases keys from a table, with all their history, and keeps later merges from bringing them back.
 -- Run install.hql first. The options are Hive variables, which the script clears:
 --   merge.target   the table
---   merge.source   a table or view that lists the keys; only its key columns are read
+--   merge.source   a table or view that lists the keys. Only its key columns are read.
 --   merge.where    instead of a source, a predicate that some version, event or rejected row of each key meets
 --   merge.key      the business key's columns, with commas between them
 --   merge.dry_run  true only counts
