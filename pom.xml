@@ -194,6 +194,12 @@
 
     <profile>
       <!-- Adds the tests on Iceberg's and Delta's tables. -->
+      <id>peers</id>
+      <modules>
+        <module>testing/runtimes/peers</module>
+      </modules>
+    </profile>
+    <profile>
       <id>lake</id>
       <modules>
         <module>testing/it-lake</module>
@@ -205,6 +211,8 @@
       <id>cluster</id>
       <modules>
         <module>testing/runtimes/cluster</module>
+        <module>testing/runtimes/debezium</module>
+        <module>testing/runtimes/yarn</module>
         <module>cli/runtimes/spark4</module>
         <module>testing/it-cluster</module>
       </modules>

@@ -7,7 +7,9 @@ export JAVA21_HOME=${JAVA21_HOME:-$tools/jdk21}
 export TRINO_HOME=${TRINO_HOME:-$tools/trino/opt/trino-server}
 export PYSPARK_PREFIX=${PYSPARK_PREFIX:-$tools/pyspark}
 export PYSPARK4_PREFIX=${PYSPARK4_PREFIX:-$tools/pyspark4}
-all_profiles=hive3,oozie,engines,cluster,lake
+export AIRFLOW_PREFIX=${AIRFLOW_PREFIX:-$tools/airflow}
+export SEAWEEDFS=${SEAWEEDFS:-$tools/seaweedfs/bin/weed}
+all_profiles=hive3,oozie,engines,cluster,lake,peers
 
 announce() {
   printf '\n== %s (at %d s)\n' "$1" "$SECONDS"
@@ -71,9 +73,10 @@ suite_lint() {
   local shell_scripts=(.ci/* benchmarks/run testing/it-cluster/src/test/bin/java scripts/hive-merge scripts/*.sh)
   shfmt --diff --indent 2 "${shell_scripts[@]}"
   shellcheck --external-sources "${shell_scripts[@]}"
-  "$tools/ruff/bin/ruff" format --check --no-cache --line-length 100 python test-data
-  "$tools/ruff/bin/ruff" check --no-cache --line-length 100 python test-data
+  "$tools/ruff/bin/ruff" format --check --no-cache --line-length 100 python scripts test-data
+  "$tools/ruff/bin/ruff" check --no-cache --line-length 100 python scripts test-data
   "$python" -m mypy --strict --cache-dir /dev/null test-data
+  "$python" -m mypy --strict --cache-dir /dev/null --ignore-missing-imports scripts/airflow
   need_pyspark
   "$python" -m mypy --strict --cache-dir /dev/null --python-executable "$PYSPARK_PREFIX/bin/python" \
     python/hive_merge
@@ -149,6 +152,39 @@ suite_trino() {
   need_jdk 8 "$JAVA8_HOME"
   need_conda "${TRINO_HOME%/opt/trino-server}" opt/trino-server/lib trino-server=434
   verify_module it spark,hive3 "" -Dit.test=TrinoIT
+}
+
+suite_spark-releases() {
+  local version
+  for version in 4.0.5 4.1.4; do
+    announce "The core tests of Spark on Spark $version"
+    verify_module it spark core "-Dspark4.version=$version"
+  done
+}
+
+suite_mariadb() {
+  announce "The core tests of Hive and Spark, with the metastore on MariaDB"
+  need_packages mariadb-server
+  verify_module it spark,peers core -Dmariadb=true '-Dit.test=*IT,!**/peers/*'
+}
+
+suite_s3() {
+  announce "Tables, a ledger and a stream on S3"
+  need_packages curl
+  need_conda "${SEAWEEDFS%/bin/weed}" bin/weed seaweedfs
+  verify_module it spark,peers "" -Dit.test=S3IT
+}
+
+suite_replication() {
+  announce "Hive replicates what Spark has written"
+  verify_module it spark,peers "" -Dit.test=ReplicationIT
+}
+
+suite_airflow() {
+  announce "The example DAG on Airflow 3.1"
+  # Airflow 3.1 does not start with SQLAlchemy 2.1.
+  need_conda "$AIRFLOW_PREFIX" bin/airflow apache-airflow=3.1 python=3.12 sqlalchemy=2.0
+  verify_module it spark "" -Dit.test=AirflowIT
 }
 
 suite_cluster() {

@@ -18,7 +18,27 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- These four are only for the build order. -->
+    <!-- The POMs are only for the build order. -->
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-runtime-debezium</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.hivemerge</groupId>
+      <artifactId>hive-merge-runtime-yarn</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.hivemerge</groupId>
       <artifactId>hive-merge-archive</artifactId>

@@ -181,7 +181,7 @@
       <id>spark</id>
       <properties>
         <included.tests>**/spark/**/*IT.java</included.tests>
-        <excluded.tests>**/TrinoIT.java, **/PySparkIT.java</excluded.tests>
+        <excluded.tests>**/TrinoIT.java, **/PySparkIT.java, **/peers/**</excluded.tests>
       </properties>
       <dependencies>
         <dependency>
@@ -197,6 +197,21 @@
         <dependency>
           <groupId>org.hivemerge</groupId>
           <artifactId>hive-merge-runtime-spark4</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>peers</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.hivemerge</groupId>
+          <artifactId>hive-merge-runtime-peers</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

@@ -3,10 +3,7 @@ package org.hivemerge.it.rights;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
-import javax.tools.ToolProvider;
 import org.hivemerge.it.Servers;
 import org.hivemerge.it.Shell;
 import org.hivemerge.it.Shell.Ended;
@@ -39,7 +36,9 @@ class PasswordIT {
             Map.of(
                 "hive.server2.authentication", "CUSTOM",
                 "hive.server2.custom.authentication.class", "org.hivemerge.it.rights.OnePassword"));
-    compileAuthenticatorOntoTheServersClasspath();
+    // The server loads the class at the first login.
+    Servers.compileForServer(
+        hive.folder().resolve("server-conf"), PasswordIT.class, "OnePassword.java");
     shell = new Shell(hive);
     listSteps =
         LIST_STEPS.formatted(Servers.JAR, Files.createDirectory(hive.folder().resolve("ledger")));
@@ -78,20 +77,5 @@ class PasswordIT {
   private static void assertLoggedIn(Ended ended) {
     assertThat(ended.exitCode()).as(ended.err()).isZero();
     assertThat(ended.out() + ended.err()).doesNotContain(RIGHT);
-  }
-
-  /** The server loads the class at the first login, and only its own jars have the interface. */
-  private static void compileAuthenticatorOntoTheServersClasspath() throws Exception {
-    String runtime = Servers.RELEASE.name().toLowerCase(Locale.ROOT);
-    Path jars = Servers.HOME.resolve("cli/runtimes/" + runtime + "/target/classpath.txt");
-    String[] arguments = {
-      "-proc:none",
-      "--release=8",
-      "--class-path=" + Files.readString(jars).strip(),
-      "-d",
-      hive.folder().resolve("server-conf").toString(),
-      Path.of(PasswordIT.class.getResource("OnePassword.java").toURI()).toString()
-    };
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments)).isZero();
   }
 }

@@ -4,7 +4,6 @@ import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 
 /** One node with HDFS, YARN and Hive under Kerberos. It starts once, and ends with this JVM. */
 public final class Cluster {
@@ -18,6 +17,7 @@ public final class Cluster {
   private static final int SHUFFLE_PORT = 13562;
   private static final int METASTORE_PORT = 9083;
 
+  public static Jvms jvms;
   private static Cluster shared;
   private static boolean attempted;
 
@@ -54,7 +54,7 @@ public final class Cluster {
   }
 
   private static void startDaemons() throws Exception {
-    Jvms jvms = new Jvms();
+    jvms = new Jvms();
     Program format = jvms.hadoop("format", HDFS + "namenode.NameNode", "-format");
     Program resourceManager = jvms.hadoop("resourcemanager", ResourceManagerMain.class.getName());
     Postgres.startWithHivesSchema();
@@ -68,17 +68,10 @@ public final class Cluster {
     resourceManager.awaitPort(RESOURCE_MANAGER_PORT);
     nodeManager.awaitPort(SHUFFLE_PORT);
     metastore.awaitPort(METASTORE_PORT);
-    Program doAs = start(jvms, HiveServer.DO_AS);
-    Program caching = start(jvms, HiveServer.CACHING);
+    Program doAs = HiveServer.DO_AS.start();
+    Program caching = HiveServer.CACHING.start();
     doAs.awaitPort(HiveServer.DO_AS.port);
     caching.awaitPort(HiveServer.CACHING.port);
-  }
-
-  private static Program start(Jvms jvms, HiveServer server) throws Exception {
-    return jvms.hive(
-        "hiveserver2-" + server.name().toLowerCase(Locale.ROOT),
-        "org.apache.hive.service.server.HiveServer2",
-        server.arguments());
   }
 
   private static void unpackRelease() throws Exception {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Starts Hadoop's and Hive's programs. Hive Merge's jar is not on their class paths. */
@@ -58,6 +59,29 @@ public final class Jvms {
     return start(name, "-Xmx1g", hiveClasspath, mainClass, arguments);
   }
 
+  /** Takes settings as name=value. */
+  public static String[] hiveconf(Stream<String> settings) {
+    return settings.flatMap(setting -> Stream.of("--hiveconf", setting)).toArray(String[]::new);
+  }
+
+  /** Runs Java on another runtime's jars, with this cluster's configuration. */
+  public static Program on(
+      String runtime, String name, Map<String, String> environment, String... arguments)
+      throws IOException {
+    List<String> command =
+        new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xmx512m"));
+    command.addAll(List.of(arguments));
+    ProcessBuilder java = new ProcessBuilder(command);
+    java.environment().putAll(environment);
+    java.environment().put("CLASSPATH", Folders.CONF + File.pathSeparator + classpathOf(runtime));
+    java.environment().put("JDK_JAVA_OPTIONS", options());
+    return new Program(name, java);
+  }
+
+  public static String classpathOf(String runtime) throws IOException {
+    return Files.readString(Folders.PROJECT.resolve(runtime + "/target/classpath.txt")).strip();
+  }
+
   private static Program start(
       String name, String heap, String classpath, String mainClass, String... arguments)
       throws IOException {
@@ -87,8 +111,7 @@ public final class Jvms {
   }
 
   private static List<Path> jars(String runtime, String leftOut) throws IOException {
-    Path list = Folders.PROJECT.resolve(runtime + "/target/classpath.txt");
-    return Arrays.stream(Files.readString(list).strip().split(File.pathSeparator, -1))
+    return Arrays.stream(classpathOf(runtime).split(File.pathSeparator, -1))
         .map(Path::of)
         .filter(jar -> !jar.getFileName().toString().matches(leftOut))
         .toList();

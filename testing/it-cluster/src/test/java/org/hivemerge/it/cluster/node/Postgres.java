@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The metastore's database, from Debian's package postgresql. */
-final class Postgres {
+public final class Postgres {
   private static final Path RELEASES = Path.of("/usr/lib/postgresql");
 
   private Postgres() {}
@@ -24,7 +24,13 @@ final class Postgres {
         .awaitSuccess();
     new Program(
             "postgres",
-            command("pg_ctl", "start", "--wait", "-D" + data, "-o", "-h 127.0.0.1 -k '' -F -N 300"))
+            command(
+                "pg_ctl",
+                "start",
+                "--wait",
+                "-D" + data,
+                "-o",
+                "-h 127.0.0.1 -k '' -F -N 300 -c wal_level=logical"))
         .awaitSuccess();
     Path schema = Folders.PROJECT.resolve("testing/runtimes/cluster/target/schema.sql");
     new Program(
@@ -32,6 +38,18 @@ final class Postgres {
             command("psql", "-h127.0.0.1", "-Uhive", "-vON_ERROR_STOP=1", "-q1f-", "postgres")
                 .redirectInput(schema.toFile()))
         .awaitSuccess();
+  }
+
+  /**
+   * Runs statements in a database, and returns the rows of the last, with | between their values.
+   */
+  public static List<String> run(String database, String... statements) throws Exception {
+    ProcessBuilder psql =
+        command(
+            "psql", "-h127.0.0.1", "-Uhive", "-vON_ERROR_STOP=1", "-qAt", "-Pnull=NULL", database);
+    Stream.of(statements).forEach(statement -> psql.command().add("-c" + statement));
+    new Program("psql", psql).awaitSuccess();
+    return Files.readAllLines(Folders.LOGS.resolve("psql.log"));
   }
 
   /** PostgreSQL refuses to run as root. */

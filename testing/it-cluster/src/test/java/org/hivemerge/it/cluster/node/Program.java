@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A child process with a log of its own. It ends with this JVM at the latest. */
-public final class Program {
+public final class Program implements AutoCloseable {
   private final String name;
   private final Path log;
   private final Process process;
@@ -29,7 +29,8 @@ public final class Program {
     }
   }
 
-  public void stop() throws InterruptedException {
+  @Override
+  public void close() throws InterruptedException {
     process.destroy();
     process.waitFor();
   }

@@ -77,10 +77,14 @@ public final class StandaloneSpark implements AutoCloseable {
         .set("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.LocalFileSystem");
   }
 
+  /** The same for a user with a ticket. */
+  public static EmbeddedSpark.Launch localDriver(String user) {
+    return localDriver().variable("KRB5CCNAME", Kerberos.ticketCache(user).toString());
+  }
+
   public EmbeddedSpark driver(String user) throws IOException {
     Path testClasses = Folders.PROJECT.resolve("testing/it-cluster/target/test-classes");
-    return localDriver()
-        .variable("KRB5CCNAME", Kerberos.ticketCache(user).toString())
+    return localDriver(user)
         .onClasspath(testClasses)
         .set("spark.master", MASTER)
         .set("spark.scheduler.minRegisteredResourcesRatio", "1")
@@ -97,7 +101,7 @@ public final class StandaloneSpark implements AutoCloseable {
   @Override
   public void close() throws InterruptedException {
     for (Program daemon : daemons) {
-      daemon.stop();
+      daemon.close();
     }
   }
 
