@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -170,11 +171,20 @@ final class Folders {
             > MILLIS_UNTIL_ABANDONED) {
           files.delete(other.getPath(), false);
         } else if (other.getPath().getName().compareTo(draft.getName()) < 0) {
+          // If it came back at once with a new draft, the other would never find itself alone.
+          files.delete(draft, false);
+          pause(
+              MILLIS_BETWEEN_LOOKS
+                  * (2 + ThreadLocalRandom.current().nextLong(2L * others.size() + 4)));
           return false;
         }
       }
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(MILLIS_BETWEEN_LOOKS));
+      pause(MILLIS_BETWEEN_LOOKS);
     }
+  }
+
+  private static void pause(long millis) {
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
   }
 
   private List<Path> entries(Path folder, Pattern name) throws IOException {
