@@ -1,9 +1,5 @@
 package org.hivemerge.core.record;
 
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-
 /** Something about a cluster that stands in the way of a merge or an erasure. */
 public final class Obstacle {
   public static final String BLOCKS = "blocks";
@@ -40,17 +36,10 @@ public final class Obstacle {
             writer, cleaner));
   }
 
-  /** Takes the state of each place's newest compaction, as the metastore words it. */
-  public static Optional<Obstacle> failedCompaction(Map<String, String> states) {
-    return new TreeMap<>(states)
-        .entrySet().stream()
-            .filter(place -> place.getValue().matches("failed|attempted|did not initiate"))
-            .map(
-                place ->
-                    new Obstacle(
-                        RISKS,
-                        place.getKey(),
-                        "was not compacted at the last attempt, and an erasure needs a compaction. Read the compactor's log"))
-            .findFirst();
+  static Obstacle failedCompaction(String place) {
+    return new Obstacle(
+        RISKS,
+        place,
+        "was not compacted at the last attempt, and an erasure needs a compaction. Read the compactor's log");
   }
 }

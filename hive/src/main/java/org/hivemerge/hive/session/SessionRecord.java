@@ -2,8 +2,6 @@ package org.hivemerge.hive.session;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +11,7 @@ import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.ShowCompactResponseElement;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.ql.session.SessionState;
+import org.hivemerge.core.record.CompactionStates;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.RecordFolder;
 
@@ -52,17 +51,17 @@ public final class SessionRecord extends RecordFolder {
   }
 
   @Override
-  protected Map<String, String> compactionStates() {
-    Map<String, String> states = new HashMap<>();
-    HiveTables.ask("list the compactions", hive -> hive.getMSC().showCompactions().getCompacts())
-        .stream()
-        .filter(listed -> target.equals(new TableName(listed.getDbname(), listed.getTablename())))
-        .sorted(Comparator.comparingLong(ShowCompactResponseElement::getId))
-        .forEach(
-            listed ->
-                states.put(
-                    (target + " " + Objects.toString(listed.getPartitionname(), "")).trim(),
-                    listed.getState()));
+  protected CompactionStates compactionStates() {
+    CompactionStates states = new CompactionStates(target);
+    for (ShowCompactResponseElement listed :
+        HiveTables.ask(
+            "list the compactions", hive -> hive.getMSC().showCompactions().getCompacts())) {
+      states.add(
+          listed.getId(),
+          new TableName(listed.getDbname(), listed.getTablename()),
+          listed.getPartitionname(),
+          listed.getState());
+    }
     return states;
   }
 

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -19,6 +18,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.record.Clutter;
+import org.hivemerge.core.record.CompactionStates;
 import org.hivemerge.core.record.Obstacle;
 import org.hivemerge.core.record.RecordStore;
 
@@ -94,12 +94,11 @@ public abstract class RecordFolder implements RecordStore {
       found.add(
           new Obstacle(Obstacle.BLOCKS, table.toString(), "cannot be listed: " + Ledger.reason(e)));
     }
-    Obstacle.failedCompaction(compactionStates()).ifPresent(found::add);
+    compactionStates().obstacle().ifPresent(found::add);
     return found;
   }
 
-  /** The state of the newest compaction, by the table's name with that of any partition. */
-  protected abstract Map<String, String> compactionStates();
+  protected abstract CompactionStates compactionStates();
 
   /** The table's own if it has no partitions. */
   protected abstract Collection<Path> partitionFolders();

@@ -2,10 +2,10 @@ package org.hivemerge.spark.acid;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
+import org.hivemerge.core.record.CompactionStates;
 import org.hivemerge.ledger.files.RecordFolder;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveTable;
@@ -33,13 +33,8 @@ final class AcidRecordFolder extends RecordFolder {
   }
 
   @Override
-  protected Map<String, String> compactionStates() {
-    Map<String, String> states = new HashMap<>();
-    metastore
-        .transactions()
-        .compactionStates(table.name())
-        .forEach((partition, state) -> states.put((table + " " + partition).trim(), state));
-    return states;
+  protected CompactionStates compactionStates() {
+    return metastore.transactions().compactionStates(table.name());
   }
 
   @Override

@@ -17,6 +17,7 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.record.Clutter;
+import org.hivemerge.core.record.CompactionStates;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.ClutterCount;
 import org.hivemerge.spark.acid.files.Parallel;
@@ -64,13 +65,11 @@ final class Compactions {
   }
 
   void readStates() {
-    Map<TableName, Map<String, String>> states = new HashMap<>();
+    Map<TableName, CompactionStates> states = new HashMap<>();
     all.forEach(
         each ->
             each.state =
-                states
-                    .computeIfAbsent(each.table, calls::compactionStates)
-                    .getOrDefault(each.partition, ""));
+                states.computeIfAbsent(each.table, calls::compactionStates).of(each.partition));
   }
 
   void await(Duration wait) {

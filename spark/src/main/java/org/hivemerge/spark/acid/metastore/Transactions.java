@@ -2,13 +2,10 @@ package org.hivemerge.spark.acid.metastore;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
 import org.apache.hadoop.hive.metastore.api.AddDynamicPartitions;
@@ -31,6 +28,7 @@ import org.hivemerge.core.error.ErrorCode;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.ledger.CommittedIds;
 import org.hivemerge.core.ledger.TransactionState;
+import org.hivemerge.core.record.CompactionStates;
 import org.hivemerge.core.schema.TableName;
 
 /** The metastore's calls about transactions and write ids. */
@@ -221,24 +219,33 @@ public final class Transactions {
     return connections.ask("compact " + table, client -> client.compact2(request).isAccepted());
   }
 
-  /** The state of each partition's newest compaction, as SHOW COMPACTIONS words it. */
-  public Map<String, String> compactionStates(TableName table) {
+  public CompactionStates compactionStates(TableName table) {
     ShowCompactRequest request = new ShowCompactRequest();
     request.setDbName(table.database());
     request.setTbName(table.table());
-    Map<String, String> states = new HashMap<>();
-    // Hive 3 answers with those of all tables.
-    connections
-        .ask("show its compactions", client -> client.show_compact(request).getCompacts())
-        .stream()
-        .filter(listed -> table.equals(new TableName(listed.getDbname(), listed.getTablename())))
-        .sorted(Comparator.comparingLong(ShowCompactResponseElement::getId))
-        .forEach(
-            listed ->
-                states.put(
-                    Objects.toString(listed.getPartitionname(), PartitionName.WHOLE_TABLE),
-                    listed.getState()));
+    CompactionStates states = new CompactionStates(table);
+    for (ShowCompactResponseElement listed :
+        connections.ask(
+            "show its compactions", client -> client.show_compact(request).getCompacts())) {
+      states.add(
+          listed.getId(),
+          new TableName(listed.getDbname(), listed.getTablename()),
+          listed.getPartitionname(),
+          listed.getState());
+    }
     return states;
+  }
+
+  /** Tells whether anything in the metastore listens to {@link WriteEvents}. */
+  public boolean haveListeners() {
+    return Stream.of(
+            "hive.metastore.transactional.event.listeners", "hive.metastore.event.listeners")
+        .anyMatch(
+            setting ->
+                !connections
+                    .ask("name its listeners", client -> client.get_config_value(setting, ""))
+                    .trim()
+                    .isEmpty());
   }
 
   static Refusal aborted(long transaction, Exception answer) {

@@ -3,7 +3,6 @@ package org.hivemerge.spark.acid.metastore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.FireEventRequest;
 import org.apache.hadoop.hive.metastore.api.FireEventRequestData;
@@ -31,19 +30,6 @@ public final class WriteEvents {
     this.table = table;
     this.transaction = transaction;
     this.writeId = writeId;
-  }
-
-  /** Tells whether the metastore has any listener. */
-  public boolean areHeard() {
-    return Stream.of(
-            "hive.metastore.transactional.event.listeners", "hive.metastore.event.listeners")
-        .anyMatch(
-            setting ->
-                !metastore
-                    .connections
-                    .ask("name its listeners", client -> client.get_config_value(setting, ""))
-                    .trim()
-                    .isEmpty());
   }
 
   /** Comes before the commit. Takes a partition's new files with their checksums. */

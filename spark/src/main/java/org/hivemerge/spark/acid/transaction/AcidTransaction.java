@@ -49,6 +49,7 @@ public final class AcidTransaction {
   private volatile @Nullable AcidTransaction lockHolder;
   private volatile boolean hasWriteId;
   private volatile boolean isGivenUp;
+  private @Nullable Boolean hasListeners;
 
   /** It ends by itself once its statement is over. */
   AcidTransaction(Metastore metastore, boolean isReadOnly, Statement statement) {
@@ -129,6 +130,13 @@ public final class AcidTransaction {
     calls.declareWrite(id, table, turn.writeId(), updated, true);
     calls.declareWrite(id, table, turn.writeId(), onlyGaining, false);
     changed.add(table.name());
+  }
+
+  public synchronized boolean hasListeners() {
+    if (hasListeners == null) {
+      hasListeners = calls.haveListeners();
+    }
+    return hasListeners;
   }
 
   /** Tells whether the locks are still held while the steps after the commit run. */

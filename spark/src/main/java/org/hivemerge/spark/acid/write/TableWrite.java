@@ -1,21 +1,15 @@
 package org.hivemerge.spark.acid.write;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileChecksum;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.util.StringUtils;
 import org.apache.spark.sql.SparkSession;
 import org.hivemerge.core.acid.AcidFolder;
 import org.hivemerge.core.acid.AcidFolder.Kind;
@@ -117,33 +111,19 @@ final class TableWrite {
 
     transaction.declareWrite(table, all, losingRows);
     Map<String, String> locations = metastore.partitions().addMissing(table, all);
-    Map<String, Path> folders = new HashMap<>();
-    all.forEach(
-        partition ->
-            folders.put(
-                partition, new Path(Objects.requireNonNull(locations.get(partition), partition))));
-    Map<String, List<Path>> placed = new ConcurrentHashMap<>();
-    Parallel.forEach(
-        folders.entrySet(),
-        partition ->
-            placed.put(
-                partition.getKey(),
+    List<PlacedFiles> placed =
+        Parallel.map(
+            all,
+            partition ->
                 fill(
-                    partition.getKey(),
-                    partition.getValue(),
-                    byPartition.getOrDefault(partition.getKey(), Collections.emptyList()),
-                    replaced.contains(partition.getKey()))));
+                    partition,
+                    new Path(Objects.requireNonNull(locations.get(partition), partition)),
+                    byPartition.getOrDefault(partition, Collections.emptyList()),
+                    replaced.contains(partition)));
     staging.moves.finish();
-    WriteEvents events = metastore.writeEvents(table, transaction.id(), writeId);
-    if (events.areHeard()) {
-      Parallel.forEach(
-          folders.entrySet(),
-          partition ->
-              events.send(
-                  partition.getKey(),
-                  checksums(
-                      partition.getValue(),
-                      Objects.requireNonNull(placed.get(partition.getKey())))));
+    if (transaction.hasListeners()) {
+      WriteEvents events = metastore.writeEvents(table, transaction.id(), writeId);
+      Parallel.forEach(placed, partition -> partition.announce(events, conf));
     }
     metastore.statistics().withdraw(table, all, writeId, snapshot.writes());
 
@@ -161,8 +141,7 @@ final class TableWrite {
         });
   }
 
-  /** Returns where the files now are. */
-  private List<Path> fill(
+  private PlacedFiles fill(
       String partition, Path folder, List<StagedFile> files, boolean isReplaced) {
     try {
       if (isReplaced) {
@@ -171,37 +150,18 @@ final class TableWrite {
         compactor.beforeDeltas(partition, folder, files);
       }
       Path filled = isReplaced && transaction.outlastsCommit() ? staging.holdBack(folder) : folder;
-      List<Path> placed = new ArrayList<>();
+      PlacedFiles placed = new PlacedFiles(partition, folder);
       if (files.isEmpty()) {
-        placed.add(staging.makeEmptyBase(new Path(filled, base())));
+        placed.files.add(staging.makeEmptyBase(new Path(filled, base())));
       }
       for (StagedFile file : files) {
-        placed.add(staging.move(file, filled));
+        placed.files.add(staging.move(file, filled));
       }
-      staging.share(folder, placed);
+      staging.share(folder, placed.files);
       return placed;
     } catch (IOException e) {
       throw FileErrors.writing(folder, e);
     }
-  }
-
-  /**
-   * By each file's lasting path. A replica finds a file that a compaction has replaced by its
-   * checksum.
-   */
-  private Map<Path, String> checksums(Path partition, List<Path> files) {
-    Map<Path, String> checksums = new LinkedHashMap<>();
-    for (Path file : files) {
-      try {
-        FileChecksum sum = file.getFileSystem(conf).getFileChecksum(file);
-        checksums.put(
-            new Path(new Path(partition, file.getParent().getName()), file.getName()),
-            sum == null ? "" : StringUtils.byteToHexString(sum.getBytes(), 0, sum.getLength()));
-      } catch (IOException e) {
-        throw FileErrors.reading(file, e);
-      }
-    }
-    return checksums;
   }
 
   private String base() {

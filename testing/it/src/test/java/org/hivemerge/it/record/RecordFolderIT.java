@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.conf.Configuration;
+import org.hivemerge.core.record.CompactionStates;
+import org.hivemerge.core.schema.TableName;
 import org.hivemerge.ledger.files.RecordFolder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,8 +44,8 @@ class RecordFolderIT {
   private static RecordFolder in(Path table) {
     return new RecordFolder(new org.apache.hadoop.fs.Path(table.toUri()), new Configuration()) {
       @Override
-      protected Map<String, String> compactionStates() {
-        return Map.of();
+      protected CompactionStates compactionStates() {
+        return new CompactionStates(TableName.UNNAMED);
       }
 
       @Override
