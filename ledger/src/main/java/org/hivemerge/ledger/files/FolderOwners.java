@@ -3,7 +3,6 @@ package org.hivemerge.ledger.files;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,13 +35,19 @@ public final class FolderOwners {
     this.files = files;
   }
 
-  /** The first folder is the outermost. */
-  public static FolderOwners of(FileSystem files, Path... folders) throws IOException {
+  public static FolderOwners of(FileSystem files, Path folder) throws IOException {
     FolderOwners owners = new FolderOwners(files);
     if (countIn(files)) {
-      for (Path folder : new LinkedHashSet<>(Arrays.asList(folders))) {
-        owners.folders.add(folder.getFileSystem(files.getConf()).getFileStatus(folder));
-      }
+      owners.folders.add(files.getFileStatus(folder));
+    }
+    return owners;
+  }
+
+  /** These and the owner of a partition's folder, for what is made in that. */
+  public FolderOwners and(Path partition) throws IOException {
+    FolderOwners owners = of(partition.getFileSystem(files.getConf()), partition);
+    if (!owners.folders.isEmpty()) {
+      owners.folders.addAll(0, folders);
     }
     return owners;
   }

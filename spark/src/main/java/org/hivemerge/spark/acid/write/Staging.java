@@ -30,6 +30,7 @@ import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.orc.BucketWriter;
 import org.hivemerge.spark.acid.orc.BucketWriters;
 import org.hivemerge.spark.store.FileErrors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +51,7 @@ final class Staging {
   private final Configuration conf;
   private final Set<Path> madeFolders = ConcurrentHashMap.newKeySet();
   private final Map<Path, Path> heldBack = new ConcurrentHashMap<>();
+  private @Nullable FolderOwners ownersOfTable;
 
   Staging(HiveTable table, long transaction, long writeId, Configuration conf) {
     this.folder = new Path(table.location(), PREFIX + transaction);
@@ -63,7 +65,7 @@ final class Staging {
   void open() {
     try {
       TaskFolder.open(folder, conf);
-      if (!ownersOf(folder.getParent()).admitTo(folder)) {
+      if (!ownersOfTable().admitTo(folder)) {
         throw Refusal.of(
             ErrorCode.MERGE_BAD_SERVER,
             "The folder of "
@@ -79,7 +81,7 @@ final class Staging {
 
   /** Lets the owners of the table's and the partition's folder into the partition's new folders. */
   void share(Path partition, Collection<Path> files) throws IOException {
-    FolderOwners owners = ownersOf(partition);
+    FolderOwners owners = ownersOfTable().and(partition);
     if (owners.areOnly(UserGroupInformation.getCurrentUser().getShortUserName())) {
       return;
     }
@@ -201,8 +203,11 @@ final class Staging {
     TaskFolder.delete(leftover, conf);
   }
 
-  private FolderOwners ownersOf(Path partition) throws IOException {
-    return FolderOwners.of(partition.getFileSystem(conf), folder.getParent(), partition);
+  private synchronized FolderOwners ownersOfTable() throws IOException {
+    if (ownersOfTable == null) {
+      ownersOfTable = FolderOwners.of(folder.getFileSystem(conf), folder.getParent());
+    }
+    return ownersOfTable;
   }
 
   private void requireFree(Path acidFolder) throws IOException {
