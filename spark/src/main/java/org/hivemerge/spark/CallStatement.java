@@ -81,7 +81,7 @@ final class CallStatement implements ExternalCommandRunner {
       arguments.add(
           new AbstractMap.SimpleImmutableEntry<>(name, textOf(name, ((Alias) argument).child())));
     }
-    return new JobCall(
+    return JobCall.of(
             spark, ((CallStatement) ((ExternalCommandExecutor) node).runner()).job, arguments)
         .runAsStatement();
   }

@@ -1,6 +1,5 @@
 package org.hivemerge.spark;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -8,7 +7,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
-import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.acid.AcidStore;
@@ -23,33 +21,18 @@ import org.jspecify.annotations.Nullable;
 final class JobTarget {
   final TableName name;
 
-  /** It is null unless Spark itself writes one of Hive's tables. */
+  /** It is null unless the table is one of Hive's. */
   final @Nullable NamedTable transactional;
-
-  /** The options for {@link ConnectorOptions}. */
-  final Map<String, String> connection;
 
   private final Supplier<Store> stores;
 
-  private JobTarget(NamedTable table, Map<String, String> connection) {
-    this.connection = connection;
+  private JobTarget(NamedTable table) {
     name = table.name;
     transactional = table;
     stores = () -> new AcidStore(table.settings);
   }
 
-  private JobTarget(TableName name) {
-    connection = Collections.emptyMap();
-    this.name = name;
-    transactional = null;
-    stores =
-        () -> {
-          throw new IllegalStateException("Spark has no way to the files of " + name);
-        };
-  }
-
   private JobTarget(LakeCatalog catalog, TableName name, Map<String, String> connection) {
-    this.connection = connection;
     this.name = name;
     transactional = null;
     stores = () -> new LakeStore(catalog, name, ConnectorOptions.hadoopConf(connection));
@@ -74,7 +57,7 @@ final class JobTarget {
                 && connection.keySet().stream().noneMatch("uri"::equalsIgnoreCase);
     Object plugin = mayBeLake ? Reflection.call(catalogs, "catalog", catalogName) : null;
     if (!(plugin instanceof TableCatalog)) {
-      return new JobTarget(new NamedTable(option, text, connection), connection);
+      return new JobTarget(new NamedTable(option, text, connection));
     }
     LakeCatalog lake = new LakeCatalog((TableCatalog) plugin);
     int last = parts.size() - 1;
@@ -91,7 +74,7 @@ final class JobTarget {
       if (!isInLake || !NamedTable.sharesMetastore(catalogName)) {
         NamedTable table = new NamedTable(option, text, connection);
         if (!isInLake) {
-          return new JobTarget(table, connection);
+          return new JobTarget(table);
         }
         if (table.isTransactional(table.name)) {
           throw Option.TARGET.refuse(
@@ -100,23 +83,6 @@ final class JobTarget {
       }
     }
     return new JobTarget(lake, name, connection);
-  }
-
-  /**
-   * A table that only HiveServer2 touches. Spark needs neither a catalog nor a metastore for it.
-   */
-  static JobTarget onServer(SparkSession spark, String text) {
-    List<String> parts = NamedTable.partsOf(Option.TARGET.label(), text);
-    int last = parts.size() - 1;
-    if (last > 2 || (last == 2 && !NamedTable.isOurs(parts.get(0)))) {
-      throw Option.TARGET.refuse(
-          "is "
-              + Messages.quote(text)
-              + ", but with a url it must be one of Hive's tables, as DATABASE.TABLE.");
-    }
-    return new JobTarget(
-        new TableName(
-            last == 0 ? spark.catalog().currentDatabase() : parts.get(last - 1), parts.get(last)));
   }
 
   /** Each job needs one of its own. */

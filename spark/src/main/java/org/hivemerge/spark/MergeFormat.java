@@ -67,13 +67,13 @@ public final class MergeFormat
     return new CountsRelation(
         context,
         LastCounts.keep(
-            context.sparkSession(), call.target.name, () -> call.run(Source.of(batch), null)));
+            context.sparkSession(), call.target(), () -> call.run(Source.of(batch), null)));
   }
 
   @Override
   public BaseRelation createRelation(SQLContext context, Map<String, String> options) {
     return new CountsRelation(
-        context, LastCounts.of(context.sparkSession(), callOf(context, options).target.name));
+        context, LastCounts.of(context.sparkSession(), callOf(context, options).target()));
   }
 
   @Override
@@ -123,7 +123,7 @@ public final class MergeFormat
             .filter(known -> known.label().equalsIgnoreCase(action))
             .findAny()
             .orElseThrow(() -> ConnectorOptions.bad(ACTION, action, "merge, erase or readmit"));
-    return new JobCall(context.sparkSession(), job, arguments);
+    return JobCall.of(context.sparkSession(), job, arguments);
   }
 
   private static final class CountsRelation extends BaseRelation implements TableScan {

@@ -34,7 +34,7 @@ final class MergeSink implements Sink, ReportsSinkMetrics {
     try {
       metrics =
           LastCounts.keep(
-                  spark, call.target.name, () -> call.run(Source.ofMicroBatch(spark, rows), batch))
+                  spark, call.target(), () -> call.run(Source.ofMicroBatch(spark, rows), batch))
               .metrics();
     } catch (Refusal refusal) {
       // The ledger words a stream's stop as a failure of its files.

@@ -166,7 +166,7 @@ public final class MergeTable {
   private JobResult run(SparkJob job, @Nullable Dataset<?> rows) {
     return spark.withActive(
         () -> {
-          JobCall call = new JobCall(spark, job, options.entrySet());
+          JobCall call = JobCall.of(spark, job, options.entrySet());
           return rows == null ? call.run() : call.run(Source.of(rows.toDF()), null);
         });
   }

@@ -3,6 +3,7 @@ package org.hivemerge.spark;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.AnalysisException;
@@ -12,25 +13,25 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.hivemerge.core.error.Messages;
+import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Names;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.jobs.Source;
 import org.hivemerge.spark.values.SparkNames;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the table or view that the argument source names. */
 final class NamedSource {
 
   private final SparkSession spark;
   private final String text;
-  private final JobTarget target;
   private final List<String> parts;
 
-  NamedSource(SparkSession spark, String text, JobTarget target) {
+  NamedSource(SparkSession spark, String text) {
     this.spark = spark;
-    this.text = text;
-    this.target = target;
-    parts = Names.parts(Option.SOURCE, text);
+    this.text = GivenOptions.unquoted(text);
+    parts = Names.parts(Option.SOURCE, this.text);
   }
 
   /** The Python package hands a DataFrame over as a view, whose name means nothing. */
@@ -53,7 +54,7 @@ final class NamedSource {
     return !isTemporaryView() && isOfHive ? Optional.of(name) : Optional.empty();
   }
 
-  Source find() {
+  Source find(@Nullable NamedTable transactionalTarget, Map<String, String> connection) {
     String table = parts.get(parts.size() - 1);
     if (isTemporaryView()) {
       return Source.named(
@@ -66,11 +67,11 @@ final class NamedSource {
       return Source.named(
           new TableName(catalog + "." + name.database(), table), tableOfSpark(parts));
     }
-    NamedTable near = target.transactional;
+    NamedTable near = transactionalTarget;
     if (isOurs && (parts.size() == 3 || near == null)) {
       near = new NamedTable(Option.SOURCE.label(), catalog + "." + name, Collections.emptyMap());
     } else if (near == null && isTransactionalInSpark(name)) {
-      near = new NamedTable(Option.SOURCE.label(), name.toString(), target.connection);
+      near = new NamedTable(Option.SOURCE.label(), name.toString(), connection);
     }
     // Spark's own catalog would read such a table's files without regard to its transactions.
     if (near != null && parts.size() <= 3 && near.isTransactional(name)) {

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.jobs.ChangesJob;
 import org.hivemerge.core.jobs.DiffJob;
 import org.hivemerge.core.jobs.EraseJob;
@@ -55,15 +54,7 @@ public enum SparkJob implements Labelled {
   }
 
   public JobResult run(Request request) {
-    try {
-      return work.apply(request);
-    } catch (Exception failure) {
-      Refusal refusal = SparkErrors.refusalIn(failure).orElse(null);
-      if (refusal != null) {
-        throw refusal;
-      }
-      throw failure;
-    }
+    return SparkErrors.unwrapping(() -> work.apply(request));
   }
 
   /** The names of its arguments that are no options. */

@@ -34,7 +34,6 @@ import org.hivemerge.spark.jobs.JobResult;
 import org.hivemerge.spark.jobs.Source;
 import org.hivemerge.spark.jobs.SparkJob;
 import org.hivemerge.spark.store.FileErrors;
-import org.hivemerge.spark.store.SparkErrors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -72,7 +71,7 @@ public final class RemoteJobs {
     if (Server.holdsPassword(url)) {
       throw Refusal.of(
           ErrorCode.MERGE_BAD_OPTION,
-          "The option url holds a password, which Hive's driver would log. Give the user's as Hadoop's credential "
+          "The option url holds a password, which Spark's UI and the errors of Hive's driver would show. Give the user's as Hadoop's credential "
               + PASSWORD
               + ", or in $HIVE_MERGE_PASSWORD.");
     }
@@ -115,12 +114,6 @@ public final class RemoteJobs {
       throw refusalOf(e, server == null ? Server.Committed.NOTHING : server.committed());
     } catch (IOException e) {
       throw FileErrors.writing(staging, e);
-    } catch (Exception e) {
-      Refusal refusal = SparkErrors.refusalIn(e).orElse(null);
-      if (refusal != null) {
-        throw refusal;
-      }
-      throw e;
     } finally {
       if (server != null) {
         server.discard();
