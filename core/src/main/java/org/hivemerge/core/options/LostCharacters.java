@@ -28,7 +28,9 @@ public final class LostCharacters {
           "is "
               + Messages.quote(value)
               + " in the target's properties, where the metastore's database has put question marks for some characters."
-              + " Give the option with each merge. Or set the property again, and in a predicate write such a character as \\uFF71.");
+              + " Give the option with each merge. Or set the property again, and in a predicate write such a character as \\uFF71. Then unset the property "
+              + SAMPLE
+              + ".");
     }
   }
 }

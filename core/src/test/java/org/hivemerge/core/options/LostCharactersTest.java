@@ -20,10 +20,17 @@ class LostCharactersTest {
     stored.replaceAll((name, value) -> value.replace('删', '?'));
 
     assertThatThrownBy(() -> deleteWhen(VARIABLES, stored))
-        .hasMessageContainingAll("MERGE_BAD_OPTION: merge.delete_when", "question marks");
+        .hasMessageContainingAll(
+            "MERGE_BAD_OPTION: merge.delete_when",
+            "question marks",
+            "unset the property hive_merge.characters");
     Map<String, String> given = new HashMap<>(VARIABLES);
     given.put("merge.delete_when", "op = '删'");
     assertThat(deleteWhen(given, stored)).isEqualTo("op = '删'");
+
+    stored.put("merge.delete_when", "op IN ('\\u5220', '?')");
+    stored.remove("hive_merge.characters");
+    assertThat(deleteWhen(VARIABLES, stored)).isEqualTo("op IN ('\\u5220', '?')");
   }
 
   private static String deleteWhen(Map<String, String> variables, Map<String, String> properties) {
