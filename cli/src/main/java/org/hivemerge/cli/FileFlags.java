@@ -79,7 +79,20 @@ final class FileFlags {
     ServerTables tables = new ServerTables(server);
     String database = tables.currentDatabase();
     TableName name = GivenOptions.targetOf(variables, database);
-    TableSchema target = tables.describe(name);
+    return stage(server, variables, database, name, tables.describe(name));
+  }
+
+  /** The same for a command that has looked its target up. */
+  Map<String, String> stage(
+      Server server,
+      Map<String, String> variables,
+      String database,
+      TableName name,
+      @Nullable TableSchema target)
+      throws SQLException {
+    if (csv == null) {
+      return variables;
+    }
     GivenOptions given =
         new GivenOptions(
             variables,
@@ -89,12 +102,16 @@ final class FileFlags {
     Sheet sheet =
         csv.sheet(
             given.key(), target == null ? Collections.emptyList() : target.columns(), decimalMark);
-    TableName staged = new TableName(name.database(), TABLE);
+    TableName staged = tableBeside(name);
     for (String statement : FileSql.stage(staged, sheet.columns, sheet.rows)) {
       server.run(statement);
     }
     Map<String, String> withSource = new LinkedHashMap<>(variables);
     withSource.put(Option.SOURCE.toString(), Sql.name(staged));
     return withSource;
+  }
+
+  static TableName tableBeside(TableName target) {
+    return new TableName(target.database(), TABLE);
   }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.adoption.Adoption;
@@ -99,15 +100,16 @@ final class InitCommand extends ServerCommand {
     String database = tables.currentDatabase();
     TableName name = GivenOptions.targetOf(options(), database);
     ServerTables.Definition existing = tables.definition(name);
-    Map<String, String> properties =
-        existing == null ? Collections.emptyMap() : existing.schema(name).properties();
-    Map<String, String> variables = file.stage(server, options());
-    GivenOptions given = new GivenOptions(variables, database, table -> properties);
+    TableSchema target = existing == null ? null : existing.schema(name);
+    Map<String, String> properties = target == null ? Collections.emptyMap() : target.properties();
+    Map<String, String> variables = file.stage(server, options(), database, name, target);
     // A file's table ends with the session, so no property may name it.
-    MergeOptions options =
-        new MergeOptions(
-            GivenOptions.forTables(options(), name, given.source(), table -> properties),
-            Instant.now());
+    GivenOptions given =
+        file.file == null
+            ? new GivenOptions(options(), database, table -> properties)
+            : GivenOptions.forTables(
+                options(), name, FileFlags.tableBeside(name), table -> properties);
+    MergeOptions options = new MergeOptions(given, Instant.now());
     TableSchema source = tables.describe(options.source());
     if (source == null) {
       throw Refusal.of(
@@ -115,13 +117,16 @@ final class InitCommand extends ServerCommand {
           "--source is " + options.source() + ", but there is no such table.");
     }
     TargetDesign design = new TargetDesign(options, source);
-    if (existing == null) {
+    if (target == null) {
       report(false, Collections.emptyList(), Collections.emptyList(), create(server, design));
     } else {
-      TableSchema target = existing.schema(name);
       Proposal proposal =
           Adoption.propose(
-              options, source, target, existing.defaults, survey(tables, options, target));
+              options,
+              source,
+              target,
+              Objects.requireNonNull(existing).defaults,
+              survey(tables, options, target));
       String script =
           adopt(
               server,

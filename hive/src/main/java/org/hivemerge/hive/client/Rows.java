@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one statement. Numbers and truth values keep their type. */
 public final class Rows {
+  private static final String TEXT = "string";
+
   public final List<String> columns = new ArrayList<>();
 
   private final List<String> types = new ArrayList<>();
@@ -26,12 +28,15 @@ public final class Rows {
     for (int i = 1; i <= meta.getColumnCount(); i++) {
       // Hive may put the table's name in front.
       columns.add(meta.getColumnLabel(i).replaceFirst(".*\\.", ""));
-      types.add(meta.getColumnTypeName(i));
+      String type = meta.getColumnTypeName(i);
+      types.add(type.matches("(?i)bigint|int|boolean") ? type : TEXT);
     }
     while (read.next()) {
       Map<String, @Nullable Object> row = new LinkedHashMap<>();
       for (int i = 1; i <= columns.size(); i++) {
-        row.put(columns.get(i - 1), keepsType(i - 1) ? read.getObject(i) : read.getString(i));
+        row.put(
+            columns.get(i - 1),
+            types.get(i - 1).equals(TEXT) ? read.getString(i) : read.getObject(i));
       }
       rows.add(row);
     }
@@ -41,16 +46,11 @@ public final class Rows {
   public Result asResult() {
     List<Column> typed = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      typed.add(
-          new Column(columns.get(i), ColumnType.parse(keepsType(i) ? types.get(i) : "string")));
+      typed.add(new Column(columns.get(i), ColumnType.parse(types.get(i))));
     }
     Result result = new Result(typed);
     rows.forEach(row -> result.add(new ArrayList<>(row.values())));
     return result;
-  }
-
-  private boolean keepsType(int column) {
-    return types.get(column).matches("(?i)bigint|int|boolean");
   }
 
   public String text(int row, String column) {

@@ -10,14 +10,14 @@ import org.hivemerge.core.schema.TableName;
 
 /** Puts a client's rows of text into a temporary table, with nothing but statements. */
 public final class FileSql {
-  /** Hive 4 refuses a statement of more than 10 MB. */
+  /** Well below Hive 4's hive.query.max.length of 10 MB. */
   private static final int CHARACTERS_PER_STATEMENT = 4_000_000;
 
   private FileSql() {}
 
   /**
-   * An empty cell becomes NULL. The rows travel as one text, because Hive takes minutes to compile
-   * a long VALUES. In Base64, no cell can hold a separator or a variable.
+   * An empty cell becomes NULL. The rows travel as one text, because in VALUES Hive would compile
+   * each cell. In Base64, no cell can hold a separator or a variable.
    */
   public static List<String> stage(TableName table, List<String> columns, List<List<String>> rows) {
     List<String> statements = new ArrayList<>();
