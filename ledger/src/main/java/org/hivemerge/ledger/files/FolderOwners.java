@@ -45,6 +45,9 @@ public final class FolderOwners {
 
   /** These and the owner of a partition's folder, for what is made in that. */
   public FolderOwners and(Path partition) throws IOException {
+    if (folders.stream().anyMatch(folder -> folder.getPath().equals(partition))) {
+      return this;
+    }
     FolderOwners owners = of(partition.getFileSystem(files.getConf()), partition);
     if (!owners.folders.isEmpty()) {
       owners.folders.addAll(0, folders);
