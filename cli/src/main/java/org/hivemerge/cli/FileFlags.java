@@ -6,7 +6,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.hivemerge.cli.file.CsvFile;
@@ -14,7 +13,6 @@ import org.hivemerge.cli.file.Sheet;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.TableName;
-import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.FileSql;
 import org.hivemerge.hive.sql.Sql;
@@ -72,37 +70,15 @@ final class FileFlags {
   }
 
   /** Puts any file into a temporary table, and returns the variables with that as their source. */
-  Map<String, String> stage(Server server, Map<String, String> variables) throws SQLException {
-    if (csv == null) {
-      return variables;
-    }
-    ServerTables tables = new ServerTables(server);
-    String database = tables.currentDatabase();
-    TableName name = GivenOptions.targetOf(variables, database);
-    return stage(server, variables, database, name, tables.describe(name));
-  }
-
-  /** The same for a command that has looked its target up. */
-  Map<String, String> stage(
-      Server server,
-      Map<String, String> variables,
-      String database,
-      TableName name,
-      @Nullable TableSchema target)
+  Map<String, String> stage(Server server, Map<String, String> variables, NamedTarget target)
       throws SQLException {
     if (csv == null) {
       return variables;
     }
     GivenOptions given =
-        new GivenOptions(
-            variables,
-            database,
-            table -> target == null ? Collections.emptyMap() : target.properties(),
-            Option.LIMIT);
-    Sheet sheet =
-        csv.sheet(
-            given.key(), target == null ? Collections.emptyList() : target.columns(), decimalMark);
-    TableName staged = tableBeside(name);
+        new GivenOptions(variables, target.database, table -> target.properties(), Option.LIMIT);
+    Sheet sheet = csv.sheet(given.key(), target.columns(), decimalMark);
+    TableName staged = tableBeside(target.name);
     for (String statement : FileSql.stage(staged, sheet.columns, sheet.rows)) {
       server.run(statement);
     }

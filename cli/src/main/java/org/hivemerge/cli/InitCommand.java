@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hivemerge.core.adoption.Adoption;
@@ -21,7 +20,6 @@ import org.hivemerge.core.error.Messages;
 import org.hivemerge.core.error.Refusal;
 import org.hivemerge.core.options.GivenOptions;
 import org.hivemerge.core.options.MergeOptions;
-import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.schema.TableSchema;
 import org.hivemerge.hive.client.Server;
 import org.hivemerge.hive.sql.SurveySql;
@@ -97,18 +95,17 @@ final class InitCommand extends ServerCommand {
   @Override
   int run(Server server) throws IOException, SQLException {
     ServerTables tables = new ServerTables(server);
-    String database = tables.currentDatabase();
-    TableName name = GivenOptions.targetOf(options(), database);
-    ServerTables.Definition existing = tables.definition(name);
-    TableSchema target = existing == null ? null : existing.schema(name);
-    Map<String, String> properties = target == null ? Collections.emptyMap() : target.properties();
-    Map<String, String> variables = file.stage(server, options(), database, name, target);
+    NamedTarget named = new NamedTarget(tables, options());
+    Map<String, String> variables = file.stage(server, options(), named);
     // A file's table ends with the session, so no property may name it.
     GivenOptions given =
         file.file == null
-            ? new GivenOptions(options(), database, table -> properties)
+            ? new GivenOptions(options(), named.database, table -> named.properties())
             : GivenOptions.forTables(
-                options(), name, FileFlags.tableBeside(name), table -> properties);
+                options(),
+                named.name,
+                FileFlags.tableBeside(named.name),
+                table -> named.properties());
     MergeOptions options = new MergeOptions(given, Instant.now());
     TableSchema source = tables.describe(options.source());
     if (source == null) {
@@ -117,16 +114,13 @@ final class InitCommand extends ServerCommand {
           "--source is " + options.source() + ", but there is no such table.");
     }
     TargetDesign design = new TargetDesign(options, source);
+    TableSchema target = named.schema;
     if (target == null) {
       report(false, Collections.emptyList(), Collections.emptyList(), create(server, design));
     } else {
       Proposal proposal =
           Adoption.propose(
-              options,
-              source,
-              target,
-              Objects.requireNonNull(existing).defaults,
-              survey(tables, options, target));
+              options, source, target, named.defaults, survey(tables, options, target));
       String script =
           adopt(
               server,

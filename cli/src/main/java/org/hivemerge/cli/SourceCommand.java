@@ -17,6 +17,8 @@ abstract class SourceCommand extends TablesCommand {
 
   @Override
   Map<String, String> optionsOfOne(Server server) throws SQLException {
-    return file.stage(server, options());
+    return file.file == null
+        ? options()
+        : file.stage(server, options(), new NamedTarget(new ServerTables(server), options()));
   }
 }
