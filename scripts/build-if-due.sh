@@ -29,6 +29,8 @@ build_if_due() {
   fi
   for product in "${products[@]}"; do
     [[ -f $home/$product ]] || due=true
+    # Another build may have listed the jars of another release.
+    [[ $product == *.txt && $home/$product -nt $stamp ]] && due=true
   done
   if ! $due && [[ -f $stamp && -z $(find "$home" -name target -prune -o -type f -newer "$stamp" \
     \( -name pom.xml -o -path '*/src/main/*' \) -print -quit) ]]; then
