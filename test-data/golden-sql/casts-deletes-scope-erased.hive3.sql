@@ -2,6 +2,7 @@
 -- watches [db.tgt__erased]
 
 -- prepare: Merging db.src into db.tgt as type 2, as of 1970-01-01
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

@@ -1,5 +1,6 @@
 
 -- compare: Checking db.tgt
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -49,6 +50,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   WHERE key_count IS NOT NULL;
 
 -- show: Listing the faults
+RESET hive.acid.direct.insert.enabled;
 RESET hive.cbo.enable;
 RESET hive.io.sarg.cache.max.weight.mb;
 RESET hive.locks.max.partitions;

@@ -2,6 +2,7 @@
 -- watches [db.tgt, db.tgt__erased (new)]
 
 -- compare: Merging db.src into db.tgt as type 2, as of 5. Comparing db.src with db.tgt
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -126,6 +127,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
     concat(sum(found_hash DIV 4294967296), ' ', sum(found_hash % 4294967296)), NULL, NULL;
 
 -- remember: Adding extra to db.tgt
+RESET hive.acid.direct.insert.enabled;
 RESET hive.cbo.enable;
 RESET hive.io.sarg.cache.max.weight.mb;
 RESET hive.locks.max.partitions;
@@ -143,6 +145,7 @@ RESET orc.dictionary.key.threshold;
 ALTER TABLE `db`.`tgt` ADD COLUMNS (`extra` INT) CASCADE;
 
 -- apply: Writing 3 keys to db.tgt
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

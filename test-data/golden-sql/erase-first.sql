@@ -1,5 +1,6 @@
 
 -- list: Reading the keys of db.src
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -95,6 +96,7 @@ ON t.`id` = e.`new_id`
 WHEN MATCHED AND merge_phase('write') = 'finished' THEN DELETE;
 
 -- search: Looking for erased keys in the files of db.tgt
+RESET hive.acid.direct.insert.enabled;
 RESET hive.cbo.enable;
 RESET hive.exec.dynamic.partition.mode;
 RESET hive.io.sarg.cache.max.weight.mb;

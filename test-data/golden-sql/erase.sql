@@ -1,5 +1,6 @@
 
 -- list: Reading the keys of db.src
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -106,6 +107,7 @@ ON t.`id` = e.`new_id`
 WHEN MATCHED AND merge_phase('write') = 'finished' THEN DELETE;
 
 -- search: Looking for erased keys in the files of db.tgt
+RESET hive.acid.direct.insert.enabled;
 RESET hive.cbo.enable;
 RESET hive.exec.dynamic.partition.mode;
 RESET hive.io.sarg.cache.max.weight.mb;
@@ -136,6 +138,7 @@ WHERE merge_phase('report') = 'finished';
 
 -- list: Reading the keys of db.src
 RESET hive.fetch.task.conversion;
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -228,6 +231,7 @@ SELECT 1L AS `readmitted_keys`
 WHERE merge_phase('report') = 'finished';
 
 -- search: Looking for erased keys in the files of db.tgt
+RESET hive.acid.direct.insert.enabled;
 RESET hive.cbo.enable;
 RESET hive.exec.dynamic.partition.mode;
 RESET hive.io.sarg.cache.max.weight.mb;

@@ -1,5 +1,6 @@
 
 -- compare: Comparing the hashes of db.tgt with its rows
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

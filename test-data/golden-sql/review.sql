@@ -1,5 +1,6 @@
 
 -- compare: Trying a merge of db.src into db.tgt as type 2, as of 2026-02-01. Nothing is written. Comparing db.src with db.tgt
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

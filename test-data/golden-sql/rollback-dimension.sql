@@ -1,5 +1,6 @@
 
 -- compare: Finding what db.tgt recorded from 2026-02-01 on
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -151,6 +152,7 @@ STORED AS ORC TBLPROPERTIES (
 INSERT INTO `db`.`tgt__ids` SELECT 7L WHERE merge_phase('write') = 'finished';
 
 -- note: Noting the rollback in the properties of db.tgt, so that no token skips the reload
+RESET hive.acid.direct.insert.enabled;
 RESET hive.cbo.enable;
 RESET hive.io.sarg.cache.max.weight.mb;
 RESET hive.locks.max.partitions;
@@ -164,6 +166,7 @@ RESET hive.vectorized.adaptor.suppress.evaluate.exceptions;
 ALTER TABLE `db`.`tgt` SET TBLPROPERTIES ('hive_merge.rollback.0'='2026-02-01');
 
 -- apply: Taking back 2 keys of db.tgt
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

@@ -1,5 +1,6 @@
 
 -- compare: Finding what db.tgt recorded from 2026-02-01 on
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -72,6 +73,7 @@ ALTER TABLE `db`.`hive_merge_0000000000000001_edits` ADD COLUMNS (
   `new_city` STRING, `new_name` STRING, `new_changed` DATE);
 
 -- note: Noting the rollback in the properties of db.tgt, so that no token skips the reload
+RESET hive.acid.direct.insert.enabled;
 RESET hive.cbo.enable;
 RESET hive.io.sarg.cache.max.weight.mb;
 RESET hive.locks.max.partitions;
@@ -89,6 +91,7 @@ RESET orc.dictionary.key.threshold;
 ALTER TABLE `db`.`tgt` SET TBLPROPERTIES ('hive_merge.rollback.0'='2026-02-01');
 
 -- apply: Taking back 2 keys of db.tgt
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

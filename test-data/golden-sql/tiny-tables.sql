@@ -1,5 +1,6 @@
 
 -- compare: tiny
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;
@@ -80,6 +81,7 @@ INSERT INTO `db`.`hive_merge_0000000000000001_summary`
   WHERE key_count IS NOT NULL;
 
 -- compare: tiny
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

@@ -2,6 +2,7 @@
 -- watches [db.tgt__erased (new)]
 
 -- compare: Merging db.src into db.tgt as type 1. Comparing db.src with db.tgt
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

@@ -2,6 +2,7 @@
 -- watches [db.tgt, db.tgt__erased (new), db.tgt__events]
 
 -- prepare: Merging db.src into db.tgt as type 2
+SET hive.acid.direct.insert.enabled=false;
 SET hive.cbo.enable=true;
 SET hive.io.sarg.cache.max.weight.mb=0;
 SET hive.locks.max.partitions=200;

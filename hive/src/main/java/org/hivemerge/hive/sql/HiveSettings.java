@@ -37,6 +37,12 @@ public final class HiveSettings {
    */
   public static final String ORC_FILTER = "hive.optimize.index.filter";
 
+  /**
+   * Has tasks write their files in place. Hive 4.0 then fails if a task deletes from a file with a
+   * lower number than an earlier one (HIVE-28790).
+   */
+  public static final String DIRECT_INSERT = "hive.acid.direct.insert.enabled";
+
   public static final String COLUMN_STATISTICS = "hive.stats.column.autogather";
   public static final String VECTORIZATION = "hive.vectorized.execution.enabled";
   public static final String SWALLOWS_ERRORS =
@@ -49,6 +55,7 @@ public final class HiveSettings {
               + "|hive\\.(support\\.quoted\\.identifiers|cbo\\.enable|locks\\.max\\.partitions"
               + "|io\\.sarg\\.cache\\.max\\.weight\\.mb|exec\\.dynamic\\.partition\\.mode"
               + "|stats\\.column\\.autogather|fetch\\.task\\.conversion"
+              + "|acid\\.direct\\.insert\\.enabled"
               + "|disable\\.unsafe\\.external\\.table\\.operations)"
               + "|orc\\.(compress|dictionary\\.key\\.threshold)");
 
@@ -238,6 +245,7 @@ public final class HiveSettings {
     if (isLockedOn(SWALLOWS_ERRORS, server)) {
       settings.put(VECTORIZATION, "false");
     }
+    settings.put(DIRECT_INSERT, "false");
     unsafe.forEach(setting -> settings.put(setting, "false"));
     // Hive 3's default, which Hive 4 gave up: a join that spills this way fails on some types.
     settings.put("hive.mapjoin.hybridgrace.hashtable", "false");

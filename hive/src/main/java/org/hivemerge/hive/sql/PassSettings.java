@@ -63,6 +63,10 @@ final class PassSettings {
     } else if (batch != null && findings.keys(EditKind.COPY) == 0) {
       tuned.putAll(scans().forNarrowRows());
     }
+    if (!findings.updatesRows() && findings.keys(EditKind.REMOVE) == 0) {
+      // In an object store, the files of a first load would be copied.
+      tuned.remove(HiveSettings.DIRECT_INSERT);
+    }
     if (takesShortcuts) {
       tuned.putAll(ShuffleTuning.forWrite(pass.target, findings, server));
     }

@@ -59,6 +59,8 @@ public final class ServerCheck {
     }
     Map<String, String> wanted = new TreeMap<>(settings.forTarget());
     wanted.putAll(settings.forCasts());
+    // It matters only for some batches.
+    wanted.remove(HiveSettings.DIRECT_INSERT);
     wanted.forEach(
         (name, value) -> {
           String actual = server.setting(name);

@@ -265,7 +265,6 @@ class GoldenSqlTest {
     for (int hive : List.of(3, 4)) {
       HiveWarehouse warehouse = tables.get();
       warehouse.isHive4 = hive == 4;
-      if (warehouse.isHive4) {}
       assertGolden(name + ".hive" + hive, script.apply(new Transcript(warehouse)));
     }
   }
