@@ -17,6 +17,9 @@ import org.hivemerge.spark.values.SparkNames;
 
 /** How Spark must spread and sort a write's rows, so that the files are few and in order. */
 final class Layout {
+  /** The files of so many tasks are joined in little time. */
+  static final int FEW_TASKS = 12;
+
   private final HiveTable table;
   private final Operation operation;
   private final WriteTarget target;
@@ -35,15 +38,15 @@ final class Layout {
   /**
    * A bucket number for each task saves joining their files, if adaptive execution keeps the tasks
    * few. But Hive 3 updates such rows wrongly, and a partition would keep a file for each number
-   * that it ever got.
+   * that it ever got. Hive 4.0 can fail to update them once two writes have several numbers.
    */
-  TaskMark taskMark() {
+  TaskMark taskMark(int tasks) {
     if (needsOneTaskPerBucket()) {
       return TaskMark.NONE;
     }
     boolean suitsIds =
         !target.metastore().isHive3()
-            && (operation == Operation.OVERWRITE || !table.isPartitioned());
+            && (operation == Operation.OVERWRITE || (!table.isPartitioned() && tasks > FEW_TASKS));
     return !table.isBucketed()
             && SQLConf.get().adaptiveExecutionEnabled()
             && (table.isInsertOnly() || suitsIds)

@@ -69,7 +69,7 @@ final class TableWrite {
 
   /** Without an alignment, it takes rows in the table's order and types, with exact times. */
   WriterFactory writers(Operation operation, @Nullable Alignment alignment, int tasks) {
-    TaskMark mark = new Layout(target, operation).taskMark();
+    TaskMark mark = new Layout(target, operation).taskMark(tasks);
     boolean isInIds =
         mark == TaskMark.STATEMENT || (mark == TaskMark.BUCKET && !table.isInsertOnly());
     if (operation.inserts() && isInIds && tasks > RowId.MOST_BUCKETS_OR_STATEMENTS) {
