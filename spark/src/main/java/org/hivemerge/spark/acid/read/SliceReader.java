@@ -44,7 +44,12 @@ final class SliceReader implements Closeable {
   private long firstRow;
 
   SliceReader(
-      Slice slice, Split split, Output output, @Nullable SearchArgument filter, Configuration conf)
+      Slice slice,
+      Split split,
+      Output output,
+      @Nullable SearchArgument filter,
+      Deletes deletes,
+      Configuration conf)
       throws IOException {
     this.file = slice.file;
     this.wanted = split.rows;
@@ -55,10 +60,10 @@ final class SliceReader implements Closeable {
     try (Reader reader = file.open(conf)) {
       holdsEvents = Events.areIn(reader.getSchema());
       checksWrites = holdsEvents && (file.needsRowCheck || wanted != Split.Rows.ALL);
-      deleted = Deletes.load(slice, reader, writes, conf);
+      deleted = deletes.load(slice, reader, writes);
       deletedEarlier =
           wanted == Split.Rows.DELETED
-              ? Deletes.load(slice, reader, earlierWrites, conf)
+              ? deletes.load(slice, reader, earlierWrites)
               : new DeletedRows();
       boolean needsIds = output.needsRowIds || !deleted.isEmpty();
       numbersRows = needsIds && !holdsEvents;

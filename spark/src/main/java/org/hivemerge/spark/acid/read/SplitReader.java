@@ -19,6 +19,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   private final Split split;
   private final Output output;
   private final @Nullable SearchArgument filter;
+  private final Deletes deletes;
   private @Nullable SliceReader reader;
   private @Nullable ColumnarBatch batch;
   private int slice = -1;
@@ -26,6 +27,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   SplitReader(ReadPlan plan, Split split, Configuration conf) {
     this.conf = conf;
     this.split = split;
+    this.deletes = new Deletes(conf);
     this.output = new Output(plan);
     this.filter = new OrcFilter(plan.table).searchArgument(plan.filters);
   }
@@ -94,7 +96,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   private void open(int next) throws IOException {
     close();
     slice = next;
-    reader = new SliceReader(slice(), split, output, filter, conf);
+    reader = new SliceReader(slice(), split, output, filter, deletes, conf);
     batch = output.batchOf(slice(), split);
   }
 }
