@@ -3,6 +3,7 @@ package org.hivemerge.core.schema;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Which dates and times a store gives back as they were written. */
@@ -22,9 +23,16 @@ public enum StoredTimes {
   private static final LocalDateTime LAST_SECOND_OF_1969 =
       LocalDateTime.of(1969, 12, 31, 23, 59, 59);
 
-  /** Spares the question to any store, for a date in days or a time in microseconds. */
-  public static boolean allKeep(long since1970) {
-    return since1970 >= 0;
+  private static final long FIRST_SURE_DAY = FIRST_GREGORIAN_DAY.toEpochDay();
+
+  /** Spares the question to any store, for a date in days since 1970. */
+  public static boolean allKeepDay(long day) {
+    return day >= FIRST_SURE_DAY;
+  }
+
+  /** The same for a wall-clock time without nanoseconds, by its second since 1970. */
+  public static boolean allKeepSecond(long second) {
+    return second >= TimeUnit.DAYS.toSeconds(FIRST_SURE_DAY) && second != -1;
   }
 
   /** Takes a plain value of any type. */

@@ -11,7 +11,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
@@ -38,7 +37,7 @@ import org.hivemerge.spark.acid.write.StreamMarks;
 import org.hivemerge.spark.acid.write.WriteTarget;
 import org.hivemerge.spark.acid.write.Writes;
 import org.hivemerge.spark.store.FileErrors;
-import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.RowWrites;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.store.Transaction;
 import org.jspecify.annotations.Nullable;
@@ -146,7 +145,7 @@ final class JobTransaction implements Transaction, OpenTransaction {
   }
 
   @Override
-  public void commit(Map<TableName, JavaRDD<RowWrite>> changes, Consumer<OpenTransaction> claim) {
+  public void commit(Map<TableName, RowWrites> changes, Consumer<OpenTransaction> claim) {
     changes.forEach(
         (table, rows) -> writes.add(described.computeIfAbsent(table, store::describe), rows));
     if (!changes.isEmpty()) {

@@ -31,14 +31,14 @@ final class BatchPartitions implements Predicate<InternalRow> {
   }
 
   /** Empty if all partitions must be read. */
-  static Optional<BatchPartitions> of(Pass pass, Source.Rows source) {
+  static Optional<BatchPartitions> of(Pass pass, SourceRows source) {
     Batch batch = pass.batch().get();
     if (batch.fixedPartitionColumns().isEmpty()) {
       return Optional.empty();
     }
     SourceLayout layout = source.layout;
     Set<List<String>> listed =
-        new HashSet<>(source.lazy.mapPartitions(rows -> list(batch, layout, rows)).collect());
+        new HashSet<>(source.all().mapPartitions(rows -> list(batch, layout, rows)).collect());
     return listed.contains(ANYWHERE)
         ? Optional.empty()
         : Optional.of(new BatchPartitions(batch, listed));

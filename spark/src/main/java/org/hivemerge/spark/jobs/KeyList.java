@@ -68,23 +68,24 @@ final class KeyList {
   }
 
   private JavaRDD<byte[]> listed() {
-    Source.Rows rows =
+    SourceRows rows =
         session.request.source.read(
             session, erasure.listed(), erasure.cleaning(), Collections.emptyMap());
     SourceLayout layout = rows.layout;
     TableSchema target = erasure.targetSchema();
     Key key = erasure.key();
     List<Cast> casts = erasure.casts();
-    return rows.lazy.mapPartitions(
-        all -> {
-          SourceRow source = new SourceRow(layout, new RowValues(target, key), key, casts);
-          return Iterators.map(
-              all,
-              row -> {
-                RowValues values = source.turnTo(row);
-                return entry(values.digest(), values.hasUnfitKey(), source.loss());
-              });
-        });
+    return rows.all()
+        .mapPartitions(
+            all -> {
+              SourceRow source = new SourceRow(layout, new RowValues(target, key), key, casts);
+              return Iterators.map(
+                  all,
+                  row -> {
+                    RowValues values = source.turnTo(row);
+                    return entry(values.digest(), values.hasUnfitKey(), source.loss());
+                  });
+            });
   }
 
   private JavaRDD<InternalRow> storedRows() {

@@ -23,7 +23,7 @@ final class MilestoneList {
   private MilestoneList() {}
 
   /** Takes the source's rows, whole and as packed {@link KeyedRow}s. */
-  static Milestones of(Pass pass, Source.Rows source, JavaRDD<byte[]> narrow, Transaction tables) {
+  static Milestones of(Pass pass, SourceRows source, JavaRDD<byte[]> narrow, Transaction tables) {
     JavaRDD<String> entries =
         pass.options.isStack() ? extracts(narrow) : truncations(pass.batch().get(), source);
     if (pass.readsTruncations()) {
@@ -64,25 +64,28 @@ final class MilestoneList {
                 }));
   }
 
-  private static JavaRDD<String> truncations(Batch batch, Source.Rows source) {
+  private static JavaRDD<String> truncations(Batch batch, SourceRows source) {
     if (!batch.options().has(Option.TRUNCATE_WHEN)) {
       return Frames.context().emptyRDD();
     }
     SourceLayout layout = source.layout;
-    return source.lazy.mapPartitions(
-        rows -> {
-          SourceRow reader = SourceRow.of(batch, layout);
-          return Iterators.map(
-              rows,
-              given -> {
-                if (!reader.isTruncation(given)) {
-                  return null;
-                }
-                reader.turnTo(given);
-                NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE);
-                reader.order(row, batch);
-                return Milestones.entry(reader.loss() == null ? row.order : null, row.time, null);
-              });
-        });
+    return source
+        .all()
+        .mapPartitions(
+            rows -> {
+              SourceRow reader = SourceRow.of(batch, layout);
+              return Iterators.map(
+                  rows,
+                  given -> {
+                    if (!reader.isTruncation(given)) {
+                      return null;
+                    }
+                    reader.turnTo(given);
+                    NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE);
+                    reader.order(row, batch);
+                    return Milestones.entry(
+                        reader.loss() == null ? row.order : null, row.time, null);
+                  });
+            });
   }
 }

@@ -14,6 +14,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.RowWrites;
 import org.hivemerge.spark.values.PlainType;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The rows that a job changes in each table, in the order in which it first named the tables. */
 final class PendingWrites {
   private final JobSession session;
-  private final Map<TableName, JavaRDD<RowWrite>> byTable = new LinkedHashMap<>();
+  private final Map<TableName, RowWrites> byTable = new LinkedHashMap<>();
   private boolean writesTarget;
   private boolean haveCommitted;
 
@@ -30,16 +31,16 @@ final class PendingWrites {
   }
 
   void add(TableName table, JavaRDD<RowWrite> more) {
-    byTable.merge(table, more, JavaRDD::union);
+    byTable.merge(table, new RowWrites(more), RowWrites::and);
   }
 
-  void add(Write.Kind kind, TableName table, JavaRDD<RowWrite> more) {
+  void add(Write.Kind kind, TableName table, RowWrites more) {
     writesTarget |= kind == Write.Kind.TARGET;
-    add(table, more);
+    byTable.merge(table, more, RowWrites::and);
   }
 
   void replace(TableName table, JavaRDD<RowWrite> all) {
-    byTable.put(table, all);
+    byTable.put(table, new RowWrites(all));
   }
 
   /** Takes a plain value for each of the table's columns, and perhaps some more. */
@@ -72,12 +73,12 @@ final class PendingWrites {
     } else {
       // Such a store has no locks. Of two jobs that read one version, the target's commit stops
       // one.
-      byTable.putIfAbsent(session.target(), Frames.context().emptyRDD());
+      byTable.putIfAbsent(session.target(), new RowWrites(Frames.context().emptyRDD()));
       byTable.forEach((table, changes) -> commit(Collections.singletonMap(table, changes)));
     }
   }
 
-  private void commit(Map<TableName, JavaRDD<RowWrite>> together) {
+  private void commit(Map<TableName, RowWrites> together) {
     CommitProtocol protocol = session.commit;
     if (writesTarget && together.containsKey(session.target())) {
       protocol.expect(new Write(Write.Kind.TARGET, session.target(), true));

@@ -211,6 +211,11 @@ final class RowValues {
     return set;
   }
 
+  void encode(int position, RowEncoder into) {
+    boolean isSet = ordinals[position] == SET;
+    types[position].hash(isSet ? set : row, isSet ? position : ordinals[position], into);
+  }
+
   private String cell(Column column) {
     return typeOf(column).cell(get(column));
   }
@@ -219,8 +224,7 @@ final class RowValues {
     for (int position :
         positionsOfLists.computeIfAbsent(
             columns, list -> list.stream().mapToInt(this::positionOf).toArray())) {
-      boolean isSet = ordinals[position] == SET;
-      types[position].hash(isSet ? set : row, isSet ? position : ordinals[position], encoder);
+      encode(position, encoder);
     }
     return encoder;
   }

@@ -13,7 +13,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -27,7 +26,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.storage.StorageLevel;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.hivemerge.core.error.ErrorCode;
@@ -46,8 +44,8 @@ import org.hivemerge.spark.values.SparkTypes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A DataFrame as a merge's source. Columns of files are read anew for each pass. Any other rows are
- * computed once, and kept on the executors' disks.
+ * A DataFrame as a merge's source. Columns of files or of a snapshot are read anew for each pass.
+ * Any other rows are computed once, and kept on the executors' disks.
  */
 public final class Source {
   /** Null if the job has no source. */
@@ -152,7 +150,7 @@ public final class Source {
   }
 
   /** Takes the columns that are wanted, and the predicates whose answers are to follow them. */
-  Rows read(
+  SourceRows read(
       JobSession session, List<Column> columns, Cleaning cleaning, Map<Option, String> markers) {
     Request request = session.request;
     wasRead = true;
@@ -185,15 +183,8 @@ public final class Source {
             zone,
             session.catalog(),
             request.store.printsScale());
-    RDD<?> files = Scans.ofFiles(rows).orElse(null);
-    if (files == null) {
-      JavaRDD<InternalRow> once = computedOnce(rows);
-      return new Rows(once, once, layout);
-    }
-    return new Rows(
-        Scans.rowsIn(files, batch -> ParquetDictionaries.lookedUp(batch).rowIterator()),
-        Scans.rowsIn(files, ColumnarBatch::rowIterator),
-        layout);
+    Optional<JavaRDD<?>> scan = Scans.repeatable(rows);
+    return new SourceRows(scan.isPresent() ? scan.get() : computedOnce(rows), layout);
   }
 
   /** A stream's state must move on even in a micro-batch that is skipped. */
@@ -302,23 +293,6 @@ public final class Source {
     } catch (Refusal foreign) {
       // A collation makes no difference to the text itself.
       return field.dataType() instanceof StringType ? Optional.of("string") : Optional.empty();
-    }
-  }
-
-  /** The rows of the source, which come in the same order in each pass. */
-  static final class Rows {
-    /** For a pass that reads every value. */
-    final JavaRDD<InternalRow> decoded;
-
-    /** For a pass that reads few. */
-    final JavaRDD<InternalRow> lazy;
-
-    final SourceLayout layout;
-
-    Rows(JavaRDD<InternalRow> decoded, JavaRDD<InternalRow> lazy, SourceLayout layout) {
-      this.decoded = decoded;
-      this.lazy = lazy;
-      this.layout = layout;
     }
   }
 }

@@ -9,7 +9,9 @@ import org.apache.spark.sql.types.StructType;
 import org.hivemerge.core.options.Option;
 import org.hivemerge.core.schema.Catalog;
 import org.hivemerge.core.schema.Column;
+import org.hivemerge.core.schema.ColumnType;
 import org.hivemerge.core.schema.StoredTimes;
+import org.hivemerge.spark.values.ValueType;
 
 /** The columns of the source's rows as they are read. The answers of the markers follow them. */
 final class SourceLayout implements Serializable {
@@ -38,5 +40,14 @@ final class SourceLayout implements Serializable {
     this.schema = schema;
     this.zone = zone;
     this.printsScale = printsScale;
+  }
+
+  /** That of a column, or of a marker's answer. */
+  ValueType typeAt(int ordinal) {
+    Column column =
+        ordinal < columns.size()
+            ? columns.get(ordinal)
+            : new Column("marker", ColumnType.parse("boolean"));
+    return ValueType.of(column, schema.fields()[ordinal].dataType(), zone);
   }
 }

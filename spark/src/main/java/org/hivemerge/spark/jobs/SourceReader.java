@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.hivemerge.core.columns.Batch;
 import org.hivemerge.core.columns.Carried;
 import org.hivemerge.core.columns.Target;
@@ -27,14 +31,18 @@ import org.jspecify.annotations.Nullable;
  * written.
  */
 final class SourceReader {
+  private final Pass pass;
   private final Batch batch;
   private final Carried carried;
   private final SourceRow source;
   private final List<Column> compared;
   private final List<Column> partitionColumns;
   private final boolean namesPartitions;
+  private @Nullable VectorHashes hashes;
+  private long address;
 
   SourceReader(Pass pass, SourceLayout layout) {
+    this.pass = pass;
     batch = pass.batch().get();
     carried = pass.stored.carried;
     Target target = pass.target;
@@ -46,33 +54,66 @@ final class SourceReader {
   }
 
   /** Gives packed {@link KeyedRow}s. */
-  static JavaRDD<byte[]> narrow(Pass pass, Source.Rows source) {
+  static JavaRDD<byte[]> narrow(Pass pass, SourceRows source) {
     SourceLayout layout = source.layout;
-    return source.decoded.mapPartitionsWithIndex(
-        (task, rows) -> {
-          SourceReader reader = new SourceReader(pass, layout);
-          long[] next = {RowAddress.address(task, 0, 0)};
-          return Iterators.map(rows, row -> reader.narrow(row, next[0]++).pack());
-        },
-        false);
+    return source.reads.mapPartitionsWithIndex(
+        (task, reads) -> new SourceReader(pass, layout).narrow(reads, task), false);
   }
 
-  private KeyedRow narrow(InternalRow given, long address) {
-    RowValues values = source.turnTo(given);
+  private Iterator<byte[]> narrow(Iterator<?> reads, int task) {
+    address = RowAddress.address(task, 0, 0);
+    Deque<KeyedRow> ready = new ArrayDeque<>();
+    return Iterators.from(
+        () -> {
+          while (ready.isEmpty() && reads.hasNext()) {
+            Object read = reads.next();
+            if (read instanceof ColumnarBatch) {
+              narrow((ColumnarBatch) read, ready);
+            } else {
+              ready.add(placed(narrow((InternalRow) read)));
+            }
+          }
+          return ready.isEmpty() ? null : ready.remove().pack();
+        });
+  }
+
+  private void narrow(ColumnarBatch rows, Deque<KeyedRow> ready) {
+    if (hashes == null) {
+      hashes = new VectorHashes(pass, source.layout);
+    }
+    for (int i = 0; i < rows.numRows(); i++) {
+      KeyedRow keyed = withoutHash(hashes.source, rows.getRow(i));
+      keyed.row.hash = hashes.of(rows, i);
+      ready.add(
+          placed(keyed.row.hash == null || keyed.row.deletes ? narrow(rows.getRow(i)) : keyed));
+    }
+  }
+
+  private KeyedRow narrow(InternalRow given) {
+    KeyedRow keyed = withoutHash(source, given);
+    keyed.row.hash = hashOf(source.values);
+    return keyed;
+  }
+
+  private KeyedRow withoutHash(SourceRow reader, InternalRow given) {
+    RowValues values = reader.turnTo(given);
     NarrowRow<RowAddress> row = new NarrowRow<>(NarrowRow.Side.SOURCE);
-    row.place = new RowAddress(address, new byte[0]);
-    row.deletes = source.deletes();
-    row.hash = hashOf(values);
+    row.deletes = reader.deletes();
     row.cells =
-        values.carried(carried, column -> batch.absent().contains(column) || source.omits(column));
+        values.carried(carried, column -> batch.absent().contains(column) || reader.omits(column));
     row.unfitKey = values.hasUnfitKey();
-    source.order(row, batch);
-    row.loss = source.loss();
+    reader.order(row, batch);
+    row.loss = reader.loss();
     if (namesPartitions && !row.deletes) {
       row.partition =
           String.join(PartitionNames.SEPARATOR, values.partitionTexts(partitionColumns));
     }
     return new KeyedRow(values.key(), row);
+  }
+
+  private KeyedRow placed(KeyedRow next) {
+    next.row.place = new RowAddress(address++, new byte[0]);
+    return next;
   }
 
   /**
@@ -92,7 +133,7 @@ final class SourceReader {
   @Nullable Object[] rejected(
       InternalRow given, KeyedEdit rejection, String fingerprint, String writer) {
     fetch(given, rejection);
-    String loss = narrow(given, 0).row.loss;
+    String loss = narrow(given).row.loss;
     String json = source.json();
     RowEncoder digest = new RowEncoder();
     digest.startRow();

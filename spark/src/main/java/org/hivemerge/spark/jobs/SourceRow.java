@@ -23,12 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One source row after another, with its values cast to the target's types. */
 final class SourceRow {
-  private final SourceLayout layout;
-  private final RowValues values;
+  final SourceLayout layout;
+  final RowValues values;
   private final SourceValues rules;
   private final Map<String, Integer> ordinals = new HashMap<>();
   private final ValueType[] types;
   private final List<Conversion> conversions = new ArrayList<>();
+  private final Set<Column> unconverted = new HashSet<>();
   private final @Nullable String marker;
   private final Set<Column> omittable = new HashSet<>();
   private InternalRow row = InternalRow.empty();
@@ -65,20 +66,35 @@ final class SourceRow {
     types = new ValueType[layout.columns.size()];
     for (int i = 0; i < types.length; i++) {
       ordinals.put(layout.columns.get(i).name(), i);
-      types[i] =
-          ValueType.of(layout.columns.get(i), layout.schema.fields()[i].dataType(), layout.zone);
+      types[i] = layout.typeAt(i);
     }
     for (Cast cast : casts) {
       Column column = cast.target();
       if (mayOmit.test(column)) {
         omittable.add(column);
       }
-      if (cast.converts() || cast.canLose() || (marker != null && mayOmit.test(column))) {
+      boolean converts =
+          cast.converts() || cast.losesEmptyText() || (marker != null && mayOmit.test(column));
+      if (converts || cast.canLose()) {
         conversions.add(new Conversion(cast, key.columns().contains(column)));
       } else {
         values.readAt(column, ordinalOf(column));
       }
+      if (!converts && (!cast.canLose() || column.type().isTime())) {
+        unconverted.add(column);
+      }
     }
+  }
+
+  /** The place of a column whose values hash as they come, or else -1. */
+  int ordinalIfUnconverted(Column column) {
+    return unconverted.contains(column) ? ordinalOf(column) : -1;
+  }
+
+  /** From now on, it neither checks nor gives the unconverted dates and times among these. */
+  void skipTimesOf(List<Column> columns) {
+    conversions.removeIf(
+        each -> unconverted.contains(each.cast.target()) && columns.contains(each.cast.target()));
   }
 
   /** Of a delete, only the key is cast, and of a truncation nothing. */

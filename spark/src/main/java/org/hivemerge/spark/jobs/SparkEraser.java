@@ -18,6 +18,7 @@ import org.hivemerge.core.rules.EraseRule;
 import org.hivemerge.core.rules.NarrowRow.Side;
 import org.hivemerge.core.schema.TableName;
 import org.hivemerge.spark.store.Frames;
+import org.hivemerge.spark.store.RowWrites;
 import org.hivemerge.spark.store.TableScan;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +96,7 @@ final class SparkEraser implements Pipeline.Eraser {
       writes.add(
           side == Side.TARGET ? Write.Kind.TARGET : Write.Kind.SIDE_TABLE,
           table,
-          Objects.requireNonNull(found).deletes(kind));
+          new RowWrites(Objects.requireNonNull(found).deletes(kind)));
     }
   }
 

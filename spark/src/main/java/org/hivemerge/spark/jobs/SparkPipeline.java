@@ -47,6 +47,7 @@ import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.RowWrites;
 import org.hivemerge.spark.store.Store;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.store.Transaction;
@@ -63,7 +64,7 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
   private final Map<RuleName, Comparison> comparisons = new EnumMap<>(RuleName.class);
 
   private final Map<RuleName, TableScan> scans = new EnumMap<>(RuleName.class);
-  private Source.@Nullable Rows source;
+  private @Nullable SourceRows source;
   private JavaRDD<byte[]> narrowSource = Frames.context().emptyRDD();
   private long sourceRows;
   private Milestones milestones = Milestones.NONE;
@@ -236,7 +237,7 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
 
   @Override
   public void writeRejected(Pass pass, RejectedRows table, String writer) {
-    Source.Rows rows = Objects.requireNonNull(source);
+    SourceRows rows = Objects.requireNonNull(source);
     SourceLayout layout = rows.layout;
     String fingerprint = String.valueOf(session.findings().fingerprint());
     JavaRDD<String> known =
@@ -249,9 +250,8 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
                         Iterators.map(stored, row -> String.valueOf(row.row().getUTF8String(0))))
             : Frames.context().emptyRDD();
     JavaRDD<@Nullable Object[]> rejected =
-        TargetRows.fetch(
+        rows.fetch(
             pass.batch().get(),
-            rows.lazy,
             comparisonOf(pass).only(EditKind.REJECT),
             () -> {
               SourceReader reader = new SourceReader(pass, layout);
@@ -306,7 +306,7 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
   }
 
   @Override
-  public JavaRDD<RowWrite> writesOf(JavaRDD<byte[]> edits, Pass pass, NewRows rows) {
+  public RowWrites writesOf(JavaRDD<byte[]> edits, Pass pass, NewRows rows) {
     return new TargetRows(pass, rows, defaults)
         .of(edits, session.findings(), scanFor(pass), source);
   }

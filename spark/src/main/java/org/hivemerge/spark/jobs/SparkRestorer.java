@@ -32,6 +32,7 @@ import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowAddress;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.RowWrites;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.values.ValueType;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +88,8 @@ final class SparkRestorer implements RestoreJob.Restorer {
           writes.add(
               side == Side.TARGET ? Write.Kind.TARGET : Write.Kind.SIDE_TABLE,
               table.name(),
-              earlier == null ? deletes : deletes.union(inserts(earlier, columns, toRestore)));
+              new RowWrites(
+                  earlier == null ? deletes : deletes.union(inserts(earlier, columns, toRestore))));
         });
   }
 

@@ -23,6 +23,7 @@ import org.hivemerge.core.text.Form;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.RowWrites;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
@@ -32,7 +33,7 @@ final class SparkReviewer implements Pipeline.Reviewer {
   interface Edits {
     JavaRDD<byte[]> editsOf(Pass pass);
 
-    JavaRDD<RowWrite> writesOf(JavaRDD<byte[]> edits, Pass pass, NewRows rows);
+    RowWrites writesOf(JavaRDD<byte[]> edits, Pass pass, NewRows rows);
   }
 
   private final JobSession session;
@@ -63,7 +64,7 @@ final class SparkReviewer implements Pipeline.Reviewer {
     versions =
         stored(keys, null)
             .union(removed(changing))
-            .union(added(edits.writesOf(changing, pass, rows), target));
+            .union(added(edits.writesOf(changing, pass, rows).all(), target));
   }
 
   @Override

@@ -30,6 +30,7 @@ import org.hivemerge.spark.lake.table.LakeTable;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.MicroBatch;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.RowWrites;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.store.Transaction;
 import org.hivemerge.spark.values.SparkTypes;
@@ -127,8 +128,8 @@ final class LakeTransaction implements Transaction, OpenTransaction {
   }
 
   @Override
-  public void commit(Map<TableName, JavaRDD<RowWrite>> changes, Consumer<OpenTransaction> claim) {
-    changes.forEach((table, rows) -> commit(renewed(table, 0), rows, claim));
+  public void commit(Map<TableName, RowWrites> changes, Consumer<OpenTransaction> claim) {
+    changes.forEach((table, rows) -> commit(renewed(table, 0), rows.all(), claim));
   }
 
   private void commit(TableState state, JavaRDD<RowWrite> rows, Consumer<OpenTransaction> claim) {

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -55,7 +54,7 @@ public interface Transaction {
    * The claim comes once the rows are ready and nothing has changed yet, and may refuse. A row may
    * be among the deletes twice. Each table gets a new version, even if it has no changes.
    */
-  void commit(Map<TableName, JavaRDD<RowWrite>> changes, Consumer<OpenTransaction> claim);
+  void commit(Map<TableName, RowWrites> changes, Consumer<OpenTransaction> claim);
 
   /** How many of a table's writes are this transaction's. */
   long ownWrites(TableName table);

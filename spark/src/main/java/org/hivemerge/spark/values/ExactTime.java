@@ -14,9 +14,8 @@ public final class ExactTime {
     return ByteBuffer.allocate(Long.BYTES + Integer.BYTES).putLong(second).putInt(nano).array();
   }
 
-  /** Takes a time from 1970 on. */
-  static byte[] ofMicros(long micros) {
-    return of(micros / MICROS_PER_SECOND, (int) (micros % MICROS_PER_SECOND) * 1000);
+  static int nanoOf(long micros) {
+    return (int) Math.floorMod(micros, MICROS_PER_SECOND) * 1000;
   }
 
   public static long second(byte[] time) {

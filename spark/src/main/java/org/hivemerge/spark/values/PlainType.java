@@ -156,12 +156,16 @@ public final class PlainType extends ValueType {
         encoder.putDate(row.getInt(ordinal));
         break;
       case TIMESTAMP:
-        byte[] time = isExact() ? row.getBinary(ordinal) : exact(timeOf(row.getLong(ordinal)));
-        encoder.putTimestamp(ExactTime.second(time), ExactTime.nano(time));
+        if (isExact()) {
+          byte[] time = row.getBinary(ordinal);
+          encoder.putTimestamp(ExactTime.second(time), ExactTime.nano(time));
+        } else {
+          long micros = row.getLong(ordinal);
+          encoder.putTimestamp(secondOf(micros), ExactTime.nanoOf(micros));
+        }
         break;
       default:
-        ByteBuffer text = unpadded(row.getUTF8String(ordinal)).getByteBuffer();
-        encoder.putText(text.array(), text.arrayOffset() + text.position(), text.remaining());
+        hashText(row.getUTF8String(ordinal), encoder);
     }
   }
 
@@ -206,14 +210,14 @@ public final class PlainType extends ValueType {
     if (!type.isTime()) {
       return value;
     }
-    if (value instanceof Integer && StoredTimes.allKeep((Integer) value)) {
+    if (value instanceof Integer && StoredTimes.allKeepDay((Integer) value)) {
       return value;
     }
-    if (value instanceof Long
-        && StoredTimes.allKeep((Long) value)
-        && isExact()
-        && ((PlainType) from).zone.equals(ZoneOffset.UTC)) {
-      return ExactTime.ofMicros((Long) value);
+    if (value instanceof Long && isExact()) {
+      long second = ((PlainType) from).secondOf((Long) value);
+      if (StoredTimes.allKeepSecond(second)) {
+        return ExactTime.of(second, ExactTime.nanoOf((Long) value));
+      }
     }
     Object time = ((PlainType) from).plainOfPresent(value);
     onPart.accept(time);
@@ -237,6 +241,11 @@ public final class PlainType extends ValueType {
     }
   }
 
+  void hashText(UTF8String value, RowEncoder encoder) {
+    ByteBuffer text = unpadded(value).getByteBuffer();
+    encoder.putText(text.array(), text.arrayOffset() + text.position(), text.remaining());
+  }
+
   private static void hashDecimal(Decimal number, RowEncoder encoder) {
     if (number.precision() <= DIGITS_IN_A_LONG) {
       encoder.putDecimal(number.toUnscaledLong(), number.scale());
@@ -256,14 +265,18 @@ public final class PlainType extends ValueType {
       return LocalDateTime.ofEpochSecond(
           ExactTime.second((byte[]) value), ExactTime.nano((byte[]) value), ZoneOffset.UTC);
     }
-    long micros = (Long) value;
+    return LocalDateTime.ofEpochSecond(
+        secondOf((Long) value), ExactTime.nanoOf((Long) value), ZoneOffset.UTC);
+  }
+
+  /** The second of the wall clock, counted as if it were UTC. */
+  long secondOf(long micros) {
     long second = Math.floorDiv(micros, ExactTime.MICROS_PER_SECOND);
-    int nano = (int) Math.floorMod(micros, ExactTime.MICROS_PER_SECOND) * 1000;
     ZoneOffset offset =
         zone instanceof ZoneOffset
             ? (ZoneOffset) zone
             : zone.getRules().getOffset(Instant.ofEpochSecond(second));
-    return LocalDateTime.ofEpochSecond(second, nano, offset);
+    return second + offset.getTotalSeconds();
   }
 
   private Object ofTime(LocalDateTime wallClock) {

@@ -21,6 +21,7 @@ import org.hivemerge.core.schema.TableName;
 import org.hivemerge.core.sidetables.Definition;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.RowWrite;
+import org.hivemerge.spark.store.RowWrites;
 import org.hivemerge.spark.store.TableScan;
 import org.hivemerge.spark.store.Transaction;
 import org.hivemerge.spark.values.ValueType;
@@ -87,11 +88,11 @@ final class MemoryTransaction implements Transaction, OpenTransaction {
   }
 
   @Override
-  public void commit(Map<TableName, JavaRDD<RowWrite>> changes, Consumer<OpenTransaction> claim) {
+  public void commit(Map<TableName, RowWrites> changes, Consumer<OpenTransaction> claim) {
     changes.forEach(
         (name, rows) -> {
           MemoryTable table = store.tables.get(name);
-          List<Written> all = collect(rows, table.schema.columns());
+          List<Written> all = collect(rows.all(), table.schema.columns());
           store.lastCommit++;
           claim.accept(this);
           if (name.equals(store.broken)) {

@@ -19,11 +19,13 @@ import org.hivemerge.spark.acid.files.Lister;
 import org.hivemerge.spark.acid.metastore.ConnectorOptions;
 import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.types.PartitionFilter;
+import org.hivemerge.spark.store.Scans;
 import org.hivemerge.spark.values.SparkNames;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the splits of a table as the statement's transaction sees it. */
-final class AcidScan implements Batch, SupportsReportStatistics, SupportsRuntimeFiltering {
+final class AcidScan
+    implements Batch, Scans.OfSnapshot, SupportsReportStatistics, SupportsRuntimeFiltering {
   private final ConnectorOptions settings;
   private final ReadPlan plan;
   private final Map<String, String> options;

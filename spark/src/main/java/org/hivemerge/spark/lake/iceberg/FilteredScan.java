@@ -13,7 +13,6 @@ import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
-import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.hivemerge.spark.store.Frames;
 import org.hivemerge.spark.store.Iterators;
 import org.hivemerge.spark.store.Scans;
@@ -34,7 +33,7 @@ final class FilteredScan {
     Seq<Attribute> read = scan.output().toList();
     Expression condition = ((FilterExec) filter).condition();
     Seq<Expression> columns = plan.expressions().toList();
-    return Scans.rowsIn(((BatchScanExec) scan).inputRDD(), ColumnarBatch::rowIterator)
+    return Scans.rowsIn(((BatchScanExec) scan).inputRDD().toJavaRDD())
         .mapPartitions(
             rows -> {
               BasePredicate isWanted = Predicate.create(condition, read);

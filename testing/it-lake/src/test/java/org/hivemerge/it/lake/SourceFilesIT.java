@@ -14,8 +14,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** A merge reads a source of Parquet or ORC files once to compare, and once to write. */
+/** A merge reads a source of files, or of a snapshot, once to compare, and once to write. */
 class SourceFilesIT extends LakeTest {
   private static final String MERGE = "target => 'tgt', source => 'files', key => 'id', scd => 2, ";
 
@@ -60,6 +61,38 @@ class SourceFilesIT extends LakeTest {
     assertThat(sql("SELECT c0, c119, valid_to IS NULL FROM tgt WHERE id = 5"))
         .containsExactlyInAnyOrder("5-0|5-119|false", "55-0|55-119|true");
     assertThat(faultsInTarget()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(Format.class)
+  void aTableWithDeletedRowsIsASourceToo(Format format) throws Exception {
+    use(format);
+    createTarget("id BIGINT, name STRING" + HISTORY);
+    sql(
+        "CREATE TABLE given USING %s TBLPROPERTIES (%s, 'write.delete.mode'='merge-on-read')"
+                .formatted(format.provider(), format.properties)
+            + " AS SELECT id, concat('n', id % 7) AS name FROM range(9000)");
+    sql("DELETE FROM given WHERE id % 3 = 0");
+    String merge = MERGE.replace("files", "given");
+    call("merge", merge + "as_of => '2026-01-01'");
+    sql("UPDATE given SET name = 'other' WHERE id % 900 = 1");
+
+    assertThat(call("merge", merge + "as_of => '2026-01-02'"))
+        .containsExactly("6000|0|0|10|5990|0|0|0");
+    assertThat(sql("SELECT id, name FROM tgt WHERE valid_to IS NULL"))
+        .containsExactlyInAnyOrderElementsOf(sql("SELECT * FROM given"));
+  }
+
+  /** A stored row that the filter missed would be inserted a second time. */
+  @Test
+  void theFilterOfALargeBatchHasSeveralPartsAndPassesEachKey() throws Exception {
+    use(Format.ICEBERG_2_MERGE_ON_READ);
+    createTarget("id BIGINT, name STRING" + HISTORY);
+    view("SELECT id, 'a' AS name FROM range(20000)", "parquet", "first");
+    call("merge", MERGE + "as_of => '2026-01-01'");
+    view("SELECT id % 10000 AS id, 'a' AS name FROM range(510000)", "parquet", "later");
+    assertThat(call("merge", MERGE + "as_of => '2026-01-02'"))
+        .containsExactly("510000|500000|0|0|10000|0|0|0");
   }
 
   private static String each(String column) {

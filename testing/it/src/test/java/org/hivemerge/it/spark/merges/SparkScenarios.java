@@ -32,7 +32,9 @@ abstract class SparkScenarios extends Scenarios {
         HiveTest test = (HiveTest) context.getRequiredTestInstance();
         SparkClient spark = Sparks.shared(test.hive, release()).connect();
         spark.run("USE acid." + test.database);
-        test.engine = new SparkEngine(test, spark);
+        // Each scenario takes the shortcuts in one of the two releases.
+        boolean isEven = context.getRequiredTestMethod().getName().hashCode() % 2 == 0;
+        test.engine = new SparkEngine(test, spark, isEven == (release() == SparkRelease.SPARK3));
       };
 
   @Nested

@@ -19,8 +19,12 @@ import org.hivemerge.sandbox.spark.SparkClient;
 /**
  * Runs a test's merges with format("hive-merge"), and its other jobs with CALL. Spark's own client
  * cannot read the tables of Hive 4, so Hive hands the source's rows over as a file.
+ *
+ * @param takesShortcuts true if the rows then go into Parquet, and even the fewest count as a large
+ *     load
  */
-public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
+public record SparkEngine(HiveTest test, SparkClient spark, boolean takesShortcuts)
+    implements Engine {
 
   private static final Pattern NANOS = Pattern.compile(":\\d\\d\\.\\d{7}");
   private static final String OPTIONS =
@@ -40,6 +44,15 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
       });
       return spark.sql(call.toString(), values);
       """;
+  private static final String SHORTCUTS =
+      """
+      spark.conf().set("spark.sql.adaptive.advisoryPartitionSizeInBytes", "2");
+      spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED");
+      String files = spark.conf().get("test.parquet");
+      spark.table("source_rows").write().parquet(files);
+      spark.read().schema(spark.table("source_rows").schema()).parquet(files).createOrReplaceTempView("source_rows");
+      """;
+
   private static final String WRITE =
       """
       DataFrameWriter<Row> write = spark.table("source_rows").write().format("hive-merge").mode("append");
@@ -47,6 +60,10 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
       write.save();
       return spark.read().format("hive-merge").option("target", given.getProperty("target")).load().drop("skipped", "write_id");
       """;
+
+  public SparkEngine(HiveTest test, SparkClient spark) {
+    this(test, spark, false);
+  }
 
   @Override
   public Said run(String script, Map<String, String> options) throws IOException, SQLException {
@@ -119,6 +136,10 @@ public record SparkEngine(HiveTest test, SparkClient spark) implements Engine {
     spark.run(
         "CREATE OR REPLACE TEMPORARY VIEW source_rows AS SELECT %s FROM source_text"
             .formatted(String.join(", ", typed)));
+    if (takesShortcuts && !typed.toString().contains("NULL AS")) {
+      spark.run("SET test.parquet=" + file.toUri() + ".parquet");
+      spark.runJava(SHORTCUTS);
+    }
   }
 
   private static String asText(String column, String type) {
