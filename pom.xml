@@ -47,6 +47,7 @@
     <spark3.version>3.5.10</spark3.version>
     <spark4.version>4.3.0</spark4.version>
     <iceberg.version>1.10.1</iceberg.version>
+    <newest.iceberg.version>1.12.0</newest.iceberg.version>
     <delta.version>3.3.2</delta.version>
     <tez4.version>0.10.4</tez4.version>
     <hadoop.version>3.3.6</hadoop.version>

@@ -91,6 +91,22 @@
             <id>copy-libraries</id>
             <phase>package</phase>
           </execution>
+          <execution>
+            <id>copy-iceberg</id>
+            <phase>package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.iceberg</groupId>
+                  <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+                  <version>${newest.iceberg.version}</version>
+                  <destFileName>iceberg.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -13,7 +13,7 @@
 
   <properties>
     <!-- The newest release. The jar is compiled against the oldest. -->
-    <iceberg.tested>1.12.0</iceberg.tested>
+    <iceberg.tested>${newest.iceberg.version}</iceberg.tested>
     <maven.jar.skipIfEmpty>true</maven.jar.skipIfEmpty>
   </properties>
 

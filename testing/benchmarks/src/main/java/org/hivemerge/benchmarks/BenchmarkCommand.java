@@ -18,6 +18,7 @@ import org.hivemerge.benchmarks.spark.SparkBenchmark;
 import org.hivemerge.benchmarks.spark.SparkMerge;
 import org.hivemerge.benchmarks.tables.Columns;
 import org.hivemerge.benchmarks.tables.Feed;
+import org.hivemerge.benchmarks.tables.Shape;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.sandbox.Tuning;
@@ -38,6 +39,7 @@ public final class BenchmarkCommand implements Callable<Integer> {
   /** What can be measured. */
   enum Scenario {
     INCREMENT,
+    TRANSACTIONAL,
     SMALL,
     CASTS,
     SEQUENCE,
@@ -70,12 +72,13 @@ public final class BenchmarkCommand implements Callable<Integer> {
   @Option(names = "--all", description = "Run all scenarios.")
   boolean all;
 
-  /** Another way to ask for that scenario, which scripts may use. */
-  @Option(names = "--no-map-joins", hidden = true)
-  boolean noMapJoins;
-
   @Option(names = "--scale", description = "1, the default, is a target of 1.3 million rows.")
   double scale = 1;
+
+  @Option(
+      names = "--shape",
+      description = "The kind of data: ${COMPLETION-CANDIDATES}. Default: wide.")
+  Shape shape = Shape.WIDE;
 
   @Option(
       names = "--runs",
@@ -124,10 +127,10 @@ public final class BenchmarkCommand implements Callable<Integer> {
       List<Scenario> chosen = all ? List.of(Scenario.values()) : scenarios;
       // These two have narrow rows, and a warm-up of their own.
       if (!quickServer && !List.of(Scenario.EXTRACTS, Scenario.RESTATE).containsAll(chosen)) {
-        warmUp(new Workload(bench, scale / 10, new Columns(100)));
+        warmUp(new Workload(bench, scale / 10, new Columns(shape)));
       }
       for (Scenario scenario : chosen) {
-        work(scenario, new Workload(bench, scale, new Columns(100))).run();
+        work(scenario, new Workload(bench, scale, new Columns(shape))).run();
       }
       return 0;
     }
@@ -152,7 +155,8 @@ public final class BenchmarkCommand implements Callable<Integer> {
     PartitionRaces partitions = new PartitionRaces(workload.bench(), scale, runs);
     ScalingRaces scaling = new ScalingRaces(workload, runs, types);
     return switch (scenario) {
-      case INCREMENT -> noMapJoins ? loads::withoutMapJoins : loads::increment;
+      case INCREMENT -> loads::increment;
+      case TRANSACTIONAL -> loads::fromTransactional;
       case SMALL -> loads::small;
       case CASTS -> loads::withCasts;
       case SEQUENCE -> loads::withSequence;

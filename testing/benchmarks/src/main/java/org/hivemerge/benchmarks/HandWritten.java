@@ -46,9 +46,9 @@ record HandWritten(Workload workload, String source, int scd) {
         """
         SELECT id AS join_key, h.* FROM (%1$s) h
         UNION ALL
-        SELECT CAST(NULL AS BIGINT) AS join_key, h.* FROM (%1$s) h
+        SELECT CAST(NULL AS %2$s) AS join_key, h.* FROM (%1$s) h
           JOIN $target o ON o.id = h.id AND o.end_date IS NULL WHERE o.`hash` <> h.`hash`"""
-            .formatted(hashed);
+            .formatted(hashed, columns.shape().type(0));
     return contender(
         "one MERGE",
         """

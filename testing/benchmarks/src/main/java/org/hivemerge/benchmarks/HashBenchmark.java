@@ -27,7 +27,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
-import org.hivemerge.benchmarks.tables.Columns;
+import org.hivemerge.benchmarks.tables.Shape;
 import org.hivemerge.udf.MergeVectorized;
 import org.hivemerge.udf.RowHash;
 import org.hivemerge.udf.RowHash128;
@@ -70,7 +70,7 @@ public class HashBenchmark {
     List<ExprNodeDesc> columns = new ArrayList<>();
     for (int column = 0; column < WIDTH; column++) {
       TypeInfo type =
-          TypeInfoUtils.getTypeInfoFromTypeString(Columns.type(column).toLowerCase(Locale.ROOT));
+          TypeInfoUtils.getTypeInfoFromTypeString(Shape.WIDE.type(column).toLowerCase(Locale.ROOT));
       names.add("c" + column);
       types.add(type);
       // As Hive reads a short DECIMAL from ORC.

@@ -28,6 +28,11 @@ record LoadRaces(
     race("Increment", workload.increment());
   }
 
+  void fromTransactional() throws IOException, SQLException {
+    new LoadRaces(workload, runs, types, withOneMerge, Optional.empty())
+        .race("Increment from a transactional table", workload.transactionalIncrement());
+  }
+
   /** Its sizes are fixed. Most of its time goes to starting statements and jobs. */
   void small() throws IOException, SQLException {
     Workload target = new Workload(workload.bench(), 0.0077, workload.columns());

@@ -81,7 +81,12 @@ public final class EmbeddedSpark implements AutoCloseable {
 
     /** Adds Iceberg's catalog {@code ice}, whose tables lie in that folder. */
     public Launch withIceberg(Path home, Path warehouse) {
-      return onClasspath(home.toAbsolutePath().resolve("cli/runtimes/spark3/target/iceberg.jar"))
+      return withIcebergOf(home.resolve("cli/runtimes/spark3/target/iceberg.jar"), warehouse);
+    }
+
+    /** The same with the jar of another release. */
+    public Launch withIcebergOf(Path jar, Path warehouse) {
+      return onClasspath(jar.toAbsolutePath())
           .set("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog")
           .set("spark.sql.catalog.ice.type", "hadoop")
           .set("spark.sql.catalog.ice.warehouse", warehouse.toString());

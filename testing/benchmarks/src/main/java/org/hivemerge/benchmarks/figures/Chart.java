@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,8 +16,10 @@ import picocli.CommandLine.Parameters;
 /** The chart of docs/reference/performance.md. Each race has a scale of its own. */
 @Command(
     name = "chart",
-    description = "Draws the races against the recipe that have run in a folder.")
+    description =
+        "Draws the races against the recipe and against Iceberg that have run in a folder.")
 public final class Chart implements Callable<Integer> {
+  private static final Set<String> RIVALS = Set.of("recipe", "MERGE, Iceberg");
   private static final int WIDTH = 720;
   private static final int LINE = 18;
   private static final int BARS_START = 160;
@@ -40,7 +43,8 @@ public final class Chart implements Callable<Integer> {
         .all()
         .forEach(
             (race, seconds) -> {
-              if (seconds.containsKey("recipe")) {
+              if (!race.startsWith("Warming up")
+                  && seconds.keySet().stream().anyMatch(RIVALS::contains)) {
                 draw(race, seconds);
               }
             });

@@ -34,6 +34,15 @@ public record Workload(Bench bench, double scale, Columns columns) {
     return plain("increment", keysOfIncrement());
   }
 
+  public String transactionalIncrement() throws IOException, SQLException {
+    String name = name("staged");
+    String rows = increment();
+    return bench.acidTable(
+        name,
+        "(" + columns.definitions() + ")",
+        () -> bench.run("INSERT INTO " + name + " SELECT * FROM " + rows));
+  }
+
   /** The increment as a text file would bring it. */
   public String incrementToCast() throws IOException, SQLException {
     return bench.plainTable(
@@ -47,7 +56,7 @@ public record Workload(Bench bench, double scale, Columns columns) {
     return bench.plainTable(
         name("events"),
         columns.definitions() + ", changed_on DATE",
-        "SELECT *, date_add(DATE '2026-01-01', CAST(id % 28 AS INT)) FROM " + increment());
+        "SELECT *, date_add(DATE '2026-01-01', pmod(hash(id), 28)) FROM " + increment());
   }
 
   /** The same changes among all other rows. */
@@ -124,7 +133,7 @@ public record Workload(Bench bench, double scale, Columns columns) {
   }
 
   public String name(String role) {
-    return role + "_" + targetRows() + "_by_" + columns.width();
+    return role + "_" + targetRows() + "_by_" + columns.width() + "_" + columns.shape();
   }
 
   private long blocks() {

@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import org.hivemerge.benchmarks.rig.Bench;
 import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Columns;
+import org.hivemerge.benchmarks.tables.Shape;
 import org.hivemerge.sandbox.EmbeddedHive;
 import org.hivemerge.sandbox.HiveSession;
 import org.hivemerge.sandbox.Tuning;
@@ -33,10 +34,10 @@ public final class SparkBenchmark implements Callable<Integer> {
     PARTITIONS,
     PLANNING,
     AUTO_CDC,
-    GROWTH,
+    FOOTPRINT,
     STREAM,
-    ICEBERG,
-    DELTA,
+    SMALL_BATCHES,
+    RIVALS,
     MIGRATE;
 
     @Override
@@ -58,6 +59,11 @@ public final class SparkBenchmark implements Callable<Integer> {
   @Option(names = "--scale", description = "1, the default, is a table of 1.3 million rows.")
   double scale = 1;
 
+  @Option(
+      names = "--shape",
+      description = "The kind of data: ${COMPLETION-CANDIDATES}. Default: wide.")
+  Shape shape = Shape.WIDE;
+
   @Option(names = "--runs", description = "Timed runs of each contender. Default: 3.")
   int runs = 3;
 
@@ -78,7 +84,7 @@ public final class SparkBenchmark implements Callable<Integer> {
             EmbeddedHive.startToMeasure(
                 folder, home, Tuning.MEASUREMENT, chosen.contains(Scenario.STREAM));
         HiveSession session = hive.connect("benchmark")) {
-      Workload workload = new Workload(new Bench(hive, session, home), scale, new Columns(100));
+      Workload workload = new Workload(new Bench(hive, session, home), scale, new Columns(shape));
       for (Scenario scenario : chosen) {
         try (EmbeddedSpark spark = start(scenario, hive)) {
           work(scenario, SparkSide.of(workload.bench(), spark.connect()), workload).run();
@@ -95,10 +101,21 @@ public final class SparkBenchmark implements Callable<Integer> {
     }
     // The transactional tables' writer has these dictionaries too, which are the faster ones.
     launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
-    if (scenario == Scenario.DELTA) {
+    if (List.of(Scenario.MERGE, Scenario.RIVALS, Scenario.SMALL_BATCHES, Scenario.MIGRATE)
+        .contains(scenario)) {
+      launch.withIcebergOf(
+          home.resolve("testing/benchmarks/target/iceberg.jar"), hive.folder().resolve("iceberg"));
+    }
+    if (List.of(Scenario.RIVALS, Scenario.SMALL_BATCHES, Scenario.FOOTPRINT).contains(scenario)) {
+      // No contender runs in Hive, so Spark gets both cores.
+      launch.set("spark.master", "local[2]");
+    }
+    if (scenario == Scenario.RIVALS) {
       launch.withDelta(home);
-    } else if (List.of(Scenario.MERGE, Scenario.ICEBERG, Scenario.MIGRATE).contains(scenario)) {
-      launch.withIceberg(home, hive.folder().resolve("iceberg"));
+    }
+    if (scenario == Scenario.FOOTPRINT) {
+      launch.javaOption(Footprint.HEAP);
+      launch.set("spark.local.dir", hive.folder().resolve(Footprint.SCRATCH).toString());
     }
     SparkRelease release =
         scenario == Scenario.AUTO_CDC ? SparkRelease.SPARK4 : SparkRelease.SPARK3;
@@ -108,18 +125,17 @@ public final class SparkBenchmark implements Callable<Integer> {
   private Bench.Work work(Scenario scenario, SparkSide spark, Workload workload) {
     ReadRaces reads = new ReadRaces(spark, workload, runs);
     WriteRaces writes = new WriteRaces(spark, workload, runs);
-    MergeRaces merges = new MergeRaces(spark, workload, runs);
-    LakeRaces lake = new LakeRaces(spark, workload, runs, scenario == Scenario.DELTA);
     return switch (scenario) {
       case SCANS -> reads::scans;
       case INSERT -> writes::insert;
       case MERGE -> writes::merge;
       case PARTITIONS -> writes::partitions;
       case PLANNING -> reads::planning;
-      case AUTO_CDC -> merges::againstAutoCdc;
-      case GROWTH -> merges::growth;
-      case ICEBERG, DELTA -> lake::run;
-      case MIGRATE -> lake::migrate;
+      case AUTO_CDC -> new AutoCdcRace(spark, workload, runs)::run;
+      case FOOTPRINT -> new Footprint(spark, workload, runs)::run;
+      case RIVALS -> new RivalRaces(spark, workload, runs)::run;
+      case SMALL_BATCHES -> new StreamRace(spark, scale, runs)::run;
+      case MIGRATE -> new MigrationRace(spark, workload, runs)::run;
       case STREAM -> new StreamRun(spark, scale)::run;
     };
   }

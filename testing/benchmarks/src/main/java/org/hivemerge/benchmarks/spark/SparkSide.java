@@ -1,6 +1,8 @@
 package org.hivemerge.benchmarks.spark;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.hivemerge.benchmarks.rig.Bench;
@@ -25,6 +27,29 @@ record SparkSide(Bench bench, SparkClient client) {
         "CREATE OR REPLACE TEMPORARY VIEW plain_%s USING orc OPTIONS (path '%s')"
             .formatted(table, bench.checkpoint(table).folder().toUri()));
     return "plain_" + table;
+  }
+
+  /** A view of a plain table's rows as Spark writes them in Parquet. The folder keeps the files. */
+  String inParquet(Workload workload, String table) throws SQLException {
+    Path files = bench.folder().resolve("parquet").resolve(table);
+    if (!Files.exists(files.resolve("_SUCCESS"))) {
+      run(
+          "INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT %s FROM %s"
+              .formatted(files.toUri(), workload.columns().inSpark(), plainView(table)));
+    }
+    run(
+        "CREATE OR REPLACE TEMPORARY VIEW parquet_%s USING parquet OPTIONS (path '%s')"
+            .formatted(table, files.toUri()));
+    return "parquet_" + table;
+  }
+
+  /** Merges a query's rows as type 2. */
+  void mergeHistory(String query, String target, String day) throws SQLException {
+    client.runJava(
+        """
+        spark.sql("%s").write().format("hive-merge").option("target", "%s").option("key", "id")
+            .option("scd", "2").option("as_of", "%s").mode("append").save();"""
+            .formatted(query, target, day));
   }
 
   /** The number of rows and a checksum of these values, for tables that Hive cannot read too. */

@@ -2,14 +2,18 @@ package org.hivemerge.benchmarks.tables;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** The generated tables' columns: a BIGINT key, and then a mix of types. */
-public record Columns(int width) {
-  private static final List<String> TYPES =
-      List.of("STRING", "INT", "DECIMAL(12,2)", "STRING", "DOUBLE", "DATE", "BIGINT", "TIMESTAMP");
+/** The generated tables' columns: the key id, and then a mix of types. */
+public record Columns(Shape shape, int width) {
+  public Columns(Shape shape) {
+    this(shape, shape.width);
+  }
+
+  public Columns(int width) {
+    this(Shape.WIDE, width);
+  }
 
   /** A table of the numbers n from 0 up to, but not including, blocks times perBlock. */
   public static String numbers(long blocks, int perBlock) {
@@ -20,12 +24,12 @@ public record Columns(int width) {
   }
 
   public String definitions() {
-    return "id BIGINT, " + values(column -> "c" + column + " " + type(column));
+    return keyDefinition() + values(column -> "c" + column + " " + type(column));
   }
 
   /** The same with text in place of each decimal, date and timestamp. */
   public String definitionsToCast() {
-    return "id BIGINT, "
+    return keyDefinition()
         + values(column -> "c" + column + " " + (comesAsText(column) ? "STRING" : type(column)));
   }
 
@@ -34,7 +38,7 @@ public record Columns(int width) {
   }
 
   public String castBack() {
-    return casts(Columns::type);
+    return casts(this::type);
   }
 
   /** The select list that gives plain ORC's columns the types that Spark sees in an ACID table. */
@@ -63,34 +67,15 @@ public record Columns(int width) {
 
   /** The select list of such rows. */
   public String expressions() {
-    return "id, " + values(Columns::value);
+    return shape.key() + ", " + values(shape::value);
   }
 
-  /** Pseudo-random, with ranges that differ by column, so that ORC compresses it like real data. */
-  private static String value(int column) {
-    String seed = column % 10 == 1 ? "(id + revision)" : "id";
-    int range = new int[] {50, 1_000, 20_000, 300, 1_000_000}[column % 5];
-    String number =
-        "CAST(pmod(pmod(%s * %d, 2147483647) * pmod(%1$s, 8191), 2147483629) %% %d AS INT)"
-            .formatted(seed, 48_271L + 7_919L * column, range);
-    return switch (type(column)) {
-      // The revision, so that no change is lost in a range as small as this.
-      case "STRING" ->
-          "concat("
-              + (column == 1 ? "IF(revision = 0, 'value-', 'other-')" : "'value-'")
-              + ", "
-              + number
-              + ")";
-      case "DECIMAL(12,2)" -> "CAST(" + number + " * 0.01 AS DECIMAL(12,2))";
-      case "DOUBLE" -> number + " / 8";
-      case "DATE" -> "date_add(DATE '2000-01-01', " + number + " % 9000)";
-      case "TIMESTAMP" -> "TIMESTAMP '2020-01-01 00:00:00' + INTERVAL (" + number + ") SECOND";
-      default -> "CAST(" + number + " AS " + type(column) + ")";
-    };
+  private String type(int column) {
+    return shape.type(column);
   }
 
-  public static String type(int column) {
-    return column == 0 ? "BIGINT" : TYPES.get((column - 1) % TYPES.size());
+  private String keyDefinition() {
+    return "id " + type(0) + ", ";
   }
 
   private String casts(IntFunction<String> type) {
@@ -102,7 +87,7 @@ public record Columns(int width) {
                     : "c" + column);
   }
 
-  private static boolean comesAsText(int column) {
+  private boolean comesAsText(int column) {
     return type(column).matches("DECIMAL.*|DATE|TIMESTAMP");
   }
 

@@ -10,10 +10,10 @@ import org.hivemerge.benchmarks.rig.Race;
 import org.hivemerge.benchmarks.rig.Workload;
 import org.hivemerge.benchmarks.tables.Feed;
 
-/** format("hive-merge") against Spark's own AUTO CDC, and against itself on fewer rows. */
-record MergeRaces(SparkSide spark, Workload workload, int runs) {
+/** format("hive-merge") against Spark's own AUTO CDC. */
+record AutoCdcRace(SparkSide spark, Workload workload, int runs) {
   /** It needs Spark 4. Both write transactional tables that start with the same rows. */
-  void againstAutoCdc() throws IOException, SQLException {
+  void run() throws IOException, SQLException {
     Feed events = Feed.ofEvents(workload.incrementOfEvents());
     Contender ours = new SparkMerge(spark.client()).on(workload, events, 2);
     List<Contender> contenders = List.of(ours, autoCdc(events.table()));
@@ -21,16 +21,6 @@ record MergeRaces(SparkSide spark, Workload workload, int runs) {
     Race race = new Race(spark.bench(), "Increment with a sequence, type 2, in Spark 4");
     race.run(runs, contenders);
     race.report(SparkMerge.NAME);
-  }
-
-  void growth() throws IOException, SQLException {
-    SparkMerge merge = new SparkMerge(spark.client());
-    Contender small = merge.on(workload.tenth(), Feed.of(workload.tenth().increment()), 2);
-    Contender large = merge.on(workload, Feed.of(workload.increment()), 2);
-    Race.warmUp(spark.bench(), List.of(large, small));
-    Race race = new Race(spark.bench(), "Ten times the rows, type 2, in Spark");
-    race.runUnchecked(runs, List.of(small.named("a tenth"), large.named("all")));
-    race.report("a tenth");
   }
 
   private Contender autoCdc(String source) throws IOException, SQLException {
