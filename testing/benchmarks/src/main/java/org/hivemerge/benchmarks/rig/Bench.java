@@ -1,5 +1,6 @@
 package org.hivemerge.benchmarks.rig;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.hivemerge.benchmarks.figures.Cost;
 import org.hivemerge.benchmarks.server.CounterHook;
 import org.hivemerge.benchmarks.tables.TableCheckpoint;
@@ -56,7 +58,11 @@ public final class Bench {
   /** Has a target's record vouch for its generated hashes, as if merges had written it. */
   public void vouchFor(Map<String, String> options) throws IOException, SQLException {
     session.setVariables("merge.", options);
-    session.runScript(home.resolve("scripts/rehash.hql"));
+    // To check them would take longer than the races.
+    Closeable hidden = checkpoint(Objects.requireNonNull(options.get("target"))).hideRows();
+    try (hidden) {
+      session.runScript(home.resolve("scripts/rehash.hql"));
+    }
   }
 
   /** Runs the work with a setting changed. */

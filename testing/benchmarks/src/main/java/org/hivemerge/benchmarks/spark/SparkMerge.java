@@ -39,14 +39,19 @@ public record SparkMerge(SparkClient spark) {
    */
   public Contender on(Workload workload, Feed feed, int scd) throws IOException, SQLException {
     String target = workload.mergeTarget("spark", scd);
-    Map<String, String> options = new HashMap<>(feed.optionsFor(scd));
-    options.put("target", target);
-    return Contender.ofMerge(
+    return on(
         workload.bench(),
-        NAME,
-        options,
-        merge(workload.bench(), feed.table(), target, feed.optionsFor(scd)),
+        feed.table(),
+        target,
+        feed.optionsFor(scd),
         workload.digestOfMerge(target, scd));
+  }
+
+  Contender on(
+      Bench bench, String source, String target, Map<String, String> given, String digest) {
+    Map<String, String> options = new HashMap<>(given);
+    options.put("target", target);
+    return Contender.ofMerge(bench, NAME, options, merge(bench, source, target, given), digest);
   }
 
   public Bench.Work merge(Bench bench, String source, String target, Map<String, String> given) {

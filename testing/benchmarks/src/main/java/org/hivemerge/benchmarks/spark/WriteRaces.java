@@ -76,18 +76,28 @@ record WriteRaces(SparkSide spark, Workload workload, int runs) {
             .formatted(target, hashed, Partitioned.TOUCHED);
     spark.run("SET spark.sql.sources.partitionOverwriteMode=dynamic");
     String digest = tables.digest(Partitioned.TOUCHED);
-    SparkMerge ours = new SparkMerge(spark.client());
-    Bench.Work checked = ours.merge(bench, source, target, Map.of("key", "id", "scd", "1"));
-    Bench.Work fixed =
-        ours.merge(
-            bench, source, target, Map.of("key", "id", "scd", "1", "fixed_partitions", "true"));
     List<Contender> contenders =
         List.of(
             Contender.of(bench, OVERWRITE, target, () -> spark.run(overwrite), digest),
             Contender.of(bench, "MERGE", target, () -> spark.run(merge), digest),
-            Contender.of(bench, SparkMerge.NAME, target, checked, digest),
-            Contender.of(bench, "hive-merge, fixed", target, fixed, digest));
+            ours(SparkMerge.NAME, tables, false),
+            ours("hive-merge, fixed", tables, true));
     race(tables.titleOfFewChanges() + ", in Spark", contenders);
+  }
+
+  private Contender ours(String name, Partitioned tables, boolean hasFixedPartitions)
+      throws IOException, SQLException {
+    Bench bench = spark.bench();
+    Map<String, String> options =
+        Map.of("key", "id", "scd", "1", "fixed_partitions", Boolean.toString(hasFixedPartitions));
+    return new SparkMerge(spark.client())
+        .on(
+            bench,
+            tables.fewChanges(),
+            tables.target(),
+            options,
+            tables.digest(Partitioned.TOUCHED))
+        .named(name);
   }
 
   /** A merge-on-read ORC table, which reads vectors and writes without a shuffle of its own. */

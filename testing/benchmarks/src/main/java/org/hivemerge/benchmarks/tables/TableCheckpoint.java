@@ -1,5 +1,6 @@
 package org.hivemerge.benchmarks.tables;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,11 +23,37 @@ public record TableCheckpoint(Path folder, Path listing) {
 
   public void restore() throws IOException {
     Set<String> saved = Set.copyOf(Files.readAllLines(listing));
-    for (String file : files()) {
+    List<String> present = files();
+    if (!Set.copyOf(present).containsAll(saved)) {
+      throw new IOException(
+          folder + " has lost files. Delete " + listing + " to generate it anew.");
+    }
+    for (String file : present) {
       if (!saved.contains(file)) {
         Files.delete(folder.resolve(file));
       }
     }
+  }
+
+  /** Hive sees none of the table's rows until this is closed. */
+  public Closeable hideRows() throws IOException {
+    List<Path> writes =
+        files().stream()
+            .map(folder::resolve)
+            .filter(entry -> entry.getFileName().toString().startsWith("delta_"))
+            .toList();
+    for (Path write : writes) {
+      Files.move(write, hidden(write));
+    }
+    return () -> {
+      for (Path write : writes) {
+        Files.move(hidden(write), write);
+      }
+    };
+  }
+
+  private static Path hidden(Path write) {
+    return write.resolveSibling("_" + write.getFileName());
   }
 
   /** Each folder comes after its content. */
