@@ -66,7 +66,7 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
   private final Map<RuleName, TableScan> scans = new EnumMap<>(RuleName.class);
   private @Nullable SourceRows source;
   private JavaRDD<byte[]> narrowSource = Frames.context().emptyRDD();
-  private long sourceRows;
+  private SourceKeys sourceKeys = SourceKeys.NONE;
   private Milestones milestones = Milestones.NONE;
   private Cells defaults = Cells.NONE;
   private @Nullable ErasedList erasedList;
@@ -88,7 +88,7 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
   }
 
   boolean hasEmptySource() {
-    return source != null && sourceRows == 0;
+    return source != null && sourceKeys.rows == 0;
   }
 
   @Override
@@ -109,7 +109,6 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
 
   @Override
   public void readSource(Pass pass) {
-
     source =
         request.source.read(
             session,
@@ -117,7 +116,7 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
             pass.options.given().cleaning(),
             pass.options.markers());
     narrowSource = request.source.keep(SourceReader.narrow(pass, source));
-    sourceRows = narrowSource.count();
+    sourceKeys = SourceKeys.of(narrowSource, pass.target.key());
   }
 
   @Override
@@ -360,12 +359,13 @@ final class SparkPipeline implements Pipeline, SparkReviewer.Edits {
 
   private Comparison byKey(Pass pass, Supplier<TableScan> target, boolean readsSideTables) {
     boolean picksKeys = pass.batch().isPresent() && !pass.concernsOtherKeys(milestones);
-    if (picksKeys && sourceRows == 0) {
+    if (picksKeys && sourceKeys.rows == 0) {
       return new Comparison(request, pass.rule(milestones), Frames.context().emptyRDD());
     }
-    KeyFilter keys = picksKeys ? KeyFilter.of(narrowSource, sourceRows) : KeyFilter.ALL;
+    KeyFilter keys = picksKeys ? KeyFilter.of(narrowSource, sourceKeys.rows) : KeyFilter.ALL;
+    TableScan stored = picksKeys ? target.get().skipping(sourceKeys.filters) : target.get();
     JavaRDD<byte[]> sides =
-        narrowSource.union(StoredReader.read(request.spark, pass, target.get(), keys));
+        narrowSource.union(StoredReader.read(request.spark, pass, stored, keys));
     if (readsSideTables && pass.readsEvents()) {
       sides = sides.union(events(pass, keys));
     }

@@ -2,8 +2,10 @@ package org.hivemerge.spark.store;
 
 import java.io.Serializable;
 import java.util.Iterator;
+import java.util.List;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import org.hivemerge.spark.values.ValueType;
 
@@ -20,6 +22,11 @@ public interface TableScan {
   /** The same for the requests that concern its rows, which come in their order. */
   interface Fetcher<T> extends Serializable {
     Iterator<T> from(RowCursor rows, Iterator<byte[]> requests);
+  }
+
+  /** A scan for {@link #read} that may leave out rows which fail a filter. No address changes. */
+  default TableScan skipping(List<Filter> filters) {
+    return this;
   }
 
   <T> JavaRDD<T> read(StructType columns, Reader<T> reader);

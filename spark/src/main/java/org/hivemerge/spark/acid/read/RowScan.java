@@ -12,6 +12,7 @@ import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 import org.apache.spark.util.TaskCompletionListener;
@@ -34,6 +35,7 @@ public final class RowScan implements TableScan {
   private final List<Split> splits;
   private final Broadcast<SerializableConfiguration> conf;
   private final boolean hasIds;
+  private final List<Filter> filters;
 
   /** Takes the splits once they are listed. */
   RowScan(LockedTable locked, List<Split> splits, boolean hasIds) {
@@ -42,6 +44,15 @@ public final class RowScan implements TableScan {
     this.splits = splits;
     this.conf = ReaderFactory.sharedConf(locked.settings);
     this.hasIds = hasIds;
+    this.filters = Collections.emptyList();
+  }
+
+  private RowScan(RowScan all, List<Filter> filters) {
+    this.table = all.table;
+    this.splits = all.splits;
+    this.conf = all.conf;
+    this.hasIds = all.hasIds;
+    this.filters = filters;
   }
 
   public static RowScan of(LockedTable locked) {
@@ -67,6 +78,11 @@ public final class RowScan implements TableScan {
     long mostBytes = Split.Sizes.ofSession().mostBytes;
     return new RowScan(
         locked, locked.splits(purpose, new Split.Sizes(mostBytes, mostBytes)), false);
+  }
+
+  @Override
+  public TableScan skipping(List<Filter> filters) {
+    return new RowScan(this, filters);
   }
 
   @Override
@@ -125,7 +141,7 @@ public final class RowScan implements TableScan {
   private ReadPlan planOf(StructType columns) {
     StructType output =
         hasIds ? columns.add(RowIdColumn.ROW.columnName(), RowIdColumn.ROW.type()) : columns;
-    return new ReadPlan(table, output, Collections.emptyList(), true, Versions.LATEST);
+    return new ReadPlan(table, output, filters, true, Versions.LATEST);
   }
 
   /** Each cursor closes its file when the task ends. */

@@ -103,7 +103,7 @@ final class SliceReader implements Closeable {
     return true;
   }
 
-  /** Where in the file a selected row lies, unless the reader has a filter. */
+  /** Where in the file a selected row lies. ORC has passed any skipped rows before it reads. */
   long numberOf(int selected) {
     return firstRow + selection.position(selected);
   }

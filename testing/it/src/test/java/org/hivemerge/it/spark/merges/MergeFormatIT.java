@@ -149,9 +149,7 @@ class MergeFormatIT extends BothEnginesTest {
         "SELECT id, concat_ws('', transform(sequence(1, 40), i -> md5(concat(id, i)))) AS name FROM range(%d, %d)";
     mergeQuery(spark3, wide.formatted(0, 4000), "as_of=1");
     long stored = Files.size(folderOf("tgt").resolve(bucketFiles("tgt").get(0)));
-    String bytesRead =
-        "return org.apache.hadoop.fs.FileSystem.getAllStatistics().stream().mapToLong(org.apache.hadoop.fs.FileSystem.Statistics::getBytesRead).sum();";
-    long before = Long.parseLong(spark3.runJava(bytesRead).get(0).get(0));
+    long before = bytesRead(spark3);
 
     assertThat(mergeQuery(spark3, wide.formatted(3990, 4010), "as_of=2"))
         .containsExactly("20|0|10|0|10|0|0|0");
@@ -159,8 +157,34 @@ class MergeFormatIT extends BothEnginesTest {
             mergeQuery(spark3, wide.formatted(0, 10), "as_of=1", "late=by_key", "delete_when=true"))
         .containsExactly("10|0|0|0|0|10|0|0");
 
-    assertThat(Long.parseLong(spark3.runJava(bytesRead).get(0).get(0)) - before)
-        .isBetween(1L, stored / 10);
+    assertThat(bytesRead(spark3) - before).isBetween(1L, stored / 10);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void groupsOfRowsBetweenTheBatchsKeysAreNotRead(SparkRelease release) throws Exception {
+    createTarget(NUMBERED);
+    // ORC reads two blocks beyond each range.
+    sql("ALTER TABLE tgt SET TBLPROPERTIES ('orc.compress.size'='4096')");
+    SparkClient spark = spark(release);
+    String rows = "SELECT id, '%s' AS name FROM range(-100000, 200000, 1, 1) WHERE %s";
+    String clusters = "id IN (-100000, -1, 0, 199999) OR id BETWEEN 71000 AND 71199";
+    mergeQuery(spark, rows.formatted("a", "id <> 0"), "as_of=1");
+    assertThat(mergeQuery(spark, rows.formatted("b", clusters), "as_of=2"))
+        .containsExactly("204|0|1|203|0|0|0|0");
+    long allHashes = 300_000L * Long.BYTES;
+    long before = bytesRead(spark);
+
+    assertThat(mergeQuery(spark, rows.formatted("b", clusters), "as_of=3"))
+        .containsExactly("204|0|0|0|204|0|0|0");
+
+    assertThat(bytesRead(spark) - before).isBetween(1L, allHashes / 3);
+    assertThat(
+            sql(
+                "SELECT name, count(*), count(valid_to) FROM tgt WHERE "
+                    + clusters
+                    + " GROUP BY name"))
+        .containsExactlyInAnyOrder("a|203|203", "b|204|0");
   }
 
   @ParameterizedTest
@@ -228,5 +252,11 @@ class MergeFormatIT extends BothEnginesTest {
     }
     stage(ID_NAME + ", seq INT", "7|x|4000000");
     assertRefused("MERGE_UNSUPPORTED", List.of("500000", "id = 7"), "source=src", "sequence=seq");
+  }
+
+  private static long bytesRead(SparkClient spark) throws Exception {
+    String sum =
+        "return org.apache.hadoop.fs.FileSystem.getAllStatistics().stream().mapToLong(org.apache.hadoop.fs.FileSystem.Statistics::getBytesRead).sum();";
+    return Long.parseLong(spark.runJava(sum).get(0).get(0));
   }
 }
