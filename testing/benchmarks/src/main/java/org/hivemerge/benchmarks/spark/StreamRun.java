@@ -20,6 +20,7 @@ record StreamRun(SparkSide spark, double scale) {
   private static final int ROWS_EACH = 1000;
   private static final int PARTS = 4;
   private static final int SECONDS_BETWEEN_COMPACTIONS = 30;
+  private static final int COMPACTION_REFUSED = 10432;
 
   void run() throws IOException, SQLException {
     Bench bench = spark.bench();
@@ -62,10 +63,21 @@ record StreamRun(SparkSide spark, double scale) {
                         options,
                         folder.resolve("checkpoint").toUri()));
     while (isRunning(stream)) {
-      bench.run("ALTER TABLE " + TARGET + " COMPACT 'major'");
-      bench.run("ALTER TABLE " + TARGET + "__streams COMPACT 'major'");
+      compact(TARGET);
+      compact(TARGET + "__streams");
     }
     report(SparkClient.await(stream).get(0).get(0), batches);
+  }
+
+  /** Hive refuses while it is still compacting the table, perhaps of its own accord. */
+  private void compact(String table) throws SQLException {
+    try {
+      spark.bench().run("ALTER TABLE " + table + " COMPACT 'major'");
+    } catch (SQLException e) {
+      if (e.getErrorCode() != COMPACTION_REFUSED) {
+        throw e;
+      }
+    }
   }
 
   private static boolean isRunning(Future<?> stream) throws SQLException {
