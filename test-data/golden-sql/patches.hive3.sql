@@ -31,25 +31,9 @@ SELECT s.`id` AS `new_id`, IF(s.`name` = 'same', NULL, s.`name`) AS `new_name`,
     'column changed TIMESTAMP', s.`changed`, CAST(s.`changed` AS TIMESTAMP))) AS loss
 FROM `db`.`src` s;
 
--- gather: Looking up the keys of db.src
+-- compare: Comparing db.src with db.tgt
 RESET orc.compress;
 RESET orc.dictionary.key.threshold;
-
-CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_target` STORED AS ORC AS
-SELECT t.`id` AS `new_id`,
-  'target' AS side,
-  row_hash128(t.`id`) AS key_digest,
-  t.`row_hash` AS version_hash,
-  t.`valid_from` AS version_from,
-  t.`valid_to` AS version_to,
-  t.`sk` AS version_id,
-  merge_pack('**..*****', t.`name`, t.`city`) AS cells
-FROM `db`.`tgt` t
-LEFT SEMI JOIN (
-  SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
-) b ON t.`id` = b.`new_id`;
-
--- compare: Comparing db.src with db.tgt
 
 CREATE TEMPORARY TABLE `db`.`hive_merge_0000000000000001_summary` (
   finding STRING, key_count BIGINT, source_rows BIGINT, event_count BIGINT, covered_keys BIGINT,
@@ -94,18 +78,21 @@ FROM (
         merge_pack(s.omissions, s.`new_name`, s.`new_city`) AS cells
       FROM `db`.`hive_merge_0000000000000001_batch` s
       UNION ALL
-      SELECT `new_id`,
-        side,
+      SELECT t.`id` AS `new_id`,
+        'target' AS side,
         CAST(NULL AS STRING) AS loss,
-        key_digest,
-        version_hash,
-        version_from,
-        version_to,
-        version_id,
+        row_hash128(t.`id`) AS key_digest,
+        t.`row_hash` AS version_hash,
+        t.`valid_from` AS version_from,
+        t.`valid_to` AS version_to,
+        t.`sk` AS version_id,
         CAST(NULL AS STRING) AS event_order,
         CAST(NULL AS DATE) AS event_time,
-        cells
-      FROM `db`.`hive_merge_0000000000000001_target`
+        merge_pack('**..*****', t.`name`, t.`city`) AS cells
+      FROM `db`.`tgt` t
+      LEFT SEMI JOIN (
+        SELECT s.`new_id` AS `new_id` FROM `db`.`hive_merge_0000000000000001_batch` s
+      ) b ON t.`id` = b.`new_id`
     ) sides
     CLUSTER BY key_digest
   ) clustered

@@ -60,7 +60,7 @@ final class NarrowSql {
   }
 
   /** Side tables know a key only by its digest. A written plan must honour later erasures too. */
-  boolean groupsByDigest() {
+  private boolean groupsByDigest() {
     return editsEvents() || pass.readsErased() || values.areVariables();
   }
 

@@ -120,10 +120,11 @@ final class PassSql {
   void gather(PhasePlan plan, Milestones listed) {
     if (picksKeys(listed)) {
       List<SideSql> sides = new ArrayList<>();
-      if (narrow.groupsByDigest() || pass.options.has(Option.SCOPE)) {
+      Optional<SideSql> events = narrow.events(true);
+      if (events.isPresent() || narrow.erased().isPresent() || pass.options.has(Option.SCOPE)) {
         sides.add(narrow.stored(true, takesShortcuts));
       }
-      narrow.events(true).ifPresent(sides::add);
+      events.ifPresent(sides::add);
       sides.forEach(side -> plan.copy(work.gathered(side.side), side.select(target.key.columns)));
     }
 
