@@ -145,7 +145,7 @@ final class StagedRows implements AutoCloseable {
     Path draft = new Path(folder, "_" + TaskContext.get().taskAttemptId());
     Path file = new Path(folder, "part-" + TaskContext.get().partitionId());
     try {
-      try (BucketWriter writer = new BucketWriters(columns, conf).forInserts(draft, 0)) {
+      try (BucketWriter writer = new BucketWriters(columns, conf).open(draft)) {
         while (rows.hasNext()) {
           InternalRow row = rows.next();
           for (int i = 0; i < given.length; i++) {

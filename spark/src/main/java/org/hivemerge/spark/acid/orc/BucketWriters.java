@@ -18,7 +18,6 @@ import org.hivemerge.spark.acid.metastore.HiveColumn;
 import org.hivemerge.spark.acid.metastore.HiveTable;
 import org.hivemerge.spark.acid.types.HiveTypes;
 import org.hivemerge.spark.values.ExactTime;
-import org.jspecify.annotations.Nullable;
 
 /** Opens the files of one write, and holds what is the same for all of them. */
 public final class BucketWriters {
@@ -30,7 +29,6 @@ public final class BucketWriters {
   private final Properties properties = new Properties();
 
   private final Configuration conf;
-  private @Nullable Configuration ofInserts;
 
   /**
    * @param hasExactTimes true if the rows hold each TIMESTAMP as an {@link ExactTime}
@@ -70,21 +68,25 @@ public final class BucketWriters {
     properties.setProperty("orc.compress", "ZLIB");
   }
 
-  public BucketWriter forInserts(Path file, long firstRow) throws IOException {
-    if (ofInserts == null) {
-      ofInserts = Dictionaries.forInserts(row, conf);
-    }
-    return new BucketWriter(this, file, optionsWith(ofInserts), firstRow);
+  public BucketWriter open(Path file) throws IOException {
+    return open(file, 0);
   }
 
-  /** For deletes, for copied stripes, and for a file that stays empty. */
-  public BucketWriter withoutValues(Path file) throws IOException {
-    return new BucketWriter(this, file, optionsWith(conf), 0);
+  /**
+   * ORC's hash dictionaries are not asked for. Each distinct text would take 1 KB, which ORC does
+   * not count towards the size of a stripe.
+   *
+   * @param firstRow the number of the first inserted row
+   */
+  public BucketWriter open(Path file, long firstRow) throws IOException {
+    OrcFile.WriterOptions options =
+        OrcFile.writerOptions(properties, conf).useUTCTimestamp(true).setProlepticGregorian(true);
+    return new BucketWriter(this, file, options, firstRow);
   }
 
   /** Copies the stripes as they are. Takes the files in the order of their rows' ids. */
   public void joinInserts(List<Path> parts, Path joined) throws IOException {
-    try (BucketWriter writer = withoutValues(joined)) {
+    try (BucketWriter writer = open(joined)) {
       for (Path part : parts) {
         try (Reader reader =
                 OrcFile.createReader(
@@ -103,7 +105,7 @@ public final class BucketWriters {
   public void joinDeletes(List<Path> parts, Path joined) throws IOException {
     List<DeleteEvents> opened = new ArrayList<>();
     PriorityQueue<DeleteEvents> next = new PriorityQueue<>(Comparator.comparing(DeleteEvents::id));
-    try (BucketWriter writer = withoutValues(joined)) {
+    try (BucketWriter writer = open(joined)) {
       for (Path part : parts) {
         DeleteEvents deletes =
             new DeleteEvents(OrcFile.createReader(part, OrcFile.readerOptions(conf)));
@@ -123,11 +125,5 @@ public final class BucketWriters {
         deletes.close();
       }
     }
-  }
-
-  private OrcFile.WriterOptions optionsWith(Configuration conf) {
-    return OrcFile.writerOptions(properties, conf)
-        .useUTCTimestamp(true)
-        .setProlepticGregorian(true);
   }
 }

@@ -109,7 +109,7 @@ final class Staging {
     makeFolder(base);
     Path file = new Path(base, table.isInsertOnly() ? BucketFiles.plainFile(0) : VERSION_FILE);
     if (table.isInsertOnly()) {
-      writers.withoutValues(file).close();
+      writers.open(file).close();
     }
     return file;
   }

@@ -235,10 +235,8 @@ final class TaskWriter implements DeltaWriter<InternalRow> {
           new StagedFile(attempt + "-" + report.files.size(), partition, holdsDeletes, place);
       Path path = write.pathOf(file);
       writer =
-          holdsDeletes
-              ? bucketWriters.withoutValues(path)
-              : bucketWriters.forInserts(
-                  path, earlierRows.getOrDefault(Arrays.<Object>asList(partition, bucket), 0L));
+          bucketWriters.open(
+              path, earlierRows.getOrDefault(Arrays.<Object>asList(partition, bucket), 0L));
       report.files.add(file);
       return writer;
     }

@@ -99,8 +99,6 @@ public final class SparkBenchmark implements Callable<Integer> {
     if (scenario == Scenario.PLANNING) {
       launch.set("spark.sql.catalogImplementation", "hive");
     }
-    // The transactional tables' writer has these dictionaries too, which are the faster ones.
-    launch.set("spark.hadoop.orc.dictionary.implementation", "hash");
     if (List.of(Scenario.MERGE, Scenario.RIVALS, Scenario.SMALL_BATCHES, Scenario.MIGRATE)
         .contains(scenario)) {
       launch.withIcebergOf(
@@ -114,7 +112,7 @@ public final class SparkBenchmark implements Callable<Integer> {
       launch.withDelta(home);
     }
     if (scenario == Scenario.FOOTPRINT) {
-      launch.javaOption(Footprint.HEAP);
+      launch.javaOption(Footprint.HEAP).set("spark.sql.shuffle.partitions", "200");
       launch.set("spark.local.dir", hive.folder().resolve(Footprint.SCRATCH).toString());
     }
     SparkRelease release =

@@ -2,6 +2,7 @@ package org.hivemerge.it.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.hivemerge.it.spark.rig.Gate;
@@ -160,7 +161,20 @@ class WritesIT extends SparkTest {
             "delta_0000002_0000002_0000/bucket_00000");
   }
 
-  /** With ORC's hash dictionaries, either kind of file would need more than Spark's whole heap. */
+  /** With ORC's hash dictionaries, one stripe would need more than Spark's whole heap. */
+  @Test
+  void aFileHoldsManyDifferentTexts() throws Exception {
+    List<String> texts = IntStream.range(0, 40).mapToObj(i -> "c" + i).toList();
+    createTarget(String.join(" STRING, ", texts) + " STRING");
+
+    // Each comes twice, or ORC would give up on the dictionary.
+    spark3.run(
+        "INSERT INTO tgt SELECT %s FROM range(0, 150000, 1, 1)"
+            .formatted(String.join(", ", Collections.nCopies(texts.size(), "string(id DIV 2)"))));
+
+    assertAllRead("SELECT count(*), count(DISTINCT c39) FROM tgt", "150000|75000");
+  }
+
   @Test
   void oneTaskWritesManyBucketsOfMuchText() throws Exception {
     List<String> texts = IntStream.range(0, 40).mapToObj(i -> "c" + i).toList();
